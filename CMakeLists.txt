@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(rill VERSION 0.1.0 DESCRIPTION "STL-style algorithms for any OpenCL device" LANGUAGES CXX)
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Boost REQUIRED CONFIG)
+
+include(GNUInstallDirs)
+
+# The OpenCL version macros belong to the user's program, so the target defines none.
+add_library(rill INTERFACE)
+add_library(rill::rill ALIAS rill)
+target_compile_features(rill INTERFACE cxx_std_20)
+target_include_directories(rill INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(rill INTERFACE OpenCL::OpenCL Threads::Threads Boost::headers)
+
+include(cmake/install.cmake)
+
+# A project that embeds Rill gets the library alone, whatever its own BUILD_TESTING says.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
+option(BUILD_TESTING "Build the tests and the examples" ON)
+option(RILL_BUILD_PERF "Build the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra>")
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(example)
+    add_subdirectory(test)
+endif()
+if(RILL_BUILD_PERF)
+    add_subdirectory(perf)
+endif()
