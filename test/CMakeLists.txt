@@ -1,0 +1,44 @@
+option(RILL_UNITY_TESTS "Join the test sources into a few translation units" OFF)
+
+find_package(Boost REQUIRED CONFIG COMPONENTS unit_test_framework)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# rill_add_test(NAME COMMAND...) adds a test that has a time limit and keeps its compiled kernels in the build tree.
+function(rill_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT RILL_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(rill_tests ${sources})
+target_link_libraries(rill_tests PRIVATE rill::rill Boost::unit_test_framework ${CMAKE_DL_LIBS})
+target_compile_definitions(rill_tests PRIVATE BOOST_TEST_DYN_LINK)
+set_target_properties(rill_tests PROPERTIES UNITY_BUILD ${RILL_UNITY_TESTS} UNITY_BUILD_BATCH_SIZE 16)
+
+# The host computes the expected values, and a fused multiply-add would round them differently.
+target_compile_options(rill_tests PRIVATE -ffp-contract=off)
+
+# ccache needs these options to reuse what was built with a precompiled header.
+target_precompile_headers(rill_tests PRIVATE support.hpp)
+target_compile_options(rill_tests PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+
+# main.cpp must be the first to include Boost.Test.
+set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+
+foreach(schedule cpu gpu gpu-portable)
+    rill_add_test(device.${schedule} rill_tests --run_test=device)
+    set_property(TEST device.${schedule} APPEND PROPERTY ENVIRONMENT RILL_SCHEDULE=${schedule})
+    set_property(TEST device.${schedule} PROPERTY TIMEOUT 1200)
+endforeach()
+rill_add_test(host rill_tests --run_test=host)
+
+# A test case outside both suites would never run.
+rill_add_test(no_stray_cases rill_tests --run_test=!host --run_test=!device)
+set_property(TEST no_stray_cases PROPERTY PASS_REGULAR_EXPRESSION "no test cases matching filter")
+
+add_subdirectory(compile_fail)
+add_subdirectory(example)
+add_subdirectory(interop)
+add_subdirectory(package)

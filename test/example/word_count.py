@@ -1,0 +1,67 @@
+"""Usage: word_count.py PROGRAM. Checks the word_count example against `LC_ALL=C wc`."""
+
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+
+PROGRAM = sys.argv.pop(1)
+
+TEXTS = {
+    "empty": "",
+    "one newline": "\n",
+    "plain": "one two\nthree  four five\n\nsix\n",
+    "longest line first": "the longest line\nshort\n",
+    "no newline": "word",
+    "no final newline": "short\nthe longest line",
+    "every kind of space": " a\tb\vc\fd\re \n",
+    "CRLF": "one two\r\n\r\nthe longest line\r\nend\r\n",
+    "CRLF alone": "\r\n",
+    "UTF-8 within words": "naïve café\nÉcole größer\n",
+    "UTF-8 as whole words": "é 日本語 and\nпривет — мир\n",
+    "many tiles": "".join(random.Random(1).choices(["a", "bc", "é", " ", "\t", "\n", "\r\n"], k=1_000_003)),
+}
+
+
+def run(path):
+    return subprocess.run([PROGRAM, path], capture_output=True, text=True)
+
+
+def wc(data):
+    output = subprocess.check_output(["wc"], input=data, env={**os.environ, "LC_ALL": "C"})
+    return [int(number) for number in output.split()]
+
+
+def expected(data):
+    lines, words, size = wc(data)
+    # In the example, as in coreutils 9.1, a non-ASCII byte neither starts nor ends a word. Not every wc agrees.
+    if wc(b"\xc3")[1] != 0:
+        words = wc(re.sub(rb"[\x80-\xff]", b"", data))[1]
+    longest = max(map(len, re.split(rb"\r?\n", data)))
+    return f"{lines} {words} {size} {longest}\n"
+
+
+class WordCount(unittest.TestCase):
+    def test_agrees_with_wc(self):
+        for name, text in TEXTS.items():
+            with self.subTest(name), tempfile.NamedTemporaryFile() as file:
+                file.write(text.encode())
+                file.flush()
+                result = run(file.name)
+                self.assertEqual(result.returncode, 0, result.stderr)
+                self.assertEqual(result.stdout, expected(text.encode()))
+
+    def test_refuses_a_missing_file_and_a_directory(self):
+        with tempfile.TemporaryDirectory() as directory:
+            for path in os.path.join(directory, "missing"), directory:
+                with self.subTest(path):
+                    result = run(path)
+                    self.assertGreater(result.returncode, 0)  # a crash is negative
+                    self.assertEqual(result.stdout, "")
+                    self.assertIn(path, result.stderr)
+
+
+unittest.main()

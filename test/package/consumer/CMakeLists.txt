@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+option(BUILD_TESTING "The consumer's own tests, which must not switch on Rill's" ON)
+
+if(METHOD STREQUAL "find_package")
+    find_package(rill 0.1 REQUIRED)
+elseif(METHOD STREQUAL "FetchContent")
+    include(FetchContent)
+    FetchContent_Declare(rill SOURCE_DIR ${RILL_CHECKOUT})
+    FetchContent_MakeAvailable(rill)
+else()
+    add_subdirectory(${RILL_CHECKOUT} rill)
+endif()
+
+if(TARGET rill_tests OR TARGET fizz_buzz)
+    message(FATAL_ERROR "Rill added its tests or examples to a project that uses it")
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE rill::rill)
