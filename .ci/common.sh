@@ -1,0 +1,16 @@
+# What the steps share. Source it from the top of the checkout.
+# shellcheck shell=bash disable=SC2034
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-2}
+export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+
+# The suffix of LLVM's programs and packages. Before version 16 they cannot parse libstdc++'s ranges.
+llvm=
+if command -v clang-tidy-16 >/dev/null || grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+    llvm=-16
+fi
+
+# Lists the project's files that match the given git pathspecs, whether committed or not.
+files() {
+    git ls-files --cached --others --exclude-standard -- "$@"
+}
