@@ -1,0 +1,103 @@
+#include "harness/race.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <iomanip>
+#include <limits>
+#include <sstream>
+
+namespace perf {
+namespace {
+
+constexpr std::size_t max_calls = 1000;
+constexpr int close_race_budgets = 5;
+
+std::ostream& operator<<(std::ostream& out, const digest& d) {
+    return out << d.size << " elements with checksum " << d.checksum;
+}
+
+std::string describe(const outcome& result) {
+    std::ostringstream text;
+    text << std::setprecision(std::numeric_limits<double>::max_digits10);
+    std::visit([&](const auto& value) { text << value; }, result);
+    return text.str();
+}
+
+// One entrant's progress through a race.
+class lane {
+public:
+    // Makes the first timed call and checks it. It follows the warm-up, so it sees any state kept between calls.
+    lane(const contender& entrant, workspace& space, std::size_t rows, const outcome& expected)
+        : column_(entrant.column) {
+        attempt([&] {
+            trial_ = entrant.bind(space, rows);
+            if (entrant.needs_warm_up) time_call();
+            trial_->poison();
+            record(time_call());
+            if (const outcome actual = trial_->result(); actual != expected)
+                failure_ = "got " + describe(actual) + ", expected " + describe(expected);
+        });
+    }
+
+    bool wants_more(seconds budget) const { return failure_.empty() && spent_ < budget && samples_.size() < max_calls; }
+
+    void sample() {
+        if (failure_.empty()) attempt([&] { record(time_call()); });
+    }
+
+    timing finish() {
+        if (!failure_.empty()) return {column_, {}, failure_};
+        std::ranges::sort(samples_);
+        return {column_, samples_[(samples_.size() - 1) / 2], {}};
+    }
+
+private:
+    void attempt(auto step) {
+        try {
+            step();
+        } catch (const std::exception& error) {
+            failure_ = std::string("threw: ") + error.what();
+        }
+    }
+
+    seconds time_call() {
+        trial_->restore();
+        const auto start = std::chrono::steady_clock::now();
+        trial_->call();
+        return std::chrono::steady_clock::now() - start;
+    }
+
+    void record(seconds time) {
+        samples_.push_back(time);
+        spent_ += time;
+    }
+
+    std::string column_, failure_;
+    std::unique_ptr<trial> trial_;
+    std::vector<seconds> samples_;
+    seconds spent_{};
+};
+
+} // namespace
+
+std::vector<timing> race(std::span<const contender> entrants, workspace& space, std::size_t rows,
+                         const outcome& expected, seconds budget) {
+    // Ordinarily each entrant runs undisturbed: taking turns would add switches between CUDA and OpenCL contexts.
+    const bool take_turns = !entrants.empty() && entrants.front().subject.close_race;
+    std::vector<lane> lanes;
+    for (const contender& entrant : entrants) {
+        lane& current = lanes.emplace_back(entrant, space, rows, expected);
+        while (!take_turns && current.wants_more(budget)) current.sample();
+    }
+
+    auto unfinished = [&](const lane& l) { return l.wants_more(close_race_budgets * budget); };
+    while (take_turns && std::ranges::any_of(lanes, unfinished))
+        for (lane& l : lanes) l.sample();
+
+    std::vector<timing> timings;
+    timings.reserve(lanes.size());
+    for (lane& l : lanes) timings.push_back(l.finish());
+    return timings;
+}
+
+} // namespace perf

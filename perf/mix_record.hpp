@@ -1,0 +1,16 @@
+// The struct_transform case's lambda, which Rill both runs and traces on its own.
+#pragma once
+
+#include "inputs.hpp"
+
+#include <rill/rill.hpp>
+
+RILL_ADAPT_STRUCT(record, (a, b, c, d))
+
+namespace perf {
+
+inline constexpr auto mix_record = [](auto r) {
+    return rill::make<record>(r.a + r.b, r.b ^ r.c, 3 * r.c + r.d, r.d - r.a);
+};
+
+} // namespace perf
