@@ -1,0 +1,39 @@
+#pragma once
+
+#include <rill/core/device.hpp>
+
+namespace rill {
+
+/// The devices that share a set of buffers and programs.
+class context : public detail::handle<cl_context, clRetainContext, clReleaseContext> {
+public:
+    using handle::handle;
+    context() = default;
+
+    explicit context(const device& target, const cl_context_properties* properties = nullptr)
+        : context(std::vector{target}, properties) {}
+
+    explicit context(const std::vector<device>& targets, const cl_context_properties* properties = nullptr)
+        : handle(create({targets.begin(), targets.end()}, properties), false) {}
+
+    template <class T>
+    T get_info(cl_context_info name) const {
+        return detail::info<T>("clGetContextInfo", clGetContextInfo, get(), name);
+    }
+
+    std::vector<device> get_devices() const {
+        const auto ids = get_info<std::vector<cl_device_id>>(CL_CONTEXT_DEVICES);
+        return {ids.begin(), ids.end()};
+    }
+
+    /// The first of the context's devices.
+    device get_device() const { return get_devices().front(); }
+
+private:
+    static cl_context create(const std::vector<cl_device_id>& ids, const cl_context_properties* properties) {
+        return detail::create("clCreateContext", clCreateContext, properties, static_cast<cl_uint>(ids.size()),
+                              ids.data(), nullptr, nullptr);
+    }
+};
+
+} // namespace rill

@@ -1,0 +1,142 @@
+// The exceptions that Rill throws, and the one place where an OpenCL status becomes one.
+#pragma once
+
+#include <rill/core/opencl.hpp>
+
+#include <concepts>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace rill {
+
+/// The base of everything that Rill throws.
+class error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// There is no OpenCL device, or none that `RILL_DEVICE` names.
+class no_device_found : public error {
+public:
+    using error::error;
+};
+
+/// An OpenCL call failed.
+class opencl_error : public error {
+public:
+    opencl_error(cl_int code, const std::string& message) : error(message), code_(code) {}
+
+    cl_int error_code() const noexcept { return code_; }
+    std::string error_string() const { return to_string(code_); }
+
+    /// The name of a status, such as "CL_OUT_OF_RESOURCES".
+    [[gnu::cold]] static std::string to_string(cl_int code) {
+#define RILL_DETAIL_STATUS(name)                                                                                       \
+    case CL_##name: return "CL_" #name;
+        switch (code) {
+            RILL_DETAIL_STATUS(DEVICE_NOT_FOUND)
+            RILL_DETAIL_STATUS(DEVICE_NOT_AVAILABLE)
+            RILL_DETAIL_STATUS(COMPILER_NOT_AVAILABLE)
+            RILL_DETAIL_STATUS(MEM_OBJECT_ALLOCATION_FAILURE)
+            RILL_DETAIL_STATUS(OUT_OF_RESOURCES)
+            RILL_DETAIL_STATUS(OUT_OF_HOST_MEMORY)
+            RILL_DETAIL_STATUS(PROFILING_INFO_NOT_AVAILABLE)
+            RILL_DETAIL_STATUS(MEM_COPY_OVERLAP)
+            RILL_DETAIL_STATUS(BUILD_PROGRAM_FAILURE)
+            RILL_DETAIL_STATUS(MAP_FAILURE)
+            RILL_DETAIL_STATUS(MISALIGNED_SUB_BUFFER_OFFSET)
+            RILL_DETAIL_STATUS(EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+            RILL_DETAIL_STATUS(INVALID_VALUE)
+            RILL_DETAIL_STATUS(INVALID_DEVICE_TYPE)
+            RILL_DETAIL_STATUS(INVALID_PLATFORM)
+            RILL_DETAIL_STATUS(INVALID_DEVICE)
+            RILL_DETAIL_STATUS(INVALID_CONTEXT)
+            RILL_DETAIL_STATUS(INVALID_QUEUE_PROPERTIES)
+            RILL_DETAIL_STATUS(INVALID_COMMAND_QUEUE)
+            RILL_DETAIL_STATUS(INVALID_HOST_PTR)
+            RILL_DETAIL_STATUS(INVALID_MEM_OBJECT)
+            RILL_DETAIL_STATUS(INVALID_BINARY)
+            RILL_DETAIL_STATUS(INVALID_BUILD_OPTIONS)
+            RILL_DETAIL_STATUS(INVALID_PROGRAM)
+            RILL_DETAIL_STATUS(INVALID_PROGRAM_EXECUTABLE)
+            RILL_DETAIL_STATUS(INVALID_KERNEL_NAME)
+            RILL_DETAIL_STATUS(INVALID_KERNEL_DEFINITION)
+            RILL_DETAIL_STATUS(INVALID_KERNEL)
+            RILL_DETAIL_STATUS(INVALID_ARG_INDEX)
+            RILL_DETAIL_STATUS(INVALID_ARG_VALUE)
+            RILL_DETAIL_STATUS(INVALID_ARG_SIZE)
+            RILL_DETAIL_STATUS(INVALID_KERNEL_ARGS)
+            RILL_DETAIL_STATUS(INVALID_WORK_DIMENSION)
+            RILL_DETAIL_STATUS(INVALID_WORK_GROUP_SIZE)
+            RILL_DETAIL_STATUS(INVALID_WORK_ITEM_SIZE)
+            RILL_DETAIL_STATUS(INVALID_GLOBAL_OFFSET)
+            RILL_DETAIL_STATUS(INVALID_EVENT_WAIT_LIST)
+            RILL_DETAIL_STATUS(INVALID_EVENT)
+            RILL_DETAIL_STATUS(INVALID_OPERATION)
+            RILL_DETAIL_STATUS(INVALID_BUFFER_SIZE)
+            RILL_DETAIL_STATUS(INVALID_GLOBAL_WORK_SIZE)
+            RILL_DETAIL_STATUS(INVALID_PROPERTY)
+        default: return "OpenCL status " + std::to_string(code);
+        }
+#undef RILL_DETAIL_STATUS
+    }
+
+private:
+    cl_int code_;
+};
+
+/// A program did not compile. `what()` holds the compiler's log and the source lines that it points to.
+class program_build_failure : public opencl_error {
+public:
+    program_build_failure(cl_int code, const std::string& message, const std::string& log)
+        : opencl_error(code, message), log_(log) {}
+
+    std::string build_log() const { return log_.what(); }
+
+private:
+    std::runtime_error log_; // a string that copies without throwing
+};
+
+namespace detail {
+
+inline void append(std::string& text, std::string_view part) { text += part; }
+
+template <std::integral Number>
+void append(std::string& text, Number number) {
+    if constexpr (std::same_as<Number, char>) text += number;
+    else text += std::to_string(number);
+}
+
+/// Strings and integers, joined. No locale takes part.
+template <class... Parts>
+[[gnu::cold]] std::string concat(const Parts&... parts) {
+    std::string text;
+    (append(text, parts), ...);
+    return text;
+}
+
+template <class... Parts>
+[[noreturn, gnu::cold]] void refuse(const Parts&... parts) {
+    throw error(concat("rill: ", parts...));
+}
+
+[[noreturn, gnu::cold]] inline void throw_status(cl_int status, const char* call) {
+    throw opencl_error(status, concat("rill: ", call, " failed with ", opencl_error::to_string(status)));
+}
+
+inline void check(cl_int status, const char* call) {
+    if (status != CL_SUCCESS) throw_status(status, call);
+}
+
+/// Calls one of the functions that return an object and report their status through a last parameter.
+template <class Function, class... Args>
+auto create(const char* call, Function function, Args... args) {
+    cl_int status = CL_SUCCESS;
+    const auto made = function(args..., &status);
+    check(status, call);
+    return made;
+}
+
+} // namespace detail
+} // namespace rill

@@ -1,0 +1,85 @@
+// What all core objects share: reference counting, conversions and information queries.
+#pragma once
+
+#include <rill/core/error.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace rill::detail {
+
+/// A class of the Khronos C++ bindings that wraps `Raw`. It is known by its shape, so Rill never includes the
+/// bindings, and the macros that configure them stay the program's own business.
+template <class Wrapper, class Raw>
+concept binding_of = std::same_as<typename Wrapper::cl_type, Raw> && requires(const Wrapper& wrapper) {
+    { wrapper() } -> std::convertible_to<Raw>;
+};
+
+/// One counted reference to an OpenCL object, or to none.
+template <class Raw, auto Retain, auto Release>
+class handle {
+public:
+    handle() = default;
+
+    /// Shares `raw`; with `retain` false, takes over the caller's reference instead.
+    explicit handle(Raw raw, bool retain = true) : raw_(raw) {
+        if (raw_ && retain) check(Retain(raw_), "clRetain");
+    }
+
+    template <binding_of<Raw> Wrapper>
+    handle(const Wrapper& wrapper) : handle(wrapper()) {}
+
+    handle(const handle& other) : handle(other.raw_) {}
+    handle(handle&& other) noexcept : raw_(std::exchange(other.raw_, nullptr)) {}
+
+    handle& operator=(handle other) noexcept {
+        std::swap(raw_, other.raw_);
+        return *this;
+    }
+
+    ~handle() {
+        if (raw_) Release(raw_);
+    }
+
+    /// The raw handle, borrowed.
+    const Raw& get() const noexcept { return raw_; }
+    operator Raw() const noexcept { return raw_; }
+
+    /// A `cl::` object with a reference of its own.
+    template <binding_of<Raw> Wrapper>
+    operator Wrapper() const {
+        return Wrapper(raw_, true);
+    }
+
+private:
+    Raw raw_ = nullptr;
+};
+
+template <class T>
+concept info_list = requires(T list) { list.resize(1); };
+
+/// The answer of a `clGet...Info` function: a plain value, a `std::string` or a `std::vector`.
+template <class T, class Query, class... Subject>
+T info(const char* call, Query query, Subject... subject) {
+    T answer{};
+    if constexpr (info_list<T>) {
+        std::size_t bytes = 0;
+        check(query(subject..., 0, nullptr, &bytes), call);
+        answer.resize(bytes / sizeof(answer[0])); // NOLINT(bugprone-sizeof-expression): may be a list of handles
+        if (bytes > 0) check(query(subject..., bytes, answer.data(), nullptr), call);
+        if constexpr (std::same_as<T, std::string>) answer.erase(answer.find_last_not_of('\0') + 1);
+    } else {
+        check(query(subject..., sizeof(T), &answer, nullptr), call); // NOLINT(bugprone-sizeof-expression)
+    }
+    return answer;
+}
+
+/// Whether `word` is one of the space-separated words of `list`.
+inline bool lists(const std::string& list, const std::string& word) {
+    return (' ' + list + ' ').find(' ' + word + ' ') != std::string::npos;
+}
+
+} // namespace rill::detail

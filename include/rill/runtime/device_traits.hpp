@@ -1,0 +1,88 @@
+// The facts about a device that shape a kernel, asked of the driver once.
+#pragma once
+
+#include <rill/core/device.hpp>
+#include <rill/runtime/environment.hpp>
+
+namespace rill::detail {
+
+/// How an engine spreads its work.
+enum class schedule : std::uint8_t {
+    gpu,          ///< tiles; a work-group may wait for one that started earlier
+    gpu_portable, ///< the same tiles in plain OpenCL C 1.2; no work-group waits for another
+    cpu,          ///< one work-item for each large contiguous chunk
+};
+
+/// How the work-items of a group exchange values.
+enum class exchange : std::uint8_t { ptx, sub_groups, local_memory };
+
+struct device_traits {
+    explicit device_traits(const device& target)
+        : name(target.name()), is_gpu((target.type() & device::gpu) != 0 && (target.type() & device::cpu) == 0),
+          has_double(target.get_info<std::uint64_t>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
+          compute_units(target.compute_units()), max_group_size(target.max_work_group_size()),
+          local_memory(target.local_memory_size()), max_allocation(target.max_memory_alloc_size()),
+          max_parameter_bytes(target.get_info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE)),
+          nvidia_architecture(architecture_of(target)), chosen_schedule(choose_schedule(target)),
+          chosen_exchange(choose_exchange(target)), build_options(choose_options(target)),
+          identity(
+              concat(target.platform().version(), '\n', name, '\n', target.version(), '\n', target.driver_version())) {}
+
+    std::string name;
+    bool is_gpu;
+    bool has_double;
+    std::size_t compute_units;
+    std::size_t max_group_size;
+    std::size_t local_memory;
+    std::size_t max_allocation;
+    std::size_t max_parameter_bytes;
+    unsigned nvidia_architecture; ///< 9 for sm_90; 0 on other vendors' devices
+    schedule chosen_schedule;
+    exchange chosen_exchange;
+    std::string build_options;
+    std::string identity; ///< tells apart all devices and drivers whose binaries may differ
+
+private:
+    static constexpr cl_device_info nvidia_compute_capability = 0x4000;
+    static constexpr unsigned first_architecture_with_scoped_memory = 7;
+    static constexpr unsigned amd_vendor_id = 0x1002;
+
+    static unsigned architecture_of(const device& target) {
+        if (!target.supports_extension("cl_nv_device_attribute_query")) return 0;
+        return target.get_info<unsigned>(nvidia_compute_capability);
+    }
+
+    bool runs_ptx() const { return nvidia_architecture >= first_architecture_with_scoped_memory; }
+
+    schedule choose_schedule(const device& target) const {
+        const std::string forced = environment("RILL_SCHEDULE");
+        if (forced == "gpu") return schedule::gpu;
+        if (forced == "gpu-portable") return schedule::gpu_portable;
+        if (forced == "cpu") return schedule::cpu;
+        if (!forced.empty()) refuse("RILL_SCHEDULE is '", forced, "', but it takes gpu, gpu-portable or cpu");
+
+        if (target.type() & device::cpu) return schedule::cpu;
+        const bool amd = target.get_info<unsigned>(CL_DEVICE_VENDOR_ID) == amd_vendor_id &&
+                         target.supports_extension("cl_khr_int64_base_atomics");
+        return runs_ptx() || amd ? schedule::gpu : schedule::gpu_portable;
+    }
+
+    exchange choose_exchange(const device& target) const {
+        if (chosen_schedule != schedule::gpu) return exchange::local_memory;
+        if (runs_ptx()) return exchange::ptx;
+        const bool shuffles =
+            target.supports_extension("cl_khr_subgroup_shuffle") && target.supports_extension("cl_khr_subgroups");
+        return shuffles ? exchange::sub_groups : exchange::local_memory;
+    }
+
+    std::string choose_options(const device& target) const {
+        std::string options = "-w";
+        if (chosen_exchange == exchange::sub_groups)
+            options += target.version().starts_with("OpenCL 2") ? " -cl-std=CL2.0" : " -cl-std=CL3.0";
+        if (target.get_info<std::uint64_t>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+            options += " -cl-fp32-correctly-rounded-divide-sqrt";
+        return options;
+    }
+};
+
+} // namespace rill::detail

@@ -1,0 +1,35 @@
+// The environment variables that Rill reads, other than the one for the disk cache.
+#pragma once
+
+#include <rill/core/handle.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace rill::detail {
+
+/// Empty when the variable is not set.
+inline std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+/// What `RILL_LOG`, a comma-separated list, asks to see on the standard error stream.
+struct log_topics {
+    bool source = false;
+    bool time = false;
+};
+
+inline const log_topics& logging() {
+    static const log_topics topics = [] {
+        std::string list = environment("RILL_LOG");
+        std::replace(list.begin(), list.end(), ',', ' ');
+        const log_topics asked{lists(list, "source"), lists(list, "time")};
+        if (!list.empty() && !asked.source && !asked.time)
+            refuse("RILL_LOG is '", list, "', but it takes source, time, or both with a comma between");
+        return asked;
+    }();
+    return topics;
+}
+
+} // namespace rill::detail

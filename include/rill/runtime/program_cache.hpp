@@ -1,0 +1,121 @@
+// The programs that have been built for one device of one context.
+#pragma once
+
+#include <rill/core/program.hpp>
+#include <rill/runtime/device_traits.hpp>
+#include <rill/runtime/disk_cache.hpp>
+
+#include <mutex>
+#include <unordered_map>
+
+namespace rill::detail {
+
+/// A thread-safe map from strings to shared values that forgets the least recently used one when it is full.
+template <class Value>
+class recent_map {
+public:
+    static constexpr std::size_t capacity = 1024;
+
+    /// The value under `key`, default-constructed if there is none.
+    std::shared_ptr<Value> operator[](const std::string& key) {
+        const std::lock_guard lock(mutex_);
+        auto found = entries_.find(key);
+        if (found == entries_.end()) found = insert(key);
+        found->second.last_use = ++clock_;
+        return found->second.value;
+    }
+
+private:
+    struct entry {
+        std::shared_ptr<Value> value;
+        std::uint64_t last_use;
+    };
+
+    [[gnu::cold]] auto insert(const std::string& key) -> typename std::unordered_map<std::string, entry>::iterator {
+        const auto older = [](const auto& a, const auto& b) { return a.second.last_use < b.second.last_use; };
+        if (entries_.size() == capacity) entries_.erase(std::min_element(entries_.begin(), entries_.end(), older));
+        return entries_.emplace(key, entry{std::make_shared<Value>(), 0}).first;
+    }
+
+    std::mutex mutex_;
+    std::unordered_map<std::string, entry> entries_;
+    std::uint64_t clock_ = 0;
+};
+
+/// A built program and those of its kernels that have been used.
+class built_program {
+public:
+    explicit built_program(program built) : program_(std::move(built)) {}
+
+    /// Kernels hold their arguments, so the caller must hold the context's launch lock.
+    kernel& kernel_named(std::string_view name) {
+        for (auto& [known, entry] : kernels_)
+            if (known == name) return entry;
+        return kernels_.emplace_back(name, kernel(program_, std::string(name))).second;
+    }
+
+private:
+    program program_;
+    std::vector<std::pair<std::string, kernel>> kernels_;
+};
+
+/// What is known of one kernel description, so that a repeated call needs no source.
+struct kernel_recipe {
+    std::mutex mutex;
+    std::shared_ptr<built_program> built;
+    std::vector<std::uint64_t> numbers; ///< the host numbers of the call that `built` was made for
+    std::vector<bool> is_literal;       ///< which of them are written into its text
+    bool numbers_changed = false;       ///< a literal has been seen to change
+};
+
+class program_cache {
+public:
+    program_cache(context owner, device target, const device_traits& traits)
+        : context_(std::move(owner)), device_(std::move(target)), traits_(traits) {}
+
+    /// `description` is a few hundred bytes that determine the source, up to the choice of literals.
+    std::shared_ptr<kernel_recipe> recipe(const std::string& description) { return recipes_[description]; }
+
+    /// Builds each source once, however many threads ask for it. Different sources build at the same time.
+    [[gnu::cold]] std::shared_ptr<built_program> build(const std::string& source) {
+        const auto entry = sources_[source];
+        const std::lock_guard lock(entry->mutex);
+        if (!entry->built) entry->built = std::make_shared<built_program>(load_or_compile(source));
+        return entry->built;
+    }
+
+private:
+    struct source_entry {
+        std::mutex mutex;
+        std::shared_ptr<built_program> built;
+    };
+
+    program load_or_compile(const std::string& source) const {
+        if (logging().source) static_cast<void>(std::fprintf(stderr, "// rill: building\n%s\n", source.c_str()));
+
+        const std::string key = concat(traits_.identity, '\n', traits_.build_options, '\n', source);
+        if (const auto binary = disk_.load(key); !binary.empty()) {
+            try {
+                return built(program::create_with_binary(binary, context_, device_));
+            } catch (const opencl_error&) { // NOLINT(bugprone-empty-catch): a refused binary is replaced below
+            }
+        }
+        program compiled = built(program::create_with_source(source, context_));
+        if (disk_.enabled()) disk_.store(key, compiled.binary(device_));
+        return compiled;
+    }
+
+    program built(program fresh) const {
+        fresh.build(traits_.build_options, device_);
+        return fresh;
+    }
+
+    context context_;
+    device device_;
+    const device_traits& traits_;
+    disk_cache disk_ = disk_cache::from_environment();
+    recent_map<kernel_recipe> recipes_;
+    recent_map<source_entry> sources_;
+};
+
+} // namespace rill::detail

@@ -1,0 +1,81 @@
+// Temporary device memory, kept so that a repeated call allocates none.
+#pragma once
+
+#include <rill/runtime/storage.hpp>
+
+#include <algorithm>
+#include <mutex>
+
+namespace rill::detail {
+
+/// Blocks hold either anything, or only status words whose tags a later launch can tell from its own.
+enum class scratch_kind : std::uint8_t { plain, status };
+
+struct scratch_block : storage {
+    scratch_kind kind = scratch_kind::plain;
+    std::uint32_t epoch = 0; ///< of a status block: the highest that any word in it may carry
+};
+
+/// A block is lent for as long as a copy of its pointer lives. It is only lent again for the queue that used it,
+/// so a borrower may let go as soon as its work is enqueued, and queues never wait for each other.
+class scratch_pool {
+public:
+    using lease = std::shared_ptr<scratch_block>;
+
+    /// Free blocks are dropped, oldest first, beyond this many or beyond `max_bytes` in all.
+    static constexpr std::size_t max_blocks = 64;
+
+    explicit scratch_pool(std::size_t max_bytes) : max_bytes_(max_bytes) {}
+
+    /// The smallest free block that fits, or else a new one from `allocate(bytes)`.
+    template <class Allocate>
+    lease borrow(std::size_t bytes, scratch_kind kind, const command_queue& queue, Allocate allocate) {
+        std::unique_ptr<scratch_block> block = take(bytes, kind, queue);
+        if (!block) block = std::make_unique<scratch_block>(scratch_block{allocate(rounded(bytes)), kind});
+        return {block.release(), [this](scratch_block* used) { give_back(std::unique_ptr<scratch_block>(used)); }};
+    }
+
+    void clear() {
+        const std::lock_guard lock(mutex_);
+        free_.clear();
+    }
+
+private:
+    /// Up by at most a sixteenth, so that inputs of nearly the same size share a block.
+    static std::size_t rounded(std::size_t bytes) {
+        std::size_t step = 256;
+        while (step <= bytes / 32) step *= 2;
+        return std::max(step, (bytes + step - 1) / step * step);
+    }
+
+    std::unique_ptr<scratch_block> take(std::size_t bytes, scratch_kind kind, const command_queue& queue) {
+        const std::lock_guard lock(mutex_);
+        auto best = free_.end();
+        for (auto at = free_.begin(); at != free_.end(); ++at) {
+            const scratch_block& block = **at;
+            const bool fits = block.kind == kind && block.bytes >= bytes && block.last_queue == queue;
+            if (fits && (best == free_.end() || block.bytes < (*best)->bytes)) best = at;
+        }
+        if (best == free_.end()) return nullptr;
+        std::unique_ptr<scratch_block> taken = std::move(*best);
+        free_.erase(best);
+        return taken;
+    }
+
+    void give_back(std::unique_ptr<scratch_block> block) {
+        const std::lock_guard lock(mutex_);
+        free_.push_back(std::move(block));
+        std::size_t bytes = 0;
+        for (const auto& each : free_) bytes += each->bytes;
+        while (free_.size() > max_blocks || bytes > max_bytes_) {
+            bytes -= free_.front()->bytes;
+            free_.erase(free_.begin());
+        }
+    }
+
+    std::size_t max_bytes_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<scratch_block>> free_;
+};
+
+} // namespace rill::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <rill/core/command_queue.hpp>
+
+#include <memory>
+
+namespace rill::detail {
+
+class context_state;
+
+/// Device memory, and the queue that Rill last used it on. That is all it takes to order work across queues.
+struct storage {
+    buffer memory; ///< null when there are no bytes
+    std::size_t bytes = 0;
+    context_state* home = nullptr;
+    std::shared_ptr<context_state> keep_home; ///< null in scratch memory, which its home owns
+    command_queue last_queue;                 ///< guarded by the home's launch lock
+    bool wide_aligned = true;                 ///< starts on a 16-byte boundary
+
+    /// Makes what is enqueued on `queue` from now on wait for Rill's earlier work on this memory.
+    void hand_to(const command_queue& queue) {
+        if (last_queue == queue) return;
+        if (last_queue.get()) {
+            const event earlier_work = last_queue.enqueue_marker();
+            last_queue.flush();
+            queue.enqueue_barrier(earlier_work);
+        }
+        last_queue = queue;
+    }
+};
+
+using shared_storage = std::shared_ptr<storage>;
+
+} // namespace rill::detail

@@ -1,0 +1,83 @@
+// The machine's platforms and devices, and the defaults that Rill picks from them.
+#pragma once
+
+#include <rill/runtime/context_state.hpp>
+
+#include <cctype>
+
+namespace rill {
+namespace detail {
+
+inline std::string lowercase(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
+}
+
+/// The first device that `wanted` names: "gpu", "cpu" or a part of its name. With none named, a GPU if there is one.
+[[gnu::cold]] inline device choose_device(const std::vector<device>& all, const std::string& wanted) {
+    if (all.empty())
+        throw no_device_found(
+            "rill: no OpenCL device was found. Install your GPU's OpenCL driver (on Debian and Ubuntu: "
+            "nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run on the CPU");
+
+    const std::string key = wanted.empty() ? "gpu" : lowercase(wanted);
+    const cl_device_type type = key == "gpu" ? device::gpu : key == "cpu" ? device::cpu : 0;
+    std::string listing;
+    for (const device& each : all) {
+        if (type ? (each.type() & type) != 0 : lowercase(each.name()).find(key) != std::string::npos) return each;
+        listing += concat("\n    ", each.name(), " (", each.platform().name(), ')');
+    }
+    if (wanted.empty()) return all.front();
+    throw no_device_found(concat("rill: no OpenCL device matches '", wanted, "'. The devices are:", listing));
+}
+
+} // namespace detail
+
+/// All members are thread-safe, and the defaults last until the process ends.
+class system {
+public:
+    /// Empty when no driver is installed.
+    static std::vector<platform> platforms() {
+        cl_uint count = 0;
+        const cl_int status = clGetPlatformIDs(0, nullptr, &count);
+        if (status != CL_PLATFORM_NOT_FOUND_KHR) detail::check(status, "clGetPlatformIDs");
+        std::vector<cl_platform_id> ids(count);
+        if (count > 0) detail::check(clGetPlatformIDs(count, ids.data(), nullptr), "clGetPlatformIDs");
+        return {ids.begin(), ids.end()};
+    }
+
+    static std::vector<device> devices() {
+        std::vector<device> all;
+        for (const platform& each : platforms())
+            for (device& found : each.devices()) all.push_back(std::move(found));
+        return all;
+    }
+
+    static std::size_t platform_count() { return platforms().size(); }
+    static std::size_t device_count() { return devices().size(); }
+
+    /// The first device with `name` in its name, in any case; "gpu" and "cpu" name the types.
+    static device find_device(const std::string& name) { return detail::choose_device(devices(), name); }
+
+    /// The device that `RILL_DEVICE` names, else the first GPU, else the first device.
+    static device default_device() { return default_state().first_device().id; }
+    static const context& default_context() { return default_state().get_context(); }
+    static command_queue& default_queue() { return default_state().default_queue(); }
+
+    /// The queue of every call on data in `owner` that names no queue.
+    static command_queue default_queue(const context& owner) {
+        return detail::context_state::of(owner)->default_queue();
+    }
+
+    /// Waits for the default queue.
+    static void finish() { default_queue().finish(); }
+
+private:
+    static detail::context_state& default_state() {
+        static const auto& state = *new std::shared_ptr( // never destroyed, since static destructors may call Rill
+            detail::context_state::of(context(find_device(detail::environment("RILL_DEVICE")))));
+        return *state;
+    }
+};
+
+} // namespace rill

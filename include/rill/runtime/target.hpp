@@ -1,0 +1,109 @@
+// Where one call's commands go, and how they are ordered with the earlier work on the memory that they touch.
+#pragma once
+
+#include <rill/runtime/system.hpp>
+
+#include <array>
+#include <span>
+
+namespace rill::detail {
+
+template <class T>
+concept queue_like = std::derived_from<T, command_queue> || binding_of<T, cl_command_queue>;
+
+/// The last parameter of every algorithm: a `command_queue`, a `cl::CommandQueue`, or nothing.
+class optional_queue {
+public:
+    optional_queue() = default;
+    optional_queue(const command_queue& queue) : raw_(non_null(queue.get())) {}
+
+    template <binding_of<cl_command_queue> Wrapper>
+    optional_queue(const Wrapper& queue) : raw_(non_null(queue())) {}
+
+    cl_command_queue get() const { return raw_; }
+
+private:
+    static cl_command_queue non_null(cl_command_queue queue) {
+        if (!queue) refuse("the command queue is null: it was default-constructed or moved from");
+        return queue;
+    }
+
+    cl_command_queue raw_ = nullptr;
+};
+
+class target {
+public:
+    /// The given queue, else the default queue of the context that `data` lives in, else the default queue.
+    target(optional_queue given, const storage* data)
+        : queue_(given.get() ? command_queue(given.get())
+                 : data      ? data->home->default_queue()
+                             : system::default_queue()),
+          home_(home_of(queue_, data)), device_(&home_->on(queue_.get_info<cl_device_id>(CL_QUEUE_DEVICE))),
+          out_of_order_((queue_.get_properties() & command_queue::enable_out_of_order_execution) != 0) {}
+
+    const command_queue& queue() const { return queue_; }
+    context_state& home() const { return *home_; }
+    const device_traits& traits() const { return device_->traits; }
+    program_cache& programs() const { return device_->programs; }
+
+    /// Temporary memory, for use on this queue only. It must not outlive this object.
+    scratch_pool::lease scratch(std::size_t count, std::size_t element_size,
+                                scratch_kind kind = scratch_kind::plain) const {
+        return home_->scratch().borrow(home_->bytes_for(count, element_size), kind, queue_, [&](std::size_t bytes) {
+            return home_->allocate_bytes(std::min(bytes, traits().max_allocation));
+        });
+    }
+
+    /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`.
+    template <class Enqueue>
+    void submit(std::span<storage* const> touched, Enqueue enqueue) const {
+        for (const storage* each : touched) require_same_context(*each);
+        const std::lock_guard lock(home_->launch_mutex());
+        for (storage* each : touched) each->hand_to(queue_);
+        if (out_of_order_) queue_.enqueue_barrier();
+        enqueue();
+        if (out_of_order_) queue_.enqueue_barrier();
+    }
+
+    void read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
+        submit(std::array{&from}, [] {});
+        check(clEnqueueReadBuffer(queue_, from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
+              "clEnqueueReadBuffer");
+    }
+
+    void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
+        submit(std::array{&to}, [] {});
+        // A blocking write may return once the driver has the bytes, before another queue would see them.
+        queue_.enqueue_write_buffer(to.memory, offset, bytes, from).wait();
+    }
+
+    void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const {
+        submit(std::array{&from, &to},
+               [&] { queue_.enqueue_copy_buffer(from.memory, to.memory, from_offset, to_offset, bytes); });
+    }
+
+    void zero(storage& to, std::size_t offset, std::size_t bytes) const {
+        static constexpr std::array<char, 16> zeros{};
+        const std::size_t pattern = (offset | bytes) % zeros.size() == 0 ? zeros.size() : 1;
+        submit(std::array{&to}, [&] { queue_.enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
+    }
+
+    void require_same_context(const storage& data) const {
+        if (data.home != home_.get())
+            refuse("the queue and all the data of one call must belong to one OpenCL context, and these do not");
+    }
+
+private:
+    static std::shared_ptr<context_state> home_of(const command_queue& queue, const storage* data) {
+        cl_context owner = queue.get_info<cl_context>(CL_QUEUE_CONTEXT);
+        if (data && data->home->get_context().get() == owner) return data->home->shared_from_this();
+        return context_state::of(owner);
+    }
+
+    command_queue queue_;
+    std::shared_ptr<context_state> home_;
+    device_state* device_;
+    bool out_of_order_;
+};
+
+} // namespace rill::detail
