@@ -1,0 +1,82 @@
+// RILL_ADAPT_STRUCT, which makes a struct usable on the device.
+#pragma once
+
+#include <rill/codegen/aggregate.hpp>
+
+#include <boost/preprocessor/seq/enum.hpp>
+#include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/stringize.hpp>
+#include <boost/preprocessor/tuple/rem.hpp>
+#include <boost/preprocessor/tuple/to_seq.hpp>
+
+/// Global, so that argument-dependent lookup finds an adaptation both there and in the struct's own namespace.
+template <class T>
+struct rill_detail_adapted {};
+
+namespace rill::detail {
+
+template <class T>
+concept adapted_struct = std::is_class_v<T> && requires { rill_detail_adaptation(rill_detail_adapted<T>{}); };
+
+template <adapted_struct T>
+struct layout<T> {
+    using adaptation = decltype(rill_detail_adaptation(rill_detail_adapted<T>{}));
+    using traced_type = typename adaptation::traced_struct;
+    static constexpr auto kind = device_type::kinds::record;
+
+    static void apply(auto& value, const auto& function) { adaptation::applier()(value, function); }
+
+    static void describe(device_type& type) {
+        const std::string_view qualified = adaptation::name();
+        const std::string_view plain = qualified.substr(0, qualified.find('<'));
+        type.name = plain.substr(plain.find_last_of(": ") + 1);
+        type.members = adaptation::member_list();
+        type.is_adapted = true;
+    }
+};
+
+constexpr bool ascending(std::initializer_list<std::size_t> offsets) {
+    return std::is_sorted(offsets.begin(), offsets.end());
+}
+
+} // namespace rill::detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
+#define RILL_DETAIL_MEMBERS(macro, members) BOOST_PP_SEQ_FOR_EACH(macro, ~, BOOST_PP_TUPLE_TO_SEQ(members))
+#define RILL_DETAIL_DECLARE(r, _, member)                                                                              \
+    ::rill::detail::traced_t<std::remove_cv_t<decltype(rill_host::member)>> member;
+#define RILL_DETAIL_OFFSET(r, _, member) offsetof(rill_host, member),
+#define RILL_DETAIL_ACCESS(r, _, member) (rill_value.member)
+#define RILL_DETAIL_DESCRIBE(r, _, member)                                                                             \
+    {::rill::detail::type_of<std::remove_cv_t<decltype(rill_host::member)>>(), offsetof(rill_host, member),            \
+     BOOST_PP_STRINGIZE(member)},
+
+/// Lets lambdas use `type` and its members on the device. `members` is a parenthesised list of all of them, in the
+/// order of their declaration; any other list does not compile. Write it after the struct, in the struct's namespace
+/// or in the global one, and after the adaptations of the structs that it holds.
+#define RILL_ADAPT_STRUCT(type, members)                                                                               \
+    [[maybe_unused]] inline auto rill_detail_adaptation(::rill_detail_adapted<type>) {                                 \
+        using rill_host = type;                                                                                        \
+        static_assert(::rill::detail::ascending({RILL_DETAIL_MEMBERS(RILL_DETAIL_OFFSET, members)}),                   \
+                      "rill: RILL_ADAPT_STRUCT must list the members in the order of their declaration");              \
+        [[maybe_unused]] const auto rill_every_member_is_listed = [](const rill_host& rill_value) {                    \
+            [[maybe_unused]] const auto& [BOOST_PP_TUPLE_REM_CTOR(members)] = rill_value;                              \
+        };                                                                                                             \
+        struct rill_adaptation {                                                                                       \
+            struct traced_struct {                                                                                     \
+                using rill_host_type [[maybe_unused]] = rill_host;                                                     \
+                RILL_DETAIL_MEMBERS(RILL_DETAIL_DECLARE, members)                                                      \
+            };                                                                                                         \
+            static const char* name() { return #type; }                                                                \
+            static std::vector<::rill::detail::device_type::member> member_list() {                                    \
+                return {RILL_DETAIL_MEMBERS(RILL_DETAIL_DESCRIBE, members)};                                           \
+            }                                                                                                          \
+            static auto applier() {                                                                                    \
+                return [](auto& rill_value, const auto& rill_function) {                                               \
+                    rill_function(BOOST_PP_SEQ_ENUM(RILL_DETAIL_MEMBERS(RILL_DETAIL_ACCESS, members)));                \
+                };                                                                                                     \
+            }                                                                                                          \
+        };                                                                                                             \
+        return rill_adaptation{};                                                                                      \
+    }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,133 @@
+// Calls a user's function on traced values.
+#pragma once
+
+#include <rill/codegen/aggregate.hpp>
+#include <rill/runtime/target.hpp>
+
+#include <functional>
+
+namespace rill::detail {
+
+/// Anything that may stand where an algorithm takes a function. What a generic lambda accepts cannot be asked
+/// without compiling it, so that is checked on use, where the error can name the fix.
+template <class F>
+concept function_object = std::copy_constructible<F> && !queue_like<F> && !scalar<F>;
+
+/// `std::plus<int>` and its kin take host numbers, so their transparent forms run in their place.
+template <class F>
+struct traceable_form {
+    static const F& of(const F& function) { return function; }
+};
+
+template <template <class> class Operator, class T, class Result>
+struct typed_operator {
+    template <class... Args>
+        requires std::invocable<Operator<T>, std::conditional_t<true, T, Args>...>
+    traced_t<Result> operator()(const Args&... args) const {
+        return convert<Result>(Operator<void>{}(convert<T>(args)...));
+    }
+    static typed_operator of(const Operator<T>&) { return {}; }
+};
+
+#define RILL_DETAIL_TYPED(name, result)                                                                                \
+    template <class T>                                                                                                 \
+        requires(!std::is_void_v<T>)                                                                                   \
+    struct traceable_form<std::name<T>> : typed_operator<std::name, T, result> {};
+RILL_DETAIL_TYPED(plus, T)
+RILL_DETAIL_TYPED(minus, T)
+RILL_DETAIL_TYPED(multiplies, T)
+RILL_DETAIL_TYPED(divides, T)
+RILL_DETAIL_TYPED(modulus, T)
+RILL_DETAIL_TYPED(negate, T)
+RILL_DETAIL_TYPED(bit_and, T)
+RILL_DETAIL_TYPED(bit_or, T)
+RILL_DETAIL_TYPED(bit_xor, T)
+RILL_DETAIL_TYPED(bit_not, T)
+RILL_DETAIL_TYPED(equal_to, bool)
+RILL_DETAIL_TYPED(not_equal_to, bool)
+RILL_DETAIL_TYPED(less, bool)
+RILL_DETAIL_TYPED(greater, bool)
+RILL_DETAIL_TYPED(less_equal, bool)
+RILL_DETAIL_TYPED(greater_equal, bool)
+RILL_DETAIL_TYPED(logical_and, bool)
+RILL_DETAIL_TYPED(logical_or, bool)
+RILL_DETAIL_TYPED(logical_not, bool)
+#undef RILL_DETAIL_TYPED
+
+template <class F>
+using traceable_t = std::remove_cvref_t<decltype(traceable_form<F>::of(std::declval<const F&>()))>;
+
+/// The host type of what `F` gives for these arguments, or an error that says why it cannot be traced.
+template <class F, class... Args>
+struct checked_call {
+    static constexpr bool as_const = std::is_invocable_v<const traceable_t<F>&, Args...>;
+    static constexpr bool as_mutable = std::disjunction_v<std::bool_constant<as_const>, std::is_invocable<F&, Args...>>;
+    static_assert(as_const || !as_mutable, "rill: device functions are called as const. Remove `mutable`");
+    static_assert(as_mutable,
+                  "rill: this function cannot be called with traced values. Declare its parameters `auto` or "
+                  "`const auto&`, not `int` or another plain type, and check how many it takes");
+    using type = host_t<typename std::conditional_t<as_const, std::invoke_result<const traceable_t<F>&, Args...>,
+                                                    std::type_identity<int>>::type>;
+};
+
+/// What `F` gives for arguments of the host types `T`.
+template <class F, class... T>
+using result_t = typename checked_call<F, const traced_t<T>&...>::type;
+
+/// Records all paths of `body`, a C++ callable without parameters, and gives its result as a traced `T`.
+template <class T, class Body>
+auto in_block(recorder::permissions permitted, const Body& body) {
+    recorder& tape = recorder::active();
+    if constexpr (std::is_void_v<T>) {
+        tape.block(nullptr, permitted, [&] { return static_cast<void>(body()), no_node; });
+    } else {
+        return unpack<T>(tape.block(type_of<T>(), permitted, [&] {
+            const auto result = body();
+            if constexpr (std::same_as<decltype(result), const bool>) return use_as<T>(result, true);
+            else return pack<T>(result);
+        }));
+    }
+}
+
+/// Runs `body` only where `condition` holds.
+template <class Condition, class Body>
+void if_then(const Condition& condition, const Body& body) {
+    in_block<void>(recorder::active().permitted(), [&] {
+        if (condition) body();
+    });
+}
+
+template <class F>
+inline constexpr char author_tag = 0;
+
+/// What `F` may do when it is called from the function being traced.
+template <class F>
+recorder::permissions permissions_for() {
+    recorder& tape = recorder::active();
+    tape.note_author(&author_tag<F>);
+    return {.literals = std::is_empty_v<F>};
+}
+
+/// `function(args...)`, in a block of its own so that its paths do not multiply with its caller's.
+template <class F, class... Args>
+auto invoke(const F& function, const Args&... args) {
+    using result = typename checked_call<F, const Args&...>::type;
+    return in_block<result>(permissions_for<F>(), [&] { return traceable_form<F>::of(function)(args...); });
+}
+
+/// The same for a function that runs exactly once, and so may write through spans.
+template <class F, class... Args>
+auto invoke_with_effects(const F& function, const Args&... args) {
+    using result = typename checked_call<F, const Args&...>::type;
+    recorder::permissions permitted = permissions_for<F>();
+    permitted.writes = true;
+    return in_block<result>(permitted, [&] { return traceable_form<F>::of(function)(args...); });
+}
+
+/// A predicate's answer. Anything that `if` accepts will do.
+template <class F, class... Args>
+traced<bool> holds(const F& predicate, const Args&... args) {
+    return traced<bool>(invoke(predicate, args...));
+}
+
+} // namespace rill::detail

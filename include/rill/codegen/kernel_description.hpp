@@ -1,0 +1,109 @@
+// All that a meta_kernel knows before it becomes source: its text, its holes, and the trace of their functions.
+#pragma once
+
+#include <rill/codegen/trace.hpp>
+#include <rill/runtime/disk_cache.hpp>
+
+namespace rill {
+
+/// OpenCL C with `$holes`. A literal is hashed at compile time, so looking its program up costs nothing.
+class kernel_text {
+public:
+    consteval kernel_text(const char* literal) : text_(literal), hash_(detail::stable_hash(text_)) {}
+
+    /// Text made at run time, which is hashed here. It must outlive the kernels that use it.
+    explicit kernel_text(std::string_view text) : text_(text), hash_(detail::stable_hash(text_)) {}
+    explicit kernel_text(const std::string& text) : kernel_text(std::string_view(text)) {}
+    explicit kernel_text(std::string&&) = delete;
+
+    std::string_view text() const { return text_; }
+    std::uint64_t hash() const { return hash_; }
+
+private:
+    std::string_view text_;
+    std::uint64_t hash_;
+};
+
+namespace detail {
+
+struct hole {
+    enum class kinds : std::uint8_t {
+        input,    ///< value: a block whose parameter is the index
+        output,   ///< value: a block whose parameters are the index and the element
+        function, ///< value: a block
+        argument, ///< value: a block without parameters
+        pointer,  ///< value: an access
+        type,
+        constant, ///< value: itself
+    };
+
+    std::string name;
+    kinds kind;
+    std::int64_t value = 0;
+    const device_type* type = nullptr;
+
+    node block() const { return static_cast<node>(value); }
+};
+
+/// How many elements `$name_runs` and `$name_run` move: `count` runs of `length` consecutive ones.
+struct run_shape {
+    std::size_t length = 1;
+    std::size_t count = 1;
+};
+
+struct kernel_description {
+    std::vector<kernel_text> texts;
+    std::vector<hole> holes;
+    run_shape runs;
+
+    /// Bytes that are equal for two descriptions only if their sources are, up to the values of literals.
+    std::string key(const trace& traced) const {
+        std::string bytes;
+        bytes.reserve(traced.instructions.size() * sizeof(instruction) + holes.size() * 48 + 256);
+        const auto put = [&](const auto&... values) {
+            (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...); // NOLINT(*-sizeof-expression)
+        };
+        put(texts.size(), holes.size(), traced.accesses.size(), runs, traced.authors);
+        for (const kernel_text& each : texts) put(each.hash(), each.text().size());
+        for (const hole& each : holes) {
+            put(each.kind, each.value, each.type, each.name.size());
+            bytes += each.name;
+        }
+        for (const access& each : traced.accesses) put(each.type, each.step == -1, each.wide());
+        bytes.append(reinterpret_cast<const char*>(traced.instructions.data()),
+                     traced.instructions.size() * sizeof(instruction));
+        return bytes;
+    }
+};
+
+/// Where each host number of a trace goes: into the text, into a parameter, or, past the device's limit on
+/// parameters, into a buffer.
+class number_placement {
+public:
+    enum class places : std::uint8_t { literal, parameter, buffer };
+
+    number_placement(const trace& traced, const std::vector<bool>& is_literal, const device_traits& traits)
+        : is_literal_(is_literal) {
+        // Each access takes a pointer and an offset, and one more pointer is for the buffer.
+        const std::size_t slots = traits.max_parameter_bytes / 8, taken = 2 * traced.accesses.size() + 1;
+        if (taken > slots)
+            refuse("a kernel uses ", traced.accesses.size(), " ranges and spans, and ", traits.name, " allows ",
+                   (slots - 1) / 2);
+        for (std::size_t left = slots - taken; first_in_buffer_ < is_literal.size(); ++first_in_buffer_)
+            if (!is_literal[first_in_buffer_] && left-- == 0) break;
+    }
+
+    places operator[](std::size_t index) const {
+        return is_literal_[index] ? places::literal : index < first_in_buffer_ ? places::parameter : places::buffer;
+    }
+
+    /// The buffer holds this number and all later ones, in 8 bytes each.
+    std::size_t first_in_buffer() const { return first_in_buffer_; }
+
+private:
+    const std::vector<bool>& is_literal_;
+    std::size_t first_in_buffer_ = 0;
+};
+
+} // namespace detail
+} // namespace rill

@@ -1,0 +1,118 @@
+// Finds the program for a kernel description, building it if need be, and enqueues its kernels.
+#pragma once
+
+#include <rill/codegen/source/source_writer.hpp>
+#include <rill/runtime/target.hpp>
+
+namespace rill::detail {
+
+/// A description bound to one queue: its program, and the values of that program's parameters.
+class prepared_kernel {
+public:
+    prepared_kernel(const kernel_description& description, const trace& traced, const target& where) {
+        for (const access& each : traced.accesses) {
+            if (!each.memory) continue;
+            where.require_same_context(*each.memory);
+            touched_.push_back(each.memory.get());
+        }
+
+        const auto recipe = where.programs().recipe(description.key(traced));
+        const std::lock_guard lock(recipe->mutex);
+        if (!recipe->built || !literals_match(*recipe, traced)) rebuild(*recipe, description, traced, where);
+        program_ = recipe->built;
+        collect_arguments(traced, number_placement(traced, recipe->is_literal, where.traits()), where);
+    }
+
+    /// A `group_size` of zero leaves the choice to the driver.
+    void launch(std::string_view name, std::size_t work_items, std::size_t group_size, const target& where) const {
+        if (work_items == 0) return;
+        const bool timed = logging().time;
+        if (timed) where.queue().finish();
+        const auto start = timed ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
+        cl_event done = nullptr;
+        where.submit(touched_, [&] {
+            kernel& entry = program_->kernel_named(name);
+            for (std::size_t i = 0; i < arguments_.size(); ++i)
+                entry.set_arg(i, arguments_[i].size, &arguments_[i].bits);
+            check(clEnqueueNDRangeKernel(where.queue(), entry, 1, nullptr, &work_items,
+                                         group_size ? &group_size : nullptr, 0, nullptr, timed ? &done : nullptr),
+                  "clEnqueueNDRangeKernel");
+        });
+        if (timed) log_time(name, work_items, event(done, false), start, where);
+    }
+
+private:
+    struct argument {
+        std::size_t size;
+        std::uint64_t bits;
+    };
+
+    static bool literals_match(const kernel_recipe& recipe, const trace& traced) {
+        for (std::size_t i = 0; i < traced.numbers.size(); ++i)
+            if (recipe.is_literal[i] && recipe.numbers[i] != traced.numbers[i].bits) return false;
+        return true;
+    }
+
+    /// A literal that changes becomes a parameter. If that happens twice they all do, which bounds the builds.
+    [[gnu::cold]] static void rebuild(kernel_recipe& recipe, const kernel_description& description, const trace& traced,
+                                      const target& where) {
+        std::vector<std::uint64_t> numbers;
+        std::vector<bool> is_literal;
+        for (std::size_t i = 0; i < traced.numbers.size(); ++i) {
+            const number& value = traced.numbers[i];
+            const bool stayed = !recipe.built || (!recipe.numbers_changed && recipe.numbers[i] == value.bits);
+            numbers.push_back(value.bits);
+            is_literal.push_back(value.may_be_literal && stayed);
+        }
+        const number_placement placement(traced, is_literal, where.traits());
+        auto built = where.programs().build(source_writer(description, traced, placement, where.traits()).write());
+        recipe.numbers_changed = recipe.built != nullptr;
+        recipe.built = std::move(built);
+        recipe.numbers = std::move(numbers);
+        recipe.is_literal = std::move(is_literal);
+    }
+
+    void add_buffer(const storage* memory) {
+        arguments_.push_back(
+            {sizeof(cl_mem), bits_of(reinterpret_cast<std::uintptr_t>(memory ? memory->memory.get() : nullptr))});
+    }
+
+    void collect_arguments(const trace& traced, const number_placement& placement, const target& where) {
+        std::vector<std::uint64_t> overflow;
+        for (std::size_t i = placement.first_in_buffer(); i < traced.numbers.size(); ++i)
+            overflow.push_back(traced.numbers[i].bits);
+        if (!overflow.empty()) {
+            overflow_ = where.scratch(overflow.size(), sizeof overflow[0]);
+            where.write(*overflow_, 0, overflow.size() * sizeof overflow[0], overflow.data());
+        }
+
+        arguments_.reserve(1 + 2 * traced.accesses.size() + placement.first_in_buffer());
+        add_buffer(overflow_.get());
+        for (const access& each : traced.accesses) {
+            add_buffer(each.memory.get());
+            arguments_.push_back({sizeof each.offset, bits_of(each.offset)});
+        }
+        for (std::size_t i = 0; i < placement.first_in_buffer(); ++i)
+            if (placement[i] == number_placement::places::parameter)
+                arguments_.push_back({traced.numbers[i].type->size, traced.numbers[i].bits});
+    }
+
+    [[gnu::cold]] static void log_time(std::string_view name, std::size_t work_items, const event& done,
+                                       std::chrono::steady_clock::time_point start, const target& where) {
+        using std::chrono::microseconds;
+        done.wait();
+        const bool profiled = (where.queue().get_properties() & command_queue::enable_profiling) != 0;
+        const auto time = profiled ? done.duration<microseconds>()
+                                   : std::chrono::duration_cast<microseconds>(std::chrono::steady_clock::now() - start);
+        const std::string line = concat("rill: ", name, ", ", work_items, " work-items, ", time.count(), " us",
+                                        profiled ? "\n" : " by the host's clock, since the queue does not profile\n");
+        static_cast<void>(std::fputs(line.c_str(), stderr));
+    }
+
+    std::shared_ptr<built_program> program_;
+    std::vector<storage*> touched_;
+    std::vector<argument> arguments_;
+    scratch_pool::lease overflow_;
+};
+
+} // namespace rill::detail

@@ -1,0 +1,199 @@
+// OpenCL's built-in functions, for traced and for host numbers. On traced ones they are also found unqualified.
+#pragma once
+
+#include <rill/codegen/control.hpp>
+
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+namespace rill {
+namespace detail {
+
+template <class... T>
+concept math_operands = ((numeric<T> || is_expression<T>)&&...);
+
+template <class... T>
+concept integer_math_operands = ((is_expression<T> || (numeric<T> && std::integral<scalar_t<T>>)) && ...);
+
+/// As in <cmath>: `float` if all are, else `double`.
+template <class... T>
+using real_t = std::conditional_t<(std::same_as<scalar_t<T>, float> && ...), float, double>;
+
+template <class... T>
+using integer_t = std::common_type_t<scalar_t<T>...>;
+
+/// The built-in `name` on operands of one type. `on_host` computes the same, and its result type is the result's.
+template <class Operand, class OnHost, class... Args>
+auto builtin(const char* name, OnHost on_host, const Args&... args) {
+    using result = decltype(on_host(known_value<Operand>(args)...));
+    if constexpr (any_traced<Args...>) {
+        if (!tracing()) return traced<result>(on_host(known_value<Operand>(args)...));
+        operand_list operands;
+        (operands.add(use_as<Operand>(args)), ...);
+        return traced_from<result>(operands.finish(op::builtin, type_of<result>(), name));
+    } else {
+        return on_host(static_cast<Operand>(args)...);
+    }
+}
+
+template <std::integral T>
+constexpr auto as_unsigned(T value) {
+    return static_cast<std::make_unsigned_t<T>>(value);
+}
+
+template <std::integral T>
+constexpr auto widest(T value) {
+    return static_cast<std::conditional_t<std::is_signed_v<T>, __int128_t, __uint128_t>>(value);
+}
+
+template <std::integral T>
+constexpr T saturated(__int128_t value) {
+    return static_cast<T>(std::clamp<__int128_t>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
+}
+
+} // namespace detail
+
+namespace math {
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `parameters` is a parameter list
+#define RILL_DETAIL_BUILTIN(operands, operand_t, name, parameters, ...)                                                \
+    template <class... Args>                                                                                           \
+        requires detail::operands<Args...>                                                                             \
+    auto name(const Args&... args) {                                                                                   \
+        if constexpr (detail::any_expression<Args...>)                                                                 \
+            return detail::deferred([](const auto&... values) { return name(values...); }, args...);                   \
+        else                                                                                                           \
+            return detail::builtin<detail::operand_t<Args...>>(                                                        \
+                #name, []<class T> parameters { return __VA_ARGS__; }, args...);                                       \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+#define RILL_DETAIL_REAL(name, parameters, ...)                                                                        \
+    RILL_DETAIL_BUILTIN(math_operands, real_t, name, parameters, __VA_ARGS__)
+#define RILL_DETAIL_INTEGER(name, parameters, ...)                                                                     \
+    RILL_DETAIL_BUILTIN(integer_math_operands, integer_t, name, parameters, static_cast<T>(__VA_ARGS__))
+#define RILL_DETAIL_STANDARD_1(name) RILL_DETAIL_REAL(name, (T x), std::name(x))
+#define RILL_DETAIL_STANDARD_2(name) RILL_DETAIL_REAL(name, (T x, T y), std::name(x, y))
+
+RILL_DETAIL_STANDARD_1(acos)
+RILL_DETAIL_STANDARD_1(acosh)
+RILL_DETAIL_STANDARD_1(asin)
+RILL_DETAIL_STANDARD_1(asinh)
+RILL_DETAIL_STANDARD_1(atan)
+RILL_DETAIL_STANDARD_1(atanh)
+RILL_DETAIL_STANDARD_1(cbrt)
+RILL_DETAIL_STANDARD_1(ceil)
+RILL_DETAIL_STANDARD_1(cos)
+RILL_DETAIL_STANDARD_1(cosh)
+RILL_DETAIL_STANDARD_1(erf)
+RILL_DETAIL_STANDARD_1(erfc)
+RILL_DETAIL_STANDARD_1(exp)
+RILL_DETAIL_STANDARD_1(exp2)
+RILL_DETAIL_STANDARD_1(expm1)
+RILL_DETAIL_STANDARD_1(fabs)
+RILL_DETAIL_STANDARD_1(floor)
+RILL_DETAIL_STANDARD_1(ilogb)
+RILL_DETAIL_STANDARD_1(isfinite)
+RILL_DETAIL_STANDARD_1(isinf)
+RILL_DETAIL_STANDARD_1(isnan)
+RILL_DETAIL_STANDARD_1(isnormal)
+RILL_DETAIL_STANDARD_1(lgamma)
+RILL_DETAIL_STANDARD_1(log)
+RILL_DETAIL_STANDARD_1(log10)
+RILL_DETAIL_STANDARD_1(log1p)
+RILL_DETAIL_STANDARD_1(log2)
+RILL_DETAIL_STANDARD_1(logb)
+RILL_DETAIL_STANDARD_1(rint)
+RILL_DETAIL_STANDARD_1(round)
+RILL_DETAIL_STANDARD_1(signbit)
+RILL_DETAIL_STANDARD_1(sin)
+RILL_DETAIL_STANDARD_1(sinh)
+RILL_DETAIL_STANDARD_1(sqrt)
+RILL_DETAIL_STANDARD_1(tan)
+RILL_DETAIL_STANDARD_1(tanh)
+RILL_DETAIL_STANDARD_1(tgamma)
+RILL_DETAIL_STANDARD_1(trunc)
+
+RILL_DETAIL_STANDARD_2(atan2)
+RILL_DETAIL_STANDARD_2(copysign)
+RILL_DETAIL_STANDARD_2(fdim)
+RILL_DETAIL_STANDARD_2(fmax)
+RILL_DETAIL_STANDARD_2(fmin)
+RILL_DETAIL_STANDARD_2(fmod)
+RILL_DETAIL_STANDARD_2(hypot)
+RILL_DETAIL_STANDARD_2(nextafter)
+RILL_DETAIL_STANDARD_2(pow)
+RILL_DETAIL_STANDARD_2(remainder)
+
+RILL_DETAIL_REAL(acospi, (T x), std::acos(x) / std::numbers::pi_v<T>)
+RILL_DETAIL_REAL(asinpi, (T x), std::asin(x) / std::numbers::pi_v<T>)
+RILL_DETAIL_REAL(atanpi, (T x), std::atan(x) / std::numbers::pi_v<T>)
+RILL_DETAIL_REAL(atan2pi, (T y, T x), std::atan2(y, x) / std::numbers::pi_v<T>)
+RILL_DETAIL_REAL(cospi, (T x), std::cos(std::numbers::pi_v<T>* std::remainder(x, T{2})))
+RILL_DETAIL_REAL(sinpi, (T x), std::sin(std::numbers::pi_v<T>* std::remainder(x, T{2})))
+RILL_DETAIL_REAL(tanpi, (T x), std::tan(std::numbers::pi_v<T>* std::remainder(x, T{2})))
+RILL_DETAIL_REAL(degrees, (T x), 180 / std::numbers::pi_v<T> * x)
+RILL_DETAIL_REAL(radians, (T x), std::numbers::pi_v<T> / 180 * x)
+RILL_DETAIL_REAL(exp10, (T x), std::pow(T{10}, x))
+RILL_DETAIL_REAL(rsqrt, (T x), 1 / std::sqrt(x))
+RILL_DETAIL_REAL(powr, (T x, T y), std::pow(x, y))
+RILL_DETAIL_REAL(sign, (T x), x > 0 ? T{1} : x < 0 ? T{-1} : std::isnan(x) ? T{0} : x)
+RILL_DETAIL_REAL(step, (T edge, T x), x < edge ? T{0} : T{1})
+RILL_DETAIL_REAL(maxmag, (T x, T y),
+                 std::fabs(x) > std::fabs(y)   ? x
+                 : std::fabs(y) > std::fabs(x) ? y
+                                               : std::fmax(x, y))
+RILL_DETAIL_REAL(minmag, (T x, T y),
+                 std::fabs(x) < std::fabs(y)   ? x
+                 : std::fabs(y) < std::fabs(x) ? y
+                                               : std::fmin(x, y))
+RILL_DETAIL_REAL(fma, (T x, T y, T z), std::fma(x, y, z))
+RILL_DETAIL_REAL(mad, (T x, T y, T z), z + x * y)
+RILL_DETAIL_REAL(mix, (T x, T y, T share), x + (y - x) * share)
+RILL_DETAIL_REAL(smoothstep, (T low, T high, T x),
+                 [t = std::clamp((x - low) / (high - low), T{0}, T{1})] { return t * t * (3 - 2 * t); }())
+
+RILL_DETAIL_INTEGER(clz, (T x), std::countl_zero(detail::as_unsigned(x)))
+RILL_DETAIL_INTEGER(popcount, (T x), std::popcount(detail::as_unsigned(x)))
+RILL_DETAIL_INTEGER(rotate, (T x, T left), std::rotl(detail::as_unsigned(x), static_cast<int>(left & 63)))
+RILL_DETAIL_INTEGER(mul_hi, (T x, T y), (detail::widest(x) * detail::widest(y)) >> (8 * sizeof(T)))
+RILL_DETAIL_INTEGER(hadd, (T x, T y), (detail::widest(x) + detail::widest(y)) >> 1)
+RILL_DETAIL_INTEGER(rhadd, (T x, T y), (detail::widest(x) + detail::widest(y) + 1) >> 1)
+RILL_DETAIL_INTEGER(add_sat, (T x, T y), detail::saturated<T>(detail::widest(0) + x + y))
+RILL_DETAIL_INTEGER(sub_sat, (T x, T y), detail::saturated<T>(detail::widest(0) + x - y))
+RILL_DETAIL_BUILTIN(integer_math_operands, integer_t, abs_diff, (T x, T y),
+                    detail::as_unsigned(static_cast<T>(detail::widest(std::max(x, y)) -
+                                                       detail::widest(std::min(x, y)))))
+
+#undef RILL_DETAIL_STANDARD_2
+#undef RILL_DETAIL_STANDARD_1
+#undef RILL_DETAIL_INTEGER
+#undef RILL_DETAIL_REAL
+#undef RILL_DETAIL_BUILTIN
+
+/// As `std::abs`: the result has the promoted type of `x`, where OpenCL's would be unsigned.
+template <detail::math_operands T>
+auto abs(const T& x) {
+    if constexpr (detail::is_expression<T>) return detail::deferred([](const auto& value) { return abs(value); }, x);
+    else if constexpr (std::floating_point<detail::scalar_t<T>>) return fabs(x);
+    else return where(x < 0, -x, +x);
+}
+
+/// `x` times two to the power of `exponent`.
+template <detail::numeric T, detail::numeric Exponent>
+auto ldexp(const T& x, const Exponent& exponent) {
+    using real = detail::real_t<T>;
+    const auto on_host = [&] { return std::ldexp(detail::known_value<real>(x), detail::known_value<int>(exponent)); };
+    if constexpr (detail::any_traced<T, Exponent>) {
+        if (!detail::tracing()) return traced<real>(on_host());
+        detail::operand_list operands;
+        operands.add(detail::use_as<real>(x));
+        operands.add(detail::use_as<int>(exponent));
+        return detail::traced_from<real>(operands.finish(detail::op::builtin, detail::type_of<real>(), "ldexp"));
+    } else {
+        return on_host();
+    }
+}
+
+} // namespace math
+} // namespace rill

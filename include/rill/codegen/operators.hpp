@@ -1,0 +1,153 @@
+// C++'s operators on traced numbers. Each takes its types from the same expression on host values. `&&` and `||`
+// are left to the language, which forks on their operands and so keeps the short circuit.
+#pragma once
+
+#include <rill/codegen/traced.hpp>
+
+#include <compare>
+
+namespace rill {
+namespace detail {
+
+/// A number, or an enum that promotes to one.
+template <class T>
+concept numeric = any_scalar<T> && std::is_convertible_v<scalar_t<T>, int>;
+
+/// The type after promotion. A scoped enum has none, and compares as the number that it is stored as.
+template <class T>
+struct operand_of {
+    using type = decltype(+representation_t<scalar_t<T>>{});
+};
+template <numeric T>
+struct operand_of<T> {
+    using type = decltype(+scalar_t<T>{});
+};
+
+/// The type that the usual arithmetic conversions bring `A` and `B` to.
+template <class A, class B>
+using usual_t = std::common_type_t<typename operand_of<A>::type, typename operand_of<B>::type>;
+
+template <class A, class B>
+concept arithmetic_operands = numeric<A> && numeric<B> && (traced_scalar<A> || traced_scalar<B>);
+
+template <class A, class B>
+concept integer_operands = arithmetic_operands<A, B> && std::integral<usual_t<A, B>>;
+
+template <class A, class B>
+concept comparable_operands =
+    arithmetic_operands<A, B> || ((traced_scalar<A> || traced_scalar<B>)&&std::same_as<scalar_t<A>, scalar_t<B>>);
+
+template <class Result, class Left, class Right, class A, class B>
+traced<Result> binary(op code, const A& a, const B& b, Result (*on_host)(Left, Right)) {
+    if (!tracing()) return traced<Result>(on_host(known_value<Left>(a), known_value<Right>(b)));
+    // Division by a literal compiles to a multiplication, which is several times faster.
+    const bool is_divisor = std::integral<Right> && (code == op::divide || code == op::remainder);
+    const node left = use_as<Left>(a);
+    const node right = use_as<Right>(b, is_divisor);
+    return traced_from<Result>(recorder::active().emit(code, type_of<Result>(), left, right));
+}
+
+template <class Result, class T>
+traced<Result> unary(op code, const traced<T>& value, Result (*on_host)(Result)) {
+    if (!tracing()) return traced<Result>(on_host(known_value<Result>(value)));
+    const node operand = use_as<Result>(value);
+    return traced_from<Result>(recorder::active().emit(code, type_of<Result>(), operand));
+}
+
+template <class A, class B>
+using shifted_t = typename operand_of<A>::type;
+
+} // namespace detail
+
+#define RILL_DETAIL_ARITHMETIC(symbol, code, operands, result_t)                                                       \
+    template <class A, class B>                                                                                        \
+        requires detail::operands<A, B>                                                                                \
+    traced<detail::result_t<A, B>> operator symbol(const A& a, const B& b) {                                           \
+        using result = detail::result_t<A, B>;                                                                         \
+        return detail::binary<result, result, result>(detail::op::code, a, b,                                          \
+                                                      [](auto x, auto y) { return x symbol y; });                      \
+    }                                                                                                                  \
+    template <class T, class B>                                                                                        \
+        requires detail::operands<traced<T>, B> && std::is_arithmetic_v<T>                                             \
+    traced<T>& operator symbol##=(traced<T>& a, const B& b) {                                                          \
+        return a = a symbol b;                                                                                         \
+    }
+RILL_DETAIL_ARITHMETIC(+, add, arithmetic_operands, usual_t)
+RILL_DETAIL_ARITHMETIC(-, subtract, arithmetic_operands, usual_t)
+RILL_DETAIL_ARITHMETIC(*, multiply, arithmetic_operands, usual_t)
+RILL_DETAIL_ARITHMETIC(/, divide, arithmetic_operands, usual_t)
+RILL_DETAIL_ARITHMETIC(%, remainder, integer_operands, usual_t)
+RILL_DETAIL_ARITHMETIC(&, bit_and, integer_operands, usual_t)
+RILL_DETAIL_ARITHMETIC(|, bit_or, integer_operands, usual_t)
+RILL_DETAIL_ARITHMETIC(^, bit_xor, integer_operands, usual_t)
+RILL_DETAIL_ARITHMETIC(<<, shift_left, integer_operands, shifted_t)
+RILL_DETAIL_ARITHMETIC(>>, shift_right, integer_operands, shifted_t)
+#undef RILL_DETAIL_ARITHMETIC
+
+#define RILL_DETAIL_COMPARISON(symbol, code)                                                                           \
+    template <class A, class B>                                                                                        \
+        requires detail::comparable_operands<A, B>                                                                     \
+    traced<bool> operator symbol(const A& a, const B& b) {                                                             \
+        using common = detail::usual_t<A, B>;                                                                          \
+        return detail::binary<bool, common, common>(detail::op::code, a, b,                                            \
+                                                    [](auto x, auto y) { return x symbol y; });                        \
+    }
+RILL_DETAIL_COMPARISON(<, less)
+RILL_DETAIL_COMPARISON(>, greater)
+RILL_DETAIL_COMPARISON(<=, less_equal)
+RILL_DETAIL_COMPARISON(>=, greater_equal)
+RILL_DETAIL_COMPARISON(==, equal)
+RILL_DETAIL_COMPARISON(!=, not_equal)
+#undef RILL_DETAIL_COMPARISON
+
+/// Forks, and gives the host's ordering type.
+template <class A, class B>
+    requires detail::comparable_operands<A, B>
+auto operator<=>(const A& a, const B& b)
+    -> std::conditional_t<std::integral<detail::usual_t<A, B>>, std::strong_ordering, std::partial_ordering> {
+    if (a < b) return std::strong_ordering::less;
+    if (a > b) return std::strong_ordering::greater;
+    if constexpr (!std::integral<detail::usual_t<A, B>>)
+        if (a != b) return std::partial_ordering::unordered;
+    return std::strong_ordering::equal;
+}
+
+template <detail::numeric T>
+auto operator+(const traced<T>& value) {
+    return traced<decltype(+T{})>(value);
+}
+
+template <detail::numeric T>
+auto operator-(const traced<T>& value) {
+    return detail::unary<decltype(+T{})>(detail::op::negate, value, [](auto x) { return -x; });
+}
+
+template <detail::numeric T>
+    requires(!std::floating_point<T>)
+auto operator~(const traced<T>& value) {
+    return detail::unary<decltype(+T{})>(detail::op::complement, value, [](auto x) { return ~x; });
+}
+
+template <detail::numeric T>
+traced<bool> operator!(const traced<T>& value) {
+    return detail::unary<bool>(detail::op::logical_not, value, [](bool x) { return !x; });
+}
+
+#define RILL_DETAIL_INCREMENT(symbol, assignment)                                                                      \
+    template <class T>                                                                                                 \
+        requires requires(T host) { symbol host; }                                                                     \
+    traced<T>& operator symbol(traced<T>& value) {                                                                     \
+        return value assignment 1;                                                                                     \
+    }                                                                                                                  \
+    template <class T>                                                                                                 \
+        requires requires(T host) { symbol host; }                                                                     \
+    traced<T> operator symbol(traced<T>& value, int) {                                                                 \
+        const traced<T> before = value;                                                                                \
+        value assignment 1;                                                                                            \
+        return before;                                                                                                 \
+    }
+RILL_DETAIL_INCREMENT(++, +=)
+RILL_DETAIL_INCREMENT(--, -=)
+#undef RILL_DETAIL_INCREMENT
+
+} // namespace rill

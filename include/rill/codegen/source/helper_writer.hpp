@@ -1,0 +1,142 @@
+// The OpenCL C functions that traced code calls: hand-written ones, and atomics that OpenCL 1.2 lacks.
+#pragma once
+
+#include <rill/codegen/opencl_function.hpp>
+#include <rill/codegen/source/spelling.hpp>
+
+namespace rill::detail {
+
+class helper_writer {
+public:
+    helper_writer(type_speller& types, const device_traits& traits) : types_(types), traits_(traits) {}
+
+    const std::string& definitions() const { return definitions_; }
+
+    /// Defines `function`, after those that it calls, and gives its name in the source.
+    [[gnu::cold]] std::string hand_written(const opencl_function& function) {
+        for (const auto& [known, name] : names_) {
+            if (known != &function) continue;
+            if (name.empty()) refuse("RILL_FUNCTION ", function.name, " is recursive, which OpenCL C does not allow");
+            return name;
+        }
+        const std::size_t index = names_.size();
+        names_.emplace_back(&function, "");
+
+        std::string parameters;
+        std::vector<const device_type*> named;
+        const std::vector<std::string_view> parameter_names = last_words(function.parameters);
+        for (std::size_t i = 0; i < function.parameter_types.size(); ++i) {
+            parameters += concat(i ? ", " : "", types_.value(function.parameter_types[i]), ' ', parameter_names.at(i));
+            collect_records(function.parameter_types[i], named);
+        }
+        collect_records(function.result, named);
+        std::string aliases;
+        for (const device_type* type : named)
+            if (mentions(function.body, type->name) && !mentions(parameters, type->name))
+                aliases += concat("    typedef ", types_.stored(type), ' ', type->name, ";\n");
+
+        const std::string body = rewritten_body(function);
+        std::string name = concat("rill_", function.name, '_', index);
+        definitions_ += concat("RILL_INLINE ", types_.value(function.result), ' ', name, '(',
+                               parameters.empty() ? "void" : parameters, ") {\n", aliases, "    ", body, "\n}\n\n");
+        return names_[index].second = name;
+    }
+
+    /// The function for the atomic `operation` on `type`.
+    [[gnu::cold]] std::string atomic(std::string_view operation, const device_type* type) {
+        if (type->size == 8)
+            define_once("#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+                        "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n");
+        const char* prefix = type->size == 8 ? "atom_" : "atomic_";
+        if (type->is_integer()) return concat(prefix, operation);
+
+        const std::string real = types_.stored(type), word = type_speller::as_unsigned(type);
+        const std::string_view operand = operation == "sub" ? "-y" : "y";
+        std::string name = concat("rill_atomic_", operation, '_', real), body;
+        if (traits_.chosen_exchange == exchange::ptx && (operation == "add" || operation == "sub")) {
+            // A retry loop would take quadratic time when a whole GPU adds to one element.
+            const char held_in = type->size == 8 ? 'd' : 'f';
+            body = concat("    asm volatile(\"atom.global.add.f", 8 * type->size, " %0, [%1], %2;\" : \"=", held_in,
+                          "\"(x) : \"l\"(at), \"", held_in, "\"(", operand, ") : \"memory\");\n");
+        } else {
+            const std::string updated = operation == "min"    ? "y < x ? y : x"
+                                        : operation == "max"  ? "x < y ? y : x"
+                                        : operation == "xchg" ? "y"
+                                                              : concat("x + ", operand);
+            body = concat("    for (", word, " seen = ", prefix, "add((__global ", word, "*)at, 0), expected;;) {\n",
+                          "        x = as_", real, "(expected = seen);\n        const ", word, " wanted = as_", word,
+                          '(', updated, ");\n        if (wanted == expected) break;\n        seen = ", prefix,
+                          "cmpxchg((__global ", word, "*)at, expected, wanted);\n",
+                          "        if (seen == expected) break;\n    }\n");
+        }
+        define_once(concat("RILL_INLINE ", real, ' ', name, "(__global ", real, "* at, ", real, " y) {\n    ", real,
+                           " x;\n", body, "    return x;\n}\n\n"));
+        return name;
+    }
+
+private:
+    void define_once(const std::string& text) {
+        if (definitions_.find(text) == std::string::npos) definitions_ += text;
+    }
+
+    /// Calls `visit(word, is_member)` for each word of `text`, and `visit(character, false)` for all else.
+    template <class Visit>
+    static void for_each_token(std::string_view text, Visit visit) {
+        for (char previous = ' '; !text.empty();) {
+            const std::string_view token = text.substr(0, std::max<std::size_t>(1, leading_word(text).size()));
+            visit(token, previous == '.');
+            text.remove_prefix(token.size());
+            if (token != " ") previous = token.back();
+        }
+    }
+
+    static bool mentions(std::string_view text, std::string_view word) {
+        bool found = false;
+        for_each_token(text, [&](std::string_view token, bool is_member) { found |= token == word && !is_member; });
+        return found;
+    }
+
+    /// The names in a parenthesised list of C++ parameters.
+    static std::vector<std::string_view> last_words(std::string_view parameters) {
+        std::vector<std::string_view> names;
+        std::string_view last;
+        int depth = 0;
+        for_each_token(parameters, [&](std::string_view token, bool) {
+            if ((token == "," || token == ")") && depth == 1) names.push_back(last);
+            depth += (token == "(" || token == "<") - (token == ")" || token == ">");
+            if (is_identifier(token)) last = token;
+        });
+        return names;
+    }
+
+    /// The adapted structs in `type`, one for each name.
+    static void collect_records(const device_type* type, std::vector<const device_type*>& found) {
+        const auto same_name = [&](const device_type* other) { return other->name == type->name; };
+        if (type->is_adapted && std::none_of(found.begin(), found.end(), same_name)) found.push_back(type);
+        for (const auto& each : type->members) collect_records(each.type, found);
+    }
+
+    /// The body with members and called functions under their names in the source, and a line for each statement.
+    std::string rewritten_body(const opencl_function& function) {
+        std::string text;
+        int depth = 0;
+        for_each_token(function.body, [&](std::string_view token, bool is_member) {
+            const std::string_view rest =
+                function.body.substr(static_cast<std::size_t>(token.end() - function.body.begin()));
+            const bool is_call =
+                !is_member && is_identifier(token) && (rest.starts_with('(') || rest.starts_with(" ("));
+            const opencl_function* callee = is_call ? function_registry::instance().find(token, function) : nullptr;
+            text += callee ? hand_written(*callee) : is_member ? unreserved(token) : std::string(token);
+            depth += (token == "(") - (token == ")");
+            if (token == ";" && depth == 0 && !rest.starts_with('\'')) text += "\n     ";
+        });
+        return text;
+    }
+
+    type_speller& types_;
+    const device_traits& traits_;
+    std::vector<std::pair<const opencl_function*, std::string>> names_;
+    std::string definitions_;
+};
+
+} // namespace rill::detail

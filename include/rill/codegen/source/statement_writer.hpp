@@ -1,0 +1,198 @@
+// Turns the instructions of a trace into OpenCL C statements that mean what the C++ did.
+#pragma once
+
+#include <rill/codegen/kernel_description.hpp>
+#include <rill/codegen/source/helper_writer.hpp>
+
+namespace rill::detail {
+
+class statement_writer {
+public:
+    statement_writer(const trace& traced, const number_placement& placement, type_speller& types,
+                     helper_writer& helpers)
+        : trace_(traced), placement_(placement), types_(types), helpers_(helpers), names_(traced.instructions.size()) {}
+
+    /// The body of a function that computes the outermost block `start`. It calls its parameters `p0`, `p1` and so on,
+    /// the element of the stream that is access 3 `s3`, and the pointer to one that it writes likewise.
+    [[gnu::cold]] std::string function_body(node start) {
+        text_.clear();
+        indent_ = 1;
+        first_ = start;
+        write_block(start);
+        if (trace_[start].type) line("return ", names_[start], ';');
+        return text_;
+    }
+
+    static std::string element(std::size_t access, std::string_view index) {
+        return concat("rill_m", access, "[rill_at", access, index, ']');
+    }
+
+    std::string number_text(std::size_t index) {
+        const number& value = trace_.numbers[index];
+        switch (placement_[index]) {
+        case number_placement::places::literal: return types_.literal(value);
+        case number_placement::places::parameter: return concat("rill_n", index);
+        default:
+            return concat("(*(__global const ", types_.stored(value.type), "*)(rill_numbers + ",
+                          index - placement_.first_in_buffer(), "))");
+        }
+    }
+
+private:
+    using kinds = device_type::kinds;
+
+    template <class... Parts>
+    void line(const Parts&... parts) {
+        text_ += concat(std::string(4 * indent_, ' '), parts..., '\n');
+    }
+
+    void open(const std::string& head) {
+        line(head, " {");
+        ++indent_;
+    }
+
+    void close(const char* tail = "}") {
+        --indent_;
+        line(tail);
+    }
+
+    std::string fresh_name(node at) const { return concat('v', at - first_); }
+
+    /// Every path of a block with forks ends by assigning its result and leaving a `do { } while (0)`.
+    void write_block(node start) {
+        const auto end = static_cast<node>(trace_[start].detail);
+        if (!has_fork(start + 1, end)) {
+            write_paths(start + 1, end - 1);
+            if (trace_[start].type) names_[start] = names_[trace_[end - 1].b];
+            return;
+        }
+        names_[start] = fresh_name(start);
+        if (trace_[start].type) line(types_.value(trace_[start].type), ' ', names_[start], ';');
+        open("do");
+        write_paths(start + 1, end);
+        close("} while (0);");
+    }
+
+    node next(node at) const { return trace_[at].code == op::block ? static_cast<node>(trace_[at].detail) : at + 1; }
+
+    bool has_fork(node at, node end) const {
+        while (at < end && trace_[at].code != op::fork) at = next(at);
+        return at < end;
+    }
+
+    /// Only the shorter side of a fork is nested, which keeps a thousand paths within a compiler's limit on depth.
+    void write_paths(node at, node end) {
+        while (at < end) {
+            const instruction& current = trace_[at];
+            if (current.code != op::fork) {
+                write(at);
+                at = next(at);
+                continue;
+            }
+            const auto otherwise = static_cast<node>(current.detail);
+            if (otherwise - at <= end - otherwise) {
+                open(concat("if (", names_[current.a], ')'));
+                write_paths(at + 1, otherwise);
+                at = otherwise + 1;
+            } else {
+                open(concat("if (!", names_[current.a], ')'));
+                write_paths(otherwise + 1, end);
+                end = otherwise;
+                ++at;
+            }
+            close();
+        }
+    }
+
+    void write(node at) {
+        const instruction& in = trace_[at];
+        std::string& name = names_[at];
+        switch (in.code) {
+        case op::parameter: name = concat('p', in.detail); return;
+        case op::number: name = number_text(in.number_index()); return;
+        case op::member: name = names_[in.a] + type_speller::member(trace_[in.a].type, in.detail); return;
+        case op::operand: return;
+        case op::stream_load: name = concat('s', in.detail); return;
+        case op::stream_store: return line("*s", in.detail, " = ", names_[in.a], ';');
+        case op::element: name = element(in.detail, " + " + names_[in.a]); return;
+        case op::store: return line(names_[in.a], " = ", names_[in.b], ';');
+        case op::block: return write_block(at);
+        case op::yield:
+            if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
+            return line("break;");
+        case op::loop: return open("for (;;)");
+        case op::leave_unless: return line("if (!", names_[in.a], ") break;");
+        case op::repeat: return close();
+        default:
+            if (in.type->kind == kinds::c_array) {
+                name = expression(in);
+            } else {
+                name = fresh_name(at);
+                line(in.code == op::variable ? "" : "const ", types_.value(in.type), ' ', name, " = ", expression(in),
+                     ';');
+            }
+        }
+    }
+
+    /// The list that ends at `last`, as designated initialisers if a record is given.
+    std::string operands(node last, const device_type* designated = nullptr) const {
+        std::vector<node> values;
+        for (; last != no_node; last = trace_[last].b) values.push_back(trace_[last].a);
+        std::string text;
+        for (std::size_t i = 0; i < values.size(); ++i)
+            text += concat(i ? ", " : "", designated ? type_speller::member(designated, i) + " = " : "",
+                           names_[values[values.size() - 1 - i]]);
+        return text;
+    }
+
+    std::string expression(const instruction& in) {
+        const auto name = [&](node of) { return of == no_node ? std::string() : names_[of]; };
+        const std::string a = name(in.a), b = name(in.b), c = name(in.c);
+        switch (in.code) {
+        case op::variable:
+        case op::load: return a;
+        case op::cast:
+            return in.type->kind == kinds::boolean ? a + " != 0" : concat('(', types_.value(in.type), ')', a);
+        case op::negate: return wraps(in) ? wrapping(in, "0", "-", a) : '-' + a;
+        case op::complement: return '~' + a;
+        case op::logical_not: return '!' + a;
+        case op::select: return concat(a, " ? ", b, " : ", c);
+        case op::make:
+            if (in.type->kind == kinds::vector) return concat('(', types_.value(in.type), ")(", operands(in.a), ')');
+            if (in.type->kind == kinds::array) return concat("{{", operands(in.a), "}}");
+            return concat('{', operands(in.a, in.type->kind == kinds::record ? in.type : nullptr), '}');
+        case op::builtin: return concat(in.detail_as<char>(), '(', operands(in.a), ')');
+        case op::call: return concat(helpers_.hand_written(*in.detail_as<opencl_function>()), '(', operands(in.a), ')');
+        case op::atomic:
+            return concat(helpers_.atomic(in.detail_as<char>(), in.type), "(&", a, ", ", b, c.empty() ? "" : ", ", c,
+                          ')');
+        default:
+            static constexpr std::array symbols{"+",  "-",  "*", "/", "%",  "&",  "|",  "^",
+                                                "<<", ">>", "<", ">", "<=", ">=", "==", "!="};
+            const char* symbol = symbols.at(static_cast<std::size_t>(in.code) - static_cast<std::size_t>(op::add));
+            return wraps(in) ? wrapping(in, a, symbol, b) : concat(a, ' ', symbol, ' ', b);
+        }
+    }
+
+    /// Regrouping a signed sum may overflow where the host's order does not, so these are computed as unsigned.
+    static bool wraps(const instruction& in) {
+        return in.type->kind == kinds::signed_integer &&
+               (in.code == op::add || in.code == op::subtract || in.code == op::multiply || in.code == op::negate ||
+                in.code == op::shift_left);
+    }
+
+    static std::string wrapping(const instruction& in, const std::string& a, const char* symbol, const std::string& b) {
+        return concat('(', type_speller::as_unsigned(in.type), ')', a, ' ', symbol, ' ', b);
+    }
+
+    const trace& trace_;
+    const number_placement& placement_;
+    type_speller& types_;
+    helper_writer& helpers_;
+    std::vector<std::string> names_; ///< for each node, an expression that may be repeated
+    std::string text_;
+    std::size_t indent_ = 0;
+    node first_ = 0;
+};
+
+} // namespace rill::detail

@@ -1,0 +1,146 @@
+// The record of what traced functions do: a flat list of instructions, with the host values that they mention kept
+// beside it. Two calls with equal instructions can share a program, whatever those values are.
+#pragma once
+
+#include <rill/codegen/device_type.hpp>
+#include <rill/runtime/storage.hpp>
+
+#include <cstring>
+
+namespace rill::detail {
+
+/// The index of an instruction, and so the name of its result.
+using node = std::uint32_t;
+inline constexpr node no_node = ~node{0};
+
+enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instruction without padding
+    // Values
+    parameter, ///< detail: which
+    number,    ///< detail: twice its index into the trace's numbers, plus 1 if it may be a literal
+    cast,
+    negate,
+    complement,
+    logical_not,
+    add,
+    subtract,
+    multiply,
+    divide,
+    remainder,
+    bit_and,
+    bit_or,
+    bit_xor,
+    shift_left,
+    shift_right,
+    less,
+    greater,
+    less_equal,
+    greater_equal,
+    equal,
+    not_equal,
+    select,  ///< a ? b : c
+    member,  ///< of the value or place a; detail: which
+    operand, ///< a list: the list b, then the value a
+    make,    ///< an aggregate from the list a
+    builtin, ///< detail: its name; a: the operands
+    call,    ///< detail: an `opencl_function`; a: the operands
+
+    // Memory. detail: index into the trace's accesses
+    stream_load,  ///< the element at the hole's own index, fetched ahead of the function
+    stream_store, ///< of a, written behind the function
+    element,      ///< the place at index a
+
+    // Places
+    variable, ///< a place that starts as a
+    load,     ///< from the place a
+    store,    ///< of b to the place a
+    atomic,   ///< on the place a with b, and with c if it compares; detail: its name
+
+    // Control
+    block,     ///< a function call, with a value unless its type is null; detail: the first node after it
+    fork,      ///< on a; detail: its `otherwise`. Each side runs on to a `yield`, and they never join before
+    otherwise, ///< starts the false side
+    yield,     ///< ends a path of the block a, with the value b
+    loop,
+    leave_unless, ///< leaves the loop unless a holds
+    repeat,       ///< ends the loop's body
+};
+
+struct instruction {
+    op code;
+    node a = no_node, b = no_node, c = no_node;
+    const device_type* type = nullptr;
+    std::uint64_t detail = 0;
+
+    std::size_t number_index() const { return detail / 2; }
+
+    template <class T>
+    const T* detail_as() const {
+        return reinterpret_cast<const T*>(static_cast<std::uintptr_t>(detail)); // NOLINT(performance-no-int-to-ptr)
+    }
+};
+static_assert(sizeof(void*) != 8 || std::has_unique_object_representations_v<instruction>,
+              "instructions are hashed as bytes");
+
+/// A host value. It travels as a kernel argument, unless it may be a literal and has never been seen to change.
+struct number {
+    std::uint64_t bits; ///< the value's bytes, then zeros
+    const device_type* type;
+    bool may_be_literal;
+};
+
+template <scalar T>
+std::uint64_t bits_of(T value) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
+template <scalar T>
+T from_bits(std::uint64_t bits) {
+    T value;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/// One use of device memory, which becomes a pointer and an offset among the kernel's parameters.
+struct access {
+    /// With `unchecked`, the user's code does the indexing, so nothing can be said about overlap.
+    enum class uses : std::uint8_t { read, write, unchecked };
+
+    shared_storage memory; ///< null for a container that has never had any
+    const device_type* type;
+    std::int64_t offset; ///< in elements
+    std::int64_t step;   ///< between the elements for consecutive indices of a hole; 0 if there is no such pattern
+    std::int64_t extent; ///< with a step of 0, how many elements from `offset` may be touched
+    uses use;
+
+    bool operator==(const access&) const = default;
+
+    bool is_stream() const { return step == 1 || step == -1; }
+
+    /// Whether runs of a stream start on 16-byte boundaries, so that the widest loads and stores serve.
+    bool wide() const {
+        const auto first_byte = static_cast<std::size_t>(step == 1 ? offset : offset + 1) * type->size;
+        return is_stream() && (!memory || memory->wide_aligned) && first_byte % 16 == 0;
+    }
+};
+
+struct trace {
+    std::vector<instruction> instructions;
+    std::vector<number> numbers;
+    std::vector<access> accesses;
+
+    /// Tells apart functions with equal instructions, so that each keeps its own literals.
+    std::uint64_t authors = 0;
+
+    const instruction& operator[](node at) const { return instructions[at]; }
+
+    /// Null if no memory is touched.
+    const storage* first_memory() const {
+        for (const access& each : accesses)
+            if (each.memory) return each.memory.get();
+        return nullptr;
+    }
+};
+
+} // namespace rill::detail

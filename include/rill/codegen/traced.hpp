@@ -1,0 +1,166 @@
+// The symbolic number that generic lambdas receive. Its conversions are strict wherever a loose one would let a
+// lambda mean one thing on the host and another on the device.
+#pragma once
+
+#include <rill/codegen/symbol.hpp>
+
+#include <limits>
+
+namespace rill {
+namespace math {
+
+/// A base of traced values, so that an unqualified `sqrt(x)` finds `rill::math::sqrt`.
+struct found_by_argument {};
+
+} // namespace math
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_traced = false;
+template <class T>
+inline constexpr bool is_traced<traced<T>> = true;
+
+template <class T>
+concept traced_scalar = is_traced<T>;
+
+template <class T>
+concept any_scalar = scalar<T> || traced_scalar<T>;
+
+template <class T>
+struct scalar_of {
+    using type = T;
+};
+template <class T>
+struct scalar_of<traced<T>> {
+    using type = T;
+};
+template <class T>
+using scalar_t = typename scalar_of<T>::type;
+
+/// `condition ? T : U` is a `T` on the host too.
+template <class U, class T>
+concept widens_to = std::same_as<std::common_type_t<U, T>, T>;
+
+template <class U, class T>
+concept narrows_to = std::is_arithmetic_v<U> && std::is_arithmetic_v<T> && !widens_to<U, T>;
+
+template <class U, class T>
+concept castable_to = requires(U value) { static_cast<T>(value); };
+
+/// The library's way into the private parts of public types.
+struct internals {
+    static auto& of(auto& value) { return value.symbol_; }
+    static auto view(auto& container) -> decltype(container.as_view()) { return container.as_view(); }
+};
+
+/// `value` as a `T`, where no function is being traced and so every value is known.
+template <scalar T, any_scalar U>
+T known_value(const U& value) {
+    if constexpr (scalar<U>) return static_cast<T>(value);
+    else return static_cast<T>(internals::of(value).template known<scalar_t<U>>());
+}
+
+/// `value` as a node of type `T`, converted as `static_cast` would.
+template <scalar T, any_scalar U>
+node use_as(const U& value, bool may_be_literal = false) {
+    recorder& tape = recorder::active();
+    if constexpr (scalar<U>) {
+        return tape.emit_number({bits_of(static_cast<T>(value)), type_of<T>(), may_be_literal});
+    } else {
+        const node own = internals::of(value).use(type_of<scalar_t<U>>());
+        return std::same_as<scalar_t<U>, T> ? own : tape.emit(op::cast, type_of<T>(), own);
+    }
+}
+
+template <scalar T>
+traced<T> traced_from(node value) {
+    traced<T> made;
+    internals::of(made).bind(value, false);
+    return made;
+}
+
+} // namespace detail
+
+/// Stands for a number or an enum of type `T` while a function is traced. It has C++'s operators, with C++'s
+/// promotions and conversions. Turning one into `bool` forks the trace.
+template <class T>
+class traced : public math::found_by_argument {
+public:
+    /// Zero.
+    traced() = default;
+    traced(const traced&) = default;
+    ~traced() = default;
+
+    template <detail::castable_to<T> U>
+    explicit(!detail::widens_to<U, T>) traced(const traced<U>& other) {
+        set(other);
+    }
+
+    template <detail::scalar U>
+        requires detail::castable_to<U, T> && (!detail::narrows_to<U, T>)
+    explicit(std::same_as<U, bool> || !detail::widens_to<U, T>) traced(U host) {
+        set(host);
+    }
+
+    template <detail::narrows_to<T> U>
+        requires detail::scalar<U>
+    explicit traced(U host) {
+        set(host);
+    }
+
+    template <detail::narrows_to<T> U>
+    traced(U) = delete; // rill: this would narrow the number. Use rill::where(c, a, b), or rill::cast<T>(x)
+
+    template <std::same_as<bool> Bool>
+    explicit(!std::same_as<T, bool>) operator Bool() const {
+        if (!detail::tracing()) return detail::known_value<bool>(*this);
+        return detail::recorder::active().fork(detail::use_as<bool>(*this));
+    }
+
+    template <std::same_as<long double> Host>
+    operator Host() const = delete; // rill: a traced value is no host number. Use rill::math::sqrt and the like
+
+    traced& operator=(const traced& other) { // NOLINT(bugprone-unhandled-self-assignment): a plain value
+        set(other);
+        return *this;
+    }
+
+    /// Narrows, as assignment does on the host.
+    template <detail::any_scalar U>
+        requires std::is_assignable_v<T&, detail::scalar_t<U>>
+    traced& operator=(const U& other) {
+        set(other);
+        return *this;
+    }
+
+private:
+    friend detail::internals;
+
+    template <class U>
+    void set(const U& value) {
+        if (detail::tracing()) symbol_.assign(detail::use_as<T>(value));
+        else symbol_.assign_known(detail::bits_of(detail::known_value<T>(value)));
+    }
+
+    detail::symbol symbol_;
+};
+
+} // namespace rill
+
+/// The limits of `T`, with its extreme values as traced ones.
+template <class T>
+struct std::numeric_limits<rill::traced<T>> : std::numeric_limits<T> {
+#define RILL_DETAIL_LIMIT(name)                                                                                        \
+    static rill::traced<T> name() { return rill::traced<T>(std::numeric_limits<T>::name()); }
+    RILL_DETAIL_LIMIT(min)
+    RILL_DETAIL_LIMIT(max)
+    RILL_DETAIL_LIMIT(lowest)
+    RILL_DETAIL_LIMIT(epsilon)
+    RILL_DETAIL_LIMIT(round_error)
+    RILL_DETAIL_LIMIT(infinity)
+    RILL_DETAIL_LIMIT(quiet_NaN)
+    RILL_DETAIL_LIMIT(signaling_NaN)
+    RILL_DETAIL_LIMIT(denorm_min)
+#undef RILL_DETAIL_LIMIT
+};
