@@ -1,0 +1,107 @@
+// Copies within the device, and to and from it.
+#pragma once
+
+#include <rill/algorithm/algorithm.hpp>
+#include <rill/engine/compact.hpp>
+#include <rill/engine/transfer.hpp>
+
+namespace rill {
+namespace detail {
+
+template <class I, class T>
+concept contiguous_of = std::contiguous_iterator<I> && std::same_as<std::iter_value_t<I>, T>;
+
+/// `std::vector<bool>` keeps bits, so these stand in for its elements on their way.
+template <class T>
+using staged_t = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
+
+/// Calls `use(pointer, size)` with the host elements from `first` to `last` as an array of `T`.
+template <class T, host_iterator I, class Sentinel, class Use>
+void with_host_array(I first, Sentinel last, const Use& use) {
+    if constexpr (contiguous_of<I, T> && std::sized_sentinel_for<Sentinel, I>) {
+        if (last - first < 0) refuse("first is ", first - last, " elements after last");
+        use(static_cast<const T*>(std::to_address(first)), static_cast<std::size_t>(last - first));
+    } else {
+        std::vector<staged_t<T>> staged;
+        for (; first != last; ++first) staged.push_back(static_cast<T>(*first));
+        use(reinterpret_cast<const T*>(staged.data()), staged.size());
+    }
+}
+
+/// Calls `use` with a view of the same elements that has a size.
+template <view V, class Use>
+auto with_size(const V& range, optional_queue queue, const Use& use) {
+    if constexpr (sized_device_range<V>) {
+        finite(range.size());
+        return use(range, queue);
+    } else {
+        const target where = target_of(range, queue);
+        const auto kept = scratch_view<value_t<V>>(where, run_count(range, where.queue()));
+        if (!kept.empty()) run_compact(range, kept.begin(), where.queue());
+        return use(kept, where.queue());
+    }
+}
+
+struct to_host_function {
+    template <device_range R>
+    [[nodiscard]] std::vector<value_t<R>> operator()(R&& range, optional_queue queue = {}) const {
+        return with_size(view_of(range), queue, [](const auto& sized, optional_queue on) {
+            std::vector<staged_t<value_t<R>>> elements(sized.size());
+            download(sized, elements.data(), on);
+            if constexpr (std::same_as<value_t<R>, bool>) return std::vector<bool>(elements.begin(), elements.end());
+            else return elements;
+        });
+    }
+};
+
+struct copy_function {
+    template <device_range R, device_output_iterator Out>
+    Out operator()(R&& range, const Out& out, optional_queue queue = {}) const {
+        const auto in = view_of(range);
+        if constexpr (sized_device_range<R>) {
+            copy_elements(in, counted(out, in.size(), "the output"), queue);
+            return advanced(out, in.size());
+        } else {
+            return run_compact(in, out, queue);
+        }
+    }
+
+    template <device_range R, host_iterator Out>
+    Out operator()(R&& range, Out out, optional_queue queue = {}) const {
+        if constexpr (contiguous_of<Out, value_t<R>>) {
+            return with_size(view_of(range), queue, [&](const auto& sized, optional_queue on) {
+                download(sized, std::to_address(out), on);
+                return advanced(out, sized.size());
+            });
+        } else {
+            const auto elements = to_host_function{}(range, queue);
+            return std::copy(elements.begin(), elements.end(), out);
+        }
+    }
+
+    template <host_iterator I, std::sentinel_for<I> Sentinel, device_output_iterator Out>
+    Out operator()(I first, Sentinel last, const Out& out, optional_queue queue = {}) const {
+        using type = typename Out::value_type;
+        std::size_t copied = 0;
+        with_host_array<type>(std::move(first), last, [&](const type* elements, std::size_t size) {
+            upload(elements, counted(out, copied = size, "the output"), queue);
+        });
+        return advanced(out, copied);
+    }
+
+    template <host_range R, device_output_iterator Out>
+    Out operator()(R&& range, const Out& out, optional_queue queue = {}) const {
+        return (*this)(std::begin(range), std::end(range), out, queue);
+    }
+};
+
+} // namespace detail
+
+/// `copy(range, out)` gives the end of what it wrote. One of the two may be on the host; then it returns when the host
+/// has its elements, or may reuse them. Parts of one container may overlap in any way.
+inline constexpr detail::algorithm<detail::copy_function, true> copy;
+
+/// `to_host(range)`: its elements, in a `std::vector`.
+inline constexpr detail::algorithm<detail::to_host_function> to_host;
+
+} // namespace rill

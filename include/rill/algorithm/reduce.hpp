@@ -1,0 +1,80 @@
+// Algorithms that fold a range into one value.
+#pragma once
+
+#include <rill/algorithm/algorithm.hpp>
+#include <rill/engine/fold.hpp>
+#include <rill/range/transform.hpp>
+
+namespace rill {
+namespace detail {
+
+struct accumulate_function {
+    template <sized_device_range R, plain_value T, function_object Operator>
+    [[nodiscard]] T operator()(R&& range, T init, const Operator& op, optional_queue queue = {}) const {
+        using checked [[maybe_unused]] = result_t<Operator, T, value_t<R>>;
+        return run_fold(view_of(range), init, op, queue);
+    }
+
+    template <sized_device_range R, plain_value T>
+    [[nodiscard]] T operator()(R&& range, T init, optional_queue queue = {}) const {
+        return (*this)(range, init, std::plus<>{}, queue);
+    }
+};
+
+struct reduce_function {
+    template <device_range R, plain_value T, function_object Operator>
+    [[nodiscard]] T operator()(R&& range, T init, const Operator& op, optional_queue queue = {}) const {
+        using checked [[maybe_unused]] = result_t<Operator, T, T>;
+        const auto in = view_of(range);
+        return source_size(in) == 0 ? init : run_reduce(in, init, op, to_caller{}, queue);
+    }
+
+    template <device_range R, plain_value T>
+    [[nodiscard]] T operator()(R&& range, T init, optional_queue queue = {}) const {
+        return (*this)(range, init, std::plus<>{}, queue);
+    }
+
+    template <device_range R>
+    [[nodiscard]] value_t<R> operator()(R&& range, optional_queue queue = {}) const {
+        return (*this)(range, value_t<R>{}, queue);
+    }
+};
+
+struct reduce_into_function {
+    template <device_range R, device_output_iterator Out, plain_value T, function_object Operator>
+    void operator()(R&& range, const Out& out, T init, const Operator& op, optional_queue queue = {}) const {
+        using checked [[maybe_unused]] = result_t<Operator, T, T>;
+        run_reduce(view_of(range), init, op, counted(out, 1, "the output"), queue);
+    }
+
+    template <device_range R, device_output_iterator Out, plain_value T>
+    void operator()(R&& range, const Out& out, T init, optional_queue queue = {}) const {
+        (*this)(range, out, init, std::plus<>{}, queue);
+    }
+};
+
+struct count_if_function {
+    template <device_range R, function_object Predicate>
+    [[nodiscard]] std::size_t operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        return run_count(make_filter{}(view_of(range), predicate), queue);
+    }
+};
+
+} // namespace detail
+
+/// `accumulate(range, init, op = std::plus<>{})` is `std::accumulate`'s left fold, to the bit. It runs in parallel
+/// when `init` is an integer and `op` adds, multiplies, ands, ors or xors something onto it, or takes a minimum or a
+/// maximum. All else runs on one work-item; `reduce` is the fast way to sum floating-point numbers.
+inline constexpr detail::algorithm<detail::accumulate_function> accumulate;
+
+/// `reduce(range, init = {}, op = std::plus<>{})` converts the elements to the type of `init` and folds them in any
+/// order, so `op` must be associative and commutative. The order is the same from run to run on one device.
+inline constexpr detail::algorithm<detail::reduce_function> reduce;
+
+/// `reduce_into(range, out, init, op = std::plus<>{})` leaves `reduce`'s result in `*out`, and does not wait.
+inline constexpr detail::algorithm<detail::reduce_into_function> reduce_into;
+
+/// `count_if(range, predicate)`.
+inline constexpr detail::algorithm<detail::count_if_function> count_if;
+
+} // namespace rill

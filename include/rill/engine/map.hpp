@@ -1,0 +1,88 @@
+// The map engine: `$out(i, $in(i))` for every `i`, with `$in` evaluated exactly once.
+#pragma once
+
+#include <rill/engine/engine_kernel.hpp>
+#include <rill/range/outputs.hpp>
+#include <rill/range/slice.hpp>
+
+namespace rill::detail {
+
+inline constexpr kernel_text map_tile_text = R"(
+KERNEL map($parameters) {
+    const ulong tile = (ulong)get_group_id(0) * TILE;
+    if (tile + TILE <= $size) {
+        const ulong first = tile + get_local_id(0) * RUN;
+        $item x[ROWS][RUN];
+        $in_runs(first, GROUP * RUN, x);
+        EACH(r, ROWS) $out_run(first + r * GROUP * RUN, x[r]);
+    } else {
+        for (ulong i = tile + get_local_id(0); i < $size; i += GROUP) $out(i, $in(i));
+    }
+}
+)";
+
+inline constexpr kernel_text map_chunk_text = R"(
+KERNEL map($parameters) {
+    const ulong end = CHUNK_END;
+    for (ulong i = CHUNK_BEGIN; i < end; i += BLOCK) {
+        const ulong size = min((ulong)BLOCK, end - i);
+        $item x[BLOCK];
+        for (ulong j = 0; j < size; ++j) x[j] = $in(i + j);
+        for (ulong j = 0; j < size; ++j) $out(i + j, x[j]);
+    }
+}
+)";
+
+inline void launch_map(engine_kernel& kernel, std::size_t item_size, optional_queue queue) {
+    if (kernel.size() == 0) return;
+    kernel.aim(queue);
+    const bool on_cpu = kernel.is_on(schedule::cpu);
+    const std::size_t groups =
+        on_cpu ? kernel.use_chunks(engine::map, item_size) : kernel.use_tiles(engine::map, {item_size});
+    kernel.append(on_cpu ? map_chunk_text : map_tile_text);
+    kernel.launch_groups("map", groups);
+}
+
+/// Writes each element of `in` to `out`, which is as long.
+template <view In, view Out>
+void run_map(const In& in, const Out& out, optional_queue queue) {
+    using item = value_t<Out>;
+    if constexpr (!std::same_as<item, anything>) {
+        engine_kernel kernel(out.size());
+        kernel.traced_input<item>("in", {}, [&](const position& at) { return in.read(at); });
+        kernel.output("out", out).template type<item>("item");
+        require_in_place_or_apart(kernel.recorded(), out.size());
+        launch_map(kernel, sizeof(item), queue);
+    }
+}
+
+/// Calls `function` once for each output of `in`, and stores what it changes in an element that it takes by reference.
+template <view In, class F>
+void run_for_each(const In& in, const F& function, optional_queue queue) {
+    using element = traced_t<value_t<In>>;
+    using checked [[maybe_unused]] = typename checked_call<F, element&>::type;
+    bool changed = false;
+    const auto visit = [&](const position& at, const element& before) {
+        recorder::permissions permitted = permissions_for<F>();
+        permitted.writes = true;
+        in_block<void>(permitted, [&] {
+            element after = before;
+            function(after);
+            changed = changed || !same_symbols(before, after);
+            write_back(in, at, before, after);
+        });
+    };
+
+    engine_kernel kernel(source_size(in));
+    kernel.traced_input<bool>("in", {}, [&](const position& at) {
+        for_each_output(in, at, [&](const element& x) { visit(at, x); });
+        return traced<bool>();
+    });
+    if (!changed && !kernel.has_effects())
+        refuse("for_each's function writes nothing on the device. Take the element as `auto&` to change it, or write "
+               "through a rill::span; host variables that it captures cannot be written from there");
+    kernel.traced_output<bool>("out", discard_view{}).template type<bool>("item");
+    launch_map(kernel, 1, queue);
+}
+
+} // namespace rill::detail

@@ -1,0 +1,51 @@
+// Whether a kernel would write memory that it also reads, judged from the accesses that its ranges traced.
+#pragma once
+
+#include <rill/codegen/trace.hpp>
+
+namespace rill::detail {
+
+/// The bytes that `count` consecutive indices touch, as a half-open interval.
+inline std::pair<std::int64_t, std::int64_t> footprint(const access& used, std::size_t count) {
+    const std::int64_t reach = used.step == 0 ? used.extent - 1 : used.step * (static_cast<std::int64_t>(count) - 1);
+    const auto size = static_cast<std::int64_t>(used.type->size);
+    return {(used.offset + std::min<std::int64_t>(reach, 0)) * size,
+            (used.offset + std::max<std::int64_t>(reach, 0) + 1) * size};
+}
+
+/// With `in_place`, an output may be the very elements of an input, since element `i` is read before it is written.
+inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
+    if (reads == 0 || writes == 0) return false;
+    for (const access& out : traced.accesses) {
+        for (const access& in : traced.accesses) {
+            if (out.use != access::uses::write || in.use != access::uses::read) continue;
+            if (!in.memory || !out.memory || in.memory->memory != out.memory->memory) continue;
+            if (in.step == out.step && in.step != 0 && in.type->size == out.type->size) {
+                const bool interleaved = (in.offset - out.offset) % in.step != 0;
+                if (interleaved || (in_place && in.offset == out.offset)) continue;
+            }
+            const auto [read_from, read_to] = footprint(in, reads);
+            const auto [written_from, written_to] = footprint(out, writes);
+            if (read_from < written_to && written_from < read_to) return true;
+        }
+    }
+    return false;
+}
+
+inline void require_in_place_or_apart(const trace& traced, std::size_t count) {
+    if (overlaps(traced, count, count, true))
+        refuse("the output overlaps the input. It must be the same elements in the same order, or other ones");
+}
+
+/// How many of `room` outputs can be written before they reach what is being read.
+inline std::size_t room_before_overlap(const trace& traced, std::size_t reads, std::size_t room) {
+    std::size_t safe = 0, unsafe = room;
+    if (!overlaps(traced, reads, room, false)) return room;
+    while (unsafe - safe > 1) {
+        const std::size_t middle = safe + (unsafe - safe) / 2;
+        (overlaps(traced, reads, middle, false) ? unsafe : safe) = middle;
+    }
+    return safe;
+}
+
+} // namespace rill::detail

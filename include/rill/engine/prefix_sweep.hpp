@@ -1,0 +1,177 @@
+// What scan, compact and expand share: each tile or chunk needs the fold of all earlier ones before it can write.
+// The first one starts from `$seed` if `$seeded`.
+#pragma once
+
+#include <rill/engine/tile_status.hpp>
+
+namespace rill::detail {
+
+// Each GPU schedule defines `announce`, which passes on a tile's total, and `prefix_of`, which the first LANES
+// work-items of a tile other than the first call to get the fold of all that is before it.
+
+/// One pass: a tile publishes its total, then looks back over its predecessors until it meets a whole prefix.
+inline constexpr kernel_text look_back_text = R"(
+RILL_INLINE void announce($parameters, const uint tile, const sum_t total, const bool totals_only) {
+    publish($arguments, tile, tile == 0 && $seeded ? $combine($seed, total) : total, tile == 0);
+}
+
+// Lane l looks at tile `newest - l`. Gives the nearest lane that found a whole prefix.
+RILL_INLINE uint look_at($parameters, const uint newest, sum_t* seen) {
+    return first_lane_where(await($arguments, max(newest, LANE) - LANE, seen));
+}
+
+// Folding strictly from the left gives the same bits whichever prefix happened to be met.
+RILL_INLINE sum_t prefix_of($parameters, const uint tile, const sum_t total) {
+    uint newest = tile - 1, nearest;
+    sum_t seen;
+    while ((nearest = look_at($arguments, newest, &seen)) == LANES) newest -= LANES;
+    sum_t prefix = seen;
+    for (;;) {
+        RILL_UNROLL for (uint k = 1; k <= LANES; ++k) {
+            const sum_t next = from_lane(seen, LANES - k);
+            prefix = LANES - k >= nearest ? next : $combine(prefix, next);
+        }
+        if (newest == tile - 1) break;
+        newest += LANES;
+        nearest = look_at($arguments, newest, &seen);
+    }
+    if (LANE == 0) publish($arguments, tile, $combine(prefix, total), true);
+    return prefix;
+}
+)";
+
+/// Three launches: the totals of the tiles, their prefixes, and the tiles again.
+inline constexpr kernel_text earlier_launch_text = R"(
+RILL_INLINE void announce($parameters, const uint tile, const sum_t total, const bool totals_only) {
+    if (totals_only) $totals[tile] = tile == 0 && $seeded ? $combine($seed, total) : total;
+}
+
+RILL_INLINE sum_t prefix_of($parameters, const uint tile, const sum_t total) { return $totals[tile - 1]; }
+
+KERNEL scan_totals($parameters) {
+    __local group_memory memory;
+    const uint count = ($size - 1) / TILE, share = (count + GROUP - 1) / GROUP;
+    const uint begin = min(ID * share, count - 1), end = min(ID * share + share, count);
+    sum_t sum = $totals[begin], all;
+    for (uint k = begin + 1; k < end; ++k) sum = $combine(sum, $totals[k]);
+    sum = group_scan($arguments, sum, &memory, &all);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    for (uint k = ID * share; k < end; ++k) $totals[k] = sum = k ? $combine(sum, $totals[k]) : $totals[k];
+}
+)";
+
+inline constexpr kernel_text tile_prefix_text = R"(
+typedef $item item_t;
+
+// The index of the caller's run in `row`, and where a run's sum lies in local memory, clear of bank conflicts.
+#define RUN_AT(row) ((row) * GROUP + ID)
+#define SLOT(run) ((run) + (run) / 32)
+#define SLOTS SLOT(GROUP * ROWS)
+#define IS_LAST_TILE (tile == get_num_groups(0) - 1)
+
+// Past the end of the input, `x` is filled with `$padding()`.
+RILL_INLINE void load_tile($parameters, const uint tile, item_t x[ROWS][RUN]) {
+    const ulong first = (ulong)tile * TILE + ID * RUN;
+    if (((ulong)tile + 1) * TILE <= $size) {
+        $in_runs(first, GROUP * RUN, x);
+    } else {
+        const item_t padding = $padding();
+        EACH(r, ROWS) EACH(j, RUN) {
+            const ulong i = first + r * GROUP * RUN + j;
+            x[r][j] = i < $size ? $in(i) : padding;
+        }
+    }
+}
+
+// Replaces the sum of each run by the fold of the tile's earlier runs (anything for the first), announces the tile's
+// total and gives it. The results are there after the next barrier.
+RILL_INLINE sum_t scan_runs($parameters, const uint tile, __local sum_t* runs, __local group_memory* memory,
+                            const bool totals_only) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sum_t sum = runs[SLOT(ID * ROWS)], total;
+    EACH(r, ROWS - 1) sum = $combine(sum, runs[SLOT(ID * ROWS + r + 1)]);
+    sum = group_scan($arguments, sum, memory, &total);
+    if (ID == 0) announce($arguments, tile, total, totals_only);
+    EACH(r, ROWS) {
+        const sum_t own = runs[SLOT(ID * ROWS + r)];
+        runs[SLOT(ID * ROWS + r)] = sum;
+        sum = r == 0 && ID == 0 ? own : $combine(sum, own);
+    }
+    return total;
+}
+
+// The fold of all that is before `tile`. It is a barrier.
+RILL_INLINE sum_t tile_prefix($parameters, const uint tile, const sum_t total, __local group_memory* memory) {
+    if (ID < LANES) {
+        const sum_t prefix = tile ? prefix_of($arguments, tile, total) : $seed;
+        if (ID == 0) memory->prefix = prefix;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return memory->prefix;
+}
+)";
+
+/// Follows an engine's `tile_memory` and `process_tile`.
+inline constexpr kernel_text tile_kernels_text = R"(
+KERNEL sweep($parameters) {
+    __local tile_memory memory;
+    process_tile($arguments, claim_tile($arguments, &memory.group), &memory, false);
+}
+)";
+
+inline constexpr kernel_text tile_totals_text = R"(
+KERNEL find_totals($parameters) {
+    __local tile_memory memory;
+    process_tile($arguments, get_group_id(0), &memory, true);
+}
+)";
+
+/// Follows an engine's `chunk_total` and `write_chunk`.
+inline constexpr kernel_text chunk_kernels_text = R"(
+KERNEL find_totals($parameters) { $totals[CHUNK] = chunk_total($arguments, CHUNK_BEGIN, CHUNK_END); }
+
+KERNEL sweep($parameters) {
+    $sum prefix = $seed;
+    for (uint k = 0; k < CHUNK; ++k) prefix = k || $seeded ? $combine(prefix, $totals[k]) : $totals[k];
+    write_chunk($arguments, CHUNK_BEGIN, CHUNK_END, prefix);
+}
+)";
+
+/// One engine's part of a sweep.
+struct sweep_plan {
+    engine which;
+    kernel_text tile_text;
+    kernel_text chunk_text;
+    const device_type* sum;
+    std::size_t held_per_element;
+    std::size_t local_per_element = 0;
+};
+
+/// Runs an aimed kernel, over at least one element, that has the holes `in`, `item`, `padding`, `sum`, `combine`,
+/// `seed` and `seeded`.
+inline void run_sweep(engine_kernel& kernel, const sweep_plan& plan) {
+    if (kernel.is_on(schedule::cpu)) {
+        const std::size_t chunks = kernel.use_chunks(plan.which, plan.held_per_element);
+        kernel.append(plan.chunk_text).append(chunk_kernels_text);
+        kernel.scratch("totals", plan.sum, chunks);
+        kernel.launch_groups("find_totals", chunks - 1);
+        return kernel.launch_groups("sweep", chunks);
+    }
+
+    const bool portable = kernel.is_on(schedule::gpu_portable);
+    const std::size_t tiles =
+        kernel.use_tiles(plan.which, {plan.held_per_element, plan.local_per_element, plan.sum->size,
+                                      group_memory_per_item(kernel.traits(), plan.sum->size)});
+    use_group_scan(kernel);
+    use_tile_status(kernel, tiles, plan.sum);
+    kernel.append(portable ? earlier_launch_text : look_back_text).append(tile_prefix_text);
+    kernel.append(plan.tile_text).append(tile_kernels_text);
+    if (portable) {
+        kernel.append(tile_totals_text);
+        kernel.launch_groups("find_totals", tiles - 1);
+        kernel.launch_groups("scan_totals", tiles > 2);
+    }
+    kernel.launch_groups("sweep", tiles);
+}
+
+} // namespace rill::detail

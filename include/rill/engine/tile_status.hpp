@@ -1,0 +1,95 @@
+// How a work-group on the `gpu` schedule hands a sum to later ones while they all run.
+#pragma once
+
+#include <rill/engine/work_group.hpp>
+
+namespace rill::detail {
+
+/// NVIDIA's GPUs start work-groups in the order of their numbers.
+inline constexpr kernel_text ptx_status_text = R"(
+RILL_INLINE ulong load_word(__global ulong* at) {
+    ulong word;
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(at) : "memory");
+    return word;
+}
+
+RILL_INLINE void store_word(__global ulong* at, const ulong word) {
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(at), "l"(word) : "memory");
+}
+
+RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) { return get_group_id(0); }
+)";
+
+/// Elsewhere, tiles are handed out as groups start, so a group only ever waits for one that is already running.
+inline constexpr kernel_text atomic_status_text = R"(
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+RILL_INLINE ulong load_word(__global ulong* at) { return atom_add(at, 0); }
+RILL_INLINE void store_word(__global ulong* at, const ulong word) { atom_xchg(at, word); }
+
+RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) {
+    if (ID == 0) {
+        memory->tile = atom_inc($status);
+        if (memory->tile == get_num_groups(0) - 1) store_word($status, 0);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return memory->tile;
+}
+)";
+
+/// Each status word holds 32 bits of a sum under a tag: the launch's epoch, and whether the sum covers only its own
+/// tile or all tiles up to it. A word vouches for itself, so no fence is needed, and the words that earlier launches
+/// left are simply not yet valid, so nothing is cleared.
+inline constexpr kernel_text status_text = R"(
+#define STATUS_OF(tile) ($status + 1 + (ulong)(tile) * SUM_WORDS)
+
+RILL_INLINE void publish($parameters, const uint tile, const sum_t sum, const bool is_prefix) {
+    sum_words parts = {{0}};
+    parts.value = sum;
+    EACH(w, SUM_WORDS) store_word(STATUS_OF(tile) + w, upsample(2 * $epoch + is_prefix, parts.words[w]));
+}
+
+// Waits for the sum of `tile`, and tells whether it covers all tiles up to that one.
+RILL_INLINE bool await($parameters, const uint tile, sum_t* sum) {
+    sum_words parts;
+    uint tag;
+    bool whole;
+    do {
+        whole = true;
+        EACH(w, SUM_WORDS) {
+            const ulong word = load_word(STATUS_OF(tile) + w);
+            if (w == 0) tag = word >> 32;
+            whole &= word >> 32 == tag;
+            parts.words[w] = (uint)word;
+        }
+    } while (!whole || tag / 2 != $epoch);
+    *sum = parts.value;
+    return tag % 2;
+}
+)";
+
+/// On `gpu-portable`, sums pass from one launch to the next through `$totals`.
+inline constexpr kernel_text numbered_tiles_text = R"(
+RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) { return get_group_id(0); }
+)";
+
+inline constexpr std::uint32_t last_epoch = (std::uint32_t{1} << 31) - 1;
+
+/// Gives `tiles` groups their numbers, and a way to pass on a `sum` each.
+inline void use_tile_status(engine_kernel& kernel, std::size_t tiles, const device_type* sum) {
+    if (kernel.is_on(schedule::gpu_portable)) {
+        kernel.append(numbered_tiles_text);
+        kernel.scratch("totals", sum, tiles);
+        return;
+    }
+    scratch_block& status =
+        kernel.scratch("status", type_of<std::uint64_t>(), 1 + tiles * divide_up(sum->size, 4), scratch_kind::status);
+    if (status.epoch == 0 || status.epoch == last_epoch) {
+        kernel.where().zero(status, 0, status.bytes);
+        status.epoch = 0;
+    }
+    kernel.argument("epoch", ++status.epoch);
+    kernel.append(kernel.traits().chosen_exchange == exchange::ptx ? ptx_status_text : atomic_status_text)
+        .append(status_text);
+}
+
+} // namespace rill::detail

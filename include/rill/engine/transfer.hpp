@@ -1,0 +1,120 @@
+// Moves elements between the host and any view, and between buffers.
+#pragma once
+
+#include <rill/engine/map.hpp>
+#include <rill/range/factories.hpp>
+
+namespace rill::detail {
+
+/// A type whose bytes are its value. The standard's tuples and pairs are, though they do not say so.
+template <class T>
+concept storable = std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T> &&
+                   std::same_as<T, std::remove_cv_t<T>>;
+
+/// Where a call on `range` runs.
+template <view V>
+target target_of(const V& range, optional_queue queue) {
+    if constexpr (contiguous_device_range<V>) {
+        return {queue, range.window().memory.get()};
+    } else {
+        recorder probe;
+        probe.block(nullptr, {}, [&] { return for_each_output(range, {}, [](const auto&) {}), no_node; });
+        return {queue, probe.recorded().first_memory()};
+    }
+}
+
+template <class T>
+buffer_view<T> scratch_view(const target& where, std::size_t size) {
+    return buffer_view<T>(memory_window<T>{where.scratch(size, sizeof(T)), 0, size});
+}
+
+/// Blocks until the elements of `from` are in `to`.
+template <view V>
+void download(const V& from, void* to, optional_queue queue) {
+    using type = value_t<V>;
+    if (from.size() == 0) return;
+    const target where = target_of(from, queue);
+    if constexpr (contiguous_device_range<V>) {
+        where.read(*from.window().memory, from.window().offset * sizeof(type), from.size() * sizeof(type), to);
+    } else {
+        const auto computed = scratch_view<type>(where, from.size());
+        run_map(from, computed, where.queue());
+        download(computed, to, where.queue());
+    }
+}
+
+/// Blocks until `from`, which has as many elements as `to`, may be reused.
+template <class T, view V>
+void upload(const T* from, const V& to, optional_queue queue) {
+    if (to.size() == 0) return;
+    const target where = target_of(to, queue);
+    if constexpr (contiguous_device_range<V> && std::same_as<value_t<V>, T>) {
+        where.write(*to.window().memory, to.window().offset * sizeof(T), to.size() * sizeof(T), from);
+    } else {
+        const auto staged = scratch_view<T>(where, to.size());
+        upload(from, staged, where.queue());
+        run_map(staged, to, where.queue());
+    }
+}
+
+/// Copies bytes as `memmove` does. It needs no kernel, except on a CPU, where drivers copy on one core.
+inline void copy_bytes(const memory_window<std::byte>& from, const memory_window<std::byte>& to, optional_queue queue) {
+    static constexpr std::size_t worth_all_cores = std::size_t{1} << 22;
+    if (from.size == 0) return;
+    const target where(queue, from.memory.get());
+    if (from.memory->memory == to.memory->memory && from.offset < to.offset + to.size &&
+        to.offset < from.offset + from.size) {
+        const auto staged = scratch_view<std::byte>(where, from.size);
+        copy_bytes(from, staged.window(), where.queue());
+        copy_bytes(staged.window(), to, where.queue());
+    } else if (where.traits().chosen_schedule == schedule::cpu && from.size >= worth_all_cores) {
+        run_map(buffer_view<std::byte>(from), buffer_view<std::byte>(to), where.queue());
+    } else {
+        where.copy(*from.memory, from.offset, *to.memory, to.offset, from.size);
+    }
+}
+
+/// Writes each element of `from` to `to`, which is as long. Plain parts of buffers may overlap.
+template <view From, view To>
+void copy_elements(const From& from, const To& to, optional_queue queue) {
+    if constexpr (contiguous_device_range<From> && contiguous_device_range<To> &&
+                  std::same_as<value_t<From>, value_t<To>>) {
+        const auto bytes = []<class T>(const memory_window<T>& window) {
+            return memory_window<std::byte>{window.memory, window.offset * sizeof(T), window.size * sizeof(T)};
+        };
+        copy_bytes(bytes(from.window()), bytes(to.window()), queue);
+    } else {
+        run_map(from, to, queue);
+    }
+}
+
+/// Sets every element of `to` to `value`, whose type the device need not know: each copy doubles what is there.
+template <class T>
+void replicate(const T& value, const buffer_view<T>& to, optional_queue queue) {
+    if constexpr (scalar<T>) {
+        run_map(views::repeat(value), to, queue);
+    } else {
+        upload(&value, slice(to, 0, std::min<std::size_t>(1, to.size())), queue);
+        for (std::size_t done = 1; done < to.size(); done *= 2) {
+            const std::size_t count = std::min(done, to.size() - done);
+            copy_elements(slice(to, 0, count), slice(to, done, count), queue);
+        }
+    }
+}
+
+template <class View>
+struct host_access {
+    using value_type = typename View::value_type;
+
+    static value_type read(const View& from, std::size_t index) {
+        value_type value{};
+        download(slice(from, index, 1), &value, {});
+        return value;
+    }
+
+    static void write(const View& to, std::size_t index, const value_type& value) {
+        upload(&value, slice(to, index, 1), {});
+    }
+};
+
+} // namespace rill::detail

@@ -1,0 +1,59 @@
+// The one table of launch shapes.
+#pragma once
+
+#include <rill/runtime/device_traits.hpp>
+
+#include <array>
+
+namespace rill::detail {
+
+enum class engine : std::uint8_t { map, reduce, fold, scan, compact, expand };
+
+enum class hardware : std::uint8_t {
+    nvidia,    ///< measured on Hopper
+    other_gpu, ///< modest shapes that any GPU can hold
+    other,     ///< a GPU schedule forced on something else: small tiles compile quickly
+};
+
+struct tile_tuning {
+    std::size_t group; ///< work-items in a group
+    std::size_t bytes; ///< that each work-item holds at once
+    std::size_t items; ///< the most elements that each work-item holds, however narrow they are
+    std::size_t waves; ///< for kernels that loop over tiles: groups for each compute unit
+};
+
+struct engine_tuning {
+    std::array<tile_tuning, 3> tiles; ///< by `hardware`
+    std::size_t least_chunk;          ///< on the `cpu` schedule, in elements
+};
+
+/// By `engine`. It can be changed between calls, which is how shapes are swept.
+// clang-format off
+inline std::array<engine_tuning, 6> tuning_table{{
+    //  nvidia                 other_gpu            other            least_chunk
+    {{{{256,  32, 32,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10},  // map
+    {{{{256,  64, 64, 16},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15},  // reduce
+    {{{{256,  64, 16,  0},    {256,  32,  8, 0},   {32, 32, 8, 0}}},   1 << 15},  // fold
+    {{{{128, 256, 64,  0},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // scan
+    {{{{256, 128, 32,  0},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // compact
+    {{{{256,  64,  8,  0},    {256,  64,  8, 0},   {32, 32, 8, 0}}},   1 << 12},  // expand
+}};
+// clang-format on
+
+/// More chunks than cores even out their speeds.
+inline constexpr std::size_t chunks_per_core = 8;
+
+/// A tile's function is inlined once for each element held, so long functions get fewer elements.
+inline constexpr std::size_t most_unrolled_instructions = 8192;
+
+inline hardware hardware_of(const device_traits& traits) {
+    return traits.nvidia_architecture ? hardware::nvidia : traits.is_gpu ? hardware::other_gpu : hardware::other;
+}
+
+inline engine_tuning& tuning_of(engine which) { return tuning_table[static_cast<std::size_t>(which)]; }
+
+inline tile_tuning& tuning_of(engine which, const device_traits& traits) {
+    return tuning_of(which).tiles[static_cast<std::size_t>(hardware_of(traits))];
+}
+
+} // namespace rill::detail

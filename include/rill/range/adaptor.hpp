@@ -1,0 +1,81 @@
+// What makes `range | views::name(args)` mean `views::name(range, args)`.
+#pragma once
+
+#include <rill/codegen/invoke.hpp>
+#include <rill/range/iterator.hpp>
+
+#include <optional>
+
+namespace rill::detail {
+
+/// A view that still lacks its range. Two of them compose into one.
+template <class Make>
+struct pipe {
+    Make make;
+
+    template <device_range R>
+        requires std::invocable<const Make&, view_t<R>>
+    auto operator()(R&& range) const {
+        return make(view_of(range));
+    }
+};
+
+template <class Make>
+pipe(Make) -> pipe<Make>;
+
+template <device_range R, class Make>
+auto operator|(R&& range, const pipe<Make>& stage) -> decltype(stage(range)) {
+    return stage(range);
+}
+
+template <class First, class Second>
+auto operator|(const pipe<First>& first, const pipe<Second>& second) {
+    return pipe{[=](const auto& range) { return second(first(range)); }};
+}
+
+/// A view with one argument besides its range.
+template <class Make>
+struct adaptor {
+    template <device_range R, class Argument>
+    auto operator()(R&& range, Argument&& argument) const -> decltype(Make{}(view_of(range), argument)) {
+        return Make{}(view_of(range), argument);
+    }
+
+    template <class Argument>
+    auto operator()(Argument&& argument) const {
+        if constexpr (device_range<Argument>) return bound(view_of(argument));
+        else return bound(std::forward<Argument>(argument));
+    }
+
+private:
+    template <class Argument>
+    static auto bound(Argument argument) {
+        return pipe{[argument]<class V>(const V& range) -> decltype(Make{}(range, std::declval<const Argument&>())) {
+            return Make{}(range, argument);
+        }};
+    }
+};
+
+/// Holds a function so that views, and with them iterators, can be assigned, which lambdas with captures cannot.
+template <class F>
+class function_box {
+public:
+    function_box() = default;
+    explicit function_box(const F& function) : held_(function) {}
+    function_box(const function_box&) = default;
+    ~function_box() = default;
+
+    function_box& operator=(const function_box& other) {
+        if (this == &other) return *this;
+        held_.reset();
+        if (other.held_) held_.emplace(*other.held_);
+        return *this;
+    }
+
+    const F& operator*() const { return held_.value(); } // NOLINT(bugprone-unchecked-optional-access): throws
+
+private:
+    std::optional<F> held_;
+};
+
+} // namespace rill::detail

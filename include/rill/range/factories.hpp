@@ -1,0 +1,84 @@
+// Views that compute their elements and touch no memory: `iota` and `repeat`.
+#pragma once
+
+#include <rill/codegen/control.hpp>
+#include <rill/range/iterator.hpp>
+
+namespace rill {
+namespace detail {
+
+template <class T>
+class iota_view : public view_interface<iota_view<T>> {
+public:
+    using value_type = T;
+    static constexpr bool writable = false;
+
+    iota_view() = default;
+    iota_view(T first, std::size_t size) : first_(first), size_(size) {}
+
+    std::size_t size() const { return size_; }
+    traced<T> read(const position& at) const { return traced<T>(first_ + traced<T>(at.index())); }
+
+private:
+    T first_{};
+    std::size_t size_ = 0;
+};
+
+template <class T>
+class repeat_view : public view_interface<repeat_view<T>> {
+public:
+    using value_type = T;
+    static constexpr bool writable = false;
+
+    repeat_view() = default;
+    repeat_view(const T& value, std::size_t size) : value_(value), size_(size) {}
+
+    std::size_t size() const { return size_; }
+    traced_t<T> read(const position&) const { return convert<T>(value_); }
+
+private:
+    T value_{};
+    std::size_t size_ = 0;
+};
+
+/// A count from the user, which may be of a signed type.
+template <std::integral Count>
+std::size_t checked_count(Count count, const char* what) {
+    if (std::cmp_less(+count, 0)) refuse(what, " is ", count, ", but must not be negative");
+    return std::min<std::size_t>(static_cast<std::size_t>(count), unbounded);
+}
+
+struct iota_factory {
+    template <std::integral T>
+    auto operator()(T first) const {
+        return iota_view<T>(first, unbounded);
+    }
+
+    template <std::integral First, std::integral Last>
+    auto operator()(First first, Last last) const {
+        using type = std::common_type_t<First, Last>;
+        if (std::cmp_less(+last, +first)) refuse("views::iota starts at ", +first, ", after its end at ", +last);
+        const auto size = static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first);
+        return iota_view<type>(static_cast<type>(first), checked_count(size, "the size"));
+    }
+};
+
+struct repeat_factory {
+    template <std::copyable T, std::integral Count = std::size_t>
+    auto operator()(const T& value, Count count = unbounded) const {
+        return repeat_view<T>(value, checked_count(count, "the count of views::repeat"));
+    }
+};
+
+} // namespace detail
+
+namespace views {
+
+/// `iota(first, last)`: the integers from `first` up to `last`, in their common type. Without `last` it never ends.
+inline constexpr detail::iota_factory iota;
+
+/// `repeat(value, count)`. Without `count` it never ends.
+inline constexpr detail::repeat_factory repeat;
+
+} // namespace views
+} // namespace rill

@@ -1,0 +1,143 @@
+// The one iterator of all containers and views: a view and an index into it.
+#pragma once
+
+#include <rill/codegen/element_access.hpp>
+
+#include <iterator>
+
+namespace rill {
+namespace detail {
+
+/// Moves single elements between the host and a view. That takes a launch, so an engine defines it.
+template <class View>
+struct host_access;
+
+/// Stands for one element on the host. Each read or write is a blocking transfer.
+template <class View>
+class element_reference {
+public:
+    using value_type = typename View::value_type;
+
+    element_reference(View view, std::size_t index) : view_(std::move(view)), index_(index) {}
+    element_reference(const element_reference&) = default;
+    ~element_reference() = default;
+
+    operator value_type() const { return host_access<View>::read(view_, index_); }
+
+    // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment): a proxy
+    const element_reference& operator=(const value_type& value) const {
+        host_access<View>::write(view_, index_, value);
+        return *this;
+    }
+    const element_reference& operator=(const element_reference& other) const { return *this = value_type(other); }
+    // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
+
+private:
+    View view_;
+    std::size_t index_;
+};
+
+template <class View>
+class view_iterator {
+public:
+    using value_type = typename View::value_type;
+    using reference = std::conditional_t<View::writable, element_reference<View>, value_type>;
+    using pointer = void;
+    using difference_type = std::ptrdiff_t;
+    using iterator_category = std::random_access_iterator_tag;
+
+    view_iterator() = default;
+    constexpr view_iterator(View view, difference_type index) : view_(std::move(view)), index_(index) {}
+
+    /// From `iterator` to `const_iterator`.
+    template <std::convertible_to<View> Other>
+    view_iterator(const view_iterator<Other>& other) : view_(other.whole()), index_(other.index()) {}
+
+    /// All of the range that this iterator came from.
+    constexpr const View& whole() const { return view_; }
+    constexpr difference_type index() const { return index_; }
+
+    reference operator*() const {
+        if (index_ < 0 || static_cast<std::size_t>(index_) >= view_.size())
+            refuse("there is no element ", index_, " in a range of ", view_.size());
+        return element_reference<View>(view_, static_cast<std::size_t>(index_));
+    }
+    reference operator[](difference_type n) const { return *(*this + n); }
+
+    constexpr view_iterator& operator+=(difference_type n) { return index_ += n, *this; }
+    constexpr view_iterator& operator-=(difference_type n) { return index_ -= n, *this; }
+    constexpr view_iterator& operator++() { return *this += 1; }
+    constexpr view_iterator& operator--() { return *this -= 1; }
+    constexpr view_iterator operator++(int) { return {view_, index_++}; }
+    constexpr view_iterator operator--(int) { return {view_, index_--}; }
+
+    friend constexpr view_iterator operator+(view_iterator at, difference_type n) { return at += n; }
+    friend constexpr view_iterator operator+(difference_type n, view_iterator at) { return at += n; }
+    friend constexpr view_iterator operator-(view_iterator at, difference_type n) { return at -= n; }
+    friend constexpr difference_type operator-(const view_iterator& a, const view_iterator& b) {
+        return a.index_ - b.index_;
+    }
+    friend constexpr bool operator==(const view_iterator& a, const view_iterator& b) { return a.index_ == b.index_; }
+    friend constexpr auto operator<=>(const view_iterator& a, const view_iterator& b) { return a.index_ <=> b.index_; }
+
+private:
+    View view_;
+    difference_type index_ = 0;
+};
+
+template <class T>
+inline constexpr bool is_view_iterator = false;
+template <class View>
+inline constexpr bool is_view_iterator<view_iterator<View>> = true;
+
+/// Gives a view that has a size its iterators.
+template <class View>
+struct view_interface : view_base {
+    auto begin() const
+        requires sized_device_range<View>
+    {
+        return view_iterator<View>(self(), 0);
+    }
+    auto end() const
+        requires sized_device_range<View>
+    {
+        return view_iterator<View>(self(), static_cast<std::ptrdiff_t>(self().size()));
+    }
+    bool empty() const { return self().size() == 0; }
+    auto operator[](std::size_t index) const { return begin()[static_cast<std::ptrdiff_t>(index)]; }
+
+private:
+    const View& self() const { return static_cast<const View&>(*this); }
+};
+
+/// The size of a view that never ends.
+inline constexpr std::size_t unbounded = std::numeric_limits<std::ptrdiff_t>::max();
+
+/// Still true after a `drop`.
+constexpr bool is_unbounded(std::size_t size) { return size > unbounded / 2; }
+
+inline std::size_t finite(std::size_t size) {
+    if (is_unbounded(size)) refuse("the input never ends. Give it a size, for example with views::take");
+    return size;
+}
+
+struct discard_view : view_base {
+    using value_type = anything;
+    static constexpr bool writable = true;
+    static constexpr std::size_t size() { return unbounded; }
+};
+
+} // namespace detail
+
+/// An iterator into a container or a view. It knows where its range ends, and keeps that range's memory alive.
+template <class I>
+concept device_iterator = detail::is_view_iterator<I>;
+
+template <class I>
+concept device_output_iterator =
+    device_iterator<I> && std::remove_cvref_t<decltype(std::declval<I>().whole())>::writable;
+
+/// An output that keeps nothing. An algorithm's result minus `discard` is the number of elements that it gave.
+inline constexpr detail::view_iterator<detail::discard_view> discard({}, 0);
+
+} // namespace rill

@@ -1,0 +1,50 @@
+// One way to walk all views. A view without a size has a source that has one, and each position of that source gives
+// any number of outputs: `source_size()`, `emit(position, sink)`, and whether that is `at_most_one`.
+#pragma once
+
+#include <rill/codegen/element_access.hpp>
+
+namespace rill::detail {
+
+template <view V>
+std::size_t source_size(const V& range) {
+    if constexpr (sized_device_range<V>) return range.size();
+    else return range.source_size();
+}
+
+template <class V>
+concept at_most_one_output = sized_device_range<V> || V::at_most_one;
+
+/// Calls `sink` with each output of the position `at`, under the conditions and inside the loops that give it.
+template <view V, class Sink>
+void for_each_output(const V& range, const position& at, const Sink& sink) {
+    if constexpr (sized_device_range<V>) sink(range.read(at));
+    else range.emit(at, sink);
+}
+
+/// `state = step(state, output)` over the outputs of the position `at`.
+template <class State, view V, class Step>
+traced_t<State> fold_outputs(const V& range, const position& at, const traced_t<State>& start, const Step& step) {
+    recorder& tape = recorder::active();
+    const node state = tape.emit(op::variable, type_of<State>(), pack<State>(start));
+    const auto current = [&] { return unpack<State>(tape.emit(op::load, type_of<State>(), state)); };
+    for_each_output(range, at, [&](const auto& output) {
+        const node next = pack<State>(step(current(), output));
+        tape.emit(op::store, nullptr, state, next);
+    });
+    return current();
+}
+
+/// A number that is the same in every call, and so belongs in the kernel's text.
+template <scalar T>
+traced<T> fixed(T value) {
+    return traced_from<T>(use_as<T>(value, true));
+}
+
+template <class Count, view V>
+traced<Count> count_outputs(const V& range, const position& at) {
+    return fold_outputs<Count>(range, at, {},
+                               [](const traced<Count>& count, const auto&) { return count + fixed(Count{1}); });
+}
+
+} // namespace rill::detail

@@ -1,0 +1,97 @@
+// Views that pick and reorder elements: `take`, `drop`, `stride`, `reverse` and `gather`. All are writable if the
+// range under them is.
+#pragma once
+
+#include <rill/range/adaptor.hpp>
+#include <rill/range/factories.hpp>
+#include <rill/range/slice.hpp>
+
+namespace rill {
+namespace detail {
+
+struct make_take {
+    template <sized_device_range V>
+    auto operator()(const V& base, std::integral auto count) const {
+        return slice(base, 0, std::min(base.size(), checked_count(count, "the count of views::take")));
+    }
+};
+
+struct make_drop {
+    template <sized_device_range V>
+    auto operator()(const V& base, std::integral auto count) const {
+        const std::size_t first = std::min(base.size(), checked_count(count, "the count of views::drop"));
+        return slice(base, first, base.size() - first);
+    }
+};
+
+struct make_stride {
+    template <sized_device_range V>
+    auto operator()(const V& base, std::integral auto count) const {
+        const std::size_t stride = checked_count(count, "the step of views::stride"), size = base.size();
+        if (stride == 0) refuse("the step of views::stride must not be zero");
+        return strided_view<V>(base, 0, static_cast<std::int64_t>(std::min(stride, std::max<std::size_t>(size, 1))),
+                               is_unbounded(size) ? size : (size + stride - 1) / stride);
+    }
+};
+
+struct make_reverse {
+    template <sized_device_range V>
+    auto operator()(const V& base) const {
+        if (is_unbounded(base.size())) refuse("a range that never ends cannot be reversed");
+        return strided_view<V>(base, base.size() - 1, -1, base.size());
+    }
+};
+
+template <class Base, class Indices>
+class gather_view : public view_interface<gather_view<Base, Indices>> {
+public:
+    using value_type = typename Base::value_type;
+    static constexpr bool writable = Base::writable;
+
+    gather_view() = default;
+    gather_view(Base base, Indices indices) : base_(std::move(base)), indices_(std::move(indices)) {}
+
+    std::size_t size() const { return indices_.size(); }
+    auto read(const position& at) const { return base_.read(source(at)); }
+    void write(const position& at, const auto& value) const { base_.write(source(at), value); }
+
+    void write_back(const position& at, const auto& before, const auto& after) const {
+        detail::write_back(base_, source({at.i, position::walks::in_order, at.offset, at.step}), before, after);
+    }
+
+private:
+    position source(const position& at) const { return {traced<std::size_t>(indices_.read(at))}; }
+
+    Base base_;
+    Indices indices_;
+};
+
+struct make_gather {
+    template <sized_device_range V, sized_device_range Indices>
+        requires std::integral<value_t<Indices>>
+    auto operator()(const V& base, Indices& indices) const {
+        return gather_view<V, view_t<Indices>>(base, view_of(indices));
+    }
+};
+
+} // namespace detail
+
+namespace views {
+
+/// `take(range, n)`: the first `n` elements, or all if there are fewer.
+inline constexpr detail::adaptor<detail::make_take> take;
+
+/// `drop(range, n)`: all but the first `n` elements.
+inline constexpr detail::adaptor<detail::make_drop> drop;
+
+/// `stride(range, n)`: every `n`th element, from the first.
+inline constexpr detail::adaptor<detail::make_stride> stride;
+
+/// `reverse(range)`.
+inline constexpr detail::pipe<detail::make_reverse> reverse{};
+
+/// `gather(range, indices)`: element `i` is `range[indices[i]]`. Every index must be in range.
+inline constexpr detail::adaptor<detail::make_gather> gather;
+
+} // namespace views
+} // namespace rill

@@ -1,0 +1,69 @@
+// Views of several ranges side by side: `zip` and `enumerate`.
+#pragma once
+
+#include <rill/range/adaptor.hpp>
+#include <rill/range/factories.hpp>
+#include <rill/range/write_back.hpp>
+
+namespace rill {
+namespace detail {
+
+template <class... Bases>
+class zip_view : public view_interface<zip_view<Bases...>> {
+public:
+    using value_type = std::tuple<typename Bases::value_type...>;
+    static constexpr bool writable = (Bases::writable && ...);
+
+    zip_view() = default;
+    explicit zip_view(Bases... bases) : bases_(std::move(bases)...) {}
+
+    std::size_t size() const {
+        return std::apply([](const auto&... base) { return std::min({base.size()...}); }, bases_);
+    }
+
+    auto read(const position& at) const {
+        return std::apply([&](const auto&... base) { return traced_t<value_type>{base.read(at)...}; }, bases_);
+    }
+
+    void write(const position& at, const auto& value) const {
+        [&]<std::size_t... I>(std::index_sequence<I...>) {
+            (std::get<I>(bases_).write(at, std::get<I>(value)), ...);
+        }(std::index_sequence_for<Bases...>{});
+    }
+
+    void write_back(const position& at, const auto& before, const auto& after) const {
+        [&]<std::size_t... I>(std::index_sequence<I...>) {
+            (detail::write_back(std::get<I>(bases_), at, std::get<I>(before), std::get<I>(after)), ...);
+        }(std::index_sequence_for<Bases...>{});
+    }
+
+private:
+    std::tuple<Bases...> bases_;
+};
+
+struct make_zip {
+    template <sized_device_range First, sized_device_range... Rest>
+    auto operator()(First&& first, Rest&&... rest) const {
+        return zip_view<view_t<First>, view_t<Rest>...>(view_of(first), view_of(rest)...);
+    }
+};
+
+struct make_enumerate {
+    template <sized_device_range V>
+    auto operator()(const V& base) const {
+        return make_zip{}(views::iota(std::size_t{0}), base);
+    }
+};
+
+} // namespace detail
+
+namespace views {
+
+/// `zip(ranges...)`: tuples of their elements, as many as the shortest has. Writable if they all are.
+inline constexpr detail::make_zip zip;
+
+/// `enumerate(range)`: tuples of a `std::size_t` index and an element.
+inline constexpr detail::pipe<detail::make_enumerate> enumerate{};
+
+} // namespace views
+} // namespace rill

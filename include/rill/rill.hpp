@@ -1,0 +1,24 @@
+// All of Rill.
+#pragma once
+
+// These come first because compilers print the chain of includes before an error, and theirs are meant to be read.
+// clang-format off
+#include <rill/codegen/traced.hpp>
+#include <rill/codegen/invoke.hpp>
+#include <rill/algorithm/algorithm.hpp>
+// clang-format on
+
+#include <rill/algorithm/compact.hpp>
+#include <rill/algorithm/copy.hpp>
+#include <rill/algorithm/map.hpp>
+#include <rill/algorithm/reduce.hpp>
+#include <rill/algorithm/scan.hpp>
+#include <rill/codegen/adapt_struct.hpp>
+#include <rill/codegen/atomic.hpp>
+#include <rill/codegen/complex.hpp>
+#include <rill/codegen/math.hpp>
+#include <rill/codegen/meta_kernel.hpp>
+#include <rill/codegen/opencl_function.hpp>
+#include <rill/codegen/vector_types.hpp>
+#include <rill/container/vector.hpp>
+#include <rill/range/span.hpp>
