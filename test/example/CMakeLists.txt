@@ -1,6 +1,10 @@
-foreach(name fizz_buzz word_count)
-    rill_add_test(example.${name} Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py $<TARGET_FILE:${name}>)
-endforeach()
+function(rill_test_example name script)
+    rill_add_test(example.${name} Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:${name}>)
+endfunction()
+
+rill_test_example(fizz_buzz fizz_buzz.py)
+rill_test_example(fizz_buzz_expand fizz_buzz.py)
+rill_test_example(word_count word_count.py)
 
 # These check their own results.
 rill_add_test(example.opencl_interop opencl_interop)

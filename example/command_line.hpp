@@ -1,0 +1,16 @@
+// The little that the examples need from their command lines.
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+inline std::uint64_t parse_count(std::string_view text) {
+    std::uint64_t count = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), count);
+    if (failure != std::errc{} || end != text.data() + text.size())
+        throw std::invalid_argument("'" + std::string(text) + "' is not a count, such as 100");
+    return count;
+}
