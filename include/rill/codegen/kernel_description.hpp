@@ -49,6 +49,7 @@ struct hole {
 struct run_shape {
     std::size_t length = 1;
     std::size_t count = 1;
+    bool skips_filtered = false; ///< columns that a filter does not look at are loaded only where something passes it
 };
 
 struct kernel_description {
@@ -63,7 +64,7 @@ struct kernel_description {
         const auto put = [&](const auto&... values) {
             (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...); // NOLINT(*-sizeof-expression)
         };
-        put(texts.size(), holes.size(), traced.accesses.size(), runs, traced.authors);
+        put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered, traced.authors);
         for (const kernel_text& each : texts) put(each.hash(), each.text().size());
         for (const hole& each : holes) {
             put(each.kind, each.value, each.type, each.name.size());

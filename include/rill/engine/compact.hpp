@@ -12,7 +12,7 @@ namespace rill::detail {
 /// Survivors are packed in local memory while the prefix is on its way, so they leave in whole cache lines.
 inline constexpr kernel_text compact_tile_text = R"(
 typedef struct {
-    group_memory group;
+    sweep_memory sweep;
     union { sum_t runs[SLOTS]; $value kept[TILE]; } shared;
 } tile_memory;
 
@@ -24,7 +24,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH(j, RUN) count += x[r][j].first;
         memory->shared.runs[SLOT(RUN_AT(r))] = count;
     }
-    const sum_t total = scan_runs($arguments, tile, memory->shared.runs, &memory->group, totals_only);
+    const sum_t total = scan_runs($arguments, tile, memory->shared.runs, &memory->sweep, totals_only);
     if (totals_only) return;
 
     uint rank[ROWS];
@@ -32,7 +32,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     EACH(r, ROWS) rank[r] = RUN_AT(r) ? memory->shared.runs[SLOT(RUN_AT(r))] : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH(r, ROWS) EACH(j, RUN) if (x[r][j].first) memory->shared.kept[rank[r]++] = x[r][j].second;
-    const ulong start = tile_prefix($arguments, tile, total, &memory->group);
+    const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
 
     const int fitting = min((ulong)total, sub_sat($room, start));
     for (int k = (int)ID - (int)(start % 32); k < fitting; k += GROUP)
@@ -75,7 +75,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
 // With any number, `$in` counts a position's outputs, and `$write(i, at)` writes them and gives the place after them.
 
 inline constexpr kernel_text expand_tile_text = R"(
-typedef struct { group_memory group; sum_t runs[SLOTS]; } tile_memory;
+typedef struct { sweep_memory sweep; sum_t runs[SLOTS]; } tile_memory;
 
 RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory* memory, const bool totals_only) {
     item_t x[ROWS][RUN];
@@ -85,9 +85,9 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH(j, RUN) count += x[r][j];
         memory->runs[SLOT(RUN_AT(r))] = count;
     }
-    const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->group, totals_only);
+    const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->sweep, totals_only);
     if (totals_only) return;
-    const ulong start = tile_prefix($arguments, tile, total, &memory->group);
+    const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
 
     for (uint r = 0; r < ROWS; ++r) {
         ulong at = start + (RUN_AT(r) ? memory->runs[SLOT(RUN_AT(r))] : 0);

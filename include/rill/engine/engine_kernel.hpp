@@ -87,7 +87,7 @@ public:
                 refuse("elements of ", needs.held_per_element, " bytes do not fit the local memory of ", traits().name);
         }
 
-        description_.runs = {run, rows};
+        description_.runs = {run, rows, which == engine::reduce};
         append(tile_text).constant("group", group_).constant("rows", rows).constant("run", run);
         return divide_up(size_, group_ * rows * run);
     }

@@ -6,38 +6,51 @@
 
 namespace rill::detail {
 
-// Each GPU schedule defines `announce`, which passes on a tile's total, and `prefix_of`, which the first LANES
-// work-items of a tile other than the first call to get the fold of all that is before it.
+// Each GPU schedule defines `announce`, which passes on a tile's total, and `tile_prefix`, which gives the fold of
+// all that is before a tile and is a barrier.
 
-/// One pass: a tile publishes its total, then looks back over its predecessors until it meets a whole prefix.
+/// One pass. Every tile publishes its total at once and its prefix later. To find that prefix, each work-item waits
+/// for one of the GROUP tiles before: the farthest for its prefix, which is long done, and the rest for their totals.
+/// That takes one trip to memory, and since it does not depend on timing, neither does the rounding.
 inline constexpr kernel_text look_back_text = R"(
+#define TOTAL_OF(tile) (2 * (tile))
+#define PREFIX_UP_TO(tile) (2 * (tile) + 1)
+
 RILL_INLINE void announce($parameters, const uint tile, const sum_t total, const bool totals_only) {
-    publish($arguments, tile, tile == 0 && $seeded ? $combine($seed, total) : total, tile == 0);
+    if (tile == 0) publish($arguments, PREFIX_UP_TO(0), $seeded ? $combine($seed, total) : total);
+    else publish($arguments, TOTAL_OF(tile), total);
 }
 
-// Lane l looks at tile `newest - l`. Gives the nearest lane that found a whole prefix.
-RILL_INLINE uint look_at($parameters, const uint newest, sum_t* seen) {
-    return first_lane_where(await($arguments, max(newest, LANE) - LANE, seen));
-}
-
-// Folding strictly from the left gives the same bits whichever prefix happened to be met.
-RILL_INLINE sum_t prefix_of($parameters, const uint tile, const sum_t total) {
-    uint newest = tile - 1, nearest;
-    sum_t seen;
-    while ((nearest = look_at($arguments, newest, &seen)) == LANES) newest -= LANES;
-    sum_t prefix = seen;
-    for (;;) {
-        RILL_UNROLL for (uint k = 1; k <= LANES; ++k) {
-            const sum_t next = from_lane(seen, LANES - k);
-            prefix = LANES - k >= nearest ? next : $combine(prefix, next);
-        }
-        if (newest == tile - 1) break;
-        newest += LANES;
-        nearest = look_at($arguments, newest, &seen);
+RILL_INLINE sum_t tile_prefix($parameters, const uint tile, const sum_t total, __local sweep_memory* memory) {
+    const uint window = min(tile, (uint)GROUP), watched = tile - window + ID;
+    sum_t seen = total, all;
+    if (ID < window) seen = await($arguments, ID == 0 ? PREFIX_UP_TO(watched) : TOTAL_OF(watched));
+    const sum_t before = group_scan($arguments, seen, &memory->window, &all);
+    if (ID == window % GROUP) {
+        const sum_t prefix = tile == 0 ? $seed : window == GROUP ? all : before;
+        memory->prefix = prefix;
+        if (tile > 0) publish($arguments, PREFIX_UP_TO(tile), $combine(prefix, total));
     }
-    if (LANE == 0) publish($arguments, tile, $combine(prefix, total), true);
-    return prefix;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return memory->prefix;
 }
+)";
+
+inline constexpr kernel_text sweep_memory_text = R"(
+typedef struct { group_memory runs, window; sum_t prefix; } sweep_memory;
+)";
+
+/// A tile holds its registers while it waits for its prefix. Fetching a later tile into the cache keeps memory busy
+/// meanwhile, and lets that tile publish its total sooner.
+inline constexpr kernel_text prefetch_text = R"(
+RILL_INLINE void look_ahead($parameters, const uint tile) {
+    const ulong first = ((ulong)tile + $tiles_ahead) * TILE;
+    if (ID == 0 && first + TILE <= $size) $in_prefetch(first, TILE);
+}
+)";
+
+inline constexpr kernel_text no_prefetch_text = R"(
+RILL_INLINE void look_ahead($parameters, const uint tile) {}
 )";
 
 /// Three launches: the totals of the tiles, their prefixes, and the tiles again.
@@ -46,7 +59,10 @@ RILL_INLINE void announce($parameters, const uint tile, const sum_t total, const
     if (totals_only) $totals[tile] = tile == 0 && $seeded ? $combine($seed, total) : total;
 }
 
-RILL_INLINE sum_t prefix_of($parameters, const uint tile, const sum_t total) { return $totals[tile - 1]; }
+RILL_INLINE sum_t tile_prefix($parameters, const uint tile, const sum_t total, __local sweep_memory* memory) {
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return tile ? $totals[tile - 1] : $seed;
+}
 
 KERNEL scan_totals($parameters) {
     __local group_memory memory;
@@ -85,12 +101,12 @@ RILL_INLINE void load_tile($parameters, const uint tile, item_t x[ROWS][RUN]) {
 
 // Replaces the sum of each run by the fold of the tile's earlier runs (anything for the first), announces the tile's
 // total and gives it. The results are there after the next barrier.
-RILL_INLINE sum_t scan_runs($parameters, const uint tile, __local sum_t* runs, __local group_memory* memory,
+RILL_INLINE sum_t scan_runs($parameters, const uint tile, __local sum_t* runs, __local sweep_memory* memory,
                             const bool totals_only) {
     barrier(CLK_LOCAL_MEM_FENCE);
     sum_t sum = runs[SLOT(ID * ROWS)], total;
     EACH(r, ROWS - 1) sum = $combine(sum, runs[SLOT(ID * ROWS + r + 1)]);
-    sum = group_scan($arguments, sum, memory, &total);
+    sum = group_scan($arguments, sum, &memory->runs, &total);
     if (ID == 0) announce($arguments, tile, total, totals_only);
     EACH(r, ROWS) {
         const sum_t own = runs[SLOT(ID * ROWS + r)];
@@ -99,23 +115,15 @@ RILL_INLINE sum_t scan_runs($parameters, const uint tile, __local sum_t* runs, _
     }
     return total;
 }
-
-// The fold of all that is before `tile`. It is a barrier.
-RILL_INLINE sum_t tile_prefix($parameters, const uint tile, const sum_t total, __local group_memory* memory) {
-    if (ID < LANES) {
-        const sum_t prefix = tile ? prefix_of($arguments, tile, total) : $seed;
-        if (ID == 0) memory->prefix = prefix;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    return memory->prefix;
-}
 )";
 
 /// Follows an engine's `tile_memory` and `process_tile`.
 inline constexpr kernel_text tile_kernels_text = R"(
 KERNEL sweep($parameters) {
     __local tile_memory memory;
-    process_tile($arguments, claim_tile($arguments, &memory.group), &memory, false);
+    const uint tile = claim_tile($arguments, &memory.sweep.runs);
+    look_ahead($arguments, tile);
+    process_tile($arguments, tile, &memory, false);
 }
 )";
 
@@ -147,6 +155,13 @@ struct sweep_plan {
     std::size_t local_per_element = 0;
 };
 
+inline void use_look_ahead(engine_kernel& kernel, engine which) {
+    const device_traits& traits = kernel.traits();
+    const bool has_prefetch = traits.chosen_exchange == exchange::ptx && traits.nvidia_architecture >= 9;
+    const std::size_t tiles = has_prefetch ? tuning_of(which, traits).waves * traits.compute_units : 0;
+    kernel.append(tiles ? prefetch_text : no_prefetch_text).constant("tiles_ahead", tiles);
+}
+
 /// Runs an aimed kernel, over at least one element, that has the holes `in`, `item`, `padding`, `sum`, `combine`,
 /// `seed` and `seeded`.
 inline void run_sweep(engine_kernel& kernel, const sweep_plan& plan) {
@@ -161,10 +176,11 @@ inline void run_sweep(engine_kernel& kernel, const sweep_plan& plan) {
     const bool portable = kernel.is_on(schedule::gpu_portable);
     const std::size_t tiles =
         kernel.use_tiles(plan.which, {plan.held_per_element, plan.local_per_element, plan.sum->size,
-                                      group_memory_per_item(kernel.traits(), plan.sum->size)});
+                                      2 * group_memory_per_item(kernel.traits(), plan.sum->size)});
     use_group_scan(kernel);
-    use_tile_status(kernel, tiles, plan.sum);
-    kernel.append(portable ? earlier_launch_text : look_back_text).append(tile_prefix_text);
+    use_tile_status(kernel, 2 * tiles, plan.sum);
+    use_look_ahead(kernel, plan.which);
+    kernel.append(sweep_memory_text).append(portable ? earlier_launch_text : look_back_text).append(tile_prefix_text);
     kernel.append(plan.tile_text).append(tile_kernels_text);
     if (portable) {
         kernel.append(tile_totals_text);

@@ -36,14 +36,11 @@ KERNEL reduce($parameters) {
     const uint group = claim_tile($arguments, &memory);
     const sum_t own = fold_tiles($arguments, group, &memory);
     if (group < $groups - 1) {
-        if (ID == 0) publish($arguments, group, own, false);
+        if (ID == 0) publish($arguments, group, own);
         return;
     }
-    sum_t sum = $identity, other;
-    for (uint k = ID; k < group; k += GROUP) {
-        await($arguments, k, &other);
-        sum = $combine(sum, other);
-    }
+    sum_t sum = $identity;
+    for (uint k = ID; k < group; k += GROUP) sum = $combine(sum, await($arguments, k));
     barrier(CLK_LOCAL_MEM_FENCE);
     sum = group_total($arguments, sum, &memory);
     if (ID == 0) $out(0, $finish($combine(sum, own)));

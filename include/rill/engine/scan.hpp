@@ -7,7 +7,7 @@
 namespace rill::detail {
 
 inline constexpr kernel_text scan_tile_text = R"(
-typedef struct { group_memory group; sum_t runs[SLOTS]; } tile_memory;
+typedef struct { sweep_memory sweep; sum_t runs[SLOTS]; } tile_memory;
 
 RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory* memory, const bool totals_only) {
     sum_t x[ROWS][RUN];
@@ -16,9 +16,9 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH(j, RUN - 1) x[r][j + 1] = $combine(x[r][j], x[r][j + 1]);
         memory->runs[SLOT(RUN_AT(r))] = x[r][RUN - 1];
     }
-    const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->group, totals_only);
+    const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->sweep, totals_only);
     if (totals_only) return;
-    const sum_t prefix = tile_prefix($arguments, tile, total, &memory->group);
+    const sum_t prefix = tile_prefix($arguments, tile, total, &memory->sweep);
 
     const bool has_prefix = tile || $seeded;
     EACH(r, ROWS) {

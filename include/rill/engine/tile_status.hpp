@@ -36,34 +36,29 @@ RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) {
 }
 )";
 
-/// Each status word holds 32 bits of a sum under a tag: the launch's epoch, and whether the sum covers only its own
-/// tile or all tiles up to it. A word vouches for itself, so no fence is needed, and the words that earlier launches
-/// left are simply not yet valid, so nothing is cleared.
+/// Each status word holds 32 bits of a sum under the epoch of the launch. A word vouches for itself, so no fence is
+/// needed, and the words that earlier launches left are simply not yet valid, so nothing is cleared.
 inline constexpr kernel_text status_text = R"(
-#define STATUS_OF(tile) ($status + 1 + (ulong)(tile) * SUM_WORDS)
+#define WORDS_OF(slot) ($status + 1 + (ulong)(slot) * SUM_WORDS)
 
-RILL_INLINE void publish($parameters, const uint tile, const sum_t sum, const bool is_prefix) {
+RILL_INLINE void publish($parameters, const uint slot, const sum_t sum) {
     sum_words parts = {{0}};
     parts.value = sum;
-    EACH(w, SUM_WORDS) store_word(STATUS_OF(tile) + w, upsample(2 * $epoch + is_prefix, parts.words[w]));
+    EACH(w, SUM_WORDS) store_word(WORDS_OF(slot) + w, upsample($epoch, parts.words[w]));
 }
 
-// Waits for the sum of `tile`, and tells whether it covers all tiles up to that one.
-RILL_INLINE bool await($parameters, const uint tile, sum_t* sum) {
+RILL_INLINE sum_t await($parameters, const uint slot) {
     sum_words parts;
-    uint tag;
     bool whole;
     do {
         whole = true;
         EACH(w, SUM_WORDS) {
-            const ulong word = load_word(STATUS_OF(tile) + w);
-            if (w == 0) tag = word >> 32;
-            whole &= word >> 32 == tag;
+            const ulong word = load_word(WORDS_OF(slot) + w);
+            whole &= word >> 32 == $epoch;
             parts.words[w] = (uint)word;
         }
-    } while (!whole || tag / 2 != $epoch);
-    *sum = parts.value;
-    return tag % 2;
+    } while (!whole);
+    return parts.value;
 }
 )";
 
@@ -72,17 +67,17 @@ inline constexpr kernel_text numbered_tiles_text = R"(
 RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) { return get_group_id(0); }
 )";
 
-inline constexpr std::uint32_t last_epoch = (std::uint32_t{1} << 31) - 1;
+inline constexpr std::uint32_t last_epoch = std::numeric_limits<std::uint32_t>::max();
 
-/// Gives `tiles` groups their numbers, and a way to pass on a `sum` each.
-inline void use_tile_status(engine_kernel& kernel, std::size_t tiles, const device_type* sum) {
+/// Gives groups their numbers, and `slots` places in which to pass on a `sum`.
+inline void use_tile_status(engine_kernel& kernel, std::size_t slots, const device_type* sum) {
     if (kernel.is_on(schedule::gpu_portable)) {
         kernel.append(numbered_tiles_text);
-        kernel.scratch("totals", sum, tiles);
+        kernel.scratch("totals", sum, slots);
         return;
     }
     scratch_block& status =
-        kernel.scratch("status", type_of<std::uint64_t>(), 1 + tiles * divide_up(sum->size, 4), scratch_kind::status);
+        kernel.scratch("status", type_of<std::uint64_t>(), 1 + slots * divide_up(sum->size, 4), scratch_kind::status);
     if (status.epoch == 0 || status.epoch == last_epoch) {
         kernel.where().zero(status, 0, status.bytes);
         status.epoch = 0;

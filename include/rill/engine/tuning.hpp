@@ -19,7 +19,7 @@ struct tile_tuning {
     std::size_t group; ///< work-items in a group
     std::size_t bytes; ///< that each work-item holds at once
     std::size_t items; ///< the most elements that each work-item holds, however narrow they are
-    std::size_t waves; ///< for kernels that loop over tiles: groups for each compute unit
+    std::size_t waves; ///< tiles for each compute unit: that a reduce launches, or that a sweep prefetches ahead
 };
 
 struct engine_tuning {
@@ -31,11 +31,11 @@ struct engine_tuning {
 // clang-format off
 inline std::array<engine_tuning, 6> tuning_table{{
     //  nvidia                 other_gpu            other            least_chunk
-    {{{{256,  32, 32,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10},  // map
-    {{{{256,  64, 64, 16},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15},  // reduce
+    {{{{128,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10},  // map
+    {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15},  // reduce
     {{{{256,  64, 16,  0},    {256,  32,  8, 0},   {32, 32, 8, 0}}},   1 << 15},  // fold
-    {{{{128, 256, 64,  0},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // scan
-    {{{{256, 128, 32,  0},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // compact
+    {{{{128, 256, 64,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // scan
+    {{{{128, 256, 64,  2},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // compact
     {{{{256,  64,  8,  0},    {256,  64,  8, 0},   {32, 32, 8, 0}}},   1 << 12},  // expand
 }};
 // clang-format on

@@ -1,7 +1,7 @@
 // Writes a whole program: the text with its holes filled, after the types and functions that they stand for.
 #pragma once
 
-#include <rill/codegen/source/statement_writer.hpp>
+#include <rill/codegen/source/stream_writer.hpp>
 
 namespace rill::detail {
 
@@ -81,6 +81,7 @@ private:
         }
         if (const hole* input = find(word, "_runs", kinds::input)) return call(word, run_access(*input), rest);
         if (const hole* output = find(word, "_run", kinds::output)) return call(word, run_access(*output), rest);
+        if (const hole* input = find(word, "_prefetch", kinds::input)) return call(word, prefetch(*input), rest);
         refuse("the kernel's text has a hole $", word, " that nothing fills");
     }
 
@@ -104,96 +105,50 @@ private:
         return name;
     }
 
-    /// The instructions of a hole's function that have this code.
-    std::vector<instruction> all_of(op code, const hole& owner) const {
-        std::vector<instruction> found;
-        for (node at = owner.block(); at < trace_[owner.block()].detail; ++at)
-            if (trace_[at].code == code) found.push_back(trace_[at]);
-        return found;
+    /// The elements of a function's streams are parameters, so that its callers decide how they move.
+    std::string parameters_of(const hole& owner) {
+        std::string text;
+        for (const instruction& each : instructions_of(trace_, owner, op::parameter))
+            text += concat(", const ", types_.value(each.type), " p", each.detail);
+        for (const instruction& each : instructions_of(trace_, owner, op::stream_load))
+            text += concat(", const ", types_.stored(each.type), " s", each.detail);
+        for (const instruction& each : instructions_of(trace_, owner, op::stream_store))
+            text += concat(", ", types_.stored(trace_.accesses[each.detail].type), "* s", each.detail);
+        return text;
     }
 
-    std::string stream_type(const instruction& stream) { return types_.stored(trace_.accesses[stream.detail].type); }
-    bool is_backward(const instruction& stream) const { return trace_.accesses[stream.detail].step < 0; }
-
-    /// The traced function itself. The elements of its streams are parameters, so callers decide how they move.
     std::string function_of(const hole& owner) {
-        std::string parameters;
-        for (const instruction& each : all_of(op::parameter, owner))
-            parameters += concat(", const ", types_.value(each.type), " p", each.detail);
-        for (const instruction& each : all_of(op::stream_load, owner))
-            parameters += concat(", const ", stream_type(each), " s", each.detail);
-        for (const instruction& each : all_of(op::stream_store, owner))
-            parameters += concat(", ", stream_type(each), "* s", each.detail);
-        return define(trace_[owner.block()].type, "rill_traced_" + owner.name, parameters,
+        return define(trace_[owner.block()].type, "rill_traced_" + owner.name, parameters_of(owner),
                       [&] { return statements_.function_body(owner.block()); });
     }
 
-    /// `T $input(i)` or `$output(i, x)`.
+    stream_writer streams_of(const hole& range) { return {trace_, range, description_.runs, types_}; }
+
     std::string single_access(const hole& range) {
         const bool is_input = range.kind == kinds::input;
-        const std::string parameters =
-            is_input ? ", const ulong i" : concat(", const ulong i, const ", types_.value(range.type), " x");
-        return define(is_input ? range.type : nullptr, "rill_one_" + range.name, parameters, [&] {
-            const auto element = [&](const instruction& stream) {
-                return statement_writer::element(stream.detail, is_backward(stream) ? " - i" : " + i");
-            };
-            std::string before, call = function_of(range) + (is_input ? "(RILL_ARGUMENTS, i" : "(RILL_ARGUMENTS, i, x"),
-                                after;
-            for (const instruction& each : all_of(op::stream_load, range)) call += ", " + element(each);
-            for (const instruction& each : all_of(op::stream_store, range)) {
-                before += concat("    ", stream_type(each), " s", each.detail, ";\n");
-                call += concat(", &s", each.detail);
-                after += concat("    ", element(each), " = s", each.detail, ";\n");
-            }
-            return concat(before, is_input ? "    return " : "    ", call, ");\n", after);
-        });
+        const std::string element = is_input ? "" : concat(", const ", types_.value(range.type), " x");
+        return define(is_input ? range.type : nullptr, "rill_one_" + range.name, ", const ulong i" + element,
+                      [&] { return streams_of(range).one(function_of(range)); });
     }
 
-    /// The words that a run of one stream moves in: up to 16 bytes each where it is aligned, else its elements.
-    std::pair<std::string, std::size_t> words_of(const instruction& stream) {
-        static constexpr std::array names{"uchar", "ushort", "uint", "uint2", "uint4"};
-        const access& used = trace_.accesses[stream.detail];
-        if (!used.wide()) return {stream_type(stream), description_.runs.length};
-        const std::size_t bytes = description_.runs.length * used.type->size;
-        const auto log_width = static_cast<std::size_t>(std::countr_zero(bytes | 16));
-        return {names[log_width], bytes >> log_width};
-    }
-
-    /// `$input_runs(i, stride, x)` fills `x[r][j]` with element `i + r * stride + j`, issuing all loads before any
-    /// other work. `$output_run(i, x)` writes `x[j]` to element `i + j`. Indices are multiples of the run's length.
     std::string run_access(const hole& range) {
-        const bool is_input = range.kind == kinds::input;
-        const std::size_t length = description_.runs.length, count = is_input ? description_.runs.count : 1;
         const std::string element = types_.stored(range.type);
-        const std::string parameters =
-            is_input ? concat(", const ulong i, const ulong stride, ", element, " x[][", length, ']')
-                     : concat(", const ulong i, const ", element, "* x");
-        return define(nullptr, "rill_run_" + range.name, parameters, [&] {
-            const std::string each_run = concat("    RILL_UNROLL for (uint r = 0; r < ", count, "; ++r)\n");
-            const std::string first = is_input ? "(i + r * stride)" : "i";
-            std::string before, after;
-            std::string call = concat(function_of(range), "(RILL_ARGUMENTS, ", first, " + j", is_input ? "" : ", x[j]");
-            for (const op code : {op::stream_load, op::stream_store}) {
-                for (const instruction& each : all_of(code, range)) {
-                    const auto [word, words] = words_of(each);
-                    const bool backward = is_backward(each);
-                    const std::string held = concat('s', each.detail, "[r]");
-                    const std::string lowest = backward ? concat(" - ", first, " - ", length - 1) : " + " + first;
-                    const std::string memory =
-                        concat("((__global ", word, "*)&", statement_writer::element(each.detail, lowest), ")[w]");
-                    const std::string each_word =
-                        concat(each_run, "        RILL_UNROLL for (uint w = 0; w < ", words, "; ++w) ");
-                    before += concat("    union { ", word, " words[", words, "]; ", stream_type(each), " items[",
-                                     length, "]; } s", each.detail, '[', count, "];\n");
-                    if (code == op::stream_load) before += concat(each_word, held, ".words[w] = ", memory, ";\n");
-                    else after += concat(each_word, memory, " = ", held, ".words[w];\n");
-                    call += concat(code == op::stream_load ? ", " : ", &", held, ".items[",
-                                   backward ? concat(length - 1, " - ") : "", "j]");
-                }
-            }
-            return concat(before, each_run, "        RILL_UNROLL for (uint j = 0; j < ", length, "; ++j) ",
-                          is_input ? "x[r][j] = " : "", call, ");\n", after);
+        const std::string rest = range.kind == kinds::input
+                                     ? concat("const ulong stride, ", element, " x[][", description_.runs.length, ']')
+                                     : concat("const ", element, "* x");
+        return define(nullptr, "rill_run_" + range.name, ", const ulong i, " + rest, [&] {
+            const stream_writer streams = streams_of(range);
+            std::string passes;
+            if (streams.guard() != no_node)
+                passes = define(type_of<bool>(), "rill_passes_" + range.name, parameters_of(range),
+                                [&] { return statements_.condition_body(range.block(), streams.guard()); });
+            return streams.runs(function_of(range), passes);
         });
+    }
+
+    std::string prefetch(const hole& range) {
+        return define(nullptr, "rill_prefetch_" + range.name, ", const ulong i, const uint count",
+                      [&] { return streams_of(range).prefetch(); });
     }
 
     const kernel_description& description_;

@@ -15,11 +15,17 @@ public:
     /// The body of a function that computes the outermost block `start`. It calls its parameters `p0`, `p1` and so on,
     /// the element of the stream that is access 3 `s3`, and the pointer to one that it writes likewise.
     [[gnu::cold]] std::string function_body(node start) {
-        text_.clear();
-        indent_ = 1;
-        first_ = start;
+        begin_function(start);
         write_block(start);
         if (trace_[start].type) line("return ", names_[start], ';');
+        return text_;
+    }
+
+    /// The same function up to its block `guarded`, which starts with a fork. It gives that fork's condition.
+    [[gnu::cold]] std::string condition_body(node start, node guarded) {
+        begin_function(start);
+        write_paths(start + 1, guarded);
+        line("return ", names_[trace_[guarded + 1].a], ';');
         return text_;
     }
 
@@ -40,6 +46,12 @@ public:
 
 private:
     using kinds = device_type::kinds;
+
+    void begin_function(node start) {
+        text_.clear();
+        indent_ = 1;
+        first_ = start;
+    }
 
     template <class... Parts>
     void line(const Parts&... parts) {
