@@ -10,6 +10,7 @@ namespace rill::detail {
 class prepared_kernel {
 public:
     prepared_kernel(const kernel_description& description, const trace& traced, const target& where) {
+        touched_.reserve(traced.accesses.size());
         for (const access& each : traced.accesses) {
             if (!each.memory) continue;
             where.require_same_context(*each.memory);

@@ -33,6 +33,7 @@ public:
 
     /// More text, after what is there.
     meta_kernel& append(kernel_text text) {
+        description_.texts.reserve(16);
         description_.texts.push_back(text);
         prepared_.reset();
         return *this;
@@ -92,8 +93,7 @@ public:
     void run(std::string_view name, std::size_t work_items, std::size_t group_size, detail::optional_queue queue = {}) {
         if (group_size != 0 && work_items % group_size != 0)
             detail::refuse("the kernel ", name, " cannot run ", work_items, " work-items in groups of ", group_size);
-        const detail::target chosen = target_for(queue);
-        if (!target_ || target_->queue() != chosen.queue()) aim(chosen);
+        aim(target_for(queue));
         launch(name, work_items, group_size);
     }
 
@@ -186,7 +186,7 @@ private:
 
     void aim(const detail::target& where) {
         prepared_.reset();
-        target_ = where;
+        target_.emplace(where);
     }
 
     void launch(std::string_view name, std::size_t work_items, std::size_t group_size) {

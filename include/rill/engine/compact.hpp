@@ -119,11 +119,12 @@ std::size_t run_counted_sweep(engine_kernel& kernel, sweep_plan plan, std::size_
     kernel.traced_argument<Count>("seed", [] { return traced<Count>(); });
     kernel.type<Count>("sum").constant("seeded", true).argument("room", std::uint64_t{safe_room});
     kernel.aim(queue);
-    scratch_block& result = kernel.scratch("count", type_of<std::uint64_t>(), 1);
+    const mailbox result(kernel.where(), sizeof(std::uint64_t));
+    kernel.bind("count", type_of<std::uint64_t>(), result.memory());
     plan.sum = type_of<Count>();
     run_sweep(kernel, plan);
 
-    const auto count = kernel.fetch<std::uint64_t>(result);
+    const auto count = result.collect<std::uint64_t>();
     if (count > room) refuse("the output has ", room, " elements, but ", count, " are needed");
     if (count > safe_room) refuse("the output overlaps the input after ", safe_room, " of its ", count, " elements");
     return count;

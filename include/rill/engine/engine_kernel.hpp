@@ -5,6 +5,7 @@
 #include <rill/engine/overlap.hpp>
 #include <rill/engine/tuning.hpp>
 #include <rill/range/buffer_view.hpp>
+#include <rill/runtime/mailbox.hpp>
 
 namespace rill::detail {
 
@@ -102,23 +103,21 @@ public:
         return std::max<std::size_t>(1, divide_up(size_, chunk_size));
     }
 
+    /// `$name` points to the elements of `type` in `memory`.
+    void bind(std::string_view name, const device_type* type, const shared_storage& memory) {
+        const auto index = recorder_.add_access({memory, type, 0, 0, 0, access::uses::unchecked});
+        add({std::string(name), hole::kinds::pointer, static_cast<std::int64_t>(index)});
+    }
+
     /// `$name` points to `count` temporary elements of `type`.
     scratch_block& scratch(std::string_view name, const device_type* type, std::size_t count,
                            scratch_kind kind = scratch_kind::plain) {
         const scratch_pool::lease block = where().scratch(count, type->size, kind);
-        const auto index = recorder_.add_access({block, type, 0, 0, 0, access::uses::unchecked});
-        add({std::string(name), hole::kinds::pointer, static_cast<std::int64_t>(index)});
+        bind(name, type, block);
         return *block;
     }
 
     void launch_groups(std::string_view name, std::size_t groups) { launch(name, groups * group_, group_); }
-
-    /// Waits for the first element of `block`.
-    template <class T>
-    T fetch(storage& block, T value = {}) const {
-        where().read(block, 0, sizeof(T), &value);
-        return value;
-    }
 
 private:
     std::size_t size_;

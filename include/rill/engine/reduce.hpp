@@ -109,15 +109,15 @@ inline void launch_reduce(engine_kernel& kernel, const device_type* sum) {
 /// Stands for the host as the place where a result goes.
 struct to_caller {};
 
-/// Gives an aimed kernel its `$out`, calls `launch`, and returns the result if it is for the host.
+/// Aims a kernel, gives it its `$out`, calls `launch`, and returns the result if it is for the host.
 template <class T, class Out, class Launch>
 auto deliver(engine_kernel& kernel, const Out& out, const T& sample, optional_queue queue, const Launch& launch) {
     if constexpr (std::same_as<Out, to_caller>) {
         kernel.aim(queue);
-        const scratch_pool::lease result = kernel.where().scratch(1, sizeof(T));
-        kernel.traced_output<T>("out", buffer_view<T>(memory_window<T>{result, 0, 1}));
+        const mailbox result(kernel.where(), sizeof(T));
+        kernel.traced_output<T>("out", buffer_view<T>(memory_window<T>{result.memory(), 0, 1}));
         launch();
-        return kernel.fetch(*result, sample);
+        return result.collect(sample);
     } else {
         kernel.traced_output<T>("out", out);
         kernel.aim(queue);

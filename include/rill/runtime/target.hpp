@@ -31,17 +31,32 @@ private:
     cl_command_queue raw_ = nullptr;
 };
 
+/// A queue without a reference of its own. Releasing one flushes it, which takes NVIDIA's driver 2.5 us.
+class borrowed_queue {
+public:
+    explicit borrowed_queue(cl_command_queue raw) : queue_(raw, false) {}
+    borrowed_queue(const borrowed_queue& other) : borrowed_queue(other.queue_.get()) {}
+    borrowed_queue& operator=(const borrowed_queue&) = delete;
+    ~borrowed_queue() {} // NOLINT(modernize-use-equals-default): leaves the queue unreleased
+
+    const command_queue& operator*() const { return queue_; }
+
+private:
+    union {
+        command_queue queue_;
+    };
+};
+
+/// It borrows its queue, so it serves for one call only.
 class target {
 public:
     /// The given queue, else the default queue of the context that `data` lives in, else the default queue.
     target(optional_queue given, const storage* data)
-        : queue_(given.get() ? command_queue(given.get())
-                 : data      ? data->home->default_queue()
-                             : system::default_queue()),
-          home_(home_of(queue_, data)), device_(&home_->on(queue_.get_info<cl_device_id>(CL_QUEUE_DEVICE))),
-          out_of_order_((queue_.get_properties() & command_queue::enable_out_of_order_execution) != 0) {}
+        : queue_(given.get() ? given.get() : (data ? data->home->default_queue() : system::default_queue()).get()),
+          home_(home_of(queue(), data)), device_(&home_->on(queue().get_info<cl_device_id>(CL_QUEUE_DEVICE))),
+          out_of_order_((queue().get_properties() & command_queue::enable_out_of_order_execution) != 0) {}
 
-    const command_queue& queue() const { return queue_; }
+    const command_queue& queue() const { return *queue_; }
     context_state& home() const { return *home_; }
     const device_traits& traits() const { return device_->traits; }
     program_cache& programs() const { return device_->programs; }
@@ -49,7 +64,7 @@ public:
     /// Temporary memory, for use on this queue only. It must not outlive this object.
     scratch_pool::lease scratch(std::size_t count, std::size_t element_size,
                                 scratch_kind kind = scratch_kind::plain) const {
-        return home_->scratch().borrow(home_->bytes_for(count, element_size), kind, queue_, [&](std::size_t bytes) {
+        return home_->scratch().borrow(home_->bytes_for(count, element_size), kind, queue(), [&](std::size_t bytes) {
             return home_->allocate_bytes(std::min(bytes, traits().max_allocation));
         });
     }
@@ -59,33 +74,33 @@ public:
     void submit(std::span<storage* const> touched, Enqueue enqueue) const {
         for (const storage* each : touched) require_same_context(*each);
         const std::lock_guard lock(home_->launch_mutex());
-        for (storage* each : touched) each->hand_to(queue_);
-        if (out_of_order_) queue_.enqueue_barrier();
+        for (storage* each : touched) each->hand_to(queue());
+        if (out_of_order_) queue().enqueue_barrier();
         enqueue();
-        if (out_of_order_) queue_.enqueue_barrier();
+        if (out_of_order_) queue().enqueue_barrier();
     }
 
     void read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
         submit(std::array{&from}, [] {});
-        check(clEnqueueReadBuffer(queue_, from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
+        check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
               "clEnqueueReadBuffer");
     }
 
     void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
         submit(std::array{&to}, [] {});
         // A blocking write may return once the driver has the bytes, before another queue would see them.
-        queue_.enqueue_write_buffer(to.memory, offset, bytes, from).wait();
+        queue().enqueue_write_buffer(to.memory, offset, bytes, from).wait();
     }
 
     void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const {
         submit(std::array{&from, &to},
-               [&] { queue_.enqueue_copy_buffer(from.memory, to.memory, from_offset, to_offset, bytes); });
+               [&] { queue().enqueue_copy_buffer(from.memory, to.memory, from_offset, to_offset, bytes); });
     }
 
     void zero(storage& to, std::size_t offset, std::size_t bytes) const {
         static constexpr std::array<char, 16> zeros{};
         const std::size_t pattern = (offset | bytes) % zeros.size() == 0 ? zeros.size() : 1;
-        submit(std::array{&to}, [&] { queue_.enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
+        submit(std::array{&to}, [&] { queue().enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
     }
 
     void require_same_context(const storage& data) const {
@@ -100,7 +115,7 @@ private:
         return context_state::of(owner);
     }
 
-    command_queue queue_;
+    borrowed_queue queue_;
     std::shared_ptr<context_state> home_;
     device_state* device_;
     bool out_of_order_;

@@ -1,0 +1,62 @@
+// Where a kernel leaves a small result for the host.
+#pragma once
+
+#include <rill/runtime/target.hpp>
+
+#include <cstring>
+
+namespace rill::detail {
+
+/// NVIDIA's driver can place a buffer in the host's memory, where a kernel writes to it directly. That saves the
+/// command that would read it back, which is a third of the time of a small call. Elsewhere it is plain scratch.
+class mailbox {
+public:
+    mailbox(const target& where, std::size_t bytes)
+        : where_(where), block_(where.traits().has_host_buffers ? in_host_memory(bytes) : where.scratch(bytes, 1)) {}
+
+    const scratch_pool::lease& memory() const { return block_; }
+
+    /// Waits for the work enqueued so far. `value` only lends its type a way to be constructed.
+    template <class T>
+    T collect(T value = {}) const {
+        if (block_->mapped) {
+            where_.queue().finish();
+            std::memcpy(static_cast<void*>(&value), block_->mapped.get(), sizeof value);
+        } else {
+            where_.read(*block_, 0, sizeof value, &value);
+        }
+        return value;
+    }
+
+private:
+    scratch_pool::lease in_host_memory(std::size_t bytes) const {
+        auto block = where_.home().scratch().borrow(bytes, scratch_kind::mailbox, where_.queue(),
+                                                    [&](std::size_t rounded) { return allocate(rounded); });
+        if (!block->mapped) map(*block);
+        return block;
+    }
+
+    [[gnu::cold]] storage allocate(std::size_t bytes) const {
+        using create_buffer = cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+        constexpr cl_bitfield located_on_host = 1;
+        const auto function = reinterpret_cast<create_buffer>(
+            clGetExtensionFunctionAddressForPlatform(where_.queue().get_device().platform(), "clCreateBufferNV"));
+        cl_mem made = create("clCreateBufferNV", function, where_.home().get_context().get(), buffer::read_write,
+                             located_on_host, bytes, nullptr);
+        return {buffer(made, false), bytes, &where_.home(), {}, {}};
+    }
+
+    [[gnu::cold]] void map(scratch_block& block) const {
+        void* address =
+            create("clEnqueueMapBuffer", clEnqueueMapBuffer, where_.queue().get(), block.memory.get(), cl_bool{CL_TRUE},
+                   cl_map_flags{CL_MAP_READ}, std::size_t{0}, block.bytes, 0U, nullptr, nullptr);
+        block.mapped = {address, [queue = where_.queue(), memory = block.memory](void* mapped) {
+                            clEnqueueUnmapMemObject(queue, memory, mapped, 0, nullptr, nullptr);
+                        }};
+    }
+
+    const target& where_;
+    scratch_pool::lease block_;
+};
+
+} // namespace rill::detail
