@@ -46,7 +46,16 @@ public:
 
     /// The raw handle, borrowed.
     const Raw& get() const noexcept { return raw_; }
-    operator Raw() const noexcept { return raw_; }
+
+    /// The same, implicitly. As a template it converts no further, so a queue cannot pass for a `bool` argument.
+    template <std::same_as<Raw> Exactly>
+    operator Exactly() const noexcept {
+        return raw_;
+    }
+
+    explicit operator bool() const noexcept { return raw_ != nullptr; }
+    friend bool operator==(const handle& a, const handle& b) noexcept { return a.raw_ == b.raw_; }
+    friend bool operator==(const handle& a, Raw b) noexcept { return a.raw_ == b; }
 
     /// A `cl::` object with a reference of its own.
     template <binding_of<Raw> Wrapper>
