@@ -32,12 +32,13 @@ public:
         const auto start = timed ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
         cl_event done = nullptr;
         where.submit(touched_, [&] {
-            kernel& entry = program_->kernel_named(name);
+            kernel& entry = program_->kernel_named(name, arguments_.size());
             for (std::size_t i = 0; i < arguments_.size(); ++i)
                 entry.set_arg(i, arguments_[i].size, &arguments_[i].bits);
-            check(clEnqueueNDRangeKernel(where.queue(), entry, 1, nullptr, &work_items,
-                                         group_size ? &group_size : nullptr, 0, nullptr, timed ? &done : nullptr),
-                  "clEnqueueNDRangeKernel");
+            const cl_int status =
+                clEnqueueNDRangeKernel(where.queue(), entry, 1, nullptr, &work_items,
+                                       group_size ? &group_size : nullptr, 0, nullptr, timed ? &done : nullptr);
+            if (status != CL_SUCCESS) throw_launch_failure(status, name, group_size, where);
         });
         if (timed) log_time(name, work_items, event(done, false), start, where);
     }
@@ -96,6 +97,14 @@ private:
         for (std::size_t i = 0; i < placement.first_in_buffer(); ++i)
             if (placement[i] == number_placement::places::parameter)
                 arguments_.push_back({traced.numbers[i].type->size, traced.numbers[i].bits});
+    }
+
+    [[noreturn, gnu::cold]] static void throw_launch_failure(cl_int status, std::string_view name,
+                                                             std::size_t group_size, const target& where) {
+        throw opencl_error(status,
+                           concat("rill: the kernel ", name, " cannot run",
+                                  group_size ? concat(" in groups of ", group_size) : "", " on ", where.traits().name,
+                                  ": clEnqueueNDRangeKernel failed with ", opencl_error::to_string(status)));
     }
 
     [[gnu::cold]] static void log_time(std::string_view name, std::size_t work_items, const event& done,

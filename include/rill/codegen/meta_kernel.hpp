@@ -81,6 +81,9 @@ public:
     /// `$name` is `value`, written into the text, so it may size an array or stand in an `#if`. Each new value builds
     /// a new program.
     meta_kernel& constant(std::string_view name, std::integral auto value) {
+        if (!std::in_range<std::int64_t>(+value))
+            detail::refuse("the constant $", name, " is ", +value,
+                           ", which does not fit a long. Pass it as an argument");
         return add({std::string(name), kinds::constant, static_cast<std::int64_t>(value)});
     }
 

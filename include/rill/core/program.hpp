@@ -32,8 +32,9 @@ inline std::vector<std::string_view> split_lines(std::string_view text) {
         for (auto colon = message.find(':'); colon != std::string::npos; colon = message.find(':', colon + 1)) {
             char* end = nullptr;
             const std::size_t number = std::strtoull(&message[colon + 1], &end, 10);
-            if (*end != ':' || number == 0 || number > source_lines.size()) continue;
-            annotated += concat("    ", number, " | ", source_lines[number - 1], '\n');
+            if (*end != ':' || number == 0) continue;
+            if (number <= source_lines.size())
+                annotated += concat("    ", number, " | ", source_lines[number - 1], '\n');
             break;
         }
     }
@@ -132,8 +133,7 @@ public:
     using handle::handle;
     kernel() = default;
 
-    kernel(const program& source, const std::string& name)
-        : handle(detail::create("clCreateKernel", clCreateKernel, source.get(), name.c_str()), false) {}
+    kernel(const program& source, const std::string& name) : handle(create(source, name), false) {}
 
     template <class T>
     T get_info(cl_kernel_info name) const {
@@ -166,6 +166,17 @@ public:
     void set_args(const Args&... args) {
         std::size_t index = 0;
         (set_arg(index++, args), ...);
+    }
+
+private:
+    static cl_kernel create(const program& source, const std::string& name) {
+        cl_int status = CL_SUCCESS;
+        cl_kernel made = clCreateKernel(source.get(), name.c_str(), &status);
+        if (status == CL_INVALID_KERNEL_NAME)
+            throw opencl_error(status, detail::concat("rill: the program has no kernel named ", name, ". It has: ",
+                                                      source.get_info<std::string>(CL_PROGRAM_KERNEL_NAMES)));
+        detail::check(status, "clCreateKernel");
+        return made;
     }
 };
 

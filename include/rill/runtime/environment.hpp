@@ -3,7 +3,6 @@
 
 #include <rill/core/handle.hpp>
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace rill::detail {
@@ -22,9 +21,9 @@ struct log_topics {
 
 inline const log_topics& logging() {
     static const log_topics topics = [] {
-        std::string list = environment("RILL_LOG");
-        std::replace(list.begin(), list.end(), ',', ' ');
-        const log_topics asked{lists(list, "source"), lists(list, "time")};
+        const std::string list = environment("RILL_LOG");
+        const bool both = list == "source,time" || list == "time,source";
+        const log_topics asked{both || list == "source", both || list == "time"};
         if (!list.empty() && !asked.source && !asked.time)
             refuse("RILL_LOG is '", list, "', but it takes source, time, or both with a comma between");
         return asked;

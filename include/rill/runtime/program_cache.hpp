@@ -48,10 +48,13 @@ public:
     explicit built_program(program built) : program_(std::move(built)) {}
 
     /// Kernels hold their arguments, so the caller must hold the context's launch lock.
-    kernel& kernel_named(std::string_view name) {
+    kernel& kernel_named(std::string_view name, std::size_t arity) {
         for (auto& [known, entry] : kernels_)
             if (known == name) return entry;
-        return kernels_.emplace_back(name, kernel(program_, std::string(name))).second;
+        kernel made(program_, std::string(name));
+        if (made.arity() != arity)
+            refuse("the parameter list of the kernel ", name, " must be $parameters and nothing else");
+        return kernels_.emplace_back(name, std::move(made)).second;
     }
 
 private:
@@ -101,7 +104,10 @@ private:
             }
         }
         program compiled = built(program::create_with_source(source, context_));
-        if (disk_.enabled()) disk_.store(key, compiled.binary(device_));
+        try {
+            if (disk_.enabled()) disk_.store(key, compiled.binary(device_));
+        } catch (const opencl_error&) { // NOLINT(bugprone-empty-catch): the program runs without a stored binary
+        }
         return compiled;
     }
 
