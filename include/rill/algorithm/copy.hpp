@@ -18,11 +18,16 @@ using staged_t = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
 /// Calls `use(pointer, size)` with the host elements from `first` to `last` as an array of `T`.
 template <class T, host_iterator I, class Sentinel, class Use>
 void with_host_array(I first, Sentinel last, const Use& use) {
-    if constexpr (contiguous_of<I, T> && std::sized_sentinel_for<Sentinel, I>) {
+    std::size_t known_size = 0;
+    if constexpr (std::sized_sentinel_for<Sentinel, I>) {
         if (last - first < 0) refuse("first is ", first - last, " elements after last");
-        use(static_cast<const T*>(std::to_address(first)), static_cast<std::size_t>(last - first));
+        known_size = static_cast<std::size_t>(last - first);
+    }
+    if constexpr (contiguous_of<I, T> && std::sized_sentinel_for<Sentinel, I>) {
+        use(static_cast<const T*>(std::to_address(first)), known_size);
     } else {
         std::vector<staged_t<T>> staged;
+        staged.reserve(known_size);
         for (; first != last; ++first) staged.push_back(static_cast<T>(*first));
         use(reinterpret_cast<const T*>(staged.data()), staged.size());
     }

@@ -108,8 +108,10 @@ public:
 
     void reserve(size_type count, detail::optional_queue queue = {}) {
         if (memory_ && count <= capacity()) return;
+        const detail::target where(queue, memory_.get());
+        if (memory_) where.require_same_context(*memory_);
         vector larger;
-        larger.allocate(count, detail::target(queue, memory_.get()));
+        larger.allocate(count, where);
         larger.size_ = size_;
         detail::copy_elements(as_view(), larger.as_view(), queue);
         swap(larger);
