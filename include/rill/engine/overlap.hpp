@@ -5,12 +5,17 @@
 
 namespace rill::detail {
 
+/// Where the element at `offset` lies in the allocation that holds it, in bytes.
+inline std::int64_t first_byte(const access& used) {
+    return static_cast<std::int64_t>(used.memory->origin) + used.offset * static_cast<std::int64_t>(used.type->size);
+}
+
 /// The bytes that `count` consecutive indices touch, as a half-open interval.
 inline std::pair<std::int64_t, std::int64_t> footprint(const access& used, std::size_t count) {
     const std::int64_t reach = used.step == 0 ? used.extent - 1 : used.step * (static_cast<std::int64_t>(count) - 1);
     const auto size = static_cast<std::int64_t>(used.type->size);
-    return {(used.offset + std::min<std::int64_t>(reach, 0)) * size,
-            (used.offset + std::max<std::int64_t>(reach, 0) + 1) * size};
+    return {first_byte(used) + std::min<std::int64_t>(reach, 0) * size,
+            first_byte(used) + (std::max<std::int64_t>(reach, 0) + 1) * size};
 }
 
 /// With `in_place`, an output may be the very elements of an input, since element `i` is read before it is written.
@@ -19,10 +24,11 @@ inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes,
     for (const access& out : traced.accesses) {
         for (const access& in : traced.accesses) {
             if (out.use != access::uses::write || in.use != access::uses::read) continue;
-            if (!in.memory || !out.memory || in.memory->memory != out.memory->memory) continue;
-            if (in.step == out.step && in.step != 0 && in.type->size == out.type->size) {
-                const bool interleaved = (in.offset - out.offset) % in.step != 0;
-                if (interleaved || (in_place && in.offset == out.offset)) continue;
+            if (!in.memory || !out.memory || !in.memory->shares_allocation_with(*out.memory)) continue;
+            const auto size = static_cast<std::int64_t>(in.type->size), apart = first_byte(in) - first_byte(out);
+            if (in.step == out.step && in.step != 0 && in.type->size == out.type->size && apart % size == 0) {
+                const bool interleaved = apart / size % in.step != 0;
+                if (interleaved || (in_place && apart == 0)) continue;
             }
             const auto [read_from, read_to] = footprint(in, reads);
             const auto [written_from, written_to] = footprint(out, writes);

@@ -62,8 +62,9 @@ inline void copy_bytes(const memory_window<std::byte>& from, const memory_window
     static constexpr std::size_t worth_all_cores = std::size_t{1} << 22;
     if (from.size == 0) return;
     const target where(queue, from.memory.get());
-    if (from.memory->memory == to.memory->memory && from.offset < to.offset + to.size &&
-        to.offset < from.offset + from.size) {
+    const std::size_t source = from.memory->origin + from.offset, destination = to.memory->origin + to.offset;
+    if (from.memory->shares_allocation_with(*to.memory) && source < destination + to.size &&
+        destination < source + from.size) {
         const auto staged = scratch_view<std::byte>(where, from.size);
         copy_bytes(from, staged.window(), where.queue());
         copy_bytes(staged.window(), to, where.queue());

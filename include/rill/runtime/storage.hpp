@@ -16,6 +16,13 @@ struct storage {
     std::shared_ptr<context_state> keep_home; ///< null in scratch memory, which its home owns
     command_queue last_queue;                 ///< guarded by the home's launch lock
     bool wide_aligned = true;                 ///< starts on a 16-byte boundary
+    cl_mem parent = nullptr;                  ///< of a sub-buffer, which keeps it alive
+    std::size_t origin = 0;                   ///< where a sub-buffer starts in its parent, in bytes
+
+    /// Whether the two lie in one allocation, in which their `origin`s place them.
+    bool shares_allocation_with(const storage& other) const {
+        return (parent ? parent : memory.get()) == (other.parent ? other.parent : other.memory.get());
+    }
 
     /// Makes what is enqueued on `queue` from now on wait for Rill's earlier work on this memory.
     void hand_to(const command_queue& queue) {
