@@ -35,7 +35,10 @@ public:
     template <class Allocate>
     lease borrow(std::size_t bytes, scratch_kind kind, const command_queue& queue, Allocate allocate) {
         std::unique_ptr<scratch_block> block = take(bytes, kind, queue);
-        if (!block) block = std::make_unique<scratch_block>(scratch_block{allocate(rounded(bytes)), kind});
+        if (!block) {
+            block = std::make_unique<scratch_block>(scratch_block{allocate(rounded(bytes)), kind});
+            block->last_queue = queue;
+        }
         return {block.release(), [this](scratch_block* used) { give_back(std::unique_ptr<scratch_block>(used)); }};
     }
 
@@ -67,6 +70,7 @@ private:
     }
 
     void give_back(std::unique_ptr<scratch_block> block) {
+        if (block->bytes > max_bytes_) return; // rather than push out all the others first
         const std::lock_guard lock(mutex_);
         free_.push_back(std::move(block));
         std::size_t bytes = 0;
