@@ -88,6 +88,20 @@ private:
         return at;
     }
 
+    /// Whether two nodes are one value, though each use may have converted it anew.
+    bool same_value(node a, node b) const {
+        const instruction &x = trace_[original(a)], &y = trace_[original(b)];
+        return &x == &y || (x.code == op::cast && y.code == op::cast && x.type == y.type && same_value(x.a, y.a));
+    }
+
+    /// The node that the state takes its value from, past a conversion that is exact for both choices of a `select`.
+    node chosen(node result) const {
+        if (trace_[result].code != op::cast) return result;
+        const instruction& choice = trace_[trace_[result].a];
+        const auto fits = [&](node side) { return holds_all_of(state_, trace_[original(side)].type); };
+        return choice.code == op::select && fits(choice.b) && fits(choice.c) ? trace_[result].a : result;
+    }
+
     /// The step compares the state with one free value and gives one of the two, by a `select` or by its only fork.
     fold_kind extremum() const {
         std::vector<node> forks, results;
@@ -95,8 +109,8 @@ private:
             if (in.code == op::fork) forks.push_back(in.a);
             if (in.code == op::yield) results.push_back(in.b);
         }
-        if (forks.empty() && results.size() == 1 && trace_[results[0]].code == op::select) {
-            const instruction& choice = trace_[results[0]];
+        if (forks.empty() && results.size() == 1 && trace_[chosen(results[0])].code == op::select) {
+            const instruction& choice = trace_[chosen(results[0])];
             forks = {choice.a};
             results = {choice.b, choice.c};
         }
@@ -108,9 +122,11 @@ private:
         const node left = original(test.a), right = original(test.b), other = left == state_node ? right : left;
         if ((left != state_node && right != state_node) || roles_[other] != role::free) return fold_kind::unknown;
 
-        const node if_true = original(results[0]), if_false = original(results[1]);
-        if (if_true == left && if_false == right) return is_less ? fold_kind::minimum : fold_kind::maximum;
-        if (if_true == right && if_false == left) return is_less ? fold_kind::maximum : fold_kind::minimum;
+        const auto gives = [&](node if_true, node if_false) {
+            return same_value(results[0], if_true) && same_value(results[1], if_false);
+        };
+        if (gives(left, right)) return is_less ? fold_kind::minimum : fold_kind::maximum;
+        if (gives(right, left)) return is_less ? fold_kind::maximum : fold_kind::minimum;
         return fold_kind::unknown;
     }
 
