@@ -31,6 +31,49 @@ private:
     cl_command_queue raw_ = nullptr;
 };
 
+/// The queues that Rill has lately begun to use, which the program waits for when it ends. PoCL compiles on its own
+/// threads as a kernel starts, and crashes if static destructors take its compiler away meanwhile.
+class used_queues {
+public:
+    static void remember(const command_queue& queue) {
+        used_queues& all = instance();
+        const std::lock_guard lock(all.mutex_);
+        if (std::find(all.queues_.begin(), all.queues_.end(), queue) == all.queues_.end())
+            all.queues_[all.remembered_++ % all.queues_.size()] = queue;
+    }
+
+private:
+    struct finisher {
+        ~finisher() {
+            for (const command_queue& each : instance().snapshot())
+                if (each) clFinish(each); // there is nobody left to tell of a failure
+        }
+    };
+
+    static used_queues& instance() {
+        static auto& all = *new used_queues; // never destroyed, since static destructors may still call Rill
+        return all;
+    }
+
+    using ring = std::array<command_queue, 16>;
+
+    ring snapshot() {
+        const std::lock_guard lock(mutex_);
+        return queues_;
+    }
+
+    /// Only the main thread's own objects are sure to be destroyed before the statics that a driver makes late.
+    static bool finish_when_this_thread_ends() {
+        static thread_local const finisher last_act;
+        return true;
+    }
+    static inline const bool armed_ = finish_when_this_thread_ends();
+
+    std::mutex mutex_;
+    ring queues_;
+    std::size_t remembered_ = 0;
+};
+
 /// A queue without a reference of its own. Releasing one flushes it, which takes NVIDIA's driver 2.5 us.
 class borrowed_queue {
 public:
@@ -73,6 +116,7 @@ public:
     template <class Enqueue>
     void submit(std::span<storage* const> touched, Enqueue enqueue) const {
         for (const storage* each : touched) require_same_context(*each);
+        used_queues::remember(queue());
         const std::lock_guard lock(home_->launch_mutex());
         for (storage* each : touched) each->hand_to(queue());
         if (out_of_order_) queue().enqueue_barrier();
