@@ -1,0 +1,86 @@
+// Conversions between Rill's objects, raw handles and the Khronos C++ bindings.
+#ifdef BINDINGS_FIRST
+#include <CL/opencl.hpp>
+#endif
+
+#include <rill/algorithm/reduce.hpp>
+
+#include <CL/opencl.hpp>
+
+#include "units.hpp"
+
+static_assert(CL_TARGET_OPENCL_VERSION == CL_HPP_TARGET_OPENCL_VERSION, "Rill follows the program's version");
+
+#define REQUIRE(...) ((__VA_ARGS__) ? void() : throw std::logic_error(#__VA_ARGS__))
+
+namespace {
+
+/// Every way of converting gives the same object. Each result holds one reference if the object `counts` them.
+template <class Binding, class Object>
+void check_conversions(const Object& object, cl_uint counts = 0) {
+    const auto references = [&] { return counts ? object.template get_info<cl_uint>(counts) : 0; };
+    const cl_uint before = references();
+    {
+        const typename Binding::cl_type raw = object;
+        const Binding copied = object, direct(object), braced{object};
+        REQUIRE(raw == object.get() && copied() == raw && direct() == raw && braced() == raw);
+
+        const Object copied_back = copied, direct_back(direct), braced_back{braced}, from_raw(raw);
+        Object assigned;
+        assigned = copied;
+        REQUIRE(copied_back == object && direct_back == object && braced_back == object);
+        REQUIRE(from_raw == object && assigned == object);
+        REQUIRE(!counts || references() == before + 8);
+    }
+    REQUIRE(references() == before);
+
+    const Binding null = Object();
+    REQUIRE(!null() && !Object(null));
+}
+
+void check_all_classes() {
+    const rill::device device = rill::system::default_device();
+    const rill::context context(device);
+    const auto program = rill::program::build_with_source("__kernel void nothing() {}", context);
+    check_conversions<cl::Platform>(device.platform());
+    check_conversions<cl::Device>(device);
+    check_conversions<cl::Context>(context, CL_CONTEXT_REFERENCE_COUNT);
+    check_conversions<cl::CommandQueue>(rill::command_queue(context, device), CL_QUEUE_REFERENCE_COUNT);
+    check_conversions<cl::Buffer>(rill::buffer(context, 16), CL_MEM_REFERENCE_COUNT);
+    check_conversions<cl::Program>(program, CL_PROGRAM_REFERENCE_COUNT);
+    check_conversions<cl::Kernel>(program.create_kernel("nothing"), CL_KERNEL_REFERENCE_COUNT);
+
+    const rill::event event(clCreateUserEvent(context, nullptr), false);
+    check_conversions<cl::Event>(event, CL_EVENT_REFERENCE_COUNT);
+    clSetUserEventStatus(event, CL_COMPLETE);
+}
+
+void check_algorithms_on_the_programs_objects() {
+    const cl::Device device = rill::system::default_device();
+    const cl::Context context(device);
+    const cl::CommandQueue queue(context, device);
+    std::array<int, 4> numbers{1, 2, 3, 4};
+    const cl::Buffer memory(context, CL_MEM_READ_WRITE, sizeof numbers);
+    queue.enqueueWriteBuffer(memory, CL_FALSE, 0, sizeof numbers, numbers.data());
+
+    const rill::buffer_view<int> view(memory);
+    rill::reduce_into(view, view.begin(), 100, queue);
+    queue.enqueueReadBuffer(memory, CL_TRUE, 0, sizeof numbers, numbers.data());
+    REQUIRE(numbers == std::array{110, 2, 3, 4});
+}
+
+/// Whether or not the bindings throw, Rill does, and its own type.
+void check_errors() {
+    cl_int status = CL_SUCCESS;
+    try {
+        const rill::buffer empty(cl::Context(rill::system::default_context()), 0);
+    } catch (const rill::opencl_error& error) {
+        status = error.error_code();
+    }
+    REQUIRE(status == CL_INVALID_BUFFER_SIZE);
+}
+
+[[maybe_unused]] const auto registered =
+    units().insert(units().end(), {check_all_classes, check_algorithms_on_the_programs_objects, check_errors});
+
+} // namespace

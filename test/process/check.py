@@ -1,0 +1,97 @@
+"""Runs the scenario program, whose path is the first argument, in different environments."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = sys.argv.pop(1)
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def launch(self, scenario="sum", status=0, **variables):
+        """A variable given as None is removed."""
+        merged = {**os.environ, "RILL_LOG": None, **variables}
+        environment = {name: str(value) for name, value in merged.items() if value is not None}
+        result = subprocess.run([PROGRAM, scenario], env=environment, capture_output=True, text=True, cwd=self.folder)
+        self.assertEqual(result.returncode, status, result.stderr)
+        if scenario == "sum" and status == 0:
+            self.assertEqual(result.stdout, "6\n")
+        return result
+
+    def error(self, **variables):
+        return self.launch(status=1, **variables).stderr
+
+
+class Environment(Case):
+    def test_no_platform_says_what_to_install(self):
+        self.assertRegex(self.error(OCL_ICD_VENDORS=self.folder, OCL_ICD_FILENAMES=None), "Install .*pocl-opencl-icd")
+
+    def test_an_unknown_device_lists_names_that_work(self):
+        heading, first, *_ = self.error(RILL_DEVICE="abacus").splitlines()
+        self.assertIn("no OpenCL device matches 'abacus'", heading)
+        self.launch(RILL_DEVICE=first.rpartition(" (")[0].strip().upper())
+
+    def test_an_unknown_schedule_lists_the_schedules(self):
+        self.assertIn("'fast', but it takes gpu, gpu-portable or cpu", self.error(RILL_SCHEDULE="fast"))
+
+    def test_an_unknown_log_topic_lists_the_topics(self):
+        for topics in "all", "source,tme":
+            self.assertIn(f"'{topics}', but it takes source, time", self.error(RILL_LOG=topics))
+
+    def test_the_log_shows_what_was_asked_for(self):
+        for topics in "", "source", "time", "time,source":
+            log = self.launch(RILL_LOG=topics).stderr
+            self.assertEqual("KERNEL reduce(" in log, "source" in topics, log)
+            timed = re.search(r"rill: reduce, \d+ work-items, \d+ us\n", log)
+            self.assertEqual(bool(timed), "time" in topics, log)
+
+
+class DiskCache(Case):
+    def cached(self):
+        """Runs with a cache, and gives the one file in it."""
+        self.launch(RILL_CACHE_DIR=self.folder)
+        (file,) = self.folder.iterdir()
+        return file
+
+    def test_a_second_run_uses_the_file(self):
+        written = self.cached().stat()
+        self.assertEqual(self.cached().stat().st_mtime_ns, written.st_mtime_ns)
+
+    def test_a_damaged_file_is_replaced(self):
+        file = self.cached()
+        whole = file.read_bytes()
+        for damaged in whole[:-100], whole[:-100] + b"#" * 100:
+            file.write_bytes(damaged)
+            self.assertNotEqual(self.cached().read_bytes(), damaged)
+
+    def test_the_default_folder_follows_xdg(self):
+        self.launch(RILL_CACHE_DIR=None, XDG_CACHE_HOME=self.folder)
+        self.assertEqual(len(list(self.folder.glob("rill/*.bin"))), 1)
+
+    def test_an_empty_name_turns_it_off(self):
+        self.launch(RILL_CACHE_DIR="", XDG_CACHE_HOME=self.folder)
+        self.assertEqual([*self.folder.glob("rill"), *self.folder.glob("*.bin")], [])
+
+
+class Exit(Case):
+    def test_queued_work_is_finished(self):
+        # With nothing cached, PoCL is still compiling on its own threads when main returns.
+        for scenario in "leave-work", "leave-work-on-own-queue", "leave-work-of-a-thread":
+            with self.subTest(scenario):
+                result = self.launch(scenario, RILL_CACHE_DIR="", POCL_CACHE_DIR=self.folder / scenario)
+                self.assertEqual(result.stdout, "finished\n")
+
+    def test_a_static_destructor_may_call_rill(self):
+        self.assertEqual(self.launch("static-destructor").stdout, "6\n15\n")
+
+
+unittest.main()
