@@ -134,7 +134,11 @@ BOOST_AUTO_TEST_CASE(scratch_is_under_a_hundredth_of_the_input) {
     const std::size_t before = driver::allocated_bytes;
     BOOST_TEST(pipeline(a, b, 1, {without_scratch}) == pipeline_result(size, 1));
     BOOST_TEST(driver::allocated_bytes > before);
-    BOOST_TEST(driver::allocated_bytes - before < size * sizeof(int) / 100);
+
+    // A GPU schedule forced on a CPU has tiles a sixteenth of the size of any GPU's.
+    const rill::detail::device_traits traits(system::default_device());
+    const bool tiny_tiles = !traits.is_gpu && traits.chosen_schedule != rill::detail::schedule::cpu;
+    BOOST_TEST(driver::allocated_bytes - before < size * sizeof(int) / 100 * (tiny_tiles ? 4 : 1));
 }
 
 BOOST_AUTO_TEST_CASE(status_words_of_old_launches_are_not_believed_when_the_epoch_wraps) {
