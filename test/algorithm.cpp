@@ -173,7 +173,7 @@ BOOST_AUTO_TEST_CASE(reverse_copy) {
 BOOST_AUTO_TEST_CASE(accumulate_sums_in_the_type_of_init) {
     const sample<int> ints(-300, 700);
     check_result(ints, rill::accumulate, STD(accumulate), -17);
-    check_result(ints, rill::accumulate, STD(accumulate), u8{200});
+    check_result(ints, rill::accumulate, STD(accumulate), u8{200}); // NOLINT(bugprone-fold-init-type)
     check_result(sample<i8>(-128, 127), rill::accumulate, STD(accumulate), i64{1} << 40);
 }
 
@@ -203,9 +203,9 @@ BOOST_AUTO_TEST_CASE(accumulate_is_a_left_fold_to_the_bit) {
     check_result(sample<u8>(0, 255), rill::accumulate, STD(accumulate), u64{7},
                  [](auto hash, auto x) { return hash * 31 + x; });
 
-    // Each step truncates.
-    BOOST_TEST(rill::accumulate(floats.device.begin(), floats.device.begin() + 50'000, -1000) ==
-               std::accumulate(floats.host.begin(), floats.host.begin() + 50'000, -1000));
+    // NOLINTNEXTLINE(bugprone-fold-init-type): each step is meant to truncate
+    const int truncated = std::accumulate(floats.host.begin(), floats.host.begin() + 50'000, -1000);
+    BOOST_TEST(rill::accumulate(floats.device.begin(), floats.device.begin() + 50'000, -1000) == truncated);
 }
 
 BOOST_AUTO_TEST_CASE(accumulate_folds_structs_in_order) {
