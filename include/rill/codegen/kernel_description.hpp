@@ -64,7 +64,8 @@ struct kernel_description {
         const auto put = [&](const auto&... values) {
             (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...); // NOLINT(*-sizeof-expression)
         };
-        put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered, traced.authors);
+        put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered,
+            traced.authors);
         for (const kernel_text& each : texts) put(each.hash(), each.text().size());
         for (const hole& each : holes) {
             put(each.kind, each.value, each.type, each.name.size());
