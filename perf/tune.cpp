@@ -16,6 +16,11 @@ namespace {
 using rill::detail::engine;
 using word = std::uint32_t;
 
+struct record {
+    word key, a, b, c;
+};
+RILL_ADAPT_STRUCT(record, (key, a, b, c))
+
 struct workload {
     engine tuned;
     std::function<void()> call;
@@ -60,7 +65,8 @@ std::vector<rill::detail::tile_tuning> shapes_in(const std::string& text) {
 }
 
 /// False if a shape gave another result than the table's own.
-bool sweep(const std::string& name, const workload& work, const std::string& shapes, const std::function<void()>& reset) {
+bool sweep(const std::string& name, const workload& work, const std::string& shapes,
+           const std::function<void()>& reset) {
     auto& row = rill::detail::tuning_of(work.tuned, rill::detail::device_traits(rill::system::default_device()));
     const auto original = row;
     const auto result = [&] { return reset(), work.call(), work.checksum(); };
@@ -96,12 +102,51 @@ int main(int argc, char** argv) try {
     };
     const auto even = rill::_1 % 2 == 0;
 
+    const auto sorting = [&](auto& data, auto make, auto... compare) {
+        return [&, make, compare...] {
+            rill::transform(in | views::take(data.size()), data.begin(), make);
+            rill::sort(data, compare...);
+        };
+    };
+    const auto order_of = [](const auto& data, auto key) {
+        return [&data, key] {
+            return rill::reduce(views::enumerate(data) | views::transform([key](auto entry) {
+                                    return (std::get<0>(entry) | 1) * key(std::get<1>(entry));
+                                }));
+        };
+    };
+    rill::vector<word> values(size);
+    rill::vector<std::uint64_t> longs(size);
+    rill::vector<record> records(size / 4);
+    const auto as_long = [](auto x) { return rill::cast<std::uint64_t>(scrambled(x)) << 32 | x; };
+    const auto as_record = [](auto x) { return rill::make<record>(x, x + 1, x + 2, x + 3); };
+    const auto key_of = [](auto r) { return r.key; };
+    const auto by_key = [](auto a, auto b) { return a.key < b.key; };
+    const auto sort_pairs = [&] {
+        rill::copy(in, values.begin());
+        rill::copy(in, out.begin());
+        rill::sort_by_key(values, out.begin());
+    };
+    auto halves = in;
+    const auto middle = halves.begin() + size / 2;
+    rill::sort(halves.begin(), middle);
+    rill::sort(middle, halves.end());
+    const auto merge = [&] { rill::merge(halves.begin(), middle, middle, halves.end(), out.begin()); };
+
+    // The sorts' times include refilling their inputs.
     const std::map<std::string, workload> workloads{
         {"map", {engine::map, [&] { rill::transform(in, out.begin(), 3 * rill::_1 + 1); }, written}},
         {"reverse", {engine::map, [&] { rill::reverse_copy(in, out.begin()); }, written}},
         {"reduce", {engine::reduce, [&] { number = rill::reduce(in); }, returned}},
         {"scan", {engine::scan, [&] { rill::exclusive_scan(in, out.begin(), word{7}); }, written}},
         {"compact", {engine::compact, [&] { rill::copy_if(in, out.begin(), even); }, written}},
+        {"radix", {engine::radix, sorting(out, rill::_1), written}},
+        {"radix64", {engine::radix, sorting(longs, as_long), order_of(longs, rill::_1)}},
+        {"radix_pairs", {engine::radix, sort_pairs, written}},
+        {"lone_radix", {engine::lone_radix, sorting(out, rill::_1), written}},
+        {"merge", {engine::merge, merge, written}},
+        {"merge_sort", {engine::merge_sort, sorting(out, rill::_1, rill::_1 / 2 < rill::_2 / 2), written}},
+        {"struct_sort", {engine::merge_sort, sorting(records, as_record, by_key), order_of(records, key_of)}},
     };
 
     std::printf("%s, %u elements\n", rill::system::default_device().name().c_str(), size);

@@ -11,8 +11,13 @@
 #include <rill/algorithm/compact.hpp>
 #include <rill/algorithm/copy.hpp>
 #include <rill/algorithm/map.hpp>
+#include <rill/algorithm/merge.hpp>
+#include <rill/algorithm/permutation.hpp>
 #include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/scan.hpp>
+#include <rill/algorithm/search.hpp>
+#include <rill/algorithm/select.hpp>
+#include <rill/algorithm/sort.hpp>
 #include <rill/codegen/adapt_struct.hpp>
 #include <rill/codegen/atomic.hpp>
 #include <rill/codegen/complex.hpp>

@@ -98,6 +98,9 @@ public:
         return trace_.accesses.size() - 1;
     }
 
+    /// Gives the number that is node `at` another value.
+    void change_number(node at, std::uint64_t bits) { trace_.numbers[trace_[at].number_index()].bits = bits; }
+
     /// Notes that the next instruction changes device memory.
     void note_effect() {
         if (!permitted_.writes)

@@ -3,7 +3,7 @@
 
 #include <rill/codegen/meta_kernel.hpp>
 #include <rill/engine/overlap.hpp>
-#include <rill/engine/tuning.hpp>
+#include <rill/engine/tile_shape.hpp>
 #include <rill/range/buffer_view.hpp>
 #include <rill/runtime/mailbox.hpp>
 
@@ -30,14 +30,6 @@ inline constexpr kernel_text chunk_text = R"(
 
 constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit; }
 
-/// What a tile needs for each of its elements, runs and work-items, in bytes.
-struct tile_needs {
-    std::size_t held_per_element;
-    std::size_t local_per_element = 0;
-    std::size_t local_per_run = 0;
-    std::size_t local_per_item = 0;
-};
-
 /// An engine fills the holes that hold the user's ranges and functions, calls `aim`, and then picks the text and
 /// shape for the schedule of the device that it got.
 class engine_kernel : public meta_kernel {
@@ -59,42 +51,24 @@ public:
     const device_traits& traits() const { return where().traits(); }
     bool is_on(schedule which) const { return traits().chosen_schedule == which; }
 
-    /// Divides the input for a GPU schedule, and gives the number of tiles.
-    std::size_t use_tiles(engine which, const tile_needs& needs) {
-        std::size_t widest = 0, streamed = 0;
-        for (const access& each : recorded().accesses) {
-            if (!each.is_stream()) continue;
-            widest = std::max(widest, each.type->size);
-            streamed += each.use == access::uses::read ? each.type->size : 0;
-        }
-        const tile_tuning& tuning = tuning_of(which, traits());
-        const std::size_t items =
-            std::max<std::size_t>(1, std::min({tuning.items, tuning.bytes / std::max(streamed, needs.held_per_element),
-                                               most_unrolled_instructions / recorded().instructions.size()}));
-        std::size_t run = std::bit_floor(std::clamp<std::size_t>(16 / (widest ? widest : 4), 1, items));
-        std::size_t rows = items / run;
-        group_ = std::bit_floor(std::min(tuning.group, traits().max_group_size));
-
-        // An eighth more of each run's share covers the padding against bank conflicts.
-        const auto local_bytes = [&] {
-            const std::size_t per_row = std::max(run * needs.local_per_element, needs.local_per_run * 9 / 8 + 1);
-            return group_ * (rows * per_row + needs.local_per_item) + 4 * needs.local_per_item + 64;
-        };
-        while (local_bytes() > traits().local_memory) {
-            if (rows > 1) --rows;
-            else if (run > 1) run /= 2;
-            else if (group_ > 32) group_ /= 2;
-            else
-                refuse("elements of ", needs.held_per_element, " bytes do not fit the local memory of ", traits().name);
-        }
-
-        description_.runs = {run, rows, which == engine::reduce};
-        append(tile_text).constant("group", group_).constant("rows", rows).constant("run", run);
-        return divide_up(size_, group_ * rows * run);
+    tile_shape shape_for(engine which, const tile_needs& needs) const {
+        return fit_tile(tuning_of(which, traits()), needs, recorded(), traits());
     }
 
+    /// Divides the input for a GPU schedule, and gives the number of tiles.
+    std::size_t use_tiles(engine which, const tile_needs& needs) {
+        shape_ = shape_for(which, needs);
+        description_.runs = {shape_.run, shape_.rows, which == engine::reduce};
+        append(tile_text).constant("group", shape_.group).constant("rows", shape_.rows).constant("run", shape_.run);
+        return divide_up(size_, tile());
+    }
+
+    std::size_t group() const { return shape_.group; }
+    std::size_t tile() const { return shape_.tile(); }
+
     /// Divides the input for the `cpu` schedule, and gives the number of chunks: at least one.
-    std::size_t use_chunks(engine which, std::size_t element_size, std::size_t block_bytes = 1024) {
+    std::size_t use_chunks(engine which, std::size_t element_size) {
+        constexpr std::size_t block_bytes = 1024;
         const std::size_t wanted =
             std::clamp<std::size_t>(size_ / tuning_of(which).least_chunk, 1, traits().compute_units * chunks_per_core);
         const std::size_t block = std::bit_floor(std::max<std::size_t>(1, block_bytes / element_size));
@@ -104,8 +78,9 @@ public:
     }
 
     /// `$name` points to the elements of `type` in `memory`.
-    void bind(std::string_view name, const device_type* type, const shared_storage& memory) {
-        const auto index = recorder_.add_access({memory, type, 0, 0, 0, access::uses::unchecked});
+    void bind(std::string_view name, const device_type* type, const shared_storage& memory, std::size_t offset = 0) {
+        const auto index =
+            recorder_.add_access({memory, type, static_cast<std::int64_t>(offset), 0, 0, access::uses::unchecked});
         add({std::string(name), hole::kinds::pointer, static_cast<std::int64_t>(index)});
     }
 
@@ -117,11 +92,23 @@ public:
         return *block;
     }
 
-    void launch_groups(std::string_view name, std::size_t groups) { launch(name, groups * group_, group_); }
+    void launch_groups(std::string_view name, std::size_t groups) { launch(name, groups * group(), group()); }
+
+    void name_type(std::string_view name, const device_type* type) {
+        add({std::string(name), hole::kinds::type, 0, type});
+    }
+
+    /// Gives the argument `name`, which is a `T`, another value for the launches that follow.
+    template <scalar T>
+    void change(std::string_view name, T value) {
+        for (const hole& each : description_.holes)
+            if (each.name == name) recorder_.change_number(each.block() + 1, bits_of(value));
+        prepared_.reset();
+    }
 
 private:
     std::size_t size_;
-    std::size_t group_ = 1;
+    tile_shape shape_;
 };
 
 /// Calls `use` with a zero of the narrowest type that can count `most` things.

@@ -40,19 +40,6 @@ inline constexpr kernel_text sweep_memory_text = R"(
 typedef struct { group_memory runs, window; sum_t prefix; } sweep_memory;
 )";
 
-/// A tile holds its registers while it waits for its prefix. Fetching a later tile into the cache keeps memory busy
-/// meanwhile, and lets that tile publish its total sooner.
-inline constexpr kernel_text prefetch_text = R"(
-RILL_INLINE void look_ahead($parameters, const uint tile) {
-    const ulong first = ((ulong)tile + $tiles_ahead) * TILE;
-    if (ID == 0 && first + TILE <= $size) $in_prefetch(first, TILE);
-}
-)";
-
-inline constexpr kernel_text no_prefetch_text = R"(
-RILL_INLINE void look_ahead($parameters, const uint tile) {}
-)";
-
 /// Three launches: the totals of the tiles, their prefixes, and the tiles again.
 inline constexpr kernel_text earlier_launch_text = R"(
 RILL_INLINE void announce($parameters, const uint tile, const sum_t total, const bool totals_only) {
@@ -122,7 +109,8 @@ inline constexpr kernel_text tile_kernels_text = R"(
 KERNEL sweep($parameters) {
     __local tile_memory memory;
     const uint tile = claim_tile($arguments, &memory.sweep.runs);
-    look_ahead($arguments, tile);
+    const ulong ahead = ((ulong)tile + $tiles_ahead) * TILE;
+    if ($tiles_ahead && ID == 0 && ahead + TILE <= $size) $in_prefetch(ahead, TILE);
     process_tile($arguments, tile, &memory, false);
 }
 )";
@@ -155,13 +143,6 @@ struct sweep_plan {
     std::size_t local_per_element = 0;
 };
 
-inline void use_look_ahead(engine_kernel& kernel, engine which) {
-    const device_traits& traits = kernel.traits();
-    const bool has_prefetch = traits.chosen_exchange == exchange::ptx && traits.nvidia_architecture >= 9;
-    const std::size_t tiles = has_prefetch ? tuning_of(which, traits).waves * traits.compute_units : 0;
-    kernel.append(tiles ? prefetch_text : no_prefetch_text).constant("tiles_ahead", tiles);
-}
-
 /// Runs an aimed kernel, over at least one element, that has the holes `in`, `item`, `padding`, `sum`, `combine`,
 /// `seed` and `seeded`.
 inline void run_sweep(engine_kernel& kernel, const sweep_plan& plan) {
@@ -179,7 +160,7 @@ inline void run_sweep(engine_kernel& kernel, const sweep_plan& plan) {
                                       2 * group_memory_per_item(kernel.traits(), plan.sum->size)});
     use_group_scan(kernel);
     use_tile_status(kernel, 2 * tiles, plan.sum);
-    use_look_ahead(kernel, plan.which);
+    use_prefetch(kernel, plan.which);
     kernel.append(sweep_memory_text).append(portable ? earlier_launch_text : look_back_text).append(tile_prefix_text);
     kernel.append(plan.tile_text).append(tile_kernels_text);
     if (portable) {

@@ -36,15 +36,20 @@ RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) {
 }
 )";
 
-/// Each status word holds 32 bits of a sum under the epoch of the launch. A word vouches for itself, so no fence is
-/// needed, and the words that earlier launches left are simply not yet valid, so nothing is cleared.
+/// Each status word holds a payload, such as 32 bits of a sum, under the epoch of the launch. A word vouches for
+/// itself, so no fence is needed, and the words that earlier launches left are simply not yet valid, so nothing is
+/// cleared.
 inline constexpr kernel_text status_text = R"(
+#define PAYLOAD_BITS $payload_bits
 #define WORDS_OF(slot) ($status + 1 + (ulong)(slot) * SUM_WORDS)
+
+RILL_INLINE ulong stamped(const uint epoch, const ulong payload) { return (ulong)epoch << PAYLOAD_BITS | payload; }
+RILL_INLINE uint epoch_of(const ulong word) { return word >> PAYLOAD_BITS; }
 
 RILL_INLINE void publish($parameters, const uint slot, const sum_t sum) {
     sum_words parts = {{0}};
     parts.value = sum;
-    EACH(w, SUM_WORDS) store_word(WORDS_OF(slot) + w, upsample($epoch, parts.words[w]));
+    EACH(w, SUM_WORDS) store_word(WORDS_OF(slot) + w, stamped($epoch, parts.words[w]));
 }
 
 RILL_INLINE sum_t await($parameters, const uint slot) {
@@ -54,7 +59,7 @@ RILL_INLINE sum_t await($parameters, const uint slot) {
         whole = true;
         EACH(w, SUM_WORDS) {
             const ulong word = load_word(WORDS_OF(slot) + w);
-            whole &= word >> 32 == $epoch;
+            whole &= epoch_of(word) == $epoch;
             parts.words[w] = (uint)word;
         }
     } while (!whole);
@@ -67,24 +72,41 @@ inline constexpr kernel_text numbered_tiles_text = R"(
 RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) { return get_group_id(0); }
 )";
 
-inline constexpr std::uint32_t last_epoch = std::numeric_limits<std::uint32_t>::max();
+inline constexpr unsigned status_payload_bits = 40;
+inline constexpr std::uint32_t last_epoch = (std::uint32_t{1} << (64 - status_payload_bits)) - 1;
 
-/// Gives groups their numbers, and `slots` places in which to pass on a `sum`.
-inline void use_tile_status(engine_kernel& kernel, std::size_t slots, const device_type* sum) {
+/// A status word with an empty payload.
+constexpr std::uint64_t stamped(std::uint32_t epoch) { return std::uint64_t{epoch} << status_payload_bits; }
+
+/// `$status` points to `count` status words, none of which has any of the `epochs` epochs from the one given.
+inline std::uint32_t use_status_words(engine_kernel& kernel, std::size_t count, std::size_t epochs) {
+    scratch_block& status = kernel.scratch("status", type_of<std::uint64_t>(), count, scratch_kind::status);
+    if (status.epoch == 0 || status.epoch + epochs > last_epoch) {
+        kernel.where().zero(status, 0, status.bytes);
+        status.epoch = 0;
+    }
+    return std::exchange(status.epoch, status.epoch + static_cast<std::uint32_t>(epochs)) + 1;
+}
+
+/// Gives groups their numbers, and `slots` places in which to pass on a `sum`, for that many launches.
+inline void use_tile_status(engine_kernel& kernel, std::size_t slots, const device_type* sum,
+                            std::size_t launches = 1) {
     if (kernel.is_on(schedule::gpu_portable)) {
         kernel.append(numbered_tiles_text);
         kernel.scratch("totals", sum, slots);
         return;
     }
-    scratch_block& status =
-        kernel.scratch("status", type_of<std::uint64_t>(), 1 + slots * divide_up(sum->size, 4), scratch_kind::status);
-    if (status.epoch == 0 || status.epoch == last_epoch) {
-        kernel.where().zero(status, 0, status.bytes);
-        status.epoch = 0;
-    }
-    kernel.argument("epoch", ++status.epoch);
+    kernel.argument("epoch", use_status_words(kernel, 1 + slots * divide_up(sum->size, 4), launches));
+    kernel.constant("payload_bits", status_payload_bits);
     kernel.append(kernel.traits().chosen_exchange == exchange::ptx ? ptx_status_text : atomic_status_text)
         .append(status_text);
+}
+
+/// A tile holds its registers while it waits for earlier ones. Fetching the tile `$tiles_ahead` later into the cache
+/// keeps memory busy meanwhile, and lets that tile publish sooner.
+inline void use_prefetch(engine_kernel& kernel, engine which) {
+    const device_traits& traits = kernel.traits();
+    kernel.constant("tiles_ahead", traits.has_prefetch() ? tuning_of(which, traits).waves * traits.compute_units : 0);
 }
 
 } // namespace rill::detail

@@ -23,6 +23,36 @@ target target_of(const V& range, optional_queue queue) {
     }
 }
 
+/// Adds what walking through `range` touches. The elements of a buffer need no tracing, so their type may be any.
+template <view V>
+void add_accesses(const V& range, access::uses use, trace& all) {
+    if constexpr (contiguous_device_range<V>) {
+        const auto& window = range.window();
+        constexpr auto size = static_cast<std::int64_t>(sizeof(value_t<V>));
+        all.accesses.push_back({window.memory, type_of<std::byte>(), static_cast<std::int64_t>(window.offset) * size, 0,
+                                static_cast<std::int64_t>(window.size) * size, use});
+    } else if constexpr (!std::same_as<value_t<V>, anything>) {
+        recorder probe;
+        probe.block(nullptr, {}, [&] {
+            const position at{{}, position::walks::in_order};
+            if (use == access::uses::read) range.read(at);
+            else if constexpr (V::writable) range.write(at, traced_t<value_t<V>>{});
+            return no_node;
+        });
+        for (const access& each : probe.recorded().accesses)
+            if (each.use == use) all.accesses.push_back(each);
+    }
+}
+
+/// Refuses an output that shares memory with an input of another length.
+template <view In, view Out>
+void require_apart(const In& in, const Out& out, const char* complaint = "the output overlaps an input") {
+    trace both;
+    add_accesses(in, access::uses::read, both);
+    add_accesses(out, access::uses::write, both);
+    if (overlaps(both, in.size(), out.size(), false)) refuse(complaint);
+}
+
 template <class T>
 buffer_view<T> scratch_view(const target& where, std::size_t size) {
     return buffer_view<T>(memory_window<T>{where.scratch(size, sizeof(T)), 0, size});
@@ -100,6 +130,26 @@ void replicate(const T& value, const buffer_view<T>& to, optional_queue queue) {
             const std::size_t count = std::min(done, to.size() - done);
             copy_elements(slice(to, 0, count), slice(to, done, count), queue);
         }
+    }
+}
+
+/// A copy of `from` in scratch memory.
+template <view V>
+buffer_view<value_t<V>> scratch_copy(const V& from, const target& where) {
+    const auto copy = scratch_view<value_t<V>>(where, from.size());
+    copy_elements(from, copy, where.queue());
+    return copy;
+}
+
+/// Calls `change` with the elements of `data` side by side: where they are, or in a copy that is then written back.
+template <view V, class Change>
+void change_contiguous(const V& data, const target& where, const Change& change) {
+    if constexpr (contiguous_device_range<V>) {
+        change(data);
+    } else {
+        const auto copy = scratch_copy(data, where);
+        change(copy);
+        run_map(copy, data, where.queue());
     }
 }
 

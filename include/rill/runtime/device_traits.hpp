@@ -44,6 +44,8 @@ struct device_traits {
     std::string build_options;
     std::string identity; ///< tells apart all devices and drivers whose binaries may differ
 
+    bool has_prefetch() const { return chosen_exchange == exchange::ptx && nvidia_architecture >= 9; }
+
 private:
     static constexpr cl_device_info nvidia_compute_capability = 0x4000;
     static constexpr unsigned first_architecture_with_scoped_memory = 7;

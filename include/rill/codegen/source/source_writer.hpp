@@ -19,12 +19,19 @@ public:
         return concat(traits_.has_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
-                      "#define RILL_UNROLL _Pragma(\"unroll\")\n\n",
+                      "#define RILL_UNROLL _Pragma(\"unroll\")\n",
+                      traits_.has_prefetch() ? bulk_prefetch : "#define RILL_PREFETCH(start, bytes)\n\n",
                       types_.definitions(), parameters, helpers_.definitions(), functions_, text);
     }
 
 private:
     using kinds = hole::kinds;
+
+    /// Starts moving memory into the L2 cache. The instruction takes whole 16-byte words, so ragged ends are left out.
+    static constexpr const char* bulk_prefetch = R"(#define RILL_PREFETCH(start, bytes) \
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(((ulong)(start) + 15) & ~15ul), "r"((uint)((bytes) - 15) & ~15u))
+
+)";
 
     std::string parameter_macros() {
         std::string parameters = "__global const ulong* rill_numbers", arguments = "rill_numbers";

@@ -30,10 +30,18 @@ public:
 
     /// `T $input(i)` or `$output(i, x)`.
     std::string one(const std::string& function) const {
+        std::string before;
+        // A struct often lies on a wider boundary than its type promises, and can then move in fewer words.
         const auto element = [&](const instruction& stream) {
-            return statement_writer::element(stream.detail, is_backward(stream) ? " - i" : " + i");
+            const access& used = trace_.accesses[stream.detail];
+            const std::string plain = statement_writer::element(stream.detail, is_backward(stream) ? " - i" : " + i");
+            const std::size_t boundary = std::size_t{1} << std::countr_zero(used.type->size | 16);
+            if (!used.wide() || boundary <= used.type->alignment) return plain;
+            before += concat("    typedef ", type_of_stream(stream), " aligned", stream.detail,
+                             " __attribute__((aligned(", boundary, ")));\n");
+            return concat("*(__global aligned", stream.detail, "*)&", plain);
         };
-        std::string before, call = concat(function, "(RILL_ARGUMENTS, i", is_input_ ? "" : ", x"), after;
+        std::string call = concat(function, "(RILL_ARGUMENTS, i", is_input_ ? "" : ", x"), after;
         for (const instruction& each : loads_) call += ", " + element(each);
         for (const instruction& each : stores_) {
             before += concat("    ", type_of_stream(each), " s", each.detail, ";\n");
@@ -69,15 +77,13 @@ public:
                       function, arguments, ");\n", written, "    }\n");
     }
 
-    /// `$input_prefetch(i, count)` starts moving `count` elements from `i` into the L2 cache of an NVIDIA GPU, from
-    /// sm_90 on. The instruction takes whole 16-byte words, so the ragged ends are left out.
+    /// `$input_prefetch(i, count)` hands the memory of `count` elements from `i` to `RILL_PREFETCH(start, bytes)`.
     std::string prefetch() const {
         std::string text;
         for (const instruction& each : loads_)
-            text += concat(R"(    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(((ulong)&)",
+            text += concat("    RILL_PREFETCH(&",
                            statement_writer::element(each.detail, is_backward(each) ? " - i - (count - 1)" : " + i"),
-                           R"( + 15) & ~15ul), "r"((count * )", trace_.accesses[each.detail].type->size,
-                           "u - 15) & ~15u));\n");
+                           ", count * ", trace_.accesses[each.detail].type->size, ");\n");
         return text;
     }
 
@@ -111,8 +117,10 @@ private:
 
     std::string move(const instruction& stream) const {
         const auto [word, words] = words_of(stream);
-        const std::string lowest = is_backward(stream) ? concat(" - ", first(), " - ", length_ - 1) : concat(" + ", first());
-        const std::string memory = concat("((__global ", word, "*)&", statement_writer::element(stream.detail, lowest), ")[w]");
+        const std::string lowest =
+            is_backward(stream) ? concat(" - ", first(), " - ", length_ - 1) : concat(" + ", first());
+        const std::string memory =
+            concat("((__global ", word, "*)&", statement_writer::element(stream.detail, lowest), ")[w]");
         const std::string held = concat('s', stream.detail, "[r].words[w]");
         const bool loads = stream.code == op::stream_load;
         return concat("        RILL_UNROLL for (uint w = 0; w < ", words, "; ++w) ", loads ? held : memory, " = ",

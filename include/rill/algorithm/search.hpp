@@ -1,0 +1,105 @@
+// Binary searches of a sorted range, for one needle or for many.
+#pragma once
+
+#include <rill/algorithm/forms.hpp>
+#include <rill/algorithm/map.hpp>
+#include <rill/engine/transfer.hpp>
+
+namespace rill {
+namespace detail {
+
+/// The first index below `size` at which `is_before(element)` fails. It stays in bounds whatever that says.
+template <view V, class Predicate>
+traced<std::size_t> partition_index(const V& sorted, const traced<std::size_t>& size, const Predicate& is_before) {
+    const auto halve = [&](const auto& state) {
+        const auto& [first, count] = state;
+        const auto half = count / 2, past = half + fixed(std::size_t{1});
+        const traced<bool> goes_right = is_before(sorted.read({first + half}));
+        return std::tuple(where(goes_right, first + past, first), where(goes_right, count - past, half));
+    };
+    const auto any_left = [](const auto& state) { return std::get<1>(state) > 0; };
+    return std::get<0>(while_loop(std::tuple(traced<std::size_t>(), size), any_left, halve));
+}
+
+struct find_lower_bound {
+    auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
+        return partition_index(sorted, sorted.size(), [&](const auto& x) { return holds(compare, x, needle); });
+    }
+};
+
+struct find_upper_bound {
+    auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
+        return partition_index(sorted, sorted.size(), [&](const auto& x) { return !holds(compare, needle, x); });
+    }
+};
+
+struct find_equal_range {
+    auto operator()(const auto&... args) const {
+        const auto first = find_lower_bound{}(args...);
+        return std::pair(first, find_upper_bound{}(args...));
+    }
+};
+
+struct find_any_equal {
+    auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
+        const auto at = find_lower_bound{}(sorted, needle, compare);
+        return in_block<bool>({}, [&] { return at < sorted.size() && !holds(compare, needle, sorted.read({at})); });
+    }
+};
+
+template <class Find>
+class search_function {
+public:
+    template <sized_device_range R, sized_device_range Needles, device_output_iterator Out,
+              function_object Compare = std::less<>>
+    Out operator()(R&& range, Needles&& needles, const Out& out, const Compare& compare = {},
+                   optional_queue queue = {}) const {
+        return map_to(answers(view_of(range), view_of(needles), compare), out, queue);
+    }
+
+    template <sized_device_range R, plain_value T, function_object Compare = std::less<>>
+    [[nodiscard]] auto operator()(R&& range, const T& needle, const Compare& compare = {},
+                                  optional_queue queue = {}) const {
+        const auto sorted = view_of(range);
+        return (*this)(sorted.begin(), sorted.end(), needle, compare, queue);
+    }
+
+    template <device_iterator I, plain_value T, function_object Compare = std::less<>>
+    [[nodiscard]] auto operator()(const I& first, const I& last, const T& needle, const Compare& compare = {},
+                                  optional_queue queue = {}) const {
+        const auto answer = answers(between(first, last), views::repeat(needle, 1), compare);
+        value_t<decltype(answer)> found{};
+        download(answer, &found, queue);
+        if constexpr (std::same_as<Find, find_any_equal>) return found;
+        else if constexpr (std::same_as<Find, find_equal_range>)
+            return std::pair(advanced(first, found.first), advanced(first, found.second));
+        else return advanced(first, found);
+    }
+
+private:
+    static auto answers(const auto& sorted, const auto& needles, const auto& compare) {
+        finite(sorted.size());
+        return views::transform(needles,
+                                [sorted, &compare](const auto& needle) { return Find{}(sorted, needle, compare); });
+    }
+};
+
+template <class Find>
+using search_algorithm = two_range_algorithm<comparing<search_function<Find>>>;
+
+} // namespace detail
+
+/// `lower_bound(range, needle, compare = std::less<>{})` gives an iterator, as in `std::`.
+/// `lower_bound(range, needles, out, compare = std::less<>{})` writes an index for each needle, and gives the end.
+inline constexpr detail::search_algorithm<detail::find_lower_bound> lower_bound;
+
+/// As `lower_bound`.
+inline constexpr detail::search_algorithm<detail::find_upper_bound> upper_bound;
+
+/// As `lower_bound`, with a pair of iterators or of indices.
+inline constexpr detail::search_algorithm<detail::find_equal_range> equal_range;
+
+/// As `lower_bound`, with a `bool`.
+inline constexpr detail::search_algorithm<detail::find_any_equal> binary_search;
+
+} // namespace rill

@@ -1,0 +1,140 @@
+// Sorting. Every sort is stable.
+//
+// Numbers under `<` or `>`, however the comparator spells that, take a radix sort, in which -0.0 equals +0.0 and NaNs
+// go last in both directions. All else takes a merge sort. If its comparator is no strict weak order, the elements
+// end in some order, and none is lost. Both need scratch memory for one copy of the data.
+#pragma once
+
+#include <rill/algorithm/reduce.hpp>
+#include <rill/algorithm/search.hpp>
+#include <rill/engine/merge.hpp>
+#include <rill/engine/radix_sort.hpp>
+
+namespace rill {
+namespace detail {
+
+/// Compares tuples by their first members.
+template <class Compare>
+auto by_key(const Compare& compare) {
+    return [&compare](const auto& a, const auto& b) { return holds(compare, std::get<0>(a), std::get<0>(b)); };
+}
+
+/// `compare`, completed to the order that `sort` gives: if it is `<` or `>`, NaNs come last.
+template <class T, class Compare>
+auto sort_order_of(const Compare& compare) {
+    const bool moves_nans = std::floating_point<T> && order_of<T>(compare) != sort_order::unknown;
+    return [&compare, moves_nans](const auto& a, const auto& b) {
+        traced<bool> before = holds(compare, a, b);
+        if constexpr (std::floating_point<T>)
+            if (moves_nans) before = before | ((a == a) & (b != b)); // NOLINT(misc-redundant-expression)
+        return before;
+    };
+}
+
+struct sort_function {
+    template <writable_device_range R, function_object Compare = std::less<>>
+    void operator()(R&& range, const Compare& compare = {}, optional_queue queue = {}) const {
+        using key = value_t<R>;
+        const auto keys = view_of(range);
+        const sort_order order = order_of<key>(compare);
+        if (keys.size() < 2) return;
+        if (order == sort_order::unknown) return run_merge_sort(keys, compare, one_segment{keys.size()}, queue);
+        change_contiguous(keys, target_of(keys, queue), [&](const auto& flat) {
+            run_radix_sort(type_of<key>(), order, flat.size(), untyped_elements(flat.window()), {}, queue);
+        });
+    }
+};
+
+struct sort_by_key_function {
+    template <writable_device_range R, device_output_iterator Values, function_object Compare = std::less<>>
+    void operator()(R&& range, const Values& first_value, const Compare& compare = {},
+                    optional_queue queue = {}) const {
+        using key = value_t<R>;
+        const auto keys = view_of(range);
+        const auto values = counted(first_value, keys.size(), "the range of values");
+        const sort_order order = order_of<key>(compare);
+        if (keys.size() < 2) return;
+        require_apart(keys, values, "the keys overlap the values");
+        if (order == sort_order::unknown)
+            return run_merge_sort(views::zip(keys, values), by_key(compare), one_segment{keys.size()}, queue);
+        const target where = target_of(keys, queue);
+        change_contiguous(keys, where, [&](const auto& flat_keys) {
+            change_contiguous(values, where, [&](const auto& flat_values) {
+                run_radix_sort(type_of<key>(), order, keys.size(), untyped_elements(flat_keys.window()),
+                               untyped_elements(flat_values.window()), queue);
+            });
+        });
+    }
+};
+
+/// The segments between `offsets`, seen from the first of them.
+template <class Offsets>
+struct offset_segments {
+    Offsets offsets;
+    std::size_t origin;
+    std::size_t longest;
+
+    traced_t<bounds> around(const traced<std::size_t>& i) const {
+        const auto from_origin = [&](const auto& offset) { return traced<std::size_t>(offset) - origin; };
+        const auto next =
+            partition_index(offsets, offsets.size(), [&](const auto& offset) { return from_origin(offset) <= i; });
+        return {from_origin(offsets.read({next - fixed(std::size_t{1})})), from_origin(offsets.read({next}))};
+    }
+};
+
+struct segmented_sort_function {
+    template <writable_device_range R, sized_device_range Offsets, function_object Compare = std::less<>>
+        requires std::integral<value_t<Offsets>>
+    void operator()(R&& range, Offsets&& offsets, const Compare& compare = {}, optional_queue queue = {}) const {
+        const auto data = view_of(range);
+        const auto ends = view_of(offsets);
+        if (ends.size() < 2) return;
+        const target where = target_of(data, queue);
+        const auto [first, last, shortest, longest] = survey(ends, where.queue());
+        if (shortest < 0)
+            refuse("the offsets of segmented_sort must ascend, and one is ", -shortest, " below the one before it");
+        if (first < 0 || std::cmp_greater(last, data.size()))
+            refuse("the offsets of segmented_sort run from ", first, " to ", last, ", but the range has ", data.size(),
+                   " elements");
+        if (longest < 2) return;
+
+        const auto origin = static_cast<std::size_t>(first);
+        const auto covered = slice(data, origin, static_cast<std::size_t>(last - first));
+        if (longest == last - first) return sort_function{}(covered, compare, queue);
+        run_merge_sort(covered, sort_order_of<value_t<R>>(compare),
+                       offset_segments<view_t<Offsets>>{ends, origin, static_cast<std::size_t>(longest)}, queue);
+    }
+
+private:
+    /// The lowest and the highest offset, and the lengths of the shortest and the longest segment.
+    static auto survey(const auto& offsets, optional_queue queue) {
+        using limits = std::numeric_limits<std::int64_t>;
+        const auto facts = [](const auto& ends) {
+            const auto begin = cast<std::int64_t>(std::get<0>(ends)), end = cast<std::int64_t>(std::get<1>(ends));
+            return std::tuple(rill::min(begin, end), rill::max(begin, end), end - begin, end - begin);
+        };
+        const auto join = [](const auto& a, const auto& b) {
+            using std::get;
+            return std::tuple(rill::min(get<0>(a), get<0>(b)), rill::max(get<1>(a), get<1>(b)),
+                              rill::min(get<2>(a), get<2>(b)), rill::max(get<3>(a), get<3>(b)));
+        };
+        return rill::reduce(views::zip(offsets, views::drop(offsets, 1)) | views::transform(facts),
+                            std::tuple(limits::max(), limits::min(), limits::max(), limits::min()), join, queue);
+    }
+};
+
+} // namespace detail
+
+/// `sort(range, compare = std::less<>{})`.
+inline constexpr detail::algorithm<detail::comparing<detail::sort_function>> sort;
+inline constexpr auto stable_sort = sort;
+
+/// `sort_by_key(keys, values, compare = std::less<>{})` sorts the keys, and moves each value with its key.
+inline constexpr detail::algorithm<detail::comparing<detail::sort_by_key_function>> sort_by_key;
+inline constexpr auto stable_sort_by_key = sort_by_key;
+
+/// `segmented_sort(range, offsets, compare = std::less<>{})` sorts the elements between each two neighbouring
+/// offsets, which must ascend. It waits while it checks them.
+inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_sort_function>> segmented_sort;
+
+} // namespace rill

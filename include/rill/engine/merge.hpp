@@ -1,0 +1,143 @@
+// The merge engine: stable merges and merge sorts of any elements under any comparator.
+#pragma once
+
+#include <rill/engine/merge/chunks.hpp>
+#include <rill/engine/merge/tiles.hpp>
+#include <rill/engine/tile_status.hpp>
+#include <rill/engine/transfer.hpp>
+
+namespace rill::detail {
+
+using bounds = std::pair<std::size_t, std::size_t>;
+
+/// All elements as one segment. Other kinds of segments give the bounds around a traced index likewise.
+struct one_segment {
+    std::size_t longest;
+
+    traced_t<bounds> around(const traced<std::size_t>&) const { return {{}, fixed(unbounded)}; }
+};
+
+/// The passes of one merge or merge sort.
+class merge_kernel : public engine_kernel {
+public:
+    template <class T, class Compare, class Segments>
+    merge_kernel(std::type_identity<T>, std::size_t size, const Compare& compare, const Segments& segments)
+        : engine_kernel(size), item_size_(sizeof(T)) {
+        traced_function<bool, T, T>("compare", {}, [&](const auto& a, const auto& b) { return holds(compare, a, b); });
+        traced_function<bounds, std::size_t>("segment_around", {}, [&](const auto& i) { return segments.around(i); });
+        type<T>("item").template type<bounds>("bounds");
+        constant("alignment", std::max(alignof(T), std::size_t{1} << std::countr_zero(sizeof(T) | 16)));
+        constant("segmented", !std::same_as<Segments, one_segment>);
+        for (const char* name : {"width", "period", "piece_size", "stamp"}) argument(name, std::uint64_t{0});
+        argument("whole_segments", false);
+    }
+
+    /// Call it once the holes are filled and the kernel is aimed.
+    void choose_shape(engine which) {
+        if (is_on(schedule::cpu)) {
+            const std::size_t chunks = use_chunks(which, item_size_);
+            piece_ = divide_up(size(), chunks);
+            if (which == engine::merge_sort && chunks > 1)
+                piece_ = std::min(piece_, std::max<std::size_t>(cached_bytes / item_size_, 2));
+            append(merge_paths_text).append(merge_chunk_text);
+        } else {
+            const tile_needs needs{item_size_, item_size_, 0, 6, item_size_, tile_layout::odd_singles};
+            use_tiles(which, needs);
+            piece_ = tile();
+            append(merge_paths_text).append(merge_tile_text);
+            first_epoch_ = use_status_words(*this, 1, most_passes);
+        }
+        if (which == engine::merge_sort) append(is_on(schedule::cpu) ? sort_chunk_text : sort_tile_text);
+        scratch("splits", type_of<std::uint64_t>(), divide_up(size(), piece_));
+        change("piece_size", std::uint64_t{piece_});
+    }
+
+    /// How many elements one group sorts or merges.
+    std::size_t piece() const { return piece_; }
+
+    void merge_runs(std::size_t width, std::size_t period) {
+        const std::size_t pieces = divide_up(size(), piece_);
+        change("width", std::uint64_t{width});
+        change("period", std::uint64_t{period});
+        change("stamp", stamped(first_epoch_++));
+        if (pieces > 1) launch_groups("find_splits", is_on(schedule::cpu) ? 1 : divide_up(pieces, group() - 1));
+        launch_groups("merge_runs", pieces);
+    }
+
+private:
+    static constexpr std::size_t cached_bytes = std::size_t{1} << 18, most_passes = 64;
+
+    std::size_t item_size_;
+    std::size_t piece_ = 0;
+    std::uint32_t first_epoch_ = 0;
+};
+
+/// A merge reads its two inputs as one array.
+inline constexpr kernel_text merge_ends_text = R"(
+RILL_INLINE $item source($parameters, const ulong i) { return i < $width ? $first(i) : $second(i - $width); }
+RILL_INLINE void target($parameters, const ulong i, const $item x) { $out(i, x); }
+)";
+
+/// A sort moves the data between its place and a spare one.
+inline constexpr kernel_text sort_ends_text = R"(
+RILL_INLINE $item side($parameters, const bool spare, const ulong i) { return spare ? $spare(i) : $data(i); }
+RILL_INLINE void set_side($parameters, const bool spare, const ulong i, const $item x) {
+    if (spare) $spare_out(i, x);
+    else $data_out(i, x);
+}
+RILL_INLINE $item source($parameters, const ulong i) { return side($arguments, $from_spare, i); }
+RILL_INLINE void target($parameters, const ulong i, const $item x) { set_side($arguments, $to_spare, i, x); }
+)";
+
+/// Merges two sorted views, as elements of type `T`, into `out`, which is as long as both. Of equal elements, those of
+/// `first` come first.
+template <class T, view First, view Second, view Out, class Compare>
+void run_merge(const First& first, const Second& second, const Out& out, const Compare& compare, optional_queue queue) {
+    const std::size_t size = out.size();
+    if (size == 0) return;
+    require_apart(first, out);
+    require_apart(second, out);
+
+    merge_kernel kernel(std::type_identity<T>{}, size, compare, one_segment{size});
+    kernel.traced_input<T>("first", {}, [&](const position& at) { return first.read(at); });
+    kernel.traced_input<T>("second", {}, [&](const position& at) { return second.read(at); });
+    kernel.traced_output<T>("out", out);
+    kernel.append(merge_ends_text);
+    kernel.aim(queue);
+    kernel.choose_shape(engine::merge);
+    kernel.merge_runs(first.size(), size);
+}
+
+/// Sorts each segment of `data`, stably.
+template <view V, class Compare, class Segments>
+void run_merge_sort(const V& data, const Compare& compare, const Segments& segments, optional_queue queue) {
+    using T = value_t<V>;
+    const std::size_t size = data.size();
+    merge_kernel kernel(std::type_identity<T>{}, size, compare, segments);
+    kernel.input("data", data).output("data_out", data);
+    kernel.aim(queue);
+    const auto spare = scratch_view<T>(kernel.where(), size);
+    kernel.input("spare", spare).output("spare_out", spare).argument("from_spare", false).argument("to_spare", false);
+    kernel.append(sort_ends_text);
+    kernel.choose_shape(engine::merge_sort);
+
+    // Short segments need no pass at all, if pieces are made to end where segments do.
+    const std::size_t piece = kernel.piece();
+    if (segments.longest <= piece / 2) {
+        const std::size_t spacing = piece - segments.longest;
+        kernel.change("piece_size", std::uint64_t{spacing});
+        kernel.change("whole_segments", true);
+        return kernel.launch_groups("sort_pieces", divide_up(size, spacing));
+    }
+
+    bool in_spare = std::bit_width(divide_up(size, piece) - 1) % 2 == 1;
+    kernel.change("to_spare", in_spare);
+    kernel.launch_groups("sort_pieces", divide_up(size, piece));
+    for (std::size_t width = piece; width < size; width *= 2, in_spare = !in_spare) {
+        kernel.change("from_spare", in_spare);
+        kernel.change("to_spare", !in_spare);
+        kernel.merge_runs(width, 2 * width);
+    }
+}
+
+} // namespace rill::detail

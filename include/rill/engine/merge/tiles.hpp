@@ -1,0 +1,137 @@
+// The merge engine on the GPU schedules. No work-group waits for another, so they are the same.
+//
+// A comparator that is no strict weak order can give splits that do not ascend, which would lose some elements and
+// repeat others. That is detected, and the stretch then keeps the order that it had.
+#pragma once
+
+#include <rill/engine/merge/paths.hpp>
+
+namespace rill::detail {
+
+/// Each work-item merges ROWS consecutive outputs. ROWS is odd, which keeps them in different banks.
+inline constexpr kernel_text merge_tile_text = R"(
+#define ID ((uint)get_local_id(0))
+#define STAGED(i) memory->items[i]
+RUNS(tile_runs, uint);
+
+typedef struct { item_t items[TILE + 1]; ushort splits[GROUP + 1]; uint is_disordered; } tile_memory;
+
+// Merges the runs that hold the caller's outputs, in place. The items must be there, and are after it.
+RILL_INLINE void merge_in_tile($parameters, const tile_runs runs, __local tile_memory* memory) {
+    const uint at = min(ID * ROWS, runs.end);
+    uint a;
+    FIND_SPLIT(uint, a, runs, at, STAGED)
+    memory->splits[ID] = a;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    uint b = runs.middle + (at - a);
+    item_t x[ROWS], next_a = STAGED(a), next_b = STAGED(b);
+    EACH(r, ROWS) {
+        const bool takes_b = b < runs.end && (a >= runs.middle || PASSES(runs, b, a, next_b, next_a));
+        x[r] = takes_b ? next_b : next_a;
+        const item_t next = STAGED(min(takes_b ? ++b : ++a, (uint)TILE));
+        if (takes_b) next_b = next;
+        else next_a = next;
+    }
+    if (at + ROWS < runs.end && a != memory->splits[ID + 1]) memory->is_disordered = true;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!memory->is_disordered) EACH(r, ROWS) if (at + r < runs.end) STAGED(at + r) = x[r];
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Stages `size` elements: `first_size` from `first`, and the rest from `second`.
+RILL_INLINE void stage($parameters, const uint size, const uint first_size, const ulong first, const ulong second,
+                       __local tile_memory* memory) {
+    item_t x[ROWS];
+    EACH(r, ROWS) {
+        const uint k = min(r * GROUP + ID, size - 1);
+        x[r] = source($arguments, (k < first_size ? first : second - first_size) + k);
+    }
+    EACH(r, ROWS) STAGED(r * GROUP + ID) = x[r];
+    if (ID == 0) memory->is_disordered = false;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+RILL_INLINE void unstage($parameters, const uint size, const ulong first, __local tile_memory* memory) {
+    EACH(r, ROWS) if (r * GROUP + ID < size) target($arguments, first + r * GROUP + ID, STAGED(r * GROUP + ID));
+}
+
+// Groups overlap by one tile, so that each split is checked against the next.
+KERNEL find_splits($parameters) {
+    __local ulong splits[GROUP];
+    const ulong tile = get_group_id(0) * (GROUP - 1) + ID, at = min(tile * TILE, $size - 1);
+    const runs_t runs = runs_around($arguments, at);
+    ulong split;
+    FIND_SPLIT(ulong, split, runs, at, SOURCE)
+    splits[ID] = split;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (ID == GROUP - 1 || tile * TILE >= $size) return;
+    $splits[tile] = split;
+    if (at + TILE < runs.end && splits[ID + 1] - split > TILE) *$status = $stamp;
+}
+
+KERNEL merge_runs($parameters) {
+    __local tile_memory memory;
+    const ulong tile = get_group_id(0), at = tile * TILE;
+    const runs_t runs = runs_around($arguments, at);
+    const uint size = min((ulong)TILE, runs.end - at);
+    ulong a = min(at, runs.middle), a_end = min(at + size, runs.middle);
+    if (get_num_groups(0) > 1 && *$status != $stamp) {
+        a = $splits[tile];
+        a_end = at + size < runs.end ? $splits[tile + 1] : runs.middle;
+    }
+    const ulong b = runs.middle + (at - a);
+    const uint middle = a_end - a;
+    stage($arguments, size, middle, a, b, &memory);
+    const tile_runs staged = {0, middle, size, min(sub_sat(runs.low, a), (ulong)TILE), middle + min(sub_sat(runs.high, b), (ulong)TILE)};
+    merge_in_tile($arguments, staged, &memory);
+    unstage($arguments, size, at, &memory);
+}
+)";
+
+inline constexpr kernel_text sort_tile_text = R"(
+KERNEL sort_pieces($parameters) {
+    __local tile_memory storage;
+    __local tile_memory* const memory = &storage;
+    __local ushort lows[$segmented ? GROUP : 1], highs[$segmented ? GROUP : 1];
+    const ulong first = piece_start($arguments, get_group_id(0));
+    const uint size = piece_start($arguments, get_group_id(0) + 1) - first, own = ID * ROWS;
+    if (size == 0) return;
+
+    // Bit r: element r of the caller's may not pass the one before it.
+    ulong fences = own + ROWS <= size ? 0 : ~0ul << sub_sat(size, own);
+    if ($segmented && own < size) {
+        $bounds segment = $segment_around(first + own);
+        lows[ID] = sub_sat(segment.first, first);
+        highs[ID] = min(segment.second - first, (ulong)size);
+        for (; segment.second - first < min(own + ROWS, size); segment = $segment_around(segment.second))
+            fences |= 1ul << (segment.second - first - own);
+    }
+    stage($arguments, size, size, first, first + size, memory);
+
+    // Exchanging neighbours only is stable.
+    item_t x[ROWS];
+    EACH(r, ROWS) x[r] = STAGED(own + r);
+    EACH(round, ROWS) RILL_UNROLL for (uint r = 1 + round % 2; r < ROWS; r += 2) {
+        const item_t left = x[r - 1], right = x[r];
+        const bool exchanges = !(fences >> r & 1) && $compare(right, left);
+        x[r - 1] = exchanges ? right : left;
+        x[r] = exchanges ? left : right;
+    }
+    EACH(r, ROWS) STAGED(own + r) = x[r];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (uint width = 1; width * ROWS < size; width *= 2) {
+        const uint leader = ID & ~(2 * width - 1);
+        tile_runs runs = {min(leader * ROWS, size), min((leader + width) * ROWS, size), min((leader + 2 * width) * ROWS, size), 0, 0};
+        if ($segmented && runs.middle < size) {
+            runs.low = lows[leader + width];
+            runs.high = highs[leader + width];
+        }
+        merge_in_tile($arguments, runs, memory);
+    }
+    unstage($arguments, size, first, memory);
+}
+)";
+
+} // namespace rill::detail

@@ -1,0 +1,66 @@
+// Fits a row of the tuning table to one kernel and one device.
+#pragma once
+
+#include <rill/codegen/trace.hpp>
+#include <rill/engine/tuning.hpp>
+
+#include <bit>
+
+namespace rill::detail {
+
+enum class tile_layout : std::uint8_t {
+    runs,        ///< as long as the widest stream's 16 bytes
+    singles,     ///< runs of one element
+    odd_singles, ///< and an odd number of them
+};
+
+/// The bytes of registers and of local memory that a tile takes.
+struct tile_needs {
+    std::size_t held_per_element;
+    std::size_t local_per_element = 0;
+    std::size_t local_per_run = 0; ///< shares its memory with `local_per_element`
+    std::size_t local_per_item = 0;
+    std::size_t local_per_group = 0;
+    tile_layout layout = tile_layout::runs;
+};
+
+struct tile_shape {
+    std::size_t group = 1, rows = 1, run = 1;
+
+    std::size_t tile() const { return group * rows * run; }
+
+    /// An eighth more for each run covers the padding against bank conflicts.
+    std::size_t local_bytes(const tile_needs& needs) const {
+        const std::size_t per_row = std::max(run * needs.local_per_element, needs.local_per_run * 9 / 8 + 1);
+        return group * (rows * per_row + needs.local_per_item) + 4 * needs.local_per_item + needs.local_per_group + 64;
+    }
+};
+
+inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, const trace& traced,
+                           const device_traits& traits) {
+    std::size_t widest = 0, streamed = 0;
+    for (const access& each : traced.accesses) {
+        if (!each.is_stream() || needs.layout != tile_layout::runs) continue;
+        widest = std::max(widest, each.type->size);
+        streamed += each.use == access::uses::read ? each.type->size : 0;
+    }
+    const std::size_t items =
+        std::max<std::size_t>(1, std::min({tuning.items, tuning.bytes / std::max(streamed, needs.held_per_element),
+                                           most_unrolled_instructions / traced.instructions.size()}));
+    tile_shape shape;
+    if (needs.layout == tile_layout::runs)
+        shape.run = std::bit_floor(std::clamp<std::size_t>(16 / (widest ? widest : 4), 1, items));
+    shape.rows = items / shape.run;
+    shape.group = std::min(tuning.group, std::bit_floor(traits.max_group_size));
+
+    while (shape.local_bytes(needs) > traits.local_memory) {
+        if (shape.rows > 1) --shape.rows;
+        else if (shape.run > 1) shape.run /= 2;
+        else if (shape.group > 32) shape.group = std::bit_floor(shape.group - 1);
+        else refuse("elements of ", needs.held_per_element, " bytes do not fit the local memory of ", traits.name);
+    }
+    if (needs.layout == tile_layout::odd_singles) shape.rows -= 1 - shape.rows % 2;
+    return shape;
+}
+
+} // namespace rill::detail
