@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_package(hwy REQUIRED CONFIG)
 find_package(TBB REQUIRED)
 
 add_executable(rill_perf
@@ -7,13 +8,14 @@ add_executable(rill_perf
     backend/boost_compute.cpp
     backend/rill.cpp
     backend/std.cpp
+    backend/vqsort.cpp
     harness/options.cpp
     harness/parallel.cpp
     harness/race.cpp
     harness/suite.cpp
     harness/table.cpp)
 target_include_directories(rill_perf PRIVATE .)
-target_link_libraries(rill_perf PRIVATE rill::rill benchmark::benchmark Boost::headers TBB::tbb)
+target_link_libraries(rill_perf PRIVATE rill::rill benchmark::benchmark Boost::headers hwy::hwy_contrib TBB::tbb)
 set_source_files_properties(backend/boost_compute.cpp PROPERTIES COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
 
 # libstdc++ implements the "unseq" of par_unseq with OpenMP's simd pragmas, which are ignored without this flag.

@@ -21,6 +21,7 @@ int run(options chosen) {
     if (chosen.wants("rill")) add_rill(contenders);
     if (chosen.wants("std")) add_std_sequential(contenders);
     if (chosen.wants("par")) add_std_parallel(contenders);
+    if (chosen.wants("vqsort")) add_vqsort(contenders);
     if (chosen.wants("boost")) add_boost_compute(contenders, device.id);
     if (chosen.wants("thrust")) {
         try {

@@ -20,6 +20,7 @@ opencl_device rill_device();
 void add_rill(roster& contenders);
 void add_std_sequential(roster& contenders);
 void add_std_parallel(roster& contenders);
+void add_vqsort(roster& contenders);
 void add_boost_compute(roster& contenders, cl_device_id device);
 
 // Returns the CUDA device's name. Throws std::runtime_error, and adds nothing, if Thrust cannot run here.

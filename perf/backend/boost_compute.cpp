@@ -2,6 +2,7 @@
 #include "backend/backends.hpp"
 #include "cases.hpp"
 #include "harness/column.hpp"
+#include "sorting_cases.hpp"
 
 #include <boost/compute/algorithm.hpp>
 #include <boost/compute/algorithm/transform_if.hpp>
@@ -9,6 +10,9 @@
 #include <boost/compute/core.hpp>
 #include <boost/compute/iterator/zip_iterator.hpp>
 #include <boost/compute/lambda.hpp>
+#include <boost/compute/types/struct.hpp>
+
+BOOST_COMPUTE_ADAPT_STRUCT(record, record, (a, b, c, d))
 
 namespace perf {
 namespace {
@@ -52,6 +56,8 @@ struct boost_platform {
 
 BOOST_COMPUTE_FUNCTION(word, affine_in_c, (word x), { return 3 * x + 1; });
 BOOST_COMPUTE_FUNCTION(bool, is_even_in_c, (word x), { return (x & 1) == 0; });
+BOOST_COMPUTE_FUNCTION(bool, by_a_then_b_in_c, (record x, record y),
+                       { return x.a < y.a || (x.a == y.a && x.b < y.b); });
 
 using lineitem = boost::tuple<int, int, int, int>;
 
@@ -110,6 +116,18 @@ void add_boost_compute(roster& contenders, cl_device_id id) {
                              bc::make_zip_iterator(boost::make_tuple(columns.end()...)), &sum, revenue,
                              bc::plus<bc::long_>(), q);
         return sum;
+    });
+
+    // Its nth_element is left out, since one call builds dozens of programs.
+    const auto sort = [q](auto& keys) mutable { bc::sort(keys.begin(), keys.end(), q); };
+    c.add(cases::sort, sort);
+    c.add(cases::sort_by_key,
+          [q](auto& keys, auto& values) mutable { bc::sort_by_key(keys.begin(), keys.end(), values.begin(), q); });
+    c.add(cases::sort_64_bit, sort);
+    c.add(cases::sort_short_keys, sort);
+    c.add(cases::sort_structs, [q](auto& rows) mutable { bc::sort(rows.begin(), rows.end(), by_a_then_b_in_c, q); });
+    c.add(cases::merge, [q](auto& in, auto& out) mutable {
+        return bc::merge(in.begin(), middle_of(in), middle_of(in), in.end(), out.begin(), q);
     });
 }
 

@@ -3,6 +3,7 @@
 #include "cases.hpp"
 #include "harness/column.hpp"
 #include "mix_record.hpp"
+#include "sorting_cases.hpp"
 
 #include <rill/rill.hpp>
 
@@ -72,6 +73,39 @@ std::int64_t query6(auto& days, auto& discounts, auto& quantities, auto& prices)
                         std::int64_t{0});
 }
 
+void add_sorting(roster& contenders) {
+    const auto sort = [](auto& keys) { rill::sort(keys); };
+    const auto segmented_sort = [](auto& offsets, auto& keys) { rill::segmented_sort(keys, offsets); };
+
+    column c(contenders, rill_column, rill_platform{});
+    c.add(cases::sort, sort);
+    c.add(cases::sort_by_key, [](auto& keys, auto& values) { rill::sort_by_key(keys, values.begin()); });
+    c.add(cases::top_k, [](auto& in, auto& out) { return rill::top_k(in, top_count(in.size()), out.begin()); });
+    c.add(cases::nth_element, [](auto& keys) -> word {
+        rill::nth_element(keys, middle_of(keys));
+        return *middle_of(keys);
+    });
+    c.add(cases::sort_64_bit, sort);
+    c.add(cases::sort_short_keys, sort);
+    c.add(cases::sort_structs, [](auto& rows) { rill::sort(rows, by_a_then_b); });
+    c.add(cases::merge, [](auto& in, auto& out) {
+        return rill::merge(in.begin(), middle_of(in), middle_of(in), in.end(), out.begin());
+    });
+    c.add(cases::segmented_sort_tiny, segmented_sort);
+    c.add(cases::segmented_sort_huge, segmented_sort);
+    c.add(cases::segmented_sort_mixed, segmented_sort);
+
+    column full_sort(contenders, "Full sort", rill_platform{});
+    full_sort.add(cases::top_k, [](auto&, auto& keys) {
+        rill::sort(keys, std::greater<>{});
+        return end_of_top(keys);
+    });
+    full_sort.add(cases::nth_element, [](auto& keys) -> word {
+        rill::sort(keys);
+        return *middle_of(keys);
+    });
+}
+
 } // namespace
 
 opencl_device rill_device() {
@@ -103,6 +137,8 @@ void add_rill(roster& contenders) {
     by_hand.add(cases::branching_count, [](auto& in) { return rill::count_if(in, branching_in_c); });
     by_hand.add(cases::struct_transform,
                 [](auto& in, auto& out) { return rill::transform(in, out.begin(), mix_record_in_c); });
+
+    add_sorting(contenders);
 }
 
 } // namespace perf

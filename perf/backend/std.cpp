@@ -1,63 +1,19 @@
 // The standard library, on one core and on all of them.
 #include "backend/backends.hpp"
+#include "backend/host_platform.hpp"
 #include "cases.hpp"
 #include "harness/column.hpp"
+#include "sorting_cases.hpp"
 
 #include <boost/iterator/counting_iterator.hpp>
 #include <boost/iterator/iterator_adaptor.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <execution>
 #include <numeric>
 
 namespace perf {
 namespace {
-
-// Unlike std::vector it leaves its pages untouched, so that all cores share the cost of faulting them in.
-template <class T>
-class host_array {
-public:
-    explicit host_array(std::size_t size) : data_(std::make_unique_for_overwrite<T[]>(size)), size_(size) {}
-
-    T* begin() const { return data_.get(); }
-    T* end() const { return begin() + size_; }
-    std::size_t size() const { return size_; }
-
-private:
-    std::unique_ptr<T[]> data_;
-    std::size_t size_;
-};
-
-struct host_platform {
-    template <class T>
-    using vector = host_array<T>;
-    static constexpr bool is_host = true;
-
-    template <class T>
-    static auto allocate(std::size_t n) {
-        return std::make_shared<vector<T>>(n);
-    }
-
-    template <class T>
-    static void upload(const T* host, vector<T>& to) {
-        std::copy_n(std::execution::par, host, to.size(), to.begin());
-    }
-
-    template <class T>
-    static void copy(vector<T>& from, vector<T>& to) {
-        upload(from.begin(), to);
-    }
-
-    template <class T>
-    static void fill_bytes(vector<T>& to, unsigned char byte) {
-        for_each_chunk(to.size(), [&](std::size_t first, std::size_t last) {
-            std::memset(to.begin() + first, byte, (last - first) * sizeof(T));
-        });
-    }
-
-    static void finish() {}
-};
 
 template <class T>
 using counter = boost::counting_iterator<T, std::random_access_iterator_tag, std::ptrdiff_t>;
@@ -75,6 +31,48 @@ struct affine_writer
 
     affine_slot dereference() const { return {base()}; }
 };
+
+template <const auto& policy>
+void add_sorting(roster& contenders, const char* heading) {
+    const auto sort = [](auto& keys) { std::sort(policy, keys.begin(), keys.end()); };
+    const auto segmented_sort = [](auto& offsets, auto& keys) {
+        std::for_each(policy, counter<std::size_t>(1), counter<std::size_t>(offsets.size()), [&](std::size_t i) {
+            std::sort(keys.begin() + offsets.begin()[i - 1], keys.begin() + offsets.begin()[i]);
+        });
+    };
+
+    column c(contenders, heading, host_platform{}, host_sort_limit);
+    c.add(cases::sort, sort);
+    // The standard library sorts one range, so keys and values are joined into pairs and split again.
+    c.add(cases::sort_by_key, [](auto& keys, auto& values) {
+        struct pair {
+            word key, value;
+        };
+        const host_array<pair> pairs(keys.size());
+        std::transform(policy, keys.begin(), keys.end(), values.begin(), pairs.begin(), [](word key, word value) {
+            return pair{key, value};
+        });
+        std::sort(policy, pairs.begin(), pairs.end(), [](pair x, pair y) { return x.key < y.key; });
+        std::transform(policy, pairs.begin(), pairs.end(), keys.begin(), [](pair x) { return x.key; });
+        std::transform(policy, pairs.begin(), pairs.end(), values.begin(), [](pair x) { return x.value; });
+    });
+    c.add(cases::top_k, [](auto& in, auto& out) {
+        return std::partial_sort_copy(policy, in.begin(), in.end(), out.begin(), end_of_top(out), std::greater<>{});
+    });
+    c.add(cases::nth_element, [](auto& keys) {
+        std::nth_element(policy, keys.begin(), middle_of(keys), keys.end());
+        return *middle_of(keys);
+    });
+    c.add(cases::sort_64_bit, sort);
+    c.add(cases::sort_short_keys, sort);
+    c.add(cases::sort_structs, [](auto& rows) { std::sort(policy, rows.begin(), rows.end(), by_a_then_b); });
+    c.add(cases::merge, [](auto& in, auto& out) {
+        return std::merge(policy, in.begin(), middle_of(in), middle_of(in), in.end(), out.begin());
+    });
+    c.add(cases::segmented_sort_tiny, segmented_sort);
+    c.add(cases::segmented_sort_huge, [sort](auto&, auto& keys) { sort(keys); });
+    c.add(cases::segmented_sort_mixed, segmented_sort);
+}
 
 template <const auto& policy>
 void add_std(roster& contenders, const char* heading) {
@@ -109,6 +107,7 @@ void add_std(roster& contenders, const char* heading) {
         return std::transform_reduce(policy, counter<std::size_t>(0), counter<std::size_t>(days.size()),
                                      std::int64_t{0}, std::plus<>{}, revenue);
     });
+    add_sorting<policy>(contenders, heading);
 }
 
 } // namespace

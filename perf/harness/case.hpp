@@ -9,7 +9,8 @@ namespace perf {
 
 // An operand is a type that names one vector. Cases that list the same type share the vector.
 
-// A vector that is only read. A derived type gives element i as `T operator()(std::size_t i) const`.
+// A vector that is only read. A derived type gives element i as `T operator()(std::size_t i) const`,
+// which may take the case's number of rows as a second argument.
 template <class T>
 struct input {
     using value_type = T;
@@ -30,6 +31,19 @@ struct in_place {
     using source = Input;
     static constexpr bool is_read = true, is_written = true;
 };
+
+// An output that equals Input before each call.
+template <class Input>
+struct prefilled : in_place<Input> {
+    static constexpr bool is_read = false;
+};
+
+// An input that describes the rows, such as the offsets of segments. It has `length(rows)` elements.
+template <class Operand>
+concept has_own_length = requires { Operand::length(0); };
+
+template <class Operand>
+constexpr std::size_t row_width = has_own_length<Operand> ? 0 : sizeof(typename Operand::value_type);
 
 struct case_spec {
     std::string_view name;
@@ -52,8 +66,8 @@ struct benchmark_case : case_spec {
 template <class... Operands>
 struct case_of : benchmark_case {
     constexpr explicit case_of(case_spec spec)
-        : benchmark_case{spec, ((Operands::is_read ? sizeof(typename Operands::value_type) : 0) + ...),
-                         ((Operands::is_written ? sizeof(typename Operands::value_type) : 0) + ...)} {}
+        : benchmark_case{spec, ((Operands::is_read ? row_width<Operands> : 0) + ...),
+                         ((Operands::is_written ? row_width<Operands> : 0) + ...)} {}
 };
 
 } // namespace perf

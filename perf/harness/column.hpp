@@ -32,10 +32,10 @@ public:
     void restore() override { (restore_operand<Operands>(), ...); }
 
     void call() override {
-        if constexpr (!writes) {
+        if constexpr (returns_number) {
             returned_ = number(std::apply(call_, vectors_));
         } else {
-            if constexpr (std::is_void_v<decltype(std::apply(call_, vectors_))>) {
+            if constexpr (std::is_void_v<returned>) {
                 std::apply(call_, vectors_);
                 written_ = rows_;
             } else {
@@ -47,7 +47,7 @@ public:
     }
 
     outcome result() override {
-        if (!writes) return returned_;
+        if (returns_number) return returned_;
         if (written_ > rows_) throw std::out_of_range("the returned iterator is outside the output");
         digest all;
         (join_operand<Operands>(all), ...);
@@ -58,17 +58,31 @@ private:
     template <class Operand>
     using vector = typename Platform::template vector<typename Operand::value_type>;
 
-    static constexpr bool writes = (Operands::is_written || ...);
+    using returned = std::invoke_result_t<Call&, vector<Operands>&...>;
+    static constexpr bool returns_number = std::is_arithmetic_v<returned>;
+
+    template <class Operand>
+    std::size_t length_of() const {
+        if constexpr (has_own_length<Operand>) return Operand::length(rows_);
+        else return rows_;
+    }
+
+    template <class Input>
+    auto element_of(std::size_t i) const {
+        if constexpr (std::is_invocable_v<Input, std::size_t>) return Input{}(i);
+        else return Input{}(i, rows_);
+    }
 
     template <class Operand>
     vector<Operand>& vector_of() {
         using element = typename Operand::value_type;
         return space_.get<std::pair<Platform, Operand>>(rows_, [&] {
-            auto made = platform_.template allocate<element>(rows_);
+            const std::size_t length = length_of<Operand>();
+            auto made = platform_.template allocate<element>(length);
             if constexpr (!Operand::is_written) {
-                element* host = space_.staging<element>(rows_);
-                for_each_chunk(rows_, [host](std::size_t first, std::size_t last) {
-                    for (std::size_t i = first; i < last; ++i) host[i] = Operand{}(i);
+                element* host = space_.staging<element>(length);
+                for_each_chunk(length, [this, host](std::size_t first, std::size_t last) {
+                    for (std::size_t i = first; i < last; ++i) host[i] = element_of<Operand>(i);
                 });
                 platform_.upload(host, *made);
             }
@@ -83,7 +97,7 @@ private:
 
     template <class Operand>
     void restore_operand() {
-        if constexpr (Operand::is_read && Operand::is_written) {
+        if constexpr (requires { typename Operand::source; }) {
             platform_.copy(vector_of<typename Operand::source>(), vector_of<Operand>());
             platform_.finish();
         }
@@ -117,14 +131,15 @@ private:
     outcome returned_;
 };
 
-// Enters implementations under one heading of the table.
+// Enters implementations under one heading of the table, for races of up to `most_rows` rows.
 template <class Platform>
 class column {
 public:
-    column(roster& contenders, std::string heading, Platform platform)
-        : contenders_(contenders), heading_(std::move(heading)), platform_(std::move(platform)) {}
+    column(roster& contenders, std::string heading, Platform platform, std::size_t most_rows = SIZE_MAX)
+        : contenders_(contenders), heading_(std::move(heading)), platform_(std::move(platform)), most_rows_(most_rows) {
+    }
 
-    // call(vectors...) runs the case once. If the case writes nothing, it returns the resulting number.
+    // call(vectors...) runs the case once. If the case's result is a number, it returns that.
     // Otherwise it returns the end of what it wrote to the last operand, or void if it wrote every row.
     template <class... Operands, class Call>
     void add(const case_of<Operands...>& subject, Call call) {
@@ -132,13 +147,14 @@ public:
         auto bind = [platform = platform_, call](workspace& space, std::size_t rows) {
             return std::make_unique<bound>(platform, call, space, rows);
         };
-        contenders_.push_back({heading_, subject, !Platform::is_host, bind});
+        contenders_.push_back({heading_, subject, !Platform::is_host, most_rows_, bind});
     }
 
 private:
     roster& contenders_;
     std::string heading_;
     Platform platform_;
+    std::size_t most_rows_;
 };
 
 } // namespace perf

@@ -25,7 +25,8 @@ public:
 struct contender {
     std::string column;
     benchmark_case subject;
-    bool needs_warm_up; // The first call builds or loads kernels.
+    bool needs_warm_up;    // The first call builds or loads kernels.
+    std::size_t most_rows; // It sits out larger races, in which it would take too long.
     std::function<std::unique_ptr<trial>(workspace&, std::size_t rows)> bind;
 };
 

@@ -9,7 +9,6 @@
 namespace perf {
 namespace {
 
-constexpr std::size_t max_calls = 1000;
 constexpr int close_race_budgets = 5;
 
 std::ostream& operator<<(std::ostream& out, const digest& d) {
@@ -39,7 +38,7 @@ public:
         });
     }
 
-    bool wants_more(seconds budget) const { return failure_.empty() && spent_ < budget && samples_.size() < max_calls; }
+    bool wants_more(seconds budget) const { return failure_.empty() && spent_ < budget; }
 
     void sample() {
         if (failure_.empty()) attempt([&] { record(time_call()); });

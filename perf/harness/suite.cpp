@@ -56,7 +56,10 @@ suite::result suite::measure(const roster& entrants) {
     const std::size_t rows = size_ / subject.size_divisor;
     const outcome expected = subject.model(rows);
 
-    auto timings = race(entrants, space_, rows, expected, budget_);
+    roster able = entrants;
+    std::erase_if(able, [rows](const contender& entrant) { return rows > entrant.most_rows; });
+    auto timings = race(able, space_, rows, expected, budget_);
+    space_.end_case();
     for (const timing& t : timings)
         if (!t.failure.empty())
             failures_.push_back(t.column + ", " + std::string(subject.name) + " of " + std::to_string(rows) +

@@ -1,4 +1,4 @@
-// The memory that the cases of one size share, so that each vector is allocated and uploaded once.
+// The memory that the cases of one size share, so that neighbouring cases allocate and upload a vector once.
 #pragma once
 
 #include <cstddef>
@@ -14,9 +14,16 @@ public:
     // The object filed under Key and rows. The first request stores the std::shared_ptr that make() returns.
     template <class Key, class Make>
     auto& get(std::size_t rows, Make make) {
-        auto& object = objects_[{typeid(Key), rows}];
+        auto& [object, last_case] = objects_[{typeid(Key), rows}];
+        last_case = case_;
         if (!object) object = make();
         return *static_cast<decltype(make().get())>(object.get());
+    }
+
+    // Frees what the last few cases have not asked for. The vectors of all cases would not fit on a GPU together.
+    void end_case() {
+        std::erase_if(objects_, [this](const auto& filed) { return filed.second.last_case + idle_cases <= case_; });
+        ++case_;
     }
 
     // Host memory for transfers, valid until the next request.
@@ -30,7 +37,15 @@ public:
     }
 
 private:
-    std::map<std::pair<std::type_index, std::size_t>, std::shared_ptr<void>> objects_;
+    static constexpr std::size_t idle_cases = 3;
+
+    struct entry {
+        std::shared_ptr<void> object;
+        std::size_t last_case = 0;
+    };
+
+    std::map<std::pair<std::type_index, std::size_t>, entry> objects_;
+    std::size_t case_ = 0;
     std::unique_ptr<std::byte[]> staging_;
     std::size_t staging_bytes_ = 0;
 };
