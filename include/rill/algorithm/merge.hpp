@@ -1,6 +1,7 @@
 // Algorithms on two sorted ranges. They treat equal elements as `std::` does, and give the end of what they wrote.
 #pragma once
 
+#include <rill/algorithm/search.hpp>
 #include <rill/algorithm/sort.hpp>
 #include <rill/engine/compact.hpp>
 

@@ -14,53 +14,64 @@ namespace detail {
 /// Below this size, sorting everything takes less time than the launches of a selection.
 inline constexpr std::size_t least_selected_size = std::size_t{1} << 16;
 
-template <view V, class Compare>
-class sorted_sample {
-public:
-    using T = value_t<V>;
+/// A place in the order of elements and their positions, or one of its two ends.
+template <class T>
+struct pivot {
+    T value{};
+    std::size_t position = 0;
+    int end = 0; ///< -1: before everything; 1: after everything
 
-    sorted_sample(const V& range, const Compare& compare, const target& where)
-        : range_(range), compare_(compare), size_(std::min(range.size() / 16, std::size_t{1} << 16)),
-          values_(scratch_view<T>(where, size_)), positions_(scratch_view<std::size_t>(where, size_)) {
-        const auto draw = [&, stride = range.size() / size_](const auto& k) {
-            const auto at = k * stride + math::mul_hi(k * std::size_t{0x9e3779b97f4a7c15}, stride);
-            return std::tuple(range.read({at}), at);
-        };
-        run_map(views::iota(std::size_t{0}, size_) | views::transform(draw), views::zip(values_, positions_),
-                where.queue());
-        sort_by_key_function{}(values_, positions_.begin(), compare, where.queue());
+    /// 1 if the enumerated element `entry` comes after it, else 0.
+    traced<int> is_passed_by(const auto& entry, const auto& before) const {
+        const auto own = convert<T>(value);
+        const auto& x = std::get<1>(entry);
+        const auto later = where(before(x, own), 0, before(own, x) | (std::get<0>(entry) > position));
+        return rill::clamp(later - end, 0, 1);
     }
-
-    /// The ranks in the sample between which the element of `rank` in the range lies, but for four standard deviations.
-    std::pair<std::size_t, std::size_t> ranks_around(std::size_t rank) const {
-        const double share = static_cast<double>(rank) / static_cast<double>(range_.size());
-        const double expected = share * static_cast<double>(size_), margin = 4 * std::sqrt(expected * (1 - share)) + 8;
-        return {static_cast<std::size_t>(std::max(expected - margin, 0.0)),
-                static_cast<std::size_t>(expected + margin)};
-    }
-
-    /// The elements of the range, in their order, that are in band 0 (before the first `low` of the sample have
-    /// passed), 2 (after the first `high` have), or else 1.
-    auto band(int wanted, std::size_t low, std::size_t high) const {
-        const auto is_past = [this, before = sort_order_of<T>(compare_)](const auto& entry, std::size_t count) {
-            const traced<std::size_t> rank(std::clamp<std::size_t>(count, 1, size_) - 1);
-            const auto pivot = values_.read({rank});
-            const auto &i = std::get<0>(entry), &x = std::get<1>(entry);
-            const auto later = where(before(x, pivot), 0, before(pivot, x) | (positions_.read({rank}) < i));
-            return where(traced<bool>(count == 0), 1, where(traced<bool>(count > size_), 0, later));
-        };
-        const auto is_wanted = [=](const auto& entry) { return is_past(entry, low) + is_past(entry, high) == wanted; };
-        return views::enumerate(range_) | views::filter(is_wanted) |
-               views::transform([](const auto& entry) { return std::get<1>(entry); });
-    }
-
-private:
-    V range_;
-    const Compare& compare_;
-    std::size_t size_;
-    buffer_view<T> values_;
-    buffer_view<std::size_t> positions_;
 };
+
+/// Two pivots, and about how many elements lie between them.
+template <class T>
+struct bracket {
+    pivot<T> low, high;
+    std::size_t expected_size;
+};
+
+/// Pivots between which the element of `rank` lies, but for a chance of four standard deviations.
+template <view V, class Compare>
+bracket<value_t<V>> bracket_rank(const V& range, std::size_t rank, const Compare& compare, const target& where) {
+    using T = value_t<V>;
+    const std::size_t size = std::min(range.size() / 16, std::size_t{1} << 16), stride = range.size() / size;
+    const auto values = scratch_view<T>(where, size);
+    const auto positions = scratch_view<std::size_t>(where, size);
+    const auto draw = [&](const auto& k) {
+        const auto at = k * stride + math::mul_hi(k * std::size_t{0x9e3779b97f4a7c15}, stride);
+        return std::tuple(range.read({at}), at);
+    };
+    run_map(views::iota(std::size_t{0}, size) | views::transform(draw), views::zip(values, positions), where.queue());
+    sort_by_key_function{}(values, positions.begin(), compare, where.queue());
+
+    const auto pivot_at = [&](double sample_rank) {
+        pivot<T> found{.end = sample_rank < 0 ? -1 : sample_rank >= static_cast<double>(size) ? 1 : 0};
+        if (found.end != 0) return found;
+        download(slice(values, static_cast<std::size_t>(sample_rank), 1), &found.value, where.queue());
+        download(slice(positions, static_cast<std::size_t>(sample_rank), 1), &found.position, where.queue());
+        return found;
+    };
+    const double share = static_cast<double>(rank) / static_cast<double>(range.size());
+    const double middle = share * static_cast<double>(size), margin = 4 * std::sqrt(middle * (1 - share)) + 8;
+    return {pivot_at(middle - margin), pivot_at(middle + margin), static_cast<std::size_t>(2 * margin) * stride};
+}
+
+/// The elements of `range`, in their order, that come after exactly `count` of the `pivots`.
+template <view V, class Compare, class... Pivots>
+auto passing(int count, const V& range, const Compare& compare, const Pivots&... pivots) {
+    const auto is_wanted = [=, before = sort_order_of<value_t<V>>(compare)](const auto& entry) {
+        return (pivots.is_passed_by(entry, before) + ...) == count;
+    };
+    return views::enumerate(range) | views::filter(is_wanted) |
+           views::transform([](const auto& entry) { return std::get<1>(entry); });
+}
 
 struct nth_element_function {
     template <writable_device_range V, function_object Compare = std::less<>>
@@ -70,12 +81,11 @@ struct nth_element_function {
 
         const target where = target_of(range, queue);
         const auto copy = scratch_copy(range, where);
-        const sorted_sample sample(copy, compare, where);
-        const auto [low, high] = sample.ranks_around(nth);
+        const auto around = bracket_rank(copy, nth, compare, where);
         const auto wanted = advanced(range.begin(), nth);
         auto first = range.begin();
-        for (int band = 0; band < 3; ++band) {
-            const auto last = run_compact(sample.band(band, low, high), first, queue);
+        for (int count = 0; count <= 2; ++count) {
+            const auto last = run_compact(passing(count, copy, compare, around.low, around.high), first, queue);
             if (first <= wanted && wanted < last) sort_function{}(between(first, last), compare, queue);
             first = last;
         }
@@ -114,13 +124,10 @@ private:
     static buffer_view<value_t<V>> candidates(const V& in, std::size_t count, const Compare& compare,
                                               const target& where) {
         if (in.size() >= least_selected_size && count < in.size() / 2) {
-            const sorted_sample sample(in, compare, where);
-            const auto leading = sample.band(1, 0, sample.ranks_around(count).second);
-            if (const std::size_t size = run_count(leading, where.queue()); size >= count) {
-                const auto kept = scratch_view<value_t<V>>(where, size);
-                run_compact(leading, kept.begin(), where.queue());
-                return kept;
-            }
+            const auto around = bracket_rank(in, count, compare, where);
+            const auto room = scratch_view<value_t<V>>(where, std::min(in.size(), count + 2 * around.expected_size));
+            const std::size_t size = compact(passing(0, in, compare, around.high), room, where.queue());
+            if (size >= count && size <= room.size()) return slice(room, 0, size);
         }
         return scratch_copy(in, where);
     }

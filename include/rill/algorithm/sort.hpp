@@ -5,8 +5,9 @@
 // end in some order, and none is lost. Both need scratch memory for one copy of the data.
 #pragma once
 
+#include <rill/algorithm/forms.hpp>
+#include <rill/algorithm/map.hpp>
 #include <rill/algorithm/reduce.hpp>
-#include <rill/algorithm/search.hpp>
 #include <rill/engine/merge.hpp>
 #include <rill/engine/radix_sort.hpp>
 
@@ -38,7 +39,7 @@ struct sort_function {
         const auto keys = view_of(range);
         const sort_order order = order_of<key>(compare);
         if (keys.size() < 2) return;
-        if (order == sort_order::unknown) return run_merge_sort(keys, compare, one_segment{keys.size()}, queue);
+        if (order == sort_order::unknown) return run_merge_sort(keys, compare, one_segment(keys.size()), queue);
         change_contiguous(keys, target_of(keys, queue), [&](const auto& flat) {
             run_radix_sort(type_of<key>(), order, flat.size(), untyped_elements(flat.window()), {}, queue);
         });
@@ -56,7 +57,7 @@ struct sort_by_key_function {
         if (keys.size() < 2) return;
         require_apart(keys, values, "the keys overlap the values");
         if (order == sort_order::unknown)
-            return run_merge_sort(views::zip(keys, values), by_key(compare), one_segment{keys.size()}, queue);
+            return run_merge_sort(views::zip(keys, values), by_key(compare), one_segment(keys.size()), queue);
         const target where = target_of(keys, queue);
         change_contiguous(keys, where, [&](const auto& flat_keys) {
             change_contiguous(values, where, [&](const auto& flat_values) {
@@ -64,21 +65,6 @@ struct sort_by_key_function {
                                untyped_elements(flat_values.window()), queue);
             });
         });
-    }
-};
-
-/// The segments between `offsets`, seen from the first of them.
-template <class Offsets>
-struct offset_segments {
-    Offsets offsets;
-    std::size_t origin;
-    std::size_t longest;
-
-    traced_t<bounds> around(const traced<std::size_t>& i) const {
-        const auto from_origin = [&](const auto& offset) { return traced<std::size_t>(offset) - origin; };
-        const auto next =
-            partition_index(offsets, offsets.size(), [&](const auto& offset) { return from_origin(offset) <= i; });
-        return {from_origin(offsets.read({next - fixed(std::size_t{1})})), from_origin(offsets.read({next}))};
     }
 };
 
@@ -101,8 +87,10 @@ struct segmented_sort_function {
         const auto origin = static_cast<std::size_t>(first);
         const auto covered = slice(data, origin, static_cast<std::size_t>(last - first));
         if (longest == last - first) return sort_function{}(covered, compare, queue);
+        const auto from_origin =
+            ends | views::transform([origin](const auto& at) { return cast<std::size_t>(at) - origin; });
         run_merge_sort(covered, sort_order_of<value_t<R>>(compare),
-                       offset_segments<view_t<Offsets>>{ends, origin, static_cast<std::size_t>(longest)}, queue);
+                       segments<view_t<decltype(from_origin)>>{from_origin, static_cast<std::size_t>(longest)}, queue);
     }
 
 private:

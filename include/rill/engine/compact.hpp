@@ -125,11 +125,12 @@ std::size_t run_counted_sweep(engine_kernel& kernel, sweep_plan plan, std::size_
     run_sweep(kernel, plan);
 
     const auto count = result.collect<std::uint64_t>();
-    if (count > room) refuse("the output has ", room, " elements, but ", count, " are needed");
-    if (count > safe_room) refuse("the output overlaps the input after ", safe_room, " of its ", count, " elements");
+    if (std::min(count, room) > safe_room)
+        refuse("the output overlaps the input after ", safe_room, " of its ", count, " elements");
     return count;
 }
 
+/// Gives the number of outputs, also if `out` is too short for them.
 template <view In, view Out>
 std::size_t compact(const In& in, const Out& out, optional_queue queue) {
     using value = value_t<Out>;
@@ -171,9 +172,12 @@ template <view In, device_output_iterator Out>
 Out run_compact(const In& in, const Out& out, optional_queue queue) {
     const auto room = slice(out.whole(), static_cast<std::size_t>(out.index()), room_at(out));
     if (source_size(in) == 0) return out;
-    if constexpr (std::same_as<typename Out::value_type, anything>) return advanced(out, run_count(in, queue));
-    else if constexpr (at_most_one_output<In>) return advanced(out, compact(in, room, queue));
-    else return advanced(out, expand_into(in, room, queue));
+    std::size_t count = 0;
+    if constexpr (std::same_as<typename Out::value_type, anything>) count = run_count(in, queue);
+    else if constexpr (at_most_one_output<In>) count = compact(in, room, queue);
+    else count = expand_into(in, room, queue);
+    if (count > room.size()) refuse("the output has ", room.size(), " elements, but ", count, " are needed");
+    return advanced(out, count);
 }
 
 } // namespace rill::detail

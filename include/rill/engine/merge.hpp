@@ -8,27 +8,31 @@
 
 namespace rill::detail {
 
-using bounds = std::pair<std::size_t, std::size_t>;
-
-/// All elements as one segment. Other kinds of segments give the bounds around a traced index likewise.
-struct one_segment {
+/// Where the segments of a sort begin and end: ascending offsets, from 0 to the size.
+template <class Offsets>
+struct segments {
+    Offsets offsets;
     std::size_t longest;
-
-    traced_t<bounds> around(const traced<std::size_t>&) const { return {{}, fixed(unbounded)}; }
 };
+
+inline auto one_segment(std::size_t size) {
+    return segments<strided_view<iota_view<std::size_t>>>{
+        {views::iota(std::size_t{0}), 0, static_cast<std::int64_t>(size), 2}, size};
+}
 
 /// The passes of one merge or merge sort.
 class merge_kernel : public engine_kernel {
 public:
-    template <class T, class Compare, class Segments>
-    merge_kernel(std::type_identity<T>, std::size_t size, const Compare& compare, const Segments& segments)
+    template <class T, class Compare, class Offsets>
+    merge_kernel(std::type_identity<T>, std::size_t size, const Compare& compare, const segments<Offsets>& parts)
         : engine_kernel(size), item_size_(sizeof(T)) {
         traced_function<bool, T, T>("compare", {}, [&](const auto& a, const auto& b) { return holds(compare, a, b); });
-        traced_function<bounds, std::size_t>("segment_around", {}, [&](const auto& i) { return segments.around(i); });
-        type<T>("item").template type<bounds>("bounds");
+        traced_function<std::size_t, std::size_t>("offset", {}, [&](const auto& k) { return parts.offsets.read({k}); });
+        type<T>("item").argument("segments", parts.offsets.size() - 1);
         constant("alignment", std::max(alignof(T), std::size_t{1} << std::countr_zero(sizeof(T) | 16)));
-        constant("segmented", !std::same_as<Segments, one_segment>);
-        for (const char* name : {"width", "period", "piece_size", "stamp"}) argument(name, std::uint64_t{0});
+        constant("segmented", parts.offsets.size() > 2);
+        for (const char* name : {"width", "period", "period_mask", "piece_size", "stamp"})
+            argument(name, std::uint64_t{0});
         argument("whole_segments", false);
     }
 
@@ -41,14 +45,20 @@ public:
                 piece_ = std::min(piece_, std::max<std::size_t>(cached_bytes / item_size_, 2));
             append(merge_paths_text).append(merge_chunk_text);
         } else {
-            const tile_needs needs{item_size_, item_size_, 0, 6, item_size_, tile_layout::odd_singles};
+            // One more work-item's worth of elements lets reads run past the end of a tile.
+            const tile_needs needs{.held_per_element = item_size_,
+                                   .local_per_element = item_size_,
+                                   .local_per_item = 6,
+                                   .local_per_group = 2 * item_size_ + tuning_of(which, traits()).bytes,
+                                   .layout = tile_layout::odd_singles};
             use_tiles(which, needs);
             piece_ = tile();
             append(merge_paths_text).append(merge_tile_text);
+            use_prefetch(*this, which);
             first_epoch_ = use_status_words(*this, 1, most_passes);
         }
         if (which == engine::merge_sort) append(is_on(schedule::cpu) ? sort_chunk_text : sort_tile_text);
-        scratch("splits", type_of<std::uint64_t>(), divide_up(size(), piece_));
+        scratch("splits", type_of<std::uint64_t>(), divide_up(size(), piece_) + 1);
         change("piece_size", std::uint64_t{piece_});
     }
 
@@ -59,6 +69,7 @@ public:
         const std::size_t pieces = divide_up(size(), piece_);
         change("width", std::uint64_t{width});
         change("period", std::uint64_t{period});
+        change("period_mask", std::uint64_t{period < size() ? ~(period / piece_ - 1) : 0});
         change("stamp", stamped(first_epoch_++));
         if (pieces > 1) launch_groups("find_splits", is_on(schedule::cpu) ? 1 : divide_up(pieces, group() - 1));
         launch_groups("merge_runs", pieces);
@@ -74,7 +85,13 @@ private:
 
 /// A merge reads its two inputs as one array.
 inline constexpr kernel_text merge_ends_text = R"(
-RILL_INLINE $item source($parameters, const ulong i) { return i < $width ? $first(i) : $second(i - $width); }
+RILL_INLINE $item source($parameters, const bool in_second_run, const ulong i) {
+    return in_second_run ? $second(i - $width) : $first(i);
+}
+RILL_INLINE void prefetch_source($parameters, const bool in_second_run, const ulong i, const uint count) {
+    if (in_second_run) $second_prefetch(i - $width, count);
+    else $first_prefetch(i, count);
+}
 RILL_INLINE void target($parameters, const ulong i, const $item x) { $out(i, x); }
 )";
 
@@ -85,7 +102,11 @@ RILL_INLINE void set_side($parameters, const bool spare, const ulong i, const $i
     if (spare) $spare_out(i, x);
     else $data_out(i, x);
 }
-RILL_INLINE $item source($parameters, const ulong i) { return side($arguments, $from_spare, i); }
+RILL_INLINE $item source($parameters, const bool in_second_run, const ulong i) { return side($arguments, $from_spare, i); }
+RILL_INLINE void prefetch_source($parameters, const bool in_second_run, const ulong i, const uint count) {
+    if ($from_spare) $spare_prefetch(i, count);
+    else $data_prefetch(i, count);
+}
 RILL_INLINE void target($parameters, const ulong i, const $item x) { set_side($arguments, $to_spare, i, x); }
 )";
 
@@ -98,7 +119,7 @@ void run_merge(const First& first, const Second& second, const Out& out, const C
     require_apart(first, out);
     require_apart(second, out);
 
-    merge_kernel kernel(std::type_identity<T>{}, size, compare, one_segment{size});
+    merge_kernel kernel(std::type_identity<T>{}, size, compare, one_segment(size));
     kernel.traced_input<T>("first", {}, [&](const position& at) { return first.read(at); });
     kernel.traced_input<T>("second", {}, [&](const position& at) { return second.read(at); });
     kernel.traced_output<T>("out", out);
@@ -109,11 +130,11 @@ void run_merge(const First& first, const Second& second, const Out& out, const C
 }
 
 /// Sorts each segment of `data`, stably.
-template <view V, class Compare, class Segments>
-void run_merge_sort(const V& data, const Compare& compare, const Segments& segments, optional_queue queue) {
+template <view V, class Compare, class Offsets>
+void run_merge_sort(const V& data, const Compare& compare, const segments<Offsets>& parts, optional_queue queue) {
     using T = value_t<V>;
     const std::size_t size = data.size();
-    merge_kernel kernel(std::type_identity<T>{}, size, compare, segments);
+    merge_kernel kernel(std::type_identity<T>{}, size, compare, parts);
     kernel.input("data", data).output("data_out", data);
     kernel.aim(queue);
     const auto spare = scratch_view<T>(kernel.where(), size);
@@ -123,8 +144,8 @@ void run_merge_sort(const V& data, const Compare& compare, const Segments& segme
 
     // Short segments need no pass at all, if pieces are made to end where segments do.
     const std::size_t piece = kernel.piece();
-    if (segments.longest <= piece / 2) {
-        const std::size_t spacing = piece - segments.longest;
+    if (parts.longest <= piece / 2) {
+        const std::size_t spacing = piece - parts.longest;
         kernel.change("piece_size", std::uint64_t{spacing});
         kernel.change("whole_segments", true);
         return kernel.launch_groups("sort_pieces", divide_up(size, spacing));

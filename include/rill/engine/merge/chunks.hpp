@@ -8,39 +8,42 @@ namespace rill::detail {
 inline constexpr kernel_text merge_chunk_text = R"(
 // Merges [a, a_end) and [b, b_end) to `at` without a branch on the data. Working from both ends gives the core two
 // chains of loads that do not wait for each other. Each end stays within its half of what is left of either run.
-#define MERGE(READ, WRITE, runs, a, a_end, b, b_end, at)                                          \
-    for (ulong steps; (steps = min(a_end - a, b_end - b) / 2) > 0;) {                             \
-        ulong back = at + (a_end - a) + (b_end - b);                                              \
-        for (const ulong stop = at + steps; at < stop;) {                                         \
-            const bool takes_b = PASSES(runs, b, a, READ(b), READ(a));                            \
-            const bool takes_a = PASSES(runs, b_end - 1, a_end - 1, READ(b_end - 1), READ(a_end - 1)); \
-            const item_t front = READ(takes_b ? b : a), rear = READ((takes_a ? a_end : b_end) - 1); \
-            WRITE(at++, front);                                                                   \
-            WRITE(--back, rear);                                                                  \
-            a += !takes_b, b += takes_b, a_end -= takes_a, b_end -= !takes_a;                     \
-        }                                                                                         \
-    }                                                                                             \
-    while (a < a_end && b < b_end) {                                                              \
-        const bool takes_b = PASSES(runs, b, a, READ(b), READ(a));                                \
-        WRITE(at++, READ(takes_b ? b : a));                                                       \
-        a += !takes_b, b += takes_b;                                                              \
-    }                                                                                             \
-    while (a < a_end) WRITE(at++, READ(a++));                                                     \
-    while (b < b_end) WRITE(at++, READ(b++));
+#define MERGE(READ, WRITE, runs, a, a_end, b, b_end, at)                                                  \
+    for (ulong steps; (steps = min(a_end - a, b_end - b) / 2) > 0;) {                                     \
+        ulong back = at + (a_end - a) + (b_end - b);                                                      \
+        for (const ulong stop = at + steps; at < stop;) {                                                 \
+            const bool takes_b = PASSES(runs, b, a, READ(true, b), READ(false, a));                       \
+            const ulong last_a = a_end - 1, last_b = b_end - 1;                                           \
+            const bool takes_a = PASSES(runs, last_b, last_a, READ(true, last_b), READ(false, last_a));   \
+            const item_t front = READ(takes_b, takes_b ? b : a);                                          \
+            const item_t rear = READ(!takes_a, takes_a ? last_a : last_b);                                \
+            WRITE(at++, front);                                                                           \
+            WRITE(--back, rear);                                                                          \
+            a += !takes_b, b += takes_b, a_end -= takes_a, b_end -= !takes_a;                             \
+        }                                                                                                 \
+    }                                                                                                     \
+    while (a < a_end && b < b_end) {                                                                      \
+        const bool takes_b = PASSES(runs, b, a, READ(true, b), READ(false, a));                           \
+        WRITE(at++, READ(takes_b, takes_b ? b : a));                                                      \
+        a += !takes_b, b += takes_b;                                                                      \
+    }                                                                                                     \
+    while (a < a_end) WRITE(at++, READ(false, a++));                                                      \
+    while (b < b_end) WRITE(at++, READ(true, b++));
+#define SOURCE(in_second_run, i) source($arguments, in_second_run, i)
 #define TARGET(i, x) target($arguments, i, x)
 
 // One work-item finds them all, so it can keep them ascending whatever the comparator says.
 KERNEL find_splits($parameters) {
     for (ulong k = 0, at = 0, split; at < $size; ++k, at += $piece_size) {
-        const runs_t runs = runs_around($arguments, at);
-        FIND_SPLIT(ulong, split, runs, at, SOURCE)
+        const runs_t runs = runs_of_piece($arguments, k);
+        FIND_SPLIT(ulong, split, runs, at, FIRST, SECOND)
         $splits[k] = at == runs.begin ? split : clamp(split, $splits[k - 1], $splits[k - 1] + $piece_size);
     }
 }
 
 KERNEL merge_runs($parameters) {
     ulong at = CHUNK * $piece_size;
-    const runs_t runs = runs_around($arguments, at);
+    const runs_t runs = runs_of_piece($arguments, CHUNK);
     const ulong end = min(at + $piece_size, runs.end);
     ulong a = at > runs.begin ? $splits[CHUNK] : at, a_end = end < runs.end ? $splits[CHUNK + 1] : runs.middle;
     ulong b = runs.middle + (at - a), b_end = runs.middle + (end - a_end);
@@ -51,7 +54,7 @@ KERNEL merge_runs($parameters) {
 /// `side` and `set_side` reach both copies of the data, and `$to_spare` is the target's.
 inline constexpr kernel_text sort_chunk_text = R"(
 #define FIRST_RUN 4
-#define THIS_SIDE(i) side($arguments, in_spare, i)
+#define THIS_SIDE(in_second_run, i) side($arguments, in_spare, i)
 #define OTHER_SIDE(i, x) set_side($arguments, !in_spare, i, x)
 
 // The first runs go to whichever side makes the last pass end on the target's.
@@ -61,7 +64,7 @@ RILL_INLINE void sort_stretch($parameters, const ulong begin, const ulong end) {
     for (ulong first = begin; first < end; first += FIRST_RUN) {
         const uint size = min((ulong)FIRST_RUN, end - first);
         item_t x[FIRST_RUN];
-        RILL_UNROLL for (uint r = 0; r < FIRST_RUN; ++r) x[r] = source($arguments, first + min(r, size - 1));
+        RILL_UNROLL for (uint r = 0; r < FIRST_RUN; ++r) x[r] = FIRST(first + min(r, size - 1));
         RILL_UNROLL for (uint round = 0; round < FIRST_RUN; ++round)
             RILL_UNROLL for (uint r = 1 + round % 2; r < FIRST_RUN; r += 2) {
                 const item_t left = x[r - 1], right = x[r];
@@ -82,10 +85,12 @@ RILL_INLINE void sort_stretch($parameters, const ulong begin, const ulong end) {
 }
 
 KERNEL sort_pieces($parameters) {
-    const ulong end = piece_start($arguments, CHUNK + 1);
-    for (ulong begin = piece_start($arguments, CHUNK), next; begin < end; begin = next) {
-        next = min($segment_around(begin).second, end);
+    ulong segment, last_segment;
+    const ulong end = piece_start($arguments, CHUNK + 1, &last_segment);
+    for (ulong begin = piece_start($arguments, CHUNK, &segment); begin < end; ++segment) {
+        const ulong next = min($offset(segment + 1), end);
         sort_stretch($arguments, begin, next);
+        begin = next;
     }
 }
 )";

@@ -1,16 +1,16 @@
 // What all schedules of the merge engine share.
 //
-// A pass sees one array, `source(i)`, cut into periods of `$period` elements. Each period is two sorted runs, the
-// first of `$width` elements, and their merge goes to the same places of `target(i, x)`. Any stretch of the output
-// can be made alone once it is known how many elements before it come from the first run: its split.
+// A pass sees one array, `source(in_second_run, i)`, cut into periods of `$period` elements. Each period is two sorted
+// runs, the first of `$width` elements, and their merge goes to the same places of `target(i, x)`. Any stretch of the
+// output can be made alone once it is known how many elements before it come from the first run: its split.
 #pragma once
 
 #include <rill/engine/engine_kernel.hpp>
 
 namespace rill::detail {
 
-/// `$segment_around(i)` gives the bounds of the segment that holds element `i`. No element leaves its segment, so in a
-/// merge only those of the segment that straddles the middle may pass each other.
+/// Segment k of `$segments` runs from `$offset(k)` to `$offset(k + 1)`. No element leaves its segment, so in a merge
+/// only those of the segment that straddles the middle may pass each other.
 inline constexpr kernel_text merge_paths_text = R"(
 typedef $item item_t __attribute__((aligned($alignment)));
 
@@ -23,33 +23,44 @@ RUNS(runs_t, ulong);
 
 // Sets `split` to where the first run stands once the output has reached `at`. It stays in bounds whatever the
 // comparator says.
-#define FIND_SPLIT(index, split, runs, at, READ)                                          \
+#define FIND_SPLIT(index, split, runs, at, READ_A, READ_B)                                \
     split = max(runs.begin, sub_sat(at, runs.end - runs.middle));                         \
     for (index beyond = min(at, runs.middle); split < beyond;) {                          \
         const index probe = (split + beyond) / 2, across = runs.middle + at - 1 - probe;  \
-        if (PASSES(runs, across, probe, READ(across), READ(probe))) beyond = probe;       \
+        if (PASSES(runs, across, probe, READ_B(across), READ_A(probe))) beyond = probe;   \
         else split = probe + 1;                                                           \
     }
-#define SOURCE(i) source($arguments, i)
+#define FIRST(i) source($arguments, false, i)
+#define SECOND(i) source($arguments, true, i)
 
-RILL_INLINE runs_t runs_around($parameters, const ulong at) {
+// The last segment from `low` up to `high` that starts at or before element i.
+RILL_INLINE ulong segment_of($parameters, const ulong i, ulong low, ulong high) {
+    while (high - low > 1) {
+        const ulong probe = (low + high) / 2;
+        if ($offset(probe) <= i) low = probe;
+        else high = probe;
+    }
+    return low;
+}
+
+// The runs that piece k of the output comes from. A period is a power of two of pieces, or all of them.
+RILL_INLINE runs_t runs_of_piece($parameters, const ulong k) {
     runs_t runs;
-    runs.begin = at / $period * $period;
+    runs.begin = (k & $period_mask) * $piece_size;
     runs.middle = min(runs.begin + $width, $size);
     runs.end = min(runs.begin + $period, $size);
-    const $bounds segment = $segment_around(min(runs.middle, $size - 1));
-    runs.low = segment.first;
-    runs.high = segment.second;
+    const ulong segment = $segmented ? segment_of($arguments, runs.middle, 0, $segments) : 0;
+    runs.low = $offset(segment);
+    runs.high = $offset(segment + 1);
     return runs;
 }
 
-// Piece k is sorted alone before any pass. It starts at `k * $piece_size`, or if `$whole_segments`, with
-// the first segment that starts from there on.
-RILL_INLINE ulong piece_start($parameters, const ulong k) {
-    const ulong at = k * $piece_size;
-    if (at >= $size || !$whole_segments) return min(at, $size);
-    const $bounds segment = $segment_around(at);
-    return segment.first == at ? at : segment.second;
+// Piece k is sorted alone before any pass. It starts at `k * $piece_size`, or if `$whole_segments`, with the first
+// segment that starts from there on. `segment` is set to that of element `k * $piece_size`.
+RILL_INLINE ulong piece_start($parameters, const ulong k, ulong* segment) {
+    const ulong at = min(k * $piece_size, $size);
+    *segment = $segmented ? segment_of($arguments, at, 0, $segments) : 0;
+    return $whole_segments && $offset(*segment) != at ? $offset(*segment + 1) : at;
 }
 )";
 

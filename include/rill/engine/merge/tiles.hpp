@@ -14,28 +14,34 @@ inline constexpr kernel_text merge_tile_text = R"(
 #define STAGED(i) memory->items[i]
 RUNS(tile_runs, uint);
 
-typedef struct { item_t items[TILE + 1]; ushort splits[GROUP + 1]; uint is_disordered; } tile_memory;
+typedef struct { item_t items[TILE + ROWS + 1]; ushort splits[GROUP + 1]; uint is_disordered; } tile_memory;
 
 // Merges the runs that hold the caller's outputs, in place. The items must be there, and are after it.
 RILL_INLINE void merge_in_tile($parameters, const tile_runs runs, __local tile_memory* memory) {
-    const uint at = min(ID * ROWS, runs.end);
-    uint a;
-    FIND_SPLIT(uint, a, runs, at, STAGED)
+    const uint at = ID * ROWS;
+    const bool moves = at < runs.end && (!$segmented || (at + ROWS > runs.low && at < runs.high));
+    uint a = min(at, runs.middle);
+    if (moves) { FIND_SPLIT(uint, a, runs, at, STAGED, STAGED) }
     memory->splits[ID] = a;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    uint b = runs.middle + (at - a);
-    item_t x[ROWS], next_a = STAGED(a), next_b = STAGED(b);
-    EACH(r, ROWS) {
-        const bool takes_b = b < runs.end && (a >= runs.middle || PASSES(runs, b, a, next_b, next_a));
-        x[r] = takes_b ? next_b : next_a;
-        const item_t next = STAGED(min(takes_b ? ++b : ++a, (uint)TILE));
-        if (takes_b) next_b = next;
-        else next_a = next;
+    item_t x[ROWS];
+    if (moves) {
+        uint b = runs.middle + (at - a);
+        item_t next_a = STAGED(a), next_b = STAGED(b);
+        EACH(r, ROWS) {
+            const bool takes_b = b < runs.end && (a >= runs.middle || PASSES(runs, b, a, next_b, next_a));
+            x[r] = takes_b ? next_b : next_a;
+            const item_t next = STAGED(takes_b ? ++b : ++a);
+            if (takes_b) next_b = next;
+            else next_a = next;
+        }
+    } else {
+        a = min(at + ROWS, runs.middle);
     }
     if (at + ROWS < runs.end && a != memory->splits[ID + 1]) memory->is_disordered = true;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (!memory->is_disordered) EACH(r, ROWS) if (at + r < runs.end) STAGED(at + r) = x[r];
+    if (moves && !memory->is_disordered) EACH(r, ROWS) STAGED(at + r) = x[r];
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
@@ -43,26 +49,26 @@ RILL_INLINE void merge_in_tile($parameters, const tile_runs runs, __local tile_m
 RILL_INLINE void stage($parameters, const uint size, const uint first_size, const ulong first, const ulong second,
                        __local tile_memory* memory) {
     item_t x[ROWS];
-    EACH(r, ROWS) {
-        const uint k = min(r * GROUP + ID, size - 1);
-        x[r] = source($arguments, (k < first_size ? first : second - first_size) + k);
-    }
+#define ELEMENT(k) ((k) < first_size ? FIRST(first + (k)) : SECOND(second - first_size + (k)))
+    if (size == TILE) EACH(r, ROWS) x[r] = ELEMENT((ulong)ID + r * GROUP);
+    else EACH(r, ROWS) x[r] = ELEMENT(min(r * GROUP + ID, size - 1));
     EACH(r, ROWS) STAGED(r * GROUP + ID) = x[r];
     if (ID == 0) memory->is_disordered = false;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 RILL_INLINE void unstage($parameters, const uint size, const ulong first, __local tile_memory* memory) {
-    EACH(r, ROWS) if (r * GROUP + ID < size) target($arguments, first + r * GROUP + ID, STAGED(r * GROUP + ID));
+    if (size == TILE) EACH(r, ROWS) target($arguments, first + ID + r * GROUP, STAGED(r * GROUP + ID));
+    else for (uint k = ID; k < size; k += GROUP) target($arguments, first + k, STAGED(k));
 }
 
 // Groups overlap by one tile, so that each split is checked against the next.
 KERNEL find_splits($parameters) {
     __local ulong splits[GROUP];
     const ulong tile = get_group_id(0) * (GROUP - 1) + ID, at = min(tile * TILE, $size - 1);
-    const runs_t runs = runs_around($arguments, at);
+    const runs_t runs = runs_of_piece($arguments, at / TILE);
     ulong split;
-    FIND_SPLIT(ulong, split, runs, at, SOURCE)
+    FIND_SPLIT(ulong, split, runs, at, FIRST, SECOND)
     splits[ID] = split;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ID == GROUP - 1 || tile * TILE >= $size) return;
@@ -70,19 +76,26 @@ KERNEL find_splits($parameters) {
     if (at + TILE < runs.end && splits[ID + 1] - split > TILE) *$status = $stamp;
 }
 
+RILL_INLINE void prefetch_tile($parameters, const ulong tile) {
+    const runs_t runs = runs_of_piece($arguments, tile);
+    const ulong a = $splits[tile], count = ((tile + 1) * TILE < runs.end ? $splits[tile + 1] : runs.middle) - a;
+    if (count >= 32) prefetch_source($arguments, false, a, count);
+    if (TILE - count >= 32) prefetch_source($arguments, true, runs.middle + tile * TILE - a, TILE - count);
+}
+
 KERNEL merge_runs($parameters) {
     __local tile_memory memory;
     const ulong tile = get_group_id(0), at = tile * TILE;
-    const runs_t runs = runs_around($arguments, at);
+    const runs_t runs = runs_of_piece($arguments, tile);
     const uint size = min((ulong)TILE, runs.end - at);
-    ulong a = min(at, runs.middle), a_end = min(at + size, runs.middle);
-    if (get_num_groups(0) > 1 && *$status != $stamp) {
-        a = $splits[tile];
-        a_end = at + size < runs.end ? $splits[tile + 1] : runs.middle;
-    }
+    const ulong split = $splits[tile], next_split = $splits[tile + 1];
+    const bool has_splits = get_num_groups(0) > 1 && *$status != $stamp;
+    const ulong a = has_splits ? split : min(at, runs.middle);
+    const ulong a_end = at + size == runs.end ? runs.middle : has_splits ? next_split : min(at + size, runs.middle);
     const ulong b = runs.middle + (at - a);
     const uint middle = a_end - a;
     stage($arguments, size, middle, a, b, &memory);
+    if ($tiles_ahead && ID == 0 && has_splits && tile + $tiles_ahead + 1 < get_num_groups(0)) prefetch_tile($arguments, tile + $tiles_ahead);
     const tile_runs staged = {0, middle, size, min(sub_sat(runs.low, a), (ulong)TILE), middle + min(sub_sat(runs.high, b), (ulong)TILE)};
     merge_in_tile($arguments, staged, &memory);
     unstage($arguments, size, at, &memory);
@@ -94,18 +107,21 @@ KERNEL sort_pieces($parameters) {
     __local tile_memory storage;
     __local tile_memory* const memory = &storage;
     __local ushort lows[$segmented ? GROUP : 1], highs[$segmented ? GROUP : 1];
-    const ulong first = piece_start($arguments, get_group_id(0));
-    const uint size = piece_start($arguments, get_group_id(0) + 1) - first, own = ID * ROWS;
+    ulong segment, last_segment;
+    const ulong first = piece_start($arguments, get_group_id(0), &segment);
+    const uint size = piece_start($arguments, get_group_id(0) + 1, &last_segment) - first, own = ID * ROWS;
     if (size == 0) return;
 
     // Bit r: element r of the caller's may not pass the one before it.
     ulong fences = own + ROWS <= size ? 0 : ~0ul << sub_sat(size, own);
     if ($segmented && own < size) {
-        $bounds segment = $segment_around(first + own);
-        lows[ID] = sub_sat(segment.first, first);
-        highs[ID] = min(segment.second - first, (ulong)size);
-        for (; segment.second - first < min(own + ROWS, size); segment = $segment_around(segment.second))
-            fences |= 1ul << (segment.second - first - own);
+        segment = segment_of($arguments, first + own, segment, last_segment + 1);
+        lows[ID] = sub_sat($offset(segment), first);
+        highs[ID] = min($offset(segment + 1) - first, (ulong)size);
+        for (ulong end; (end = $offset(segment + 1) - first) < min(own + ROWS, size);) {
+            fences |= 1ul << (end - own);
+            if ($offset(++segment + 1) == first + end) segment = segment_of($arguments, first + end, segment, last_segment + 1);
+        }
     }
     stage($arguments, size, size, first, first + size, memory);
 

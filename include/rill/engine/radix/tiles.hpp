@@ -140,18 +140,21 @@ typedef struct {
     union { key_bits keys[TILE]; staged_t values[$has_values ? TILE : 1]; } staged;
 } tile_memory;
 
+#define FILLED_ROWS ($skips_rows ? (size + GROUP - 1) / GROUP : ROWS)
+#define EACH_ROW(r) EACH(r, ROWS) if (r < FILLED_ROWS)
+
 // The last tile is padded with keys that rank behind all of its own.
 RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const bool from_spare,
                            __local tile_memory* memory, const bool counts_only) {
     const side_t from = side_at($arguments, from_spare, (ulong)tile * TILE), to = side_at($arguments, !from_spare, 0);
-    const uint size = min((ulong)TILE, $size - (ulong)tile * TILE), own = TEAM * 32 * ROWS + ID % 32;
+    const uint size = min((ulong)TILE, $size - (ulong)tile * TILE), own = TEAM * 32 * FILLED_ROWS + ID % 32;
     key_bits keys[ROWS];
     if (size == TILE) EACH(r, ROWS) keys[r] = from.keys[own + 32 * r];
-    else EACH(r, ROWS) keys[r] = own + 32 * r < size ? from.keys[own + 32 * r] : LAST_KEY;
+    else EACH_ROW(r) keys[r] = own + 32 * r < size ? from.keys[own + 32 * r] : LAST_KEY;
 
     // Counting comes before ranking, so that later tiles rarely wait.
     clear_bins(&memory->rank);
-    EACH(r, ROWS) atomic_inc(&memory->rank.bins[TEAM][digit_of(keys[r], pass)]);
+    EACH_ROW(r) atomic_inc(&memory->rank.bins[TEAM][digit_of(keys[r], pass)]);
     barrier(CLK_LOCAL_MEM_FENCE);
     uint counts[SHARE];
     sum_t share = 0, all;
@@ -173,9 +176,9 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint ranks[ROWS];
-    EACH(r, ROWS) memory->staged.keys[ranks[r] = next_rank(digit_of(keys[r], pass), &memory->rank)] = keys[r];
+    EACH_ROW(r) memory->staged.keys[ranks[r] = next_rank(digit_of(keys[r], pass), &memory->rank)] = keys[r];
     staged_t values[ROWS];
-    if ($has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
+    if ($has_values) EACH_ROW(r) values[r] = STAGED(min(own + 32 * r, size - 1));
     EACH_OWN_DIGIT(k, digit) {
         memory->shifts[digit] = digit_place($arguments, tile, digit, counts[k], first) - first;
         first += counts[k];
@@ -183,16 +186,16 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
     barrier(CLK_LOCAL_MEM_FENCE);
 
     sum_t places[ROWS];
-    EACH(r, ROWS) {
+    EACH_ROW(r) {
         const key_bits key = memory->staged.keys[r * GROUP + ID];
         places[r] = memory->shifts[digit_of(key, pass)] + r * GROUP + ID;
         if (r * GROUP + ID < size) to.keys[places[r]] = key;
     }
     if (!$has_values) return;
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH(r, ROWS) memory->staged.values[ranks[r]] = values[r];
+    EACH_ROW(r) memory->staged.values[ranks[r]] = values[r];
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH(r, ROWS) if (r * GROUP + ID < size) to.values[places[r]] = UNSTAGED(memory->staged.values[r * GROUP + ID]);
+    EACH_ROW(r) if (r * GROUP + ID < size) to.values[places[r]] = UNSTAGED(memory->staged.values[r * GROUP + ID]);
 }
 )";
 
@@ -321,7 +324,7 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
 
     use_group_scan(kernel);
     kernel.append(radix_bins_text).append(votes ? rank_by_votes_text : rank_by_masks_text);
-    kernel.constant("stages_values", stages_values);
+    kernel.constant("stages_values", stages_values).constant("skips_rows", alone && votes);
     if (alone) {
         kernel.append(lone_tile_text).append(radix_tile_text).append(lone_tile_kernel_text);
         return kernel.launch_groups("sort_alone", 1);
