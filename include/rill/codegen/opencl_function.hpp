@@ -3,33 +3,25 @@
 
 #include <rill/codegen/aggregate.hpp>
 
+#include <deque>
 #include <mutex>
 
 namespace rill::detail {
+
+/// Its address tells translation units apart.
+[[maybe_unused]] static char this_translation_unit; // NOLINT(misc-definitions-in-headers)
 
 struct opencl_function {
     std::string_view name;
     std::string_view parameters; ///< as written, in parentheses
     std::string_view body;       ///< as written, in braces
-    std::string_view file;
-    int line;
-    std::string_view tag; ///< a compiler's spelling of a type declared beside the function
+    std::string scope;           ///< the enclosing named namespaces, each followed by "::"
+    const void* translation_unit;
     const device_type* result = nullptr;
     std::vector<const device_type*> parameter_types = {};
-
-    /// The enclosing namespaces, each followed by "::".
-    std::string_view scope() const {
-        const std::size_t start = tag.find("= ") + 2;
-        return tag.substr(start, tag.rfind("rill_function_") - start);
-    }
-
-    bool same_definition(const opencl_function& other) const {
-        return line == other.line && tag == other.tag && file == other.file && body == other.body &&
-               result == other.result && parameter_types == other.parameter_types;
-    }
 };
 
-/// All the functions that have been defined so far, so that a body can call the others by name.
+/// All the functions that have been defined so far, in order, so that a body can call the others by name.
 class function_registry {
 public:
     static function_registry& instance() {
@@ -37,48 +29,43 @@ public:
         return registry;
     }
 
-    /// A header's function is defined again in each translation unit, but kept once.
-    const opencl_function* add(const opencl_function& function) {
+    const opencl_function* add(opencl_function function) {
         const std::lock_guard lock(mutex_);
-        for (const auto& known : functions_)
-            if (known->same_definition(function)) return known.get();
-        return functions_.emplace_back(std::make_unique<opencl_function>(function)).get();
+        return &functions_.emplace_back(std::move(function));
     }
 
-    /// What `name` means in the body of `caller`, much as in C++: the innermost namespace wins, and then the
-    /// nearest definition above it in the same file. Null if there is none.
-    const opencl_function* find(std::string_view name, const opencl_function& caller) {
-        const auto rank = [&](const opencl_function& f) {
-            return std::pair(f.scope().size(), f.file == caller.file && f.line <= caller.line ? f.line : 0);
-        };
+    /// What `name`, after a `qualifier` such as "a::b::", means in the body of `caller`. As in C++, it is a function
+    /// defined earlier in the same translation unit, and the innermost namespace wins. Null if there is none.
+    const opencl_function* find(std::string_view qualifier, std::string_view name, const opencl_function& caller) {
         const std::lock_guard lock(mutex_);
-        const opencl_function *best = nullptr, *rival = nullptr;
-        for (const auto& known : functions_) {
-            if (known->name != name || known.get() == &caller || !is_visible(*known, caller)) continue;
-            if (best && rank(*known) == rank(*best)) rival = known.get();
-            if (!best || rank(*known) > rank(*best)) std::tie(best, rival) = std::pair(known.get(), nullptr);
+        const opencl_function* best = nullptr;
+        for (const opencl_function& known : functions_) {
+            if (&known == &caller) break;
+            const std::string_view scope = known.scope;
+            if (known.name != name || known.translation_unit != caller.translation_unit) continue;
+            if (!scope.ends_with(qualifier)) continue;
+            const std::string_view outer = scope.substr(0, scope.size() - qualifier.size());
+            const bool visible = (outer.empty() || outer.ends_with("::")) && caller.scope.starts_with(outer);
+            if (visible && (!best || scope.size() >= best->scope.size())) best = &known;
         }
-        if (rival)
-            refuse("RILL_FUNCTION ", caller.name, " calls ", name, ", which is defined both at ", best->file, ':',
-                   best->line, " and at ", rival->file, ':', rival->line);
         return best;
     }
 
 private:
-    static bool is_visible(const opencl_function& function, const opencl_function& caller) {
-        const std::string_view scope = function.scope();
-        const std::size_t unnamed = scope.find("anonymous");
-        if (unnamed == std::string_view::npos) return caller.scope().starts_with(scope);
-        return function.file == caller.file && caller.scope().starts_with(scope.substr(0, unnamed - 1));
-    }
-
     std::mutex mutex_;
-    std::vector<std::unique_ptr<opencl_function>> functions_;
+    std::deque<opencl_function> functions_;
 };
 
+/// The named namespaces around `Tag`, from the compiler's spelling of it.
 template <class Tag>
-const char* spelling_of() {
-    return __PRETTY_FUNCTION__;
+std::string scope_of() {
+    std::string scope = __PRETTY_FUNCTION__;
+    scope.erase(0, scope.find("Tag = ") + 6);
+    scope.erase(scope.rfind("rill_function_"));
+    for (const std::string_view unnamed : {"{anonymous}::", "(anonymous namespace)::"})
+        for (auto at = scope.find(unnamed); at != std::string::npos; at = scope.find(unnamed))
+            scope.erase(at, unnamed.size());
+    return scope;
 }
 
 template <class Signature>
@@ -90,7 +77,7 @@ public:
     explicit hand_written(opencl_function function) {
         function.result = type_of<Result>();
         function.parameter_types = {type_of<std::remove_cvref_t<Parameters>>()...};
-        function_ = function_registry::instance().add(function);
+        function_ = function_registry::instance().add(std::move(function));
     }
 
     /// Arguments convert to the parameters' types as in C++.
@@ -108,7 +95,7 @@ private:
 
 } // namespace rill::detail
 
-/// Defines `name`, a device function whose body is OpenCL C. Algorithms take it, and lambdas and other
+/// Defines `name`, a device function whose body is OpenCL C. Algorithms take it, and lambdas and later
 /// RILL_FUNCTIONs may call it. The result and the parameters have C++ types; the body may name the structs among them.
 ///
 ///     RILL_FUNCTION(int, low_byte, (int x), { return x & 255; });
@@ -116,5 +103,6 @@ private:
 #define RILL_FUNCTION(result, name, parameters, ...)                                                                   \
     struct rill_function_##name;                                                                                       \
     static const ::rill::detail::hand_written<result parameters> name(                                                 \
-        {#name, #parameters, #__VA_ARGS__, __FILE__, __LINE__, ::rill::detail::spelling_of<rill_function_##name>()})
+        {#name, #parameters, #__VA_ARGS__, ::rill::detail::scope_of<rill_function_##name>(),                           \
+         &::rill::detail::this_translation_unit})
 // NOLINTEND(bugprone-macro-parentheses)

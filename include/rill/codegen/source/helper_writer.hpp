@@ -14,13 +14,8 @@ public:
 
     /// Defines `function`, after those that it calls, and gives its name in the source.
     [[gnu::cold]] std::string hand_written(const opencl_function& function) {
-        for (const auto& [known, name] : names_) {
-            if (known != &function) continue;
-            if (name.empty()) refuse("RILL_FUNCTION ", function.name, " is recursive, which OpenCL C does not allow");
-            return name;
-        }
-        const std::size_t index = names_.size();
-        names_.emplace_back(&function, "");
+        for (const auto& [known, name] : names_)
+            if (known == &function) return name;
 
         std::string parameters;
         std::vector<const device_type*> named;
@@ -36,10 +31,11 @@ public:
                 aliases += concat("    typedef ", types_.stored(type), ' ', type->name, ";\n");
 
         const std::string body = rewritten_body(function);
-        std::string name = concat("rill_", function.name, '_', index);
+        std::string name = concat("rill_", function.name, '_', names_.size());
         definitions_ += concat("RILL_INLINE ", types_.value(function.result), ' ', name, '(',
                                parameters.empty() ? "void" : parameters, ") {\n", aliases, "    ", body, "\n}\n\n");
-        return names_[index].second = name;
+        names_.emplace_back(&function, name);
+        return name;
     }
 
     /// The function for the atomic `operation` on `type`.
@@ -109,6 +105,16 @@ private:
         return names;
     }
 
+    /// The "a::b::" that `text` ends with, if any.
+    static std::string_view trailing_qualifier(std::string_view text) {
+        std::string_view before = text;
+        while (before.ends_with("::")) {
+            before.remove_suffix(2);
+            while (!before.empty() && is_word_character(before.back())) before.remove_suffix(1);
+        }
+        return text.substr(before.size());
+    }
+
     /// The adapted structs in `type`, one for each name.
     static void collect_records(const device_type* type, std::vector<const device_type*>& found) {
         const auto same_name = [&](const device_type* other) { return other->name == type->name; };
@@ -118,6 +124,7 @@ private:
 
     /// The body with members and called functions under their names in the source, and a line for each statement.
     std::string rewritten_body(const opencl_function& function) {
+        function_registry& registry = function_registry::instance();
         std::string text;
         int depth = 0;
         for_each_token(function.body, [&](std::string_view token, bool is_member) {
@@ -125,8 +132,10 @@ private:
                 function.body.substr(static_cast<std::size_t>(token.end() - function.body.begin()));
             const bool is_call =
                 !is_member && is_identifier(token) && (rest.starts_with('(') || rest.starts_with(" ("));
-            const opencl_function* callee = is_call ? function_registry::instance().find(token, function) : nullptr;
-            text += callee ? hand_written(*callee) : is_member ? unreserved(token) : std::string(token);
+            const std::string_view qualifier = trailing_qualifier(text);
+            if (const auto* callee = is_call ? registry.find(qualifier, token, function) : nullptr)
+                text.replace(text.size() - qualifier.size(), qualifier.size(), hand_written(*callee));
+            else text += is_member ? unreserved(token) : std::string(token);
             depth += (token == "(") - (token == ")");
             if (token == ";" && depth == 0 && !rest.starts_with('\'')) text += "\n     ";
         });
