@@ -5,7 +5,8 @@
 
 #include <complex>
 
-namespace rill::detail {
+namespace rill {
+namespace detail {
 
 /// Stands for a `std::complex<T>`. Sums and products have the host's bits, except that a product does not recover
 /// infinities from NaNs; the rest agrees to rounding. Its functions are found unqualified, as in `abs(z)`.
@@ -50,6 +51,23 @@ public:
         return {(a + b * ratio) / scale, where(flat, b - a * ratio, a * ratio - b) / scale};
     }
 
+    // A real operand has no imaginary zero, which would change the sign of the other one's.
+    template <any_scalar Real>
+    friend self operator+(const self& z, const Real& x) {
+        return {z.real_ + traced<T>(x), z.imag_};
+    }
+    template <any_scalar Real>
+    friend self operator+(const Real& x, const self& z) {
+        return z + x;
+    }
+    template <any_scalar Real>
+    friend self operator-(const self& z, const Real& x) {
+        return {z.real_ - traced<T>(x), z.imag_};
+    }
+    template <any_scalar Real>
+    friend self operator-(const Real& x, const self& z) {
+        return -z + x;
+    }
     template <any_scalar Real>
     friend self operator*(const self& z, const Real& factor) {
         return {z.real_ * traced<T>(factor), z.imag_ * traced<T>(factor)};
@@ -108,4 +126,22 @@ struct layout<std::complex<T>> {
     }
 };
 
-} // namespace rill::detail
+} // namespace detail
+
+// A traced real with a complex number from the host.
+#define RILL_DETAIL_MIXED(symbol)                                                                                      \
+    template <std::floating_point T>                                                                                   \
+    detail::traced_complex<T> operator symbol(const traced<T>& x, const std::complex<T>& z) {                          \
+        return x symbol detail::traced_complex<T>(z);                                                                  \
+    }                                                                                                                  \
+    template <std::floating_point T>                                                                                   \
+    detail::traced_complex<T> operator symbol(const std::complex<T>& z, const traced<T>& x) {                          \
+        return detail::traced_complex<T>(z) symbol x;                                                                  \
+    }
+RILL_DETAIL_MIXED(+)
+RILL_DETAIL_MIXED(-)
+RILL_DETAIL_MIXED(*)
+RILL_DETAIL_MIXED(/)
+#undef RILL_DETAIL_MIXED
+
+} // namespace rill

@@ -20,6 +20,11 @@ concept integer_math_operands = ((is_expression<T> || (numeric<T> && std::integr
 template <class... T>
 using real_t = std::conditional_t<(std::same_as<scalar_t<T>, float> && ...), float, double>;
 
+template <class...>
+struct always_float : std::type_identity<float> {};
+template <class... T>
+using float_t = typename always_float<T...>::type;
+
 template <class... T>
 using integer_t = std::common_type_t<scalar_t<T>...>;
 
@@ -37,6 +42,22 @@ auto builtin(const char* name, OnHost on_host, const Args&... args) {
     }
 }
 
+/// The same for one that takes a real number and an `int`.
+template <class T, class Integer, class OnHost>
+auto builtin_with_int(const char* name, const T& x, const Integer& n, OnHost on_host) {
+    using real = real_t<T>;
+    const auto known = [&] { return static_cast<real>(on_host(known_value<real>(x), known_value<int>(n))); };
+    if constexpr (any_traced<T, Integer>) {
+        if (!tracing()) return traced<real>(known());
+        operand_list operands;
+        operands.add(use_as<real>(x));
+        operands.add(use_as<int>(n));
+        return traced_from<real>(operands.finish(op::builtin, type_of<real>(), name));
+    } else {
+        return known();
+    }
+}
+
 template <std::integral T>
 constexpr auto as_unsigned(T value) {
     return static_cast<std::make_unsigned_t<T>>(value);
@@ -48,8 +69,9 @@ constexpr auto widest(T value) {
 }
 
 template <std::integral T>
-constexpr T saturated(__int128_t value) {
-    return static_cast<T>(std::clamp<__int128_t>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
+constexpr T saturated(auto value) {
+    return static_cast<T>(
+        std::clamp<decltype(value)>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
 }
 
 } // namespace detail
@@ -153,10 +175,32 @@ RILL_DETAIL_REAL(mix, (T x, T y, T share), x + (y - x) * share)
 RILL_DETAIL_REAL(smoothstep, (T low, T high, T x),
                  [t = std::clamp((x - low) / (high - low), T{0}, T{1})] { return t * t * (3 - 2 * t); }())
 
+// For `float` only, with whatever accuracy the device likes.
+#define RILL_DETAIL_NATIVE(name, parameters, ...)                                                                      \
+    RILL_DETAIL_BUILTIN(math_operands, float_t, native_##name, parameters, __VA_ARGS__)
+RILL_DETAIL_NATIVE(cos, (T x), std::cos(x))
+RILL_DETAIL_NATIVE(divide, (T x, T y), x / y)
+RILL_DETAIL_NATIVE(exp, (T x), std::exp(x))
+RILL_DETAIL_NATIVE(exp2, (T x), std::exp2(x))
+RILL_DETAIL_NATIVE(exp10, (T x), std::pow(T{10}, x))
+RILL_DETAIL_NATIVE(log, (T x), std::log(x))
+RILL_DETAIL_NATIVE(log2, (T x), std::log2(x))
+RILL_DETAIL_NATIVE(log10, (T x), std::log10(x))
+RILL_DETAIL_NATIVE(powr, (T x, T y), std::pow(x, y))
+RILL_DETAIL_NATIVE(recip, (T x), 1 / x)
+RILL_DETAIL_NATIVE(rsqrt, (T x), 1 / std::sqrt(x))
+RILL_DETAIL_NATIVE(sin, (T x), std::sin(x))
+RILL_DETAIL_NATIVE(sqrt, (T x), std::sqrt(x))
+RILL_DETAIL_NATIVE(tan, (T x), std::tan(x))
+#undef RILL_DETAIL_NATIVE
+
+RILL_DETAIL_INTEGER(bitselect, (T x, T y, T mask), (x & ~mask) | (y & mask))
 RILL_DETAIL_INTEGER(clz, (T x), std::countl_zero(detail::as_unsigned(x)))
 RILL_DETAIL_INTEGER(popcount, (T x), std::popcount(detail::as_unsigned(x)))
 RILL_DETAIL_INTEGER(rotate, (T x, T left), std::rotl(detail::as_unsigned(x), static_cast<int>(left & 63)))
 RILL_DETAIL_INTEGER(mul_hi, (T x, T y), (detail::widest(x) * detail::widest(y)) >> (8 * sizeof(T)))
+RILL_DETAIL_INTEGER(mad_hi, (T x, T y, T z), detail::widest(mul_hi(x, y)) + z)
+RILL_DETAIL_INTEGER(mad_sat, (T x, T y, T z), detail::saturated<T>(detail::widest(x) * y + z))
 RILL_DETAIL_INTEGER(hadd, (T x, T y), (detail::widest(x) + detail::widest(y)) >> 1)
 RILL_DETAIL_INTEGER(rhadd, (T x, T y), (detail::widest(x) + detail::widest(y) + 1) >> 1)
 RILL_DETAIL_INTEGER(add_sat, (T x, T y), detail::saturated<T>(detail::widest(0) + x + y))
@@ -182,17 +226,21 @@ auto abs(const T& x) {
 /// `x` times two to the power of `exponent`.
 template <detail::numeric T, detail::numeric Exponent>
 auto ldexp(const T& x, const Exponent& exponent) {
-    using real = detail::real_t<T>;
-    const auto on_host = [&] { return std::ldexp(detail::known_value<real>(x), detail::known_value<int>(exponent)); };
-    if constexpr (detail::any_traced<T, Exponent>) {
-        if (!detail::tracing()) return traced<real>(on_host());
-        detail::operand_list operands;
-        operands.add(detail::use_as<real>(x));
-        operands.add(detail::use_as<int>(exponent));
-        return detail::traced_from<real>(operands.finish(detail::op::builtin, detail::type_of<real>(), "ldexp"));
-    } else {
-        return on_host();
-    }
+    return detail::builtin_with_int("ldexp", x, exponent, [](auto real, int n) { return std::ldexp(real, n); });
+}
+
+/// `x` to an integer power. Unlike `pow(x, 2)`, it keeps a `float` a `float`.
+template <detail::numeric T, detail::numeric Exponent>
+auto pown(const T& x, const Exponent& exponent) {
+    return detail::builtin_with_int("pown", x, exponent, [](auto real, int n) { return std::pow(real, n); });
+}
+
+/// The `degree`th root of `x`.
+template <detail::numeric T, detail::numeric Degree>
+auto rootn(const T& x, const Degree& degree) {
+    return detail::builtin_with_int("rootn", x, degree, [](double real, int n) {
+        return n % 2 == 0 ? std::pow(real, 1.0 / n) : std::copysign(std::pow(std::fabs(real), 1.0 / n), real);
+    });
 }
 
 } // namespace math

@@ -34,6 +34,10 @@ struct found_by_argument {};
         requires(detail::any_vector<A> || detail::any_vector<B>) && (!detail::any_expression<A, B>)                    \
     auto operator symbol(const A& a, const B& b) {                                                                     \
         return componentwise(a, b, [](const auto& x, const auto& y) { return x symbol y; });                           \
+    }                                                                                                                  \
+    template <detail::any_vector A, class B>                                                                           \
+    A& operator symbol##=(A& a, const B& b) {                                                                          \
+        return a = a symbol b;                                                                                         \
     }
 
 template <class A, class B, class Operator>
@@ -54,6 +58,11 @@ RILL_DETAIL_COMPONENTWISE(-)
 RILL_DETAIL_COMPONENTWISE(*)
 RILL_DETAIL_COMPONENTWISE(/)
 #undef RILL_DETAIL_COMPONENTWISE
+
+template <detail::any_vector V>
+auto operator-(const V& v) {
+    return componentwise(v, v, [](const auto& x, const auto&) { return -x; });
+}
 
 } // namespace vector_operators
 
@@ -85,6 +94,7 @@ struct traced_vector : components<T, Width>,
     using rill_host_type = V;
 
     traced_vector() : named_components<T, Width>(this->s.data()) {}
+    traced_vector(const V& host) : traced_vector() { assign_member(this->s, host.s); }
     traced_vector(const traced_vector& other) : traced_vector() { *this = other; }
     ~traced_vector() = default;
 
