@@ -3,8 +3,15 @@
 
 // These come first because compilers print the chain of includes before an error, and theirs are meant to be read.
 // clang-format off
-#include <rill/codegen/traced.hpp>
+#include <rill/codegen/device_type.hpp>
+#include <rill/codegen/aggregate.hpp>
+#include <rill/codegen/adapt_struct.hpp>
 #include <rill/codegen/invoke.hpp>
+#include <rill/codegen/placeholders.hpp>
+#include <rill/codegen/control.hpp>
+#include <rill/range/adaptor.hpp>
+#include <rill/range/transform.hpp>
+#include <rill/range/zip.hpp>
 #include <rill/algorithm/algorithm.hpp>
 // clang-format on
 
@@ -18,7 +25,6 @@
 #include <rill/algorithm/search.hpp>
 #include <rill/algorithm/select.hpp>
 #include <rill/algorithm/sort.hpp>
-#include <rill/codegen/adapt_struct.hpp>
 #include <rill/codegen/atomic.hpp>
 #include <rill/codegen/complex.hpp>
 #include <rill/codegen/math.hpp>

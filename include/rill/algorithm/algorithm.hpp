@@ -6,22 +6,14 @@
 
 namespace rill::detail {
 
-template <class I>
-concept host_iterator = std::input_or_output_iterator<I> && !device_iterator<I>;
-
-template <class R>
-concept host_range = !device_range<R> && requires(R& range) {
-    { std::begin(range) } -> host_iterator;
-    std::end(range);
-};
-
 /// An initial value, as opposed to the other things that may stand in its place.
 template <class T>
 concept plain_value = std::copy_constructible<T> && !queue_like<T> && !device_iterator<T> && !device_range<T>;
 
+/// After the first argument, a host range that is plain bytes, such as a `std::array`, is a value.
 template <class T>
-concept on_host =
-    host_iterator<std::decay_t<T>> || (host_range<T> && !std::is_trivially_copyable_v<std::remove_cvref_t<T>>);
+concept on_host = host_iterator<std::decay_t<T>> ||
+                  (host_range<T> && !std::is_trivially_copy_constructible_v<std::remove_cvref_t<T>>);
 
 /// Adds to the range forms of `OnRanges` the forms that take `first, last`.
 template <class OnRanges, bool TakesHostData = false>
@@ -34,10 +26,13 @@ struct algorithm : OnRanges {
         return OnRanges::operator()(between(first, last), std::forward<Args>(args)...);
     }
 
-    template <class... Args>
-        requires(!TakesHostData && (on_host<Args> || ...))
-    void
-    operator()(Args&&...) const = delete; // rill: host iterators and ranges do not work here. Copy to a rill::vector
+    template <class First, class... Args>
+        requires(!TakesHostData && (host_range<First> || on_host<First> || (on_host<Args> || ...)))
+    void operator()(First&&, Args&&...) const = delete; // rill: this is host data. Copy it to a rill::vector
+
+    template <unsized_range R, class... Args>
+        requires(!std::invocable<const OnRanges&, R, Args...> && !(on_host<Args> || ...))
+    void operator()(R&&, Args&&...) const = delete; // rill: filter and expand have no size. Use rill::to_vector first
 };
 
 } // namespace rill::detail

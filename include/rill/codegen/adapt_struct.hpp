@@ -26,12 +26,29 @@ struct layout<T> {
 
     static void apply(auto& value, const auto& function) { adaptation::applier()(value, function); }
 
+    /// Through its bytes, since no reference can point to a member of a packed struct.
+    static void assign(T& value, const auto&... parts) {
+        apply(std::as_const(value), [&]<class... Members>(const Members&...) {
+            static_assert(sizeof...(Members) == sizeof...(parts), "rill: make needs one value for each member");
+            std::size_t index = 0;
+            (store<Members>(value, adaptation::offsets()[index++], parts), ...);
+        });
+    }
+
     static void describe(device_type& type) {
         const std::string_view qualified = adaptation::name();
         const std::string_view plain = qualified.substr(0, qualified.find('<'));
         type.name = plain.substr(plain.find_last_of(": ") + 1);
         type.members = adaptation::member_list();
         type.is_adapted = true;
+    }
+
+private:
+    template <class Member>
+    static void store(T& value, std::size_t offset, const auto& part) {
+        Member converted{};
+        assign_member(converted, part);
+        std::memcpy(reinterpret_cast<char*>(&value) + offset, &converted, sizeof converted);
     }
 };
 
@@ -46,6 +63,7 @@ constexpr bool ascending(std::initializer_list<std::size_t> offsets) {
 #define RILL_DETAIL_DECLARE(r, _, member)                                                                              \
     ::rill::detail::traced_t<std::remove_cv_t<decltype(rill_host::member)>> member;
 #define RILL_DETAIL_OFFSET(r, _, member) offsetof(rill_host, member),
+#define RILL_DETAIL_EMPTY_BRACES(r, _, member) {},
 #define RILL_DETAIL_ACCESS(r, _, member) (rill_value.member)
 #define RILL_DETAIL_DESCRIBE(r, _, member)                                                                             \
     {::rill::detail::type_of<std::remove_cv_t<decltype(rill_host::member)>>(), offsetof(rill_host, member),            \
@@ -59,6 +77,12 @@ constexpr bool ascending(std::initializer_list<std::size_t> offsets) {
         using rill_host = type;                                                                                        \
         static_assert(::rill::detail::ascending({RILL_DETAIL_MEMBERS(RILL_DETAIL_OFFSET, members)}),                   \
                       "rill: RILL_ADAPT_STRUCT must list the members in the order of their declaration");              \
+        constexpr auto rill_has_more = []<class T>(T*) {                                                               \
+            return std::is_aggregate_v<T> &&                                                                           \
+                   requires { T{RILL_DETAIL_MEMBERS(RILL_DETAIL_EMPTY_BRACES, members){}}; };                          \
+        };                                                                                                             \
+        static_assert(!rill_has_more(static_cast<rill_host*>(nullptr)),                                                \
+                      "rill: RILL_ADAPT_STRUCT must list every member");                                               \
         [[maybe_unused]] const auto rill_every_member_is_listed = [](const rill_host& rill_value) {                    \
             [[maybe_unused]] const auto& [BOOST_PP_TUPLE_REM_CTOR(members)] = rill_value;                              \
         };                                                                                                             \
@@ -68,6 +92,7 @@ constexpr bool ascending(std::initializer_list<std::size_t> offsets) {
                 RILL_DETAIL_MEMBERS(RILL_DETAIL_DECLARE, members)                                                      \
             };                                                                                                         \
             static const char* name() { return #type; }                                                                \
+            static constexpr auto offsets() { return std::array{RILL_DETAIL_MEMBERS(RILL_DETAIL_OFFSET, members)}; }   \
             static std::vector<::rill::detail::device_type::member> member_list() {                                    \
                 return {RILL_DETAIL_MEMBERS(RILL_DETAIL_DESCRIBE, members)};                                           \
             }                                                                                                          \

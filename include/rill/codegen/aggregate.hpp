@@ -71,6 +71,9 @@ private:
     node last_ = no_node;
 };
 
+template <class T, class U>
+traced_t<T> convert(const U& value);
+
 /// `value`, traced or not, as one node of type `T`. Numbers convert as on assignment, and so do tuples of them.
 template <class T, class U>
 node pack(const U& value) {
@@ -90,8 +93,7 @@ node pack(const U& value) {
         for_each_part<T>(value, [&]<class Part>(const Part& part) { parts.add(pack<host_t<Part>>(part)); });
         return parts.finish(op::make, type_of<T>());
     } else {
-        static_assert(std::is_constructible_v<traced_t<T>, U>, "rill: this value does not convert to that type");
-        return pack<T>(traced_t<T>(value));
+        return pack<T>(convert<T>(value));
     }
 }
 
@@ -116,23 +118,6 @@ traced_t<T> unpack(node whole) {
     return value;
 }
 
-/// `value` as a traced `T`.
-template <class T, class U>
-traced_t<T> convert(const U& value) {
-    if constexpr (std::same_as<U, traced_t<T>>) {
-        return value;
-    } else if constexpr (scalar<T> && any_scalar<U>) {
-        return traced<T>(value);
-    } else if constexpr (is_tuple<T> && is_tuple<U>) {
-        static_assert(std::tuple_size_v<T> == std::tuple_size_v<U>, "rill: these tuples differ in length");
-        return [&]<std::size_t... I>(std::index_sequence<I...>) {
-            return traced_t<T>{convert<std::tuple_element_t<I, T>>(std::get<I>(value))...};
-        }(std::make_index_sequence<std::tuple_size_v<T>>{});
-    } else {
-        return unpack<T>(pack<T>(value));
-    }
-}
-
 /// Assignment that also copies arrays, and narrows without a warning.
 template <class Member, class Value>
 void assign_member(Member& member, const Value& value) {
@@ -144,6 +129,34 @@ void assign_member(Member& member, const Value& value) {
         member = convert<host_t<Member>>(value);
     } else {
         member = static_cast<Member>(value);
+    }
+}
+
+/// `value` as a traced `T`. It works on known values too, where no function is being traced.
+template <class T, class U>
+traced_t<T> convert(const U& value) {
+    if constexpr (std::same_as<U, traced_t<T>>) {
+        return value;
+    } else if constexpr (is_tuple<T> && is_tuple<U>) {
+        static_assert(std::tuple_size_v<T> == std::tuple_size_v<U>, "rill: these tuples differ in length");
+        return [&]<std::size_t... I>(std::index_sequence<I...>) {
+            return traced_t<T>{convert<std::tuple_element_t<I, T>>(std::get<I>(value))...};
+        }(std::make_index_sequence<std::tuple_size_v<T>>{});
+    } else if constexpr (!scalar<T> && std::same_as<host_t<U>, T>) {
+        traced_t<T> made{};
+        if constexpr (array_like<T>) {
+            for (std::size_t i = 0; i < made.size(); ++i) assign_member(made[i], value[i]);
+        } else {
+            layout<T>::apply(made, [&](auto&... to) {
+                layout<T>::apply(value, [&](const auto&... from) { (assign_member(to, from), ...); });
+            });
+        }
+        return made;
+    } else {
+        // Parentheses would fill an aggregate's first member with the value, which no assignment does.
+        static_assert(std::is_constructible_v<traced_t<T>, U> && !std::is_aggregate_v<traced_t<T>>,
+                      "rill: this value does not convert to the type that is needed. rill::make builds a struct");
+        return traced_t<T>(value);
     }
 }
 
@@ -201,14 +214,20 @@ struct traced_array : std::array<traced_t<T>, N> {
     /// Reads only, at the price of one comparison for each element.
     template <std::integral Index>
     const traced_t<T> operator[](const traced<Index>& index) const { // NOLINT(readability-const-return-type)
-        const node at = use_as<std::size_t>(index);
-        recorder& tape = recorder::active();
-        node chosen = pack<T>((*this)[0]);
-        for (std::size_t i = 1; i < N; ++i) {
-            const node hit = tape.emit(op::equal, type_of<bool>(), at, use_as<std::size_t>(i, true));
-            chosen = tape.emit(op::select, type_of<T>(), hit, pack<T>((*this)[i]), chosen);
+        if constexpr (std::is_array_v<T>) {
+            // OpenCL C cannot choose between whole rows, so each column is indexed by itself.
+            traced_t<T> row{};
+            for (std::size_t j = 0; j < row.size(); ++j) {
+                traced_t<std::remove_extent_t<T>[N]> column {};
+                for (std::size_t i = 0; i < N; ++i) column[i] = (*this)[i][j];
+                row[j] = column[index];
+            }
+            return row;
+        } else {
+            traced_t<T> chosen = (*this)[0];
+            for (std::size_t i = 1; i < N; ++i) chosen = select<T>(index == fixed(i), (*this)[i], chosen);
+            return chosen;
         }
-        return unpack<T>(chosen);
     }
 };
 

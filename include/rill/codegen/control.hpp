@@ -1,6 +1,7 @@
 // What lambdas use to choose, convert, build and loop. All of it works on plain host values too.
 #pragma once
 
+#include <rill/codegen/adapt_struct.hpp>
 #include <rill/codegen/invoke.hpp>
 #include <rill/codegen/placeholders.hpp>
 
@@ -80,11 +81,16 @@ constexpr auto clamp(const T& value, const Low& low, const High& high) {
 template <class T, class... Parts>
 auto make(const Parts&... parts) {
     using whole = detail::host_t<T>;
-    std::conditional_t<detail::any_traced<T, Parts...>, detail::traced_t<whole>, whole> value{};
-    detail::layout<whole>::apply(value, [&](auto&... members) {
-        static_assert(sizeof...(members) == sizeof...(parts), "rill: make needs one value for each member");
-        (detail::assign_member(members, parts), ...);
-    });
+    constexpr bool is_traced = detail::any_traced<T, Parts...>;
+    std::conditional_t<is_traced, detail::traced_t<whole>, whole> value{};
+    if constexpr (!is_traced && detail::adapted_struct<whole>) {
+        detail::layout<whole>::assign(value, parts...);
+    } else {
+        detail::layout<whole>::apply(value, [&](auto&... members) {
+            static_assert(sizeof...(members) == sizeof...(parts), "rill: make needs one value for each member");
+            (detail::assign_member(members, parts), ...);
+        });
+    }
     return value;
 }
 
@@ -109,8 +115,10 @@ template <class State, class Condition, class Step>
 auto while_loop(const State& state, const Condition& condition, const Step& step) {
     using host = detail::host_t<State>;
     constexpr bool is_traced = detail::any_traced<State>;
-    if constexpr (is_traced)
+    if constexpr (is_traced) {
+        using checked [[maybe_unused]] = std::pair<detail::result_t<Condition, host>, detail::result_t<Step, host>>;
         if (detail::tracing()) return detail::traced_loop<host>(detail::pack<host>(state), condition, step);
+    }
 
     auto current = cast<std::conditional_t<is_traced, State, host>>(state);
     static_assert(is_traced || !detail::any_traced<decltype(step(std::as_const(current)))>,

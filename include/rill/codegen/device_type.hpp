@@ -97,10 +97,13 @@ const device_type* type_of() {
     }
 }
 
+template <class T>
+concept array_like = layout<T>::kind == device_type::kinds::array || layout<T>::kind == device_type::kinds::c_array;
+
 /// Visits the members of `value`, a `T` or a traced `T`, in order.
 template <class T>
 void for_each_part(auto& value, const auto& visit) {
-    if constexpr (layout<T>::kind == device_type::kinds::array || layout<T>::kind == device_type::kinds::c_array) {
+    if constexpr (array_like<T>) {
         for (auto& part : value) visit(part);
     } else {
         layout<T>::apply(value, [&](auto&... parts) { (visit(parts), ...); });

@@ -11,7 +11,7 @@ namespace rill::detail {
 /// Anything that may stand where an algorithm takes a function. What a generic lambda accepts cannot be asked
 /// without compiling it, so that is checked on use, where the error can name the fix.
 template <class F>
-concept function_object = std::copy_constructible<F> && !queue_like<F> && !scalar<F>;
+concept function_object = std::copy_constructible<std::decay_t<F>> && !queue_like<F> && !scalar<F>;
 
 /// `std::plus<int>` and its kin take host numbers, so their transparent forms run in their place.
 template <class F>
@@ -57,11 +57,18 @@ RILL_DETAIL_TYPED(logical_not, bool)
 template <class F>
 using traceable_t = std::remove_cvref_t<decltype(traceable_form<F>::of(std::declval<const F&>()))>;
 
+/// `std::invocable` would add six lines of backtrace to every error in a lambda.
+template <class F, class... Args>
+concept callable = requires(F function, Args... args) { function(args...); };
+
+template <class F, class... Args>
+concept callable_somehow = callable<const traceable_t<F>&, Args...> || callable<F&, Args...>;
+
 /// The host type of what `F` gives for these arguments, or an error that says why it cannot be traced.
 template <class F, class... Args>
 struct checked_call {
-    static constexpr bool as_const = std::is_invocable_v<const traceable_t<F>&, Args...>;
-    static constexpr bool as_mutable = std::disjunction_v<std::bool_constant<as_const>, std::is_invocable<F&, Args...>>;
+    static constexpr bool as_const = callable<const traceable_t<F>&, Args...>;
+    static constexpr bool as_mutable = callable_somehow<F, Args...>;
     static_assert(as_const || !as_mutable, "rill: device functions are called as const. Remove `mutable`");
     static_assert(as_mutable,
                   "rill: this function cannot be called with traced values. Declare its parameters `auto` or "

@@ -15,7 +15,9 @@ concept numeric = any_scalar<T> && std::is_convertible_v<scalar_t<T>, int>;
 
 /// The type after promotion. A scoped enum has none, and compares as the number that it is stored as.
 template <class T>
-struct operand_of {
+struct operand_of {}; // Clang 16 forms an operator's return type before it checks the constraints
+template <any_scalar T>
+struct operand_of<T> {
     using type = decltype(+representation_t<scalar_t<T>>{});
 };
 template <numeric T>
@@ -71,7 +73,10 @@ using shifted_t = typename operand_of<A>::type;
         requires detail::operands<traced<T>, B> && std::is_arithmetic_v<T>                                             \
     traced<T>& operator symbol##=(traced<T>& a, const B& b) {                                                          \
         return a = a symbol b;                                                                                         \
-    }
+    }                                                                                                                  \
+    template <detail::scalar T, class U>                                                                               \
+    void operator symbol##=(T&, const traced<U>&)                                                                      \
+        RILL_DETAIL_FORBIDDEN("this variable must be traced. Start it from rill::lift(value)");
 RILL_DETAIL_ARITHMETIC(+, add, arithmetic_operands, usual_t)
 RILL_DETAIL_ARITHMETIC(-, subtract, arithmetic_operands, usual_t)
 RILL_DETAIL_ARITHMETIC(*, multiply, arithmetic_operands, usual_t)

@@ -6,6 +6,14 @@
 
 #include <limits>
 
+/// Ends the declaration of a function that must not be called. Unlike `= delete`, it puts `why` into the error's own
+/// line, ahead of the backtrace through the user's lambda.
+#if __has_attribute(unavailable)
+#define RILL_DETAIL_FORBIDDEN(why) __attribute__((unavailable("rill: " why)))
+#else
+#define RILL_DETAIL_FORBIDDEN(why) = delete
+#endif
+
 namespace rill {
 namespace math {
 
@@ -40,10 +48,12 @@ using scalar_t = typename scalar_of<T>::type;
 
 /// `condition ? T : U` is a `T` on the host too.
 template <class U, class T>
-concept widens_to = std::same_as<std::common_type_t<U, T>, T>;
+concept widens_to = scalar<U> && std::same_as<std::common_type_t<U, T>, T>;
 
+/// A host number that becomes a traced `T` only when it is told to.
 template <class U, class T>
-concept narrows_to = std::is_arithmetic_v<U> && std::is_arithmetic_v<T> && !widens_to<U, T>;
+concept needs_cast_to = std::is_arithmetic_v<U> && std::is_arithmetic_v<T> &&
+                        (!widens_to<U, T> || (std::same_as<U, bool> && !std::same_as<T, bool>));
 
 template <class U, class T>
 concept castable_to = requires(U value) { static_cast<T>(value); };
@@ -80,6 +90,12 @@ traced<T> traced_from(node value) {
     return made;
 }
 
+/// A number that is the same in every call, and so belongs in the kernel's text.
+template <scalar T>
+traced<T> fixed(T value) {
+    return tracing() ? traced_from<T>(use_as<T>(value, true)) : traced<T>(value);
+}
+
 } // namespace detail
 
 /// Stands for a number or an enum of type `T` while a function is traced. It has C++'s operators, with C++'s
@@ -98,19 +114,20 @@ public:
     }
 
     template <detail::scalar U>
-        requires detail::castable_to<U, T> && (!detail::narrows_to<U, T>)
+        requires detail::castable_to<U, T> && (!detail::needs_cast_to<U, T>)
     explicit(std::same_as<U, bool> || !detail::widens_to<U, T>) traced(U host) {
         set(host);
     }
 
-    template <detail::narrows_to<T> U>
+    template <detail::needs_cast_to<T> U>
         requires detail::scalar<U>
     explicit traced(U host) {
         set(host);
     }
 
-    template <detail::narrows_to<T> U>
-    traced(U) = delete; // rill: this would narrow the number. Use rill::where(c, a, b), or rill::cast<T>(x)
+    template <detail::needs_cast_to<T> U>
+    traced(U) RILL_DETAIL_FORBIDDEN("a traced value takes no bool and no number that it would narrow. "
+                                    "Use rill::where(c, a, b) or rill::cast<T>(x)");
 
     template <std::same_as<bool> Bool>
     explicit(!std::same_as<T, bool>) operator Bool() const {
@@ -118,8 +135,14 @@ public:
         return detail::recorder::active().fork(detail::use_as<bool>(*this));
     }
 
+    // A forbidden conversion still takes part in `?:` and in overloading. So the implicit one goes only to a type that
+    // lambdas never use, and that <cmath> has overloads for.
     template <std::same_as<long double> Host>
-    operator Host() const = delete; // rill: a traced value is no host number. Use rill::math::sqrt and the like
+    operator Host() const RILL_DETAIL_FORBIDDEN("a traced value is no host number. Use rill::math::sqrt and the like");
+
+    template <detail::scalar Host>
+        requires(!std::same_as<Host, bool>)
+    explicit operator Host() const RILL_DETAIL_FORBIDDEN("a traced value is no host number. Use rill::cast<T>(x)");
 
     traced& operator=(const traced& other) { // NOLINT(bugprone-unhandled-self-assignment): a plain value
         set(other);

@@ -14,8 +14,7 @@ struct pipe {
     Make make;
 
     template <device_range R>
-        requires std::invocable<const Make&, view_t<R>>
-    auto operator()(R&& range) const {
+    auto operator()(R&& range) const -> decltype(make(view_of(range))) {
         return make(view_of(range));
     }
 };
@@ -27,6 +26,13 @@ template <device_range R, class Make>
 auto operator|(R&& range, const pipe<Make>& stage) -> decltype(stage(range)) {
     return stage(range);
 }
+
+template <host_range R, class Make>
+void operator|(R&&, const pipe<Make>&) = delete; // rill: this is host data. Copy it to a rill::vector
+
+template <unsized_range R, class Make>
+    requires(!callable<const pipe<Make>&, R&>)
+void operator|(R&&, const pipe<Make>&) = delete; // rill: filter and expand have no size. Use rill::to_vector first
 
 template <class First, class Second>
 auto operator|(const pipe<First>& first, const pipe<Second>& second) {
@@ -40,6 +46,9 @@ struct adaptor {
     auto operator()(R&& range, Argument&& argument) const -> decltype(Make{}(view_of(range), argument)) {
         return Make{}(view_of(range), argument);
     }
+
+    template <host_range R, class Argument>
+    void operator()(R&&, Argument&&) const = delete; // rill: this is host data. Copy it to a rill::vector
 
     template <class Argument>
     auto operator()(Argument&& argument) const {

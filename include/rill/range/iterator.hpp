@@ -137,6 +137,22 @@ template <class I>
 concept device_output_iterator =
     device_iterator<I> && std::remove_cvref_t<decltype(std::declval<I>().whole())>::writable;
 
+namespace detail {
+
+template <class I>
+concept host_iterator = std::input_or_output_iterator<I> && !device_iterator<I>;
+
+template <class R>
+concept host_range = !device_range<R> && requires(R& range) {
+    { std::begin(range) } -> host_iterator;
+    std::end(range);
+};
+
+template <class R>
+concept unsized_range = device_range<R> && !sized_device_range<R>;
+
+} // namespace detail
+
 /// An output that keeps nothing. An algorithm's result minus `discard` is the number of elements that it gave.
 inline constexpr detail::view_iterator<detail::discard_view> discard({}, 0);
 

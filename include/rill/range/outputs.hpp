@@ -35,12 +35,6 @@ traced_t<State> fold_outputs(const V& range, const position& at, const traced_t<
     return current();
 }
 
-/// A number that is the same in every call, and so belongs in the kernel's text.
-template <scalar T>
-traced<T> fixed(T value) {
-    return traced_from<T>(use_as<T>(value, true));
-}
-
 template <class Count, view V>
 traced<Count> count_outputs(const V& range, const position& at) {
     return fold_outputs<Count>(range, at, {},

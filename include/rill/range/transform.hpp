@@ -3,6 +3,7 @@
 
 #include <rill/range/adaptor.hpp>
 #include <rill/range/outputs.hpp>
+#include <rill/range/write_back.hpp>
 
 namespace rill {
 namespace detail {
@@ -54,6 +55,10 @@ public:
 
     void emit(const position& at, const auto& sink) const {
         for_each_output(this->base_, at, [&](const auto& x) { if_then(holds(*this->function_, x), [&] { sink(x); }); });
+    }
+
+    void write_back(const position& at, const auto& before, const auto& after) const {
+        detail::write_back(this->base_, at, before, after);
     }
 };
 
@@ -126,8 +131,10 @@ template <class T>
 struct make_expand {
     template <device_range V, function_object F>
     auto operator()(const V& base, const F& function) const {
-        return expand_view<V, F, std::conditional_t<std::is_void_v<T>, value_t<V>, T>, !std::is_void_v<T>>(base,
-                                                                                                           function);
+        using pushed = std::conditional_t<std::is_void_v<T>, value_t<V>, T>;
+        using push = pusher<pushed, !std::is_void_v<T>>;
+        using checked [[maybe_unused]] = typename checked_call<F, const traced_t<value_t<V>>&, const push&>::type;
+        return expand_view<V, F, pushed, !std::is_void_v<T>>(base, function);
     }
 };
 
@@ -144,7 +151,7 @@ inline constexpr detail::adaptor<detail::make_filter> filter;
 /// `expand(range, [](auto x, auto push) { ... })`: what each element pushes, in order. It has no size, and fuses into
 /// what consumes it. Its elements have the type `T` if that is named, else the type of those of `range`.
 template <class T = void, class... Args>
-    requires std::invocable<detail::adaptor<detail::make_expand<T>>, Args...>
+    requires detail::callable<detail::adaptor<detail::make_expand<T>>, Args...>
 auto expand(Args&&... args) {
     return detail::adaptor<detail::make_expand<T>>{}(std::forward<Args>(args)...);
 }

@@ -46,6 +46,10 @@ struct make_zip {
     auto operator()(First&& first, Rest&&... rest) const {
         return zip_view<view_t<First>, view_t<Rest>...>(view_of(first), view_of(rest)...);
     }
+
+    template <class... R>
+        requires(host_range<R> || ...)
+    void operator()(R&&...) const = delete; // rill: this is host data. Copy it to a rill::vector
 };
 
 struct make_enumerate {

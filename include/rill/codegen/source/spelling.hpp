@@ -31,11 +31,12 @@ constexpr bool is_identifier(std::string_view text) {
 [[gnu::cold]] inline std::string unreserved(std::string_view name) {
     static constexpr std::string_view keywords =
         "global local constant private generic kernel read_only write_only read_write uniform pipe restrict typeof "
-        "vec_step complex imaginary size_t ptrdiff_t intptr_t uintptr_t event_t sampler_t";
+        "vec_step complex imaginary";
     static constexpr std::string_view numbers =
         "bool char uchar short ushort int uint long ulong half float double quad";
     const std::string word(name), stem(name.substr(0, name.find_first_of("0123456789")));
-    const bool reserved = lists(std::string(keywords), word) || lists(std::string(numbers), stem);
+    const bool reserved =
+        lists(std::string(keywords), word) || lists(std::string(numbers), stem) || word.ends_with("_t");
     return reserved ? word + '_' : word;
 }
 
