@@ -74,9 +74,8 @@ using shifted_t = typename operand_of<A>::type;
     traced<T>& operator symbol##=(traced<T>& a, const B& b) {                                                          \
         return a = a symbol b;                                                                                         \
     }                                                                                                                  \
-    template <detail::scalar T, class U>                                                                               \
-    void operator symbol##=(T&, const traced<U>&)                                                                      \
-        RILL_DETAIL_FORBIDDEN("this variable must be traced. Start it from rill::lift(value)");
+    RILL_DETAIL_FORBID(class U, void operator symbol##=(detail::scalar auto&, const traced<U>&),                       \
+                       "this variable must be traced. Start it from rill::lift(value)");
 RILL_DETAIL_ARITHMETIC(+, add, arithmetic_operands, usual_t)
 RILL_DETAIL_ARITHMETIC(-, subtract, arithmetic_operands, usual_t)
 RILL_DETAIL_ARITHMETIC(*, multiply, arithmetic_operands, usual_t)

@@ -6,12 +6,17 @@
 
 #include <limits>
 
-/// Ends the declaration of a function that must not be called. Unlike `= delete`, it puts `why` into the error's own
-/// line, ahead of the backtrace through the user's lambda.
-#if __has_attribute(unavailable)
-#define RILL_DETAIL_FORBIDDEN(why) __attribute__((unavailable("rill: " why)))
+/// Declares a function template that must not be called, so that `why` stands in the error's own line, ahead of the
+/// backtrace through the user's lambda. GCC prints template arguments there. Its `unavailable` would not do, because it
+/// fires even where a type trait only asks.
+#ifdef __clang__
+#define RILL_DETAIL_FORBID(parameter, declaration, why)                                                                \
+    template <parameter>                                                                                               \
+    declaration __attribute__((unavailable("rill: " why)))
 #else
-#define RILL_DETAIL_FORBIDDEN(why) = delete
+#define RILL_DETAIL_FORBID(parameter, declaration, why)                                                                \
+    template <parameter, ::rill::detail::advice Why = "rill: " why>                                                    \
+    declaration = delete
 #endif
 
 namespace rill {
@@ -23,6 +28,12 @@ struct found_by_argument {};
 } // namespace math
 
 namespace detail {
+
+template <std::size_t Size>
+struct advice {
+    constexpr advice(const char (&words)[Size]) { std::copy_n(words, Size, text); }
+    char text[Size]{};
+};
 
 template <class T>
 inline constexpr bool is_traced = false;
@@ -54,6 +65,9 @@ concept widens_to = scalar<U> && std::same_as<std::common_type_t<U, T>, T>;
 template <class U, class T>
 concept needs_cast_to = std::is_arithmetic_v<U> && std::is_arithmetic_v<T> &&
                         (!widens_to<U, T> || (std::same_as<U, bool> && !std::same_as<T, bool>));
+
+template <class T>
+concept host_number = scalar<T> && !std::same_as<T, bool>;
 
 template <class U, class T>
 concept castable_to = requires(U value) { static_cast<T>(value); };
@@ -114,20 +128,15 @@ public:
     }
 
     template <detail::scalar U>
-        requires detail::castable_to<U, T> && (!detail::needs_cast_to<U, T>)
+        requires detail::castable_to<U, T>
     explicit(std::same_as<U, bool> || !detail::widens_to<U, T>) traced(U host) {
         set(host);
     }
 
-    template <detail::needs_cast_to<T> U>
-        requires detail::scalar<U>
-    explicit traced(U host) {
-        set(host);
-    }
-
-    template <detail::needs_cast_to<T> U>
-    traced(U) RILL_DETAIL_FORBIDDEN("a traced value takes no bool and no number that it would narrow. "
-                                    "Use rill::where(c, a, b) or rill::cast<T>(x)");
+    // The pack makes this lose to the constructor above wherever that may be used.
+    RILL_DETAIL_FORBID(detail::needs_cast_to<T> U, traced(U, auto...),
+                       "a traced value takes no bool and no number that it would narrow. "
+                       "Use rill::where(c, a, b) or rill::cast<T>(x)");
 
     template <std::same_as<bool> Bool>
     explicit(!std::same_as<T, bool>) operator Bool() const {
@@ -137,12 +146,10 @@ public:
 
     // A forbidden conversion still takes part in `?:` and in overloading. So the implicit one goes only to a type that
     // lambdas never use, and that <cmath> has overloads for.
-    template <std::same_as<long double> Host>
-    operator Host() const RILL_DETAIL_FORBIDDEN("a traced value is no host number. Use rill::math::sqrt and the like");
-
-    template <detail::scalar Host>
-        requires(!std::same_as<Host, bool>)
-    explicit operator Host() const RILL_DETAIL_FORBIDDEN("a traced value is no host number. Use rill::cast<T>(x)");
+    RILL_DETAIL_FORBID(std::same_as<long double> Host, operator Host() const,
+                       "a traced value is no host number. Use rill::math::sqrt and the like");
+    RILL_DETAIL_FORBID(detail::host_number Host, explicit operator Host() const,
+                       "a traced value is no host number. Use rill::cast<T>(x)");
 
     traced& operator=(const traced& other) { // NOLINT(bugprone-unhandled-self-assignment): a plain value
         set(other);
