@@ -60,6 +60,11 @@ std::string source_without_double(const F& function) {
     return source_writer(description, tape.recorded(), {tape.recorded(), is_literal, traits}, traits).write();
 }
 
+static_assert(std::is_convertible_v<int, rill::traced<float>> && !std::is_convertible_v<float, rill::traced<int>>);
+static_assert(std::is_constructible_v<rill::traced<int>, float> && !std::is_convertible_v<bool, rill::traced<int>>);
+static_assert(std::is_convertible_v<rill::traced<bool>, bool> && !std::is_convertible_v<rill::traced<int>, bool>);
+static_assert(!std::is_constructible_v<int, rill::traced<int>> && !std::is_trivially_copyable_v<rill::traced<int>>);
+
 BOOST_AUTO_TEST_SUITE(host)
 BOOST_AUTO_TEST_SUITE(arithmetic)
 

@@ -72,6 +72,13 @@ auto generated(int size, const Make& make) {
 
 squeezed squeezed_of(int i) { return {static_cast<char>(i % 100), i * 1001, static_cast<std::uint16_t>(i * 7)}; }
 
+grid grid_of(int i) {
+    return grid{{1, 2, static_cast<std::uint8_t>(i)},
+                {{i, 2 * i, 3 * i}, {4, 5, -i}},
+                {squeezed_of(i), squeezed_of(-i)},
+                {{0.5f, 2}}};
+}
+
 /// Checks `reduce`, `inclusive_scan` and `copy_if` against the standard library's.
 template <class T, class Operator, class Predicate>
 void check_engines(const std::vector<T>& values, const Operator& op, const Predicate& keep) {
@@ -119,12 +126,7 @@ BOOST_AUTO_TEST_CASE(structs_keep_the_hosts_layout) {
 }
 
 BOOST_AUTO_TEST_CASE(arrays_take_host_and_traced_indices) {
-    const auto grids = generated(60, [](int i) {
-        return grid{{1, 2, static_cast<std::uint8_t>(i)},
-                    {{i, 2 * i, 3 * i}, {4, 5, -i}},
-                    {squeezed_of(i), squeezed_of(-i)},
-                    {{0.5f, 2}}};
-    });
+    const auto grids = generated(60, grid_of);
     const std::array<float, 4> table{1, 10, 100, 1000};
     const auto all = [table](auto g) {
         const auto i = g.bytes[2];
@@ -196,6 +198,46 @@ BOOST_AUTO_TEST_CASE(complex_numbers_compute_as_on_the_host) {
         return std::tuple{z / c, c / (z + 9.0f), 2.0f / (z - c), abs(z), arg(z), norm(z), exp(z), log(z + c)};
     };
     BOOST_TEST(agrees(values, rounded, 1e-5));
+}
+
+BOOST_AUTO_TEST_CASE(a_loop_state_may_hold_any_type) {
+    const auto all = [](auto n) {
+        const auto step = [](auto state) {
+            auto& [count, z, record, lanes, pair] = state;
+            z = z * z + std::complex<float>(0.125f, 0.25f);
+            if (count % 2) record.flag = !record.flag;
+            lanes.s[1] += lanes.s[0];
+            std::swap(pair[0], pair[1]);
+            --count;
+            return state;
+        };
+        const std::tuple start{n, std::complex<float>(), padded{}, cl_int2{{3, 0}}, std::array{1, 2}};
+        return rill::while_loop(
+            start, [](const auto& state) { return std::get<0>(state) > 0; }, step);
+    };
+    BOOST_TEST(agrees(integers(0, 9), all));
+}
+
+BOOST_AUTO_TEST_CASE(spans_reach_into_members) {
+    const auto body = [](auto i, auto& grids, auto& records, auto& flags) {
+        grids[i].cells[1][0] = grids[i].cells[0][i % 3];
+        grids[i].ends[0] = grids[i].ends[1];
+        grids[i].corner.s[1] *= 3;
+        flags[i] = i & 2;
+        rill::atomic_add(records[i % 2].large, 0.5);
+    };
+    auto grids = generated(30, grid_of);
+    std::vector<padded> records(2);
+    std::vector<bool> flags(30);
+    rill::vector a(grids);
+    rill::vector b(records);
+    rill::vector c(flags);
+    rill::for_each(rill::views::iota(0, 30),
+                   [&, x = rill::span(a), y = rill::span(b), z = rill::span(c)](auto i) { body(i, x, y, z); });
+    for (int i = 0; i < 30; ++i) body(i, grids, records, flags);
+    BOOST_TEST(identical(rill::to_host(a), grids));
+    BOOST_TEST(identical(rill::to_host(b), records));
+    BOOST_TEST(rill::to_host(c) == flags);
 }
 
 BOOST_AUTO_TEST_CASE(opencl_vectors_have_components_and_operators) {

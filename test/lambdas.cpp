@@ -74,8 +74,10 @@ BOOST_AUTO_TEST_CASE(tuples_compare_and_swap) {
     const auto all = [](auto x) {
         auto a = x % 3, b = x % 5, c = x % 2, d = x % 7;
         const bool less = std::tie(a, b) < std::tie(c, d), equal = std::pair(a, b) == std::pair(c, d);
+        const bool mixed = std::tie(a, b) >= std::tuple(1, 2.5f), ranged = std::ranges::less()(a, d);
         if (std::is_gt(a <=> b)) std::swap(a, b);
-        return std::tuple{less, equal, a, b, rill::min(c, 0.5f), rill::max(d, 2L), rill::clamp(x, 3, 9.5f)};
+        return std::tuple{
+            less, equal, mixed, ranged, a, b, rill::min(c, 0.5f), rill::max(d, 2L), rill::clamp(x, 3, 9.5f)};
     };
     BOOST_TEST(agrees(integers(-105, 105), all));
 }
