@@ -52,7 +52,7 @@ template <class T>
 inline constexpr bool has_traced_part = !std::same_as<host_t<T>, T>;
 template <class A, class B>
 inline constexpr bool has_traced_part<std::pair<A, B>> = has_traced_part<std::tuple<A, B>>;
-template <class... T>
+template <class... T> // NOLINTNEXTLINE(misc-redundant-expression): the types may repeat
 inline constexpr bool has_traced_part<std::tuple<T...>> = (has_traced_part<std::remove_cvref_t<T>> || ...);
 
 template <class... T>

@@ -66,7 +66,7 @@ void run_for_each(const In& in, const F& function, optional_queue queue) {
         recorder::permissions permitted = permissions_for<F>();
         permitted.writes = true;
         in_block<void>(permitted, [&] {
-            element after = before;
+            element after = before; // NOLINT(performance-unnecessary-copy-initialization): some functions change it
             function(after);
             changed = changed || !same_symbols(before, after);
             write_back(in, at, before, after);

@@ -13,7 +13,8 @@ public:
 
     template <contiguous_device_range R>
         requires std::convertible_to<detail::view_t<R>, buffer_view<T>>
-    explicit span(R&& range) : window_(detail::view_of(range).window()) {}
+    explicit span(R&& range) // NOLINT(bugprone-forwarding-reference-overload): a span is no range
+        : window_(detail::view_of(range).window()) {}
 
     std::size_t size() const { return window_.size; }
     bool empty() const { return size() == 0; }

@@ -90,7 +90,7 @@ public:
                                    : size == 2 ? from_bits<std::uint16_t>(value.bits)
                                    : size == 4 ? from_bits<std::uint32_t>(value.bits)
                                                : value.bits;
-        const std::string name = stored(value.type), raw = concat(bits, size == 8 ? "ul" : "u");
+        std::string name = stored(value.type), raw = concat(bits, size == 8 ? "ul" : "u");
         if (value.type->kind == kinds::boolean) return bits ? "true" : "false";
         if (value.type->kind == kinds::floating) {
             const std::string digits =

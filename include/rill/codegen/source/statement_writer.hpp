@@ -159,7 +159,7 @@ private:
 
     std::string expression(const instruction& in) {
         const auto name = [&](node of) { return of == no_node ? std::string() : names_[of]; };
-        const std::string a = name(in.a), b = name(in.b), c = name(in.c);
+        std::string a = name(in.a), b = name(in.b), c = name(in.c);
         switch (in.code) {
         case op::variable:
         case op::load: return a;
