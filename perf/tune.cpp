@@ -142,7 +142,7 @@ int main(int argc, char** argv) try {
         {"compact", {engine::compact, [&] { rill::copy_if(in, out.begin(), even); }, written}},
         {"radix", {engine::radix, sorting(out, rill::_1), written}},
         {"radix64", {engine::radix, sorting(longs, as_long), order_of(longs, rill::_1)}},
-        {"radix_pairs", {engine::radix, sort_pairs, written}},
+        {"radix_pairs", {engine::radix_pairs, sort_pairs, written}},
         {"lone_radix", {engine::lone_radix, sorting(out, rill::_1), written}},
         {"merge", {engine::merge, merge, written}},
         {"merge_sort", {engine::merge_sort, sorting(out, rill::_1, rill::_1 / 2 < rill::_2 / 2), written}},

@@ -7,7 +7,7 @@
 
 namespace rill::detail {
 
-enum class engine : std::uint8_t { map, reduce, fold, scan, compact, expand, radix, lone_radix, merge, merge_sort };
+enum class engine : std::uint8_t { map, reduce, fold, scan, compact, expand, radix, radix_pairs, lone_radix, merge, merge_sort };
 
 enum class hardware : std::uint8_t {
     nvidia,    ///< measured on Hopper
@@ -29,7 +29,7 @@ struct engine_tuning {
 
 /// By `engine`. It can be changed between calls, which is how shapes are swept.
 // clang-format off
-inline std::array<engine_tuning, 10> tuning_table{{
+inline std::array<engine_tuning, 11> tuning_table{{
     //  nvidia                 other_gpu            other            least_chunk
     {{{{128,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10},  // map
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15},  // reduce
@@ -38,9 +38,10 @@ inline std::array<engine_tuning, 10> tuning_table{{
     {{{{128, 256, 64,  2},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // compact
     {{{{256,  64,  8,  0},    {256,  64,  8, 0},   {32, 32, 8, 0}}},   1 << 12},  // expand
     {{{{384, 132, 22,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15},  // radix
+    {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15},  // radix_pairs
     {{{{512,  48, 12,  0},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15},  // lone_radix
-    {{{{256, 124, 23,  1},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14},  // merge
-    {{{{128, 176, 17,  1},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12},  // merge_sort
+    {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14},  // merge
+    {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12},  // merge_sort
 }};
 // clang-format on
 

@@ -311,7 +311,7 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
     const bool votes = traits.chosen_exchange == exchange::ptx, stages_values = value_size <= 8;
     const std::size_t staged = std::max(key_size, stages_values ? value_size : 2);
     const tile_needs needs{
-        .held_per_element = std::max<std::size_t>(staged, 4) * (value_size ? 3 : 2) / 2,
+        .held_per_element = std::max<std::size_t>(staged, 4),
         .local_per_element = staged,
         .local_per_item = (votes ? 32 : 64) + group_memory_per_item(traits, count->size),
         .local_per_group = digits * count->size,
@@ -319,8 +319,9 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
     };
     if (traits.max_group_size < 32)
         refuse(traits.name, " allows too few work-items in a group for a GPU schedule's sort");
+    const engine many = value_size ? engine::radix_pairs : engine::radix;
     const bool alone = kernel.size() <= kernel.shape_for(engine::lone_radix, needs).tile();
-    const std::size_t tiles = kernel.use_tiles(alone ? engine::lone_radix : engine::radix, needs);
+    const std::size_t tiles = kernel.use_tiles(alone ? engine::lone_radix : many, needs);
 
     use_group_scan(kernel);
     kernel.append(radix_bins_text).append(votes ? rank_by_votes_text : rank_by_masks_text);
@@ -334,7 +335,7 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
     const std::size_t spread = std::min(tiles, 8 * traits.compute_units),
                       histograms = std::min(tiles, 4 * traits.compute_units);
     use_tile_status(kernel, tiles * digits, portable ? count : type_of<std::uint32_t>(), key_size);
-    use_prefetch(kernel, engine::radix);
+    use_prefetch(kernel, many);
     kernel.scratch("histograms", type_of<std::uint32_t>(), histograms * key_size * digits);
     kernel.scratch("starts", count, key_size * digits);
     kernel.scratch("is_needed", type_of<std::uint32_t>(), key_size);
