@@ -8,4 +8,5 @@ rill_test_example(word_count word_count.py)
 
 # These check their own results.
 rill_add_test(example.opencl_interop opencl_interop)
+rill_add_test(example.particles particles 100000)
 rill_add_test(example.query query 100000)
