@@ -55,7 +55,8 @@ template <view A, view B, class Compare>
 auto with_partner(bool wanted, const A& a, const B& b, const Compare& compare) {
     finite(b.size());
     const auto is_wanted = [wanted, a, b, &compare](const auto& entry) {
-        const auto &i = std::get<0>(entry), &x = std::get<1>(entry);
+        const auto& i = std::get<0>(entry);
+        const auto& x = std::get<1>(entry);
         const auto is_before = [&](const auto& y) { return holds(compare, y, x); };
         const auto first_equal = in_block<std::size_t>(
             {}, [&] { return i == 0 || is_before(a.read({i - 1})) ? i : partition_index(a, i, is_before); });
