@@ -45,7 +45,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 inline constexpr kernel_text compact_chunk_text = R"(
 RILL_INLINE $sum chunk_total($parameters, ulong i, const ulong end) {
     $sum count = 0;
-    for (; i < end; ++i) count += $in(i).first;
+    WIDE for (; i < end; ++i) count += $in(i).first;
     return count;
 }
 
@@ -60,7 +60,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
             values[j] = x.second;
         }
         ulong count = 0;
-        for (ulong j = 0; j < size; ++j) {
+        _Pragma("unroll 8") for (ulong j = 0; j < size; ++j) {
             kept[count] = values[j];
             count += keeps[j];
         }

@@ -19,9 +19,11 @@ inline constexpr kernel_text tile_text = R"(
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 )";
 
-/// Loops over blocks that sit in private arrays vectorise, because no pointer can alias those.
+/// Loops over blocks that sit in private arrays vectorise, because no pointer can alias those. A `WIDE` loop keeps
+/// several vectors in flight.
 inline constexpr kernel_text chunk_text = R"(
 #define BLOCK $block
+#define WIDE _Pragma("clang loop interleave_count(4) ")
 #define CHUNK ((ulong)get_group_id(0))
 #define CHUNK_BEGIN (CHUNK * $chunk_size)
 #define CHUNK_END min(CHUNK_BEGIN + $chunk_size, $size)
@@ -68,7 +70,7 @@ public:
 
     /// Divides the input for the `cpu` schedule, and gives the number of chunks: at least one.
     std::size_t use_chunks(engine which, std::size_t element_size) {
-        constexpr std::size_t block_bytes = 1024;
+        constexpr std::size_t block_bytes = 512;
         const std::size_t wanted =
             std::clamp<std::size_t>(size_ / tuning_of(which).least_chunk, 1, traits().compute_units * chunks_per_core);
         const std::size_t block = std::bit_floor(std::max<std::size_t>(1, block_bytes / element_size));

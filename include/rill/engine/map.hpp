@@ -21,15 +21,19 @@ KERNEL map($parameters) {
 }
 )";
 
+/// A compiler vectorises the plain loop only where it finds at run time that the output is not the input.
 inline constexpr kernel_text map_chunk_text = R"(
 KERNEL map($parameters) {
     const ulong end = CHUNK_END;
-    for (ulong i = CHUNK_BEGIN; i < end; i += BLOCK) {
-        const ulong size = min((ulong)BLOCK, end - i);
+    ulong i = CHUNK_BEGIN;
+#if $in_place
+    for (; i + BLOCK <= end; i += BLOCK) {
         $item x[BLOCK];
-        for (ulong j = 0; j < size; ++j) x[j] = $in(i + j);
-        for (ulong j = 0; j < size; ++j) $out(i + j, x[j]);
+        WIDE for (ulong j = 0; j < BLOCK; ++j) x[j] = $in(i + j);
+        WIDE for (ulong j = 0; j < BLOCK; ++j) $out(i + j, x[j]);
     }
+#endif
+    WIDE for (; i < end; ++i) $out(i, $in(i));
 }
 )";
 
@@ -39,6 +43,7 @@ inline void launch_map(engine_kernel& kernel, std::size_t item_size, optional_qu
     const bool on_cpu = kernel.is_on(schedule::cpu);
     const std::size_t groups =
         on_cpu ? kernel.use_chunks(engine::map, item_size) : kernel.use_tiles(engine::map, {item_size});
+    if (on_cpu) kernel.constant("in_place", overlaps(kernel.recorded(), kernel.size(), kernel.size(), false));
     kernel.append(on_cpu ? map_chunk_text : map_tile_text);
     kernel.launch_groups("map", groups);
 }

@@ -64,17 +64,20 @@ KERNEL reduce_totals($parameters) {
 }
 )";
 
-/// A block of separate sums fills the vector registers, also where the compiler may not regroup the operator.
+/// A compiler regroups an integer operator by itself. For others, a block of separate sums fills the vector registers.
 inline constexpr kernel_text reduce_chunk_text = R"(
 KERNEL reduce($parameters) {
     const ulong end = CHUNK_END;
     ulong i = CHUNK_BEGIN;
-    $sum sums[BLOCK], sum = $identity;
+    $sum sum = $identity;
+#if !$is_integer
+    $sum sums[BLOCK];
     for (uint j = 0; j < BLOCK; ++j) sums[j] = sum;
     for (; i + BLOCK <= end; i += BLOCK)
-        for (ulong j = 0; j < BLOCK; ++j) sums[j] = $combine(sums[j], $in(i + j));
+        WIDE for (ulong j = 0; j < BLOCK; ++j) sums[j] = $combine(sums[j], $in(i + j));
     for (uint j = 0; j < BLOCK; ++j) sum = $combine(sum, sums[j]);
-    for (; i < end; ++i) sum = $combine(sum, $in(i));
+#endif
+    WIDE for (; i < end; ++i) sum = $combine(sum, $in(i));
     if ($groups > 1) $totals[CHUNK] = sum;
     else $out(0, $finish(sum));
 }
@@ -90,7 +93,7 @@ inline void launch_reduce(engine_kernel& kernel, const device_type* sum) {
     std::size_t groups = 0;
     if (kernel.is_on(schedule::cpu)) {
         groups = kernel.use_chunks(engine::reduce, sum->size);
-        kernel.append(reduce_chunk_text);
+        kernel.append(reduce_chunk_text).constant("is_integer", sum->is_integer());
         kernel.scratch("totals", sum, groups);
     } else {
         const device_traits& traits = kernel.traits();

@@ -40,13 +40,13 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 inline constexpr kernel_text scan_chunk_text = R"(
 RILL_INLINE $sum chunk_total($parameters, ulong i, const ulong end) {
     $sum sum = $in(i);
-    while (++i < end) sum = $combine(sum, $in(i));
+    WIDE while (++i < end) sum = $combine(sum, $in(i));
     return sum;
 }
 
 RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, $sum sum) {
     if (i == 0 && !$seeded) $out(i++, sum = $in(0));
-    for (; i < end; ++i) {
+    _Pragma("unroll 8") for (; i < end; ++i) {
         const $sum next = $combine(sum, $in(i));
         $out(i, $exclusive ? sum : next);
         sum = next;

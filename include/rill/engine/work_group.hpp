@@ -27,7 +27,9 @@ RILL_INLINE uint word_from_below(uint word, const uint distance) {
 )";
 
 inline constexpr kernel_text sub_group_text = R"(
+#ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
 #define BAND min((uint)GROUP, get_max_sub_group_size())
 #define ID (get_sub_group_id() * BAND + get_sub_group_local_id())
 #define MOST_BANDS GROUP

@@ -74,9 +74,7 @@ private:
     exchange choose_exchange(const device& target) const {
         if (chosen_schedule != schedule::gpu) return exchange::local_memory;
         if (runs_ptx()) return exchange::ptx;
-        const bool shuffles =
-            target.supports_extension("cl_khr_subgroup_shuffle") && target.supports_extension("cl_khr_subgroups");
-        return shuffles ? exchange::sub_groups : exchange::local_memory;
+        return target.supports_extension("cl_khr_subgroup_shuffle") ? exchange::sub_groups : exchange::local_memory;
     }
 
     std::string choose_options(const device& target) const {

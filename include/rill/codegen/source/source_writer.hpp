@@ -20,18 +20,29 @@ public:
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      traits_.has_prefetch() ? bulk_prefetch : "#define RILL_PREFETCH(start, bytes)\n\n",
+                      prefetch_macro(),
                       types_.definitions(), parameters, helpers_.definitions(), functions_, text);
     }
 
 private:
     using kinds = hole::kinds;
 
-    /// Starts moving memory into the L2 cache. The instruction takes whole 16-byte words, so ragged ends are left out.
-    static constexpr const char* bulk_prefetch = R"(#define RILL_PREFETCH(start, bytes) \
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(((ulong)(start) + 15) & ~15ul), "r"((uint)((bytes) - 15) & ~15u))
+    /// `RILL_PREFETCH(start, bytes)` starts moving memory into a cache, where the device has an instruction for that.
+    /// NVIDIA's takes whole 16-byte words, so ragged ends are left out.
+    const char* prefetch_macro() const {
+        if (traits_.has_prefetch()) return R"(#define RILL_PREFETCH(start, bytes) asm volatile( \
+    "cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(((ulong)(start) + 15) & ~15ul), "r"((uint)((bytes) - 15) & ~15u))
 
 )";
+        return R"(#if defined(__x86_64__) || defined(__aarch64__)
+#define RILL_PREFETCH(start, bytes) \
+    for (uint line = 0; line < (bytes); line += 64) __builtin_prefetch((const void*)((size_t)(start) + line))
+#else
+#define RILL_PREFETCH(start, bytes)
+#endif
+
+)";
+    }
 
     std::string parameter_macros() {
         std::string parameters = "__global const ulong* rill_numbers", arguments = "rill_numbers";

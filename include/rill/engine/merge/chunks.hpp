@@ -8,26 +8,26 @@ namespace rill::detail {
 inline constexpr kernel_text merge_chunk_text = R"(
 // Merges [a, a_end) and [b, b_end) to `at` without a branch on the data. Working from both ends gives the core two
 // chains of loads that do not wait for each other. Each end stays within its half of what is left of either run.
-#define MERGE(READ, WRITE, runs, a, a_end, b, b_end, at)                                                  \
-    for (ulong steps; (steps = min(a_end - a, b_end - b) / 2) > 0;) {                                     \
-        ulong back = at + (a_end - a) + (b_end - b);                                                      \
-        for (const ulong stop = at + steps; at < stop;) {                                                 \
-            const bool takes_b = PASSES(runs, b, a, READ(true, b), READ(false, a));                       \
-            const ulong last_a = a_end - 1, last_b = b_end - 1;                                           \
-            const bool takes_a = PASSES(runs, last_b, last_a, READ(true, last_b), READ(false, last_a));   \
-            const item_t front = READ(takes_b, takes_b ? b : a);                                          \
-            const item_t rear = READ(!takes_a, takes_a ? last_a : last_b);                                \
-            WRITE(at++, front);                                                                           \
-            WRITE(--back, rear);                                                                          \
-            a += !takes_b, b += takes_b, a_end -= takes_a, b_end -= !takes_a;                             \
-        }                                                                                                 \
-    }                                                                                                     \
-    while (a < a_end && b < b_end) {                                                                      \
-        const bool takes_b = PASSES(runs, b, a, READ(true, b), READ(false, a));                           \
-        WRITE(at++, READ(takes_b, takes_b ? b : a));                                                      \
-        a += !takes_b, b += takes_b;                                                                      \
-    }                                                                                                     \
-    while (a < a_end) WRITE(at++, READ(false, a++));                                                      \
+#define MERGE(READ, WRITE, runs, a, a_end, b, b_end, at)                                            \
+    for (ulong steps; (steps = min(a_end - a, b_end - b) / 2) > 0;) {                               \
+        ulong back = at + (a_end - a) + (b_end - b);                                                \
+        for (const ulong stop = at + steps; at < stop;) {                                           \
+            const item_t first_a = READ(false, a), last_a = READ(false, a_end - 1);                 \
+            const item_t first_b = READ(true, b), last_b = READ(true, b_end - 1);                   \
+            const bool takes_b = PASSES(runs, b, a, first_b, first_a);                              \
+            const bool takes_a = PASSES(runs, b_end - 1, a_end - 1, last_b, last_a);                \
+            WRITE(at++, takes_b ? first_b : first_a);                                               \
+            WRITE(--back, takes_a ? last_a : last_b);                                               \
+            a += !takes_b, b += takes_b, a_end -= takes_a, b_end -= !takes_a;                       \
+        }                                                                                           \
+    }                                                                                               \
+    while (a < a_end && b < b_end) {                                                                \
+        const item_t first_a = READ(false, a), first_b = READ(true, b);                             \
+        const bool takes_b = PASSES(runs, b, a, first_b, first_a);                                  \
+        WRITE(at++, takes_b ? first_b : first_a);                                                   \
+        a += !takes_b, b += takes_b;                                                                \
+    }                                                                                               \
+    while (a < a_end) WRITE(at++, READ(false, a++));                                                \
     while (b < b_end) WRITE(at++, READ(true, b++));
 #define SOURCE(in_second_run, i) source($arguments, in_second_run, i)
 #define TARGET(i, x) target($arguments, i, x)

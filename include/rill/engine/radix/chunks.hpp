@@ -142,8 +142,12 @@ KERNEL split($parameters) {
     for (ulong i = CHUNK_BEGIN, end = CHUNK_END; i < end; ++i) {
         const key_bits key = from.keys[i];
         const $sum at = places[part_of($arguments, key, low, shift)]++;
+        RILL_PREFETCH((__global char*)&to.keys[at] + 64, 1);
         to.keys[at] = key;
-        if ($has_values) to.values[at] = from.values[i];
+        if ($has_values) {
+            RILL_PREFETCH((__global char*)&to.values[at] + 64, 1);
+            to.values[at] = from.values[i];
+        }
     }
 }
 
