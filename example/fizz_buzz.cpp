@@ -36,7 +36,11 @@ std::vector<char> fizz_buzz(std::size_t count) {
     rill::vector<std::uint64_t> starts(count);
     rill::vector<char> text;
     const auto run = [&](const char* name) {
-        rill::meta_kernel(kernels).pointer("lengths", lengths).pointer("starts", starts).pointer("text", text).run(name, count);
+        rill::meta_kernel(kernels)
+            .pointer("lengths", lengths)
+            .pointer("starts", starts)
+            .pointer("text", text)
+            .run(name, count);
     };
 
     run("measure");

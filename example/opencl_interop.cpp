@@ -17,7 +17,8 @@ int main() try {
     const cl::Buffer buffer(context, CL_MEM_READ_WRITE, count * sizeof(std::int64_t));
 
     const cl::Program program(
-        context, "__kernel void odd_numbers(__global long* out) { out[get_global_id(0)] = 2 * get_global_id(0) + 1; }", true);
+        context, "__kernel void odd_numbers(__global long* out) { out[get_global_id(0)] = 2 * get_global_id(0) + 1; }",
+        true);
     cl::Kernel odd_numbers(program, "odd_numbers");
     odd_numbers.setArg(0, buffer);
     queue.enqueueNDRangeKernel(odd_numbers, cl::NullRange, count);

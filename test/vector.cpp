@@ -21,7 +21,6 @@ struct colour {
     std::uint8_t red = 1, green = 2, blue = 3;
     bool operator==(const colour&) const = default;
 };
-RILL_ADAPT_STRUCT(colour, (red, green, blue))
 
 } // namespace vector_support
 

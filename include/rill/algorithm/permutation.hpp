@@ -13,7 +13,7 @@ struct is_permutation_function {
         if (view_of(a).size() == 0) return true;
         const target where = target_of(views::zip(a, b), queue);
         const auto sorted = [&](const auto& range) {
-            const auto copy = scratch_view<common_t<value_t<A>, value_t<B>>>(where, range.size());
+            auto copy = scratch_view<common_t<value_t<A>, value_t<B>>>(where, range.size());
             copy_elements(range, copy, where.queue());
             sort_function{}(copy, std::less<>{}, where.queue());
             return copy;

@@ -24,7 +24,7 @@ auto by_key(const Compare& compare) {
 template <class T, class Compare>
 auto sort_order_of(const Compare& compare) {
     const bool moves_nans = std::floating_point<T> && order_of<T>(compare) != sort_order::unknown;
-    return [&compare, moves_nans](const auto& a, const auto& b) {
+    return [=, &compare](const auto& a, const auto& b) {
         traced<bool> before = holds(compare, a, b);
         if constexpr (std::floating_point<T>)
             if (moves_nans) before = before | ((a == a) & (b != b)); // NOLINT(misc-redundant-expression)

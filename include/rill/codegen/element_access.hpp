@@ -39,7 +39,7 @@ struct memory_window {
     std::size_t offset = 0;
     std::size_t size = 0;
 
-    traced_t<T> load(const position& at) const {
+    auto load(const position& at) const {
         recorder& tape = recorder::active();
         const access used = access_at(at, false);
         if (at.walk == walks::streamed && used.is_stream())
@@ -47,7 +47,7 @@ struct memory_window {
         return unpack<T>(tape.emit(op::load, used.type, place(at, used)));
     }
 
-    void store(const position& at, const traced_t<T>& value) const {
+    void store(const position& at, const auto& value) const {
         recorder& tape = recorder::active();
         const access used = access_at(at, true);
         const node packed = pack<T>(value);

@@ -50,6 +50,7 @@ struct run_shape {
     std::size_t length = 1;
     std::size_t count = 1;
     bool skips_filtered = false; ///< columns that a filter does not look at are loaded only where something passes it
+    bool bypasses_cache = false; ///< whole words are written with `RILL_STORE_UNCACHED(word, address)`
 };
 
 struct kernel_description {
@@ -65,7 +66,7 @@ struct kernel_description {
             (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...); // NOLINT(*-sizeof-expression)
         };
         put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered,
-            traced.authors);
+            runs.bypasses_cache, traced.authors);
         for (const kernel_text& each : texts) put(each.hash(), each.text().size());
         for (const hole& each : holes) {
             put(each.kind, each.value, each.type, each.name.size());

@@ -17,6 +17,10 @@ inline constexpr kernel_text tile_text = R"(
 #define TILE (GROUP * ROWS * RUN)
 #define EACH(index, count) RILL_UNROLL for (uint index = 0; index < (count); ++index)
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+
+// Ends a kernel that a whole group may also leave before a barrier. Without it, PoCL takes the first work-item's
+// branches after the last barrier for those of all.
+#define LAST_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 )";
 
 /// Loops over blocks that sit in private arrays vectorise, because no pointer can alias those. A `WIDE` loop keeps
@@ -63,6 +67,12 @@ public:
         description_.runs = {shape_.run, shape_.rows, which == engine::reduce};
         append(tile_text).constant("group", shape_.group).constant("rows", shape_.rows).constant("run", shape_.run);
         return divide_up(size_, tile());
+    }
+
+    /// On the `cpu` schedule, `$out_run` writes `length` elements past the caches.
+    void use_uncached_runs(std::size_t length) {
+        description_.runs = {.length = length, .bypasses_cache = true};
+        constant("run", length);
     }
 
     std::size_t group() const { return shape_.group; }

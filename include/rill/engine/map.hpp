@@ -37,15 +37,45 @@ KERNEL map($parameters) {
 }
 )";
 
-inline void launch_map(engine_kernel& kernel, std::size_t item_size, optional_queue queue) {
+/// An output that no cache can hold is written past them, which saves reading each of its lines first.
+inline constexpr kernel_text map_uncached_text = R"(
+KERNEL map($parameters) {
+    const ulong end = CHUNK_END;
+    ulong i = CHUNK_BEGIN;
+    for (; i + $run <= end; i += $run) {
+        $item x[$run];
+        for (ulong j = 0; j < $run; ++j) x[j] = $in(i + j);
+        $out_run(i, x);
+    }
+    for (; i < end; ++i) $out(i, $in(i));
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#endif
+}
+)";
+
+inline void launch_map(engine_kernel& kernel, const device_type* item, optional_queue queue) {
     if (kernel.size() == 0) return;
     kernel.aim(queue);
-    const bool on_cpu = kernel.is_on(schedule::cpu);
-    const std::size_t groups =
-        on_cpu ? kernel.use_chunks(engine::map, item_size) : kernel.use_tiles(engine::map, {item_size});
-    if (on_cpu) kernel.constant("in_place", overlaps(kernel.recorded(), kernel.size(), kernel.size(), false));
-    kernel.append(on_cpu ? map_chunk_text : map_tile_text);
-    kernel.launch_groups("map", groups);
+    if (!kernel.is_on(schedule::cpu)) {
+        const std::size_t tiles = kernel.use_tiles(engine::map, {item->size});
+        kernel.append(map_tile_text);
+        return kernel.launch_groups("map", tiles);
+    }
+
+    const std::size_t chunks = kernel.use_chunks(engine::map, item->size);
+    const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size(), false);
+    const auto& accesses = kernel.recorded().accesses;
+    const bool writes_words = std::any_of(accesses.begin(), accesses.end(), [](const access& each) {
+        return each.use == access::uses::write && each.wide();
+    });
+    if (writes_words && !in_place && item->is_scalar() && kernel.size() * item->size > kernel.traits().cache_size) {
+        kernel.use_uncached_runs(128 / item->size);
+        kernel.append(map_uncached_text);
+    } else {
+        kernel.append(map_chunk_text).constant("in_place", in_place);
+    }
+    kernel.launch_groups("map", chunks);
 }
 
 /// Writes each element of `in` to `out`, which is as long.
@@ -57,7 +87,7 @@ void run_map(const In& in, const Out& out, optional_queue queue) {
         kernel.traced_input<item>("in", {}, [&](const position& at) { return in.read(at); });
         kernel.output("out", out).template type<item>("item");
         require_in_place_or_apart(kernel.recorded(), out.size());
-        launch_map(kernel, sizeof(item), queue);
+        launch_map(kernel, type_of<item>(), queue);
     }
 }
 
@@ -87,7 +117,7 @@ void run_for_each(const In& in, const F& function, optional_queue queue) {
         refuse("for_each's function writes nothing on the device. Take the element as `auto&` to change it, or write "
                "through a rill::span; host variables that it captures cannot be written from there");
     kernel.traced_output<bool>("out", discard_view{}).template type<bool>("item");
-    launch_map(kernel, 1, queue);
+    launch_map(kernel, type_of<bool>(), queue);
 }
 
 } // namespace rill::detail

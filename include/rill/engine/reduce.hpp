@@ -35,15 +35,15 @@ KERNEL reduce($parameters) {
     __local group_memory memory;
     const uint group = claim_tile($arguments, &memory);
     const sum_t own = fold_tiles($arguments, group, &memory);
-    if (group < $groups - 1) {
-        if (ID == 0) publish($arguments, group, own);
-        return;
-    }
+    if (group < $groups - 1 && ID == 0) publish($arguments, group, own);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (group < $groups - 1) return;
+
     sum_t sum = $identity;
     for (uint k = ID; k < group; k += GROUP) sum = $combine(sum, await($arguments, k));
-    barrier(CLK_LOCAL_MEM_FENCE);
     sum = group_total($arguments, sum, &memory);
     if (ID == 0) $out(0, $finish($combine(sum, own)));
+    LAST_BARRIER;
 }
 )";
 

@@ -136,7 +136,7 @@ void replicate(const T& value, const buffer_view<T>& to, optional_queue queue) {
 /// A copy of `from` in scratch memory.
 template <view V>
 buffer_view<value_t<V>> scratch_copy(const V& from, const target& where) {
-    const auto copy = scratch_view<value_t<V>>(where, from.size());
+    auto copy = scratch_view<value_t<V>>(where, from.size());
     copy_elements(from, copy, where.queue());
     return copy;
 }

@@ -7,7 +7,19 @@
 
 namespace rill::detail {
 
-enum class engine : std::uint8_t { map, reduce, fold, scan, compact, expand, radix, radix_pairs, lone_radix, merge, merge_sort };
+enum class engine : std::uint8_t {
+    map,
+    reduce,
+    fold,
+    scan,
+    compact,
+    expand,
+    radix,
+    radix_pairs,
+    lone_radix,
+    merge,
+    merge_sort
+};
 
 enum class hardware : std::uint8_t {
     nvidia,    ///< measured on Hopper

@@ -22,6 +22,7 @@ struct device_traits {
           has_double(target.get_info<std::uint64_t>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
           has_host_buffers(target.supports_extension("cl_nv_create_buffer")), compute_units(target.compute_units()),
           max_group_size(target.max_work_group_size()), local_memory(target.local_memory_size()),
+          cache_size(target.get_info<std::uint64_t>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)),
           max_allocation(target.max_memory_alloc_size()),
           max_parameter_bytes(target.get_info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE)),
           nvidia_architecture(architecture_of(target)), chosen_schedule(choose_schedule(target)),
@@ -36,6 +37,7 @@ struct device_traits {
     std::size_t compute_units;
     std::size_t max_group_size;
     std::size_t local_memory;
+    std::size_t cache_size;
     std::size_t max_allocation;
     std::size_t max_parameter_bytes;
     unsigned nvidia_architecture; ///< 9 for sm_90; 0 on other vendors' devices

@@ -20,25 +20,27 @@ public:
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      prefetch_macro(),
-                      types_.definitions(), parameters, helpers_.definitions(), functions_, text);
+                      cache_macros(), types_.definitions(), parameters, helpers_.definitions(), functions_, text);
     }
 
 private:
     using kinds = hole::kinds;
 
     /// `RILL_PREFETCH(start, bytes)` starts moving memory into a cache, where the device has an instruction for that.
-    /// NVIDIA's takes whole 16-byte words, so ragged ends are left out.
-    const char* prefetch_macro() const {
-        if (traits_.has_prefetch()) return R"(#define RILL_PREFETCH(start, bytes) asm volatile( \
+    /// NVIDIA's takes whole 16-byte words, so ragged ends are left out. CPUs also get `RILL_STORE_UNCACHED`.
+    const char* cache_macros() const {
+        if (traits_.has_prefetch())
+            return R"(#define RILL_PREFETCH(start, bytes) asm volatile( \
     "cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(((ulong)(start) + 15) & ~15ul), "r"((uint)((bytes) - 15) & ~15u))
 
 )";
         return R"(#if defined(__x86_64__) || defined(__aarch64__)
 #define RILL_PREFETCH(start, bytes) \
     for (uint line = 0; line < (bytes); line += 64) __builtin_prefetch((const void*)((size_t)(start) + line))
+#define RILL_STORE_UNCACHED(word, address) __builtin_nontemporal_store(word, address)
 #else
 #define RILL_PREFETCH(start, bytes)
+#define RILL_STORE_UNCACHED(word, address) *(address) = word
 #endif
 
 )";

@@ -19,7 +19,7 @@ class stream_writer {
 public:
     stream_writer(const trace& traced, const hole& range, run_shape runs, type_speller& types)
         : trace_(traced), types_(types), range_(range), is_input_(range.kind == hole::kinds::input),
-          length_(runs.length), count_(is_input_ ? runs.count : 1),
+          bypasses_cache_(runs.bypasses_cache), length_(runs.length), count_(is_input_ ? runs.count : 1),
           loads_(instructions_of(traced, range, op::stream_load)),
           stores_(instructions_of(traced, range, op::stream_store)) {
         if (is_input_ && runs.skips_filtered) find_guard();
@@ -34,7 +34,7 @@ public:
         // A struct often lies on a wider boundary than its type promises, and can then move in fewer words.
         const auto element = [&](const instruction& stream) {
             const access& used = trace_.accesses[stream.detail];
-            const std::string plain = statement_writer::element(stream.detail, is_backward(stream) ? " - i" : " + i");
+            std::string plain = statement_writer::element(stream.detail, is_backward(stream) ? " - i" : " + i");
             const std::size_t boundary = std::size_t{1} << std::countr_zero(used.type->size | 16);
             if (!used.wide() || boundary <= used.type->alignment) return plain;
             before += concat("    typedef ", type_of_stream(stream), " aligned", stream.detail,
@@ -122,9 +122,11 @@ private:
         const std::string memory =
             concat("((__global ", word, "*)&", statement_writer::element(stream.detail, lowest), ")[w]");
         const std::string held = concat('s', stream.detail, "[r].words[w]");
-        const bool loads = stream.code == op::stream_load;
-        return concat("        RILL_UNROLL for (uint w = 0; w < ", words, "; ++w) ", loads ? held : memory, " = ",
-                      loads ? memory : held, ";\n");
+        const std::string each_word = concat("        RILL_UNROLL for (uint w = 0; w < ", words, "; ++w) ");
+        if (stream.code == op::stream_load) return concat(each_word, held, " = ", memory, ";\n");
+        if (bypasses_cache_ && word == "uint4")
+            return concat(each_word, "RILL_STORE_UNCACHED(", held, ", &", memory, ");\n");
+        return concat(each_word, memory, " = ", held, ";\n");
     }
 
     /// The condition is computed twice, so there is no guard unless that is cheap.
@@ -153,7 +155,7 @@ private:
     const trace& trace_;
     type_speller& types_;
     const hole& range_;
-    bool is_input_;
+    bool is_input_, bypasses_cache_;
     std::size_t length_, count_;
     std::vector<instruction> loads_, stores_;
     node guard_ = no_node;

@@ -147,8 +147,7 @@ KERNEL sort_pieces($parameters) {
         merge_in_tile($arguments, runs, memory);
     }
     unstage($arguments, size, first, memory);
-    // Without it PoCL, misled by the early return, lets every work-item store if the first one does.
-    barrier(CLK_LOCAL_MEM_FENCE);
+    LAST_BARRIER;
 }
 )";
 

@@ -267,6 +267,7 @@ KERNEL sort_by_digit($parameters) {
         if ($has_values) RILL_PREFETCH(side_at($arguments, from_spare, (ulong)tile * TILE).values, TILE * sizeof(value_t));
     }
     sort_tile($arguments, tile, $pass, from_spare, &memory, false);
+    LAST_BARRIER;
 }
 
 KERNEL bring_home($parameters) {
@@ -285,7 +286,9 @@ KERNEL bring_home($parameters) {
 inline constexpr kernel_text radix_totals_kernels_text = R"(
 KERNEL count_digit($parameters) {
     __local tile_memory memory;
-    if ($is_needed[$pass]) sort_tile($arguments, get_group_id(0), $pass, is_in_spare_before($arguments, $pass), &memory, true);
+    if (!$is_needed[$pass]) return;
+    sort_tile($arguments, get_group_id(0), $pass, is_in_spare_before($arguments, $pass), &memory, true);
+    LAST_BARRIER;
 }
 
 // One group for each digit.
