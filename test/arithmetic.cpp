@@ -233,6 +233,20 @@ BOOST_AUTO_TEST_CASE(integer_builtins_agree) {
     BOOST_TEST(agrees(awkward_integers(), all));
 }
 
+BOOST_AUTO_TEST_CASE(builtins_give_pairs_and_take_vectors) {
+    const auto all = [](auto n) {
+        const auto x = rill::cast<float>(n) * 0.75f;
+        const auto clipped = math::fmax(math::floor(rill::make<cl_float2>(x, -x)), -1);
+        return std::tuple{math::modf(x), math::fract(x),       math::frexp(x),     clipped.s[0],
+                          clipped.s[1],  math::mad24(n, n, 1), math::sincos(x * 0)};
+    };
+    const auto got = support::device_results(integers(-3, 1), all);
+    using row = decltype(all(0));
+    BOOST_TEST((got.front() == row{{-0.25f, -2.0f}, {0.75f, -3.0f}, {-0.5625f, 2}, -1.0f, 2.0f, 10, {0.0f, 1.0f}}));
+    BOOST_TEST((got.back() == row{{0.0f, 0.0f}, {0.0f, 0.0f}, {0.0f, 0}, 0.0f, 0.0f, 1, {0.0f, 1.0f}}));
+    BOOST_TEST((got.front() == all(-3)));
+}
+
 BOOST_AUTO_TEST_CASE(builtins_are_found_unqualified) {
     const auto got =
         support::device_results(integers(-1, 1), [](auto x) { return sqrt(abs(x) * 4.0f) + max(x, -0.5f); });

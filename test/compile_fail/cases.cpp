@@ -199,3 +199,10 @@ auto sum = rill::reduce(ints | rill::views::expand([](auto x, auto push) { push(
 // says: names an argument that the function is not given
 auto n = rill::count_if(ints, rill::_2 > 0);
 #endif
+
+#ifdef ENUM_WITH_ITS_OWN_OPERATOR
+// says: has an operator of its own
+enum class rank { ace, two };
+bool operator<(rank, rank);
+auto n = rill::count_if(rill::vector<rank>(), [](auto x) { return x < rank::two; });
+#endif

@@ -1,7 +1,7 @@
 // OpenCL's built-in functions, for traced and for host numbers. On traced ones they are also found unqualified.
 #pragma once
 
-#include <rill/codegen/control.hpp>
+#include <rill/codegen/components.hpp>
 
 #include <bit>
 #include <cmath>
@@ -88,6 +88,11 @@ namespace math {
         else                                                                                                           \
             return detail::builtin<detail::operand_t<Args...>>(                                                        \
                 #name, []<class T> parameters { return __VA_ARGS__; }, args...);                                       \
+    }                                                                                                                  \
+    template <class... Args>                                                                                           \
+        requires(detail::any_vector<Args> || ...)                                                                      \
+    auto name(const Args&... args) {                                                                                   \
+        return detail::componentwise([](const auto&... parts) { return name(parts...); }, args...);                    \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 #define RILL_DETAIL_REAL(name, parameters, ...)                                                                        \
@@ -201,6 +206,8 @@ RILL_DETAIL_INTEGER(rotate, (T x, T left), std::rotl(detail::as_unsigned(x), sta
 RILL_DETAIL_INTEGER(mul_hi, (T x, T y), (detail::widest(x) * detail::widest(y)) >> (8 * sizeof(T)))
 RILL_DETAIL_INTEGER(mad_hi, (T x, T y, T z), detail::widest(mul_hi(x, y)) + z)
 RILL_DETAIL_INTEGER(mad_sat, (T x, T y, T z), detail::saturated<T>(detail::widest(x) * y + z))
+RILL_DETAIL_INTEGER(mul24, (T x, T y), detail::widest(x) * y)
+RILL_DETAIL_INTEGER(mad24, (T x, T y, T z), detail::widest(x) * y + z)
 RILL_DETAIL_INTEGER(hadd, (T x, T y), (detail::widest(x) + detail::widest(y)) >> 1)
 RILL_DETAIL_INTEGER(rhadd, (T x, T y), (detail::widest(x) + detail::widest(y) + 1) >> 1)
 RILL_DETAIL_INTEGER(add_sat, (T x, T y), detail::saturated<T>(detail::widest(0) + x + y))
@@ -241,6 +248,36 @@ auto rootn(const T& x, const Degree& degree) {
     return detail::builtin_with_int("rootn", x, degree, [](double real, int n) {
         return n % 2 == 0 ? std::pow(real, 1.0 / n) : std::copysign(std::pow(std::fabs(real), 1.0 / n), real);
     });
+}
+
+// Where OpenCL gives a second result through a pointer, these give a pair.
+
+/// The sine and the cosine.
+template <detail::numeric T>
+auto sincos(const T& x) {
+    return std::pair(sin(x), cos(x));
+}
+
+/// The fractional part and the integral part, both with the sign of `x`.
+template <detail::numeric T>
+auto modf(const T& x) {
+    const auto whole = trunc(x);
+    return std::pair(copysign(where(isinf(x), 0, x - whole), whole), whole);
+}
+
+/// What `x` exceeds its floor by, which is below 1, and that floor.
+template <detail::numeric T>
+auto fract(const T& x) {
+    constexpr auto below_one = 1 - std::numeric_limits<detail::real_t<T>>::epsilon() / 2;
+    const auto whole = floor(x);
+    return std::pair(where(isinf(x), 0, rill::min(x - whole, below_one)), whole);
+}
+
+/// A fraction from 0.5 up to 1, and the power of two that makes it `x`.
+template <detail::numeric T>
+auto frexp(const T& x) {
+    const auto exponent = where(isfinite(x) & (x != 0), ilogb(x), -1) + 1;
+    return std::pair(ldexp(x, -exponent), exponent);
 }
 
 } // namespace math

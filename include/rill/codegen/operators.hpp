@@ -61,10 +61,18 @@ using shifted_t = typename operand_of<A>::type;
 
 } // namespace detail
 
+// An operator that the program has defined for an enum takes host values, so the device would not run it.
+#define RILL_DETAIL_REQUIRE_BUILT_IN(symbol)                                                                           \
+    if constexpr (std::is_enum_v<detail::scalar_t<A>> || std::is_enum_v<detail::scalar_t<B>>)                          \
+    static_assert(                                                                                                     \
+        !requires(detail::scalar_t<A> x, detail::scalar_t<B> y) { operator symbol(x, y); },                            \
+        "rill: this enum has an operator of its own, which cannot be traced. Spell it out with rill::cast")
+
 #define RILL_DETAIL_ARITHMETIC(symbol, code, operands, result_t)                                                       \
     template <class A, class B>                                                                                        \
         requires detail::operands<A, B>                                                                                \
     traced<detail::result_t<A, B>> operator symbol(const A& a, const B& b) {                                           \
+        RILL_DETAIL_REQUIRE_BUILT_IN(symbol);                                                                          \
         using result = detail::result_t<A, B>;                                                                         \
         return detail::binary<result, result, result>(detail::op::code, a, b,                                          \
                                                       [](auto x, auto y) { return x symbol y; });                      \
@@ -92,6 +100,7 @@ RILL_DETAIL_ARITHMETIC(>>, shift_right, integer_operands, shifted_t)
     template <class A, class B>                                                                                        \
         requires detail::comparable_operands<A, B>                                                                     \
     traced<bool> operator symbol(const A& a, const B& b) {                                                             \
+        RILL_DETAIL_REQUIRE_BUILT_IN(symbol);                                                                          \
         using common = detail::usual_t<A, B>;                                                                          \
         return detail::binary<bool, common, common>(detail::op::code, a, b,                                            \
                                                     [](auto x, auto y) { return x symbol y; });                        \
@@ -103,6 +112,7 @@ RILL_DETAIL_COMPARISON(>=, greater_equal)
 RILL_DETAIL_COMPARISON(==, equal)
 RILL_DETAIL_COMPARISON(!=, not_equal)
 #undef RILL_DETAIL_COMPARISON
+#undef RILL_DETAIL_REQUIRE_BUILT_IN
 
 /// Forks, and gives the host's ordering type.
 template <class A, class B>

@@ -4,24 +4,6 @@
 #include <rill/codegen/math.hpp>
 
 namespace rill {
-namespace detail {
-
-/// The C API declares these as unions around an array `s`.
-template <class V>
-concept opencl_vector = std::is_union_v<V> && std::is_array_v<decltype(V::s)> && sizeof(V) == sizeof(V::s) &&
-                        std::has_single_bit(std::extent_v<decltype(V::s)>) && std::extent_v<decltype(V::s)> >= 2 &&
-                        std::extent_v<decltype(V::s)> <= 16;
-
-template <class V>
-inline constexpr std::size_t width_of = std::extent_v<decltype(host_t<V>::s)>;
-
-template <class V>
-using component_t = std::remove_cvref_t<decltype(std::declval<host_t<V>&>().s[0])>;
-
-template <class T>
-concept any_vector = opencl_vector<host_t<T>>;
-
-} // namespace detail
 
 /// Component-wise `+ - * /` on two vectors, or on a vector and a number. Traced vectors find them by themselves; the
 /// C API's types have no operators, so a lambda that also runs on the host needs a using-directive for these.
@@ -33,25 +15,12 @@ struct found_by_argument {};
     template <class A, class B>                                                                                        \
         requires(detail::any_vector<A> || detail::any_vector<B>) && (!detail::any_expression<A, B>)                    \
     auto operator symbol(const A& a, const B& b) {                                                                     \
-        return componentwise(a, b, [](const auto& x, const auto& y) { return x symbol y; });                           \
+        return detail::componentwise([](const auto& x, const auto& y) { return x symbol y; }, a, b);                   \
     }                                                                                                                  \
     template <detail::any_vector A, class B>                                                                           \
     A& operator symbol##=(A& a, const B& b) {                                                                          \
         return a = a symbol b;                                                                                         \
     }
-
-template <class A, class B, class Operator>
-auto componentwise(const A& a, const B& b, Operator apply) {
-    using vector = detail::host_t<std::conditional_t<detail::any_vector<A>, A, B>>;
-    const auto component = []<class T>(const T& value, std::size_t i) {
-        if constexpr (std::same_as<detail::host_t<T>, vector>) return value.s[i];
-        else return cast<detail::component_t<vector>>(value);
-    };
-    std::conditional_t<detail::any_traced<A, B>, detail::traced_t<vector>, vector> result{};
-    for (std::size_t i = 0; i < detail::width_of<vector>; ++i)
-        detail::assign_member(result.s[i], apply(component(a, i), component(b, i)));
-    return result;
-}
 
 RILL_DETAIL_COMPONENTWISE(+)
 RILL_DETAIL_COMPONENTWISE(-)
@@ -61,7 +30,7 @@ RILL_DETAIL_COMPONENTWISE(/)
 
 template <detail::any_vector V>
 auto operator-(const V& v) {
-    return componentwise(v, v, [](const auto& x, const auto&) { return -x; });
+    return detail::componentwise([](const auto& x) { return -x; }, v);
 }
 
 } // namespace vector_operators

@@ -55,7 +55,7 @@ public:
             piece_ = tile();
             append(merge_paths_text).append(merge_tile_text);
             use_prefetch(*this, which);
-            first_epoch_ = use_status_words(*this, 1, most_passes);
+            first_epoch_ = use_status_words(*this, 2, most_passes);
         }
         if (which == engine::merge_sort) append(is_on(schedule::cpu) ? sort_chunk_text : sort_tile_text);
         scratch("splits", type_of<std::uint64_t>(), divide_up(size(), piece_) + 1);

@@ -78,7 +78,8 @@ inline constexpr std::uint32_t last_epoch = (std::uint32_t{1} << (64 - status_pa
 /// A status word with an empty payload.
 constexpr std::uint64_t stamped(std::uint32_t epoch) { return std::uint64_t{epoch} << status_payload_bits; }
 
-/// `$status` points to `count` status words, none of which has any of the `epochs` epochs from the one given.
+/// `$status` points to `count` status words, none of which has any of the `epochs` epochs from the one given. The first
+/// word is the counter that hands out tiles, and is zero between launches.
 inline std::uint32_t use_status_words(engine_kernel& kernel, std::size_t count, std::size_t epochs) {
     scratch_block& status = kernel.scratch("status", type_of<std::uint64_t>(), count, scratch_kind::status);
     if (status.epoch == 0 || status.epoch + epochs > last_epoch) {

@@ -11,6 +11,7 @@ namespace rill::detail {
 /// Each work-item merges ROWS consecutive outputs. ROWS is odd, which keeps them in different banks.
 inline constexpr kernel_text merge_tile_text = R"(
 #define ID ((uint)get_local_id(0))
+#define DISORDER $status[1]
 #define STAGED(i) memory->items[i]
 RUNS(tile_runs, uint);
 
@@ -73,7 +74,7 @@ KERNEL find_splits($parameters) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ID == GROUP - 1 || tile * TILE >= $size) return;
     $splits[tile] = split;
-    if (at + TILE < runs.end && splits[ID + 1] - split > TILE) *$status = $stamp;
+    if (at + TILE < runs.end && splits[ID + 1] - split > TILE) DISORDER = $stamp;
 }
 
 RILL_INLINE void prefetch_tile($parameters, const ulong tile) {
@@ -89,7 +90,7 @@ KERNEL merge_runs($parameters) {
     const runs_t runs = runs_of_piece($arguments, tile);
     const uint size = min((ulong)TILE, runs.end - at);
     const ulong split = $splits[tile], next_split = $splits[tile + 1];
-    const bool has_splits = get_num_groups(0) > 1 && *$status != $stamp;
+    const bool has_splits = get_num_groups(0) > 1 && DISORDER != $stamp;
     const ulong a = has_splits ? split : min(at, runs.middle);
     const ulong a_end = at + size == runs.end ? runs.middle : has_splits ? next_split : min(at + size, runs.middle);
     const ulong b = runs.middle + (at - a);
