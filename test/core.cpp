@@ -26,7 +26,9 @@ BOOST_AUTO_TEST_CASE(the_default_device_is_listed_and_describes_itself) {
     BOOST_TEST(std::ranges::count(system::devices(), chosen) == 1);
     BOOST_TEST(std::ranges::count(system::platforms(), chosen.platform()) == 1);
     BOOST_TEST(std::ranges::count(chosen.platform().devices(chosen.type()), chosen) == 1);
-    BOOST_TEST(chosen.platform().device_count(CL_DEVICE_TYPE_CUSTOM) == 0U);
+    const auto is_accelerator = [](const rill::device& each) { return (each.type() & rill::device::accelerator) != 0; };
+    const auto accelerators = std::ranges::count_if(chosen.platform().devices(), is_accelerator);
+    BOOST_TEST(std::cmp_equal(chosen.platform().device_count(rill::device::accelerator), accelerators));
 
     BOOST_TEST(chosen.version().starts_with("OpenCL "));
     BOOST_TEST(chosen.name().find('\0') == std::string::npos);

@@ -1,7 +1,7 @@
 // Selection: parts of the order that `sort` would give, for a few passes over the data.
 //
 // A sorted sample yields two pivots that almost surely enclose the rank wanted, and only what lies between them is
-// sorted. Ties go by position, so equal elements are no harder than distinct ones. These calls wait for the device.
+// sorted. An unlucky sample costs time, never the answer. These calls wait for the device.
 #pragma once
 
 #include <rill/algorithm/sort.hpp>
@@ -14,20 +14,10 @@ namespace detail {
 /// Below this size, sorting everything takes less time than the launches of a selection.
 inline constexpr std::size_t least_selected_size = std::size_t{1} << 16;
 
-/// A place in the order of elements and their positions, or one of its two ends.
 template <class T>
 struct pivot {
     T value{};
     std::size_t position = 0;
-    int end = 0; ///< -1: before everything; 1: after everything
-
-    /// 1 if the enumerated element `entry` comes after it, else 0.
-    traced<int> is_passed_by(const auto& entry, const auto& before) const {
-        const auto own = convert<T>(value);
-        const auto& x = std::get<1>(entry);
-        const auto later = where(before(x, own), 0, before(own, x) | (std::get<0>(entry) > position));
-        return rill::clamp(later - end, 0, 1);
-    }
 };
 
 /// Two pivots, and about how many elements lie between them.
@@ -52,10 +42,10 @@ bracket<value_t<V>> bracket_rank(const V& range, std::size_t rank, const Compare
     sort_by_key_function{}(values, positions.begin(), compare, where.queue());
 
     const auto pivot_at = [&](double sample_rank) {
-        pivot<T> found{.end = sample_rank < 0 ? -1 : sample_rank >= static_cast<double>(size) ? 1 : 0};
-        if (found.end != 0) return found;
-        download(slice(values, static_cast<std::size_t>(sample_rank), 1), &found.value, where.queue());
-        download(slice(positions, static_cast<std::size_t>(sample_rank), 1), &found.position, where.queue());
+        const auto at = static_cast<std::size_t>(std::clamp(sample_rank, 0.0, static_cast<double>(size - 1)));
+        pivot<T> found;
+        download(slice(values, at, 1), &found.value, where.queue());
+        download(slice(positions, at, 1), &found.position, where.queue());
         return found;
     };
     const double share = static_cast<double>(rank) / static_cast<double>(range.size());
@@ -63,11 +53,21 @@ bracket<value_t<V>> bracket_rank(const V& range, std::size_t rank, const Compare
     return {pivot_at(middle - margin), pivot_at(middle + margin), static_cast<std::size_t>(2 * margin) * stride};
 }
 
-/// The elements of `range`, in their order, that come after exactly `count` of the `pivots`.
-template <view V, class Compare, class... Pivots>
-auto passing(int count, const V& range, const Compare& compare, const Pivots&... pivots) {
+/// The elements of `range`, in their order, that are before both pivots (`side` 0), after both (2), or neither (1).
+template <view V, class Compare>
+auto on_side(int side, const V& range, const bracket<value_t<V>>& around, const Compare& compare) {
+    return range | views::filter([=, before = sort_order_of<value_t<V>>(compare)](const auto& x) {
+               return 1 - before(x, lift(around.low.value)) + before(lift(around.high.value), x) == side;
+           });
+}
+
+/// The elements of `range`, in their order, that a stable sort would not put after `last`.
+template <view V, class Compare>
+auto up_to(const pivot<value_t<V>>& last, const V& range, const Compare& compare) {
     const auto is_wanted = [=, before = sort_order_of<value_t<V>>(compare)](const auto& entry) {
-        return (pivots.is_passed_by(entry, before) + ...) == count;
+        const auto& x = std::get<1>(entry);
+        const auto bound = lift(last.value);
+        return where(std::get<0>(entry) > last.position, before(x, bound), !before(bound, x));
     };
     return views::enumerate(range) | views::filter(is_wanted) |
            views::transform([](const auto& entry) { return std::get<1>(entry); });
@@ -84,8 +84,8 @@ struct nth_element_function {
         const auto around = bracket_rank(copy, nth, compare, where);
         const auto wanted = advanced(range.begin(), nth);
         auto first = range.begin();
-        for (int count = 0; count <= 2; ++count) {
-            const auto last = run_compact(passing(count, copy, compare, around.low, around.high), first, queue);
+        for (int side = 0; side <= 2; ++side) {
+            const auto last = run_compact(on_side(side, copy, around, compare), first, queue);
             if (first <= wanted && wanted < last) sort_function{}(between(first, last), compare, queue);
             first = last;
         }
@@ -126,7 +126,7 @@ private:
         if (in.size() >= least_selected_size && count < in.size() / 2) {
             const auto around = bracket_rank(in, count, compare, where);
             const auto room = scratch_view<value_t<V>>(where, std::min(in.size(), count + 2 * around.expected_size));
-            const std::size_t size = compact(passing(0, in, compare, around.high), room, where.queue());
+            const std::size_t size = compact(up_to(around.high, in, compare), room, where.queue());
             if (size >= count && size <= room.size()) return slice(room, 0, size);
         }
         return scratch_copy(in, where);
