@@ -19,7 +19,7 @@ inline constexpr kernel_text radix_bins_text = R"(
     RILL_UNROLL for (uint k = 0, digit = ID * SHARE; k < SHARE; ++k, ++digit) if (GROUP * SHARE == DIGITS || digit < DIGITS)
 #define SHARE ((DIGITS + GROUP - 1) / GROUP)
 
-RILL_INLINE uint digit_of(const key_bits key, const uint pass) { return (uint)(ordered(key) >> 8 * pass) % DIGITS; }
+RILL_INLINE uint digit_of(const key_bits key, const uint pass) { return (uint)(ordered(key) >> 8 * pass % KEY_WIDTH) % DIGITS; }
 )";
 
 inline constexpr kernel_text rank_by_votes_text = R"(
@@ -140,7 +140,11 @@ typedef struct {
     union { key_bits keys[TILE]; staged_t values[$has_values ? TILE : 1]; } staged;
 } tile_memory;
 
-#define FILLED_ROWS ($skips_rows ? (size + GROUP - 1) / GROUP : ROWS)
+// A lone tile makes an even number of passes, so that the data ends where it began. If `is_lean`, it
+// ranks only the rows that it fills, and keys without values stay in local memory from one pass to the next.
+#define LONE_PASSES max(2u, (uint)sizeof(key_bits))
+#define STAYS_STAGED ($is_lean && !$has_values)
+#define FILLED_ROWS ($is_lean ? (size + GROUP - 1) / GROUP : ROWS)
 #define EACH_ROW(r) EACH(r, ROWS) if (r < FILLED_ROWS)
 
 // The last tile is padded with keys that rank behind all of its own.
@@ -149,7 +153,8 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
     const side_t from = side_at($arguments, from_spare, (ulong)tile * TILE), to = side_at($arguments, !from_spare, 0);
     const uint size = min((ulong)TILE, $size - (ulong)tile * TILE), own = TEAM * 32 * FILLED_ROWS + ID % 32;
     key_bits keys[ROWS];
-    if (size == TILE) EACH(r, ROWS) keys[r] = from.keys[own + 32 * r];
+    if (STAYS_STAGED && pass > 0) EACH_ROW(r) keys[r] = memory->staged.keys[own + 32 * r];
+    else if (size == TILE) EACH(r, ROWS) keys[r] = from.keys[own + 32 * r];
     else EACH_ROW(r) keys[r] = own + 32 * r < size ? from.keys[own + 32 * r] : LAST_KEY;
 
     // Counting comes before ranking, so that later tiles rarely wait.
@@ -185,6 +190,7 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    if (STAYS_STAGED && pass + 1 < LONE_PASSES) return;
     sum_t places[ROWS];
     EACH_ROW(r) {
         const key_bits key = memory->staged.keys[r * GROUP + ID];
@@ -199,12 +205,12 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
 }
 )";
 
-/// One group makes all passes. Their number is even, so the data ends where it began.
+/// One group makes all passes.
 inline constexpr kernel_text lone_tile_kernel_text = R"(
 KERNEL sort_alone($parameters) {
     __local tile_memory memory;
-    for (uint pass = 0; pass < max(2u, (uint)sizeof(key_bits)); ++pass) {
-        sort_tile($arguments, 0, pass % sizeof(key_bits), pass % 2, &memory, false);
+    for (uint pass = 0; pass < LONE_PASSES; ++pass) {
+        sort_tile($arguments, 0, pass, pass % 2, &memory, false);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 }
@@ -328,7 +334,7 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
 
     use_group_scan(kernel);
     kernel.append(radix_bins_text).append(votes ? rank_by_votes_text : rank_by_masks_text);
-    kernel.constant("stages_values", stages_values).constant("skips_rows", alone && votes);
+    kernel.constant("stages_values", stages_values).constant("is_lean", alone && votes);
     if (alone) {
         kernel.append(lone_tile_text).append(radix_tile_text).append(lone_tile_kernel_text);
         return kernel.launch_groups("sort_alone", 1);
