@@ -9,7 +9,7 @@
 namespace perf {
 namespace {
 
-constexpr int close_race_budgets = 5;
+constexpr int turns = 10, close_race_budgets = 5;
 
 std::ostream& operator<<(std::ostream& out, const digest& d) {
     return out << d.size << " elements with checksum " << d.checksum;
@@ -81,17 +81,21 @@ private:
 
 std::vector<timing> race(std::span<const contender> entrants, workspace& space, std::size_t rows,
                          const outcome& expected, seconds budget) {
-    // Ordinarily each entrant runs undisturbed: taking turns would add switches between CUDA and OpenCL contexts.
-    const bool take_turns = !entrants.empty() && entrants.front().subject.close_race;
     std::vector<lane> lanes;
-    for (const contender& entrant : entrants) {
-        lane& current = lanes.emplace_back(entrant, space, rows, expected);
-        while (!take_turns && current.wants_more(budget)) current.sample();
-    }
+    lanes.reserve(entrants.size());
+    for (const contender& entrant : entrants) lanes.emplace_back(entrant, space, rows, expected);
 
-    auto unfinished = [&](const lane& l) { return l.wants_more(close_race_budgets * budget); };
-    while (take_turns && std::ranges::any_of(lanes, unfinished))
-        for (lane& l : lanes) l.sample();
+    // Entrants take turns, since a machine's speed drifts. A turn is many calls, unless the race is close: a switch
+    // between libraries costs a change of GPU context, or leaves another pool's threads spinning.
+    if (!entrants.empty() && entrants.front().subject.close_race) {
+        const auto unfinished = [&](const lane& l) { return l.wants_more(close_race_budgets * budget); };
+        while (std::ranges::any_of(lanes, unfinished))
+            for (lane& l : lanes) l.sample();
+    } else {
+        for (int turn = 1; turn <= turns; ++turn)
+            for (lane& l : lanes)
+                while (l.wants_more(budget * turn / turns)) l.sample();
+    }
 
     std::vector<timing> timings;
     timings.reserve(lanes.size());

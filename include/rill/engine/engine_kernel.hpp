@@ -81,8 +81,8 @@ public:
     /// Divides the input for the `cpu` schedule, and gives the number of chunks: at least one.
     std::size_t use_chunks(engine which, std::size_t element_size) {
         constexpr std::size_t block_bytes = 512;
-        const std::size_t wanted =
-            std::clamp<std::size_t>(size_ / tuning_of(which).least_chunk, 1, traits().compute_units * chunks_per_core);
+        const std::size_t wanted = std::clamp<std::size_t>(size_ / tuning_of(which).least_chunk, 1,
+                                                           traits().compute_units * tuning_of(which).chunks_per_core);
         const std::size_t block = std::bit_floor(std::max<std::size_t>(1, block_bytes / element_size));
         const std::size_t chunk_size = std::max<std::size_t>(1, divide_up(divide_up(size_, wanted), block)) * block;
         append(chunk_text).constant("block", block).argument("chunk_size", std::uint64_t{chunk_size});

@@ -37,28 +37,26 @@ struct tile_tuning {
 struct engine_tuning {
     std::array<tile_tuning, 3> tiles; ///< by `hardware`
     std::size_t least_chunk;          ///< on the `cpu` schedule, in elements
+    std::size_t chunks_per_core; ///< at most. PoCL gives one core a chunk more than its share, so they must be small
 };
 
 /// By `engine`. It can be changed between calls, which is how shapes are swept.
 // clang-format off
 inline std::array<engine_tuning, 11> tuning_table{{
-    //  nvidia                 other_gpu            other            least_chunk
-    {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10},  // map
-    {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15},  // reduce
-    {{{{256,  64, 16,  0},    {256,  32,  8, 0},   {32, 32, 8, 0}}},   1 << 15},  // fold
-    {{{{128, 256, 64,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // scan
-    {{{{128, 256, 64,  2},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15},  // compact
-    {{{{256,  64,  8,  0},    {256,  64,  8, 0},   {32, 32, 8, 0}}},   1 << 12},  // expand
-    {{{{384, 132, 22,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15},  // radix
-    {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15},  // radix_pairs
-    {{{{512,  48, 12,  0},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15},  // lone_radix
-    {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14},  // merge
-    {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12},  // merge_sort
+    //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
+    {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
+    {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // reduce
+    {{{{256,  64, 16,  0},    {256,  32,  8, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // fold
+    {{{{128, 256, 64,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // scan
+    {{{{128, 256, 64,  2},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // compact
+    {{{{256,  64,  8,  0},    {256,  64,  8, 0},   {32, 32, 8, 0}}},   1 << 12,     64},  // expand
+    {{{{384, 132, 22,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix
+    {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_pairs
+    {{{{512,  48, 12,  0},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // lone_radix
+    {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
+    {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
 }};
 // clang-format on
-
-/// More chunks than cores even out their speeds.
-inline constexpr std::size_t chunks_per_core = 8;
 
 /// A tile's function is inlined once for each element held, so long functions get fewer elements.
 inline constexpr std::size_t most_unrolled_instructions = 8192;
