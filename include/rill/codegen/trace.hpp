@@ -5,6 +5,7 @@
 #include <rill/codegen/device_type.hpp>
 #include <rill/runtime/storage.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 namespace rill::detail {
@@ -134,6 +135,11 @@ struct trace {
     std::uint64_t authors = 0;
 
     const instruction& operator[](node at) const { return instructions[at]; }
+
+    std::size_t streamed_reads() const {
+        const auto is_load = [](const instruction& each) { return each.code == op::stream_load; };
+        return static_cast<std::size_t>(std::count_if(instructions.begin(), instructions.end(), is_load));
+    }
 
     /// Null if no memory is touched.
     const storage* first_memory() const {

@@ -65,12 +65,18 @@ KERNEL reduce_totals($parameters) {
 )";
 
 /// A compiler regroups an integer operator by itself. For others, a block of separate sums fills the vector registers.
+/// A core fetches more when it reads several places at once, so a lone stream is walked on several `$fronts`.
 inline constexpr kernel_text reduce_chunk_text = R"(
 KERNEL reduce($parameters) {
     const ulong end = CHUNK_END;
     ulong i = CHUNK_BEGIN;
     $sum sum = $identity;
-#if !$is_integer
+#if $is_integer && $fronts > 1
+    const ulong apart = (end - i) / ($fronts * BLOCK) * BLOCK;
+    for (const ulong stop = i + apart; i < stop; ++i)
+        RILL_UNROLL for (uint k = 0; k < $fronts; ++k) sum = $combine(sum, $in(i + k * apart));
+    i += ($fronts - 1) * apart;
+#elif !$is_integer
     $sum sums[BLOCK];
     for (uint j = 0; j < BLOCK; ++j) sums[j] = sum;
     for (; i + BLOCK <= end; i += BLOCK)
@@ -94,6 +100,7 @@ inline void launch_reduce(engine_kernel& kernel, const device_type* sum) {
     if (kernel.is_on(schedule::cpu)) {
         groups = kernel.use_chunks(engine::reduce, sum->size);
         kernel.append(reduce_chunk_text).constant("is_integer", sum->is_integer());
+        kernel.constant("fronts", kernel.recorded().streamed_reads() == 1 ? 3 : 1);
         kernel.scratch("totals", sum, groups);
     } else {
         const device_traits& traits = kernel.traits();
