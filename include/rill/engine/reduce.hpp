@@ -100,7 +100,7 @@ inline void launch_reduce(engine_kernel& kernel, const device_type* sum) {
     if (kernel.is_on(schedule::cpu)) {
         groups = kernel.use_chunks(engine::reduce, sum->size);
         kernel.append(reduce_chunk_text).constant("is_integer", sum->is_integer());
-        kernel.constant("fronts", kernel.recorded().streamed_reads() == 1 ? 3 : 1);
+        kernel.constant("fronts", kernel.recorded().streamed_reads() == 1 ? 4 : 1);
         kernel.scratch("totals", sum, groups);
     } else {
         const device_traits& traits = kernel.traits();

@@ -6,21 +6,22 @@
 namespace rill::detail {
 
 inline constexpr kernel_text merge_chunk_text = R"(
-// Merges [a, a_end) and [b, b_end) to `at` without a branch on the data. Working from both ends gives the core two
-// chains of loads that do not wait for each other. Each end stays within its half of what is left of either run.
-#define MERGE(READ, WRITE, runs, a, a_end, b, b_end, at)                                            \
-    for (ulong steps; (steps = min(a_end - a, b_end - b) / 2) > 0;) {                               \
-        ulong back = at + (a_end - a) + (b_end - b);                                                \
-        for (const ulong stop = at + steps; at < stop;) {                                           \
-            const item_t first_a = READ(false, a), last_a = READ(false, a_end - 1);                 \
-            const item_t first_b = READ(true, b), last_b = READ(true, b_end - 1);                   \
-            const bool takes_b = PASSES(runs, b, a, first_b, first_a);                              \
-            const bool takes_a = PASSES(runs, b_end - 1, a_end - 1, last_b, last_a);                \
-            WRITE(at++, takes_b ? first_b : first_a);                                               \
-            WRITE(--back, takes_a ? last_a : last_b);                                               \
-            a += !takes_b, b += takes_b, a_end -= takes_a, b_end -= !takes_a;                       \
-        }                                                                                           \
-    }                                                                                               \
+// Takes `steps` elements from each end of the merge of [a, a_end) and [b, b_end), which goes to `at`. It has no
+// branch on the data, and gives the core two chains of loads that do not wait for each other.
+#define MERGE_ENDS(READ, WRITE, steps)                                                              \
+    for (ulong back = at + (a_end - a) + (b_end - b), stop = at + steps; at < stop;) {              \
+        const item_t first_a = READ(false, a), last_a = READ(false, a_end - 1);                     \
+        const item_t first_b = READ(true, b), last_b = READ(true, b_end - 1);                       \
+        const bool takes_b = PASSES(runs, b, a, first_b, first_a);                                  \
+        const bool takes_a = PASSES(runs, b_end - 1, a_end - 1, last_b, last_a);                    \
+        WRITE(at++, takes_b ? first_b : first_a);                                                   \
+        WRITE(--back, takes_a ? last_a : last_b);                                                   \
+        a += !takes_b, b += takes_b, a_end -= takes_a, b_end -= !takes_a;                           \
+    }
+
+// All of that merge. Each end stays within its half of what is left of either run.
+#define MERGE(READ, WRITE)                                                                          \
+    for (ulong steps; (steps = min(a_end - a, b_end - b) / 2) > 0;) MERGE_ENDS(READ, WRITE, steps)  \
     while (a < a_end && b < b_end) {                                                                \
         const item_t first_a = READ(false, a), first_b = READ(true, b);                             \
         const bool takes_b = PASSES(runs, b, a, first_b, first_a);                                  \
@@ -29,6 +30,7 @@ inline constexpr kernel_text merge_chunk_text = R"(
     }                                                                                               \
     while (a < a_end) WRITE(at++, READ(false, a++));                                                \
     while (b < b_end) WRITE(at++, READ(true, b++));
+
 #define SOURCE(in_second_run, i) source($arguments, in_second_run, i)
 #define TARGET(i, x) target($arguments, i, x)
 
@@ -47,7 +49,7 @@ KERNEL merge_runs($parameters) {
     const ulong end = min(at + $piece_size, runs.end);
     ulong a = at > runs.begin ? $splits[CHUNK] : at, a_end = end < runs.end ? $splits[CHUNK + 1] : runs.middle;
     ulong b = runs.middle + (at - a), b_end = runs.middle + (end - a_end);
-    MERGE(SOURCE, TARGET, runs, a, a_end, b, b_end, at)
+    MERGE(SOURCE, TARGET)
 }
 )";
 
@@ -78,8 +80,14 @@ RILL_INLINE void sort_stretch($parameters, const ulong begin, const ulong end) {
     const runs_t runs = {begin, begin, end, begin, end};
     for (ulong width = FIRST_RUN; width < end - begin; width *= 2, in_spare = !in_spare) {
         for (ulong first = begin; first < end; first += 2 * width) {
+            // Runs of one length need no checks of bounds. If the two ends do not meet, the comparator is at fault.
+            if (first + 2 * width <= end) {
+                ulong at = first, a = first, a_end = first + width, b = a_end, b_end = b + width;
+                MERGE_ENDS(THIS_SIDE, OTHER_SIDE, width)
+                if (a == a_end) continue;
+            }
             ulong at = first, a = first, a_end = min(first + width, end), b = a_end, b_end = min(first + 2 * width, end);
-            MERGE(THIS_SIDE, OTHER_SIDE, runs, a, a_end, b, b_end, at)
+            MERGE(THIS_SIDE, OTHER_SIDE)
         }
     }
 }

@@ -153,9 +153,13 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
     const side_t from = side_at($arguments, from_spare, (ulong)tile * TILE), to = side_at($arguments, !from_spare, 0);
     const uint size = min((ulong)TILE, $size - (ulong)tile * TILE), own = TEAM * 32 * FILLED_ROWS + ID % 32;
     key_bits keys[ROWS];
-    if (STAYS_STAGED && pass > 0) EACH_ROW(r) keys[r] = memory->staged.keys[own + 32 * r];
-    else if (size == TILE) EACH(r, ROWS) keys[r] = from.keys[own + 32 * r];
-    else EACH_ROW(r) keys[r] = own + 32 * r < size ? from.keys[own + 32 * r] : LAST_KEY;
+    if (STAYS_STAGED && pass > 0) {
+        EACH_ROW(r) keys[r] = memory->staged.keys[own + 32 * r];
+    } else if (size == TILE) {
+        EACH(r, ROWS) keys[r] = from.keys[own + 32 * r];
+    } else {
+        EACH_ROW(r) keys[r] = own + 32 * r < size ? from.keys[own + 32 * r] : LAST_KEY;
+    }
 
     // Counting comes before ranking, so that later tiles rarely wait.
     clear_bins(&memory->rank);
