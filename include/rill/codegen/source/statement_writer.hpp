@@ -78,6 +78,10 @@ private:
             if (trace_[start].type) names_[start] = names_[trace_[end - 1].b];
             return;
         }
+        if (trace_[start].type == type_of<bool>() && is_cheap_and_harmless(start + 1, end)) {
+            names_[start] = write_all_paths(start + 1);
+            return;
+        }
         names_[start] = fresh_name(start);
         if (trace_[start].type) line(types_.value(trace_[start].type), ' ', names_[start], ';');
         open("do");
@@ -90,6 +94,30 @@ private:
     bool has_fork(node at, node end) const {
         while (at < end && trace_[at].code != op::fork) at = next(at);
         return at < end;
+    }
+
+    bool is_cheap_and_harmless(node at, node end) const {
+        constexpr node most_instructions = 48;
+        const auto is_harmless = [&](const instruction& in) {
+            if (in.code == op::cast) return trace_[in.a].type->kind != kinds::floating || !in.type->is_integer();
+            const bool is_control = in.code == op::fork || in.code == op::otherwise || in.code == op::yield;
+            return is_control || (in.code <= op::member && in.code != op::divide && in.code != op::remainder);
+        };
+        const auto first = trace_.instructions.begin();
+        return end - at <= most_instructions && std::all_of(first + at, first + end, is_harmless);
+    }
+
+    /// Computes both sides of every fork and gives the name of the answer. A short comparator or predicate on random
+    /// data costs less that way than a CPU's mispredicted branch.
+    std::string write_all_paths(node at) {
+        while (trace_[at].code != op::fork && trace_[at].code != op::yield) write(at++);
+        const instruction& in = trace_[at];
+        if (in.code == op::yield) return names_[in.b];
+        const std::string if_true = write_all_paths(at + 1),
+                          if_false = write_all_paths(static_cast<node>(in.detail) + 1);
+        line("const bool ", fresh_name(at), " = (", names_[in.a], " & ", if_true, ") | (!", names_[in.a], " & ",
+             if_false, ");");
+        return fresh_name(at);
     }
 
     /// Only the shorter side of a fork is nested, which keeps a thousand paths within a compiler's limit on depth.
