@@ -42,7 +42,7 @@ std::size_t longest_line(const bytes& text, const rill::vector<std::size_t>& new
     const auto length_of = [chars = rill::span(text), ends = rill::span(newlines)](auto line) {
         const auto start = line == 0 ? line : ends[line - 1] + 1;
         if (line == ends.size()) return chars.size() - start;
-        const auto end = ends[line];
+        const auto& end = ends[line];
         return end - start - (end > start && chars[end - 1] == '\r');
     };
     const auto lengths = views::iota(std::size_t{0}, newlines.size() + 1) | views::transform(length_of);

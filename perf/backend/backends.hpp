@@ -21,7 +21,7 @@ void add_rill(roster& contenders);
 void add_std_sequential(roster& contenders);
 void add_std_parallel(roster& contenders);
 void add_vqsort(roster& contenders);
-void add_boost_compute(roster& contenders, cl_device_id device);
+void add_boost_compute(roster& contenders, cl_device_id id);
 
 // Returns the CUDA device's name. Throws std::runtime_error, and adds nothing, if Thrust cannot run here.
 std::string add_thrust(roster& contenders);

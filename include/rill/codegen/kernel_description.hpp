@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/codegen/trace.hpp>
+#include <rill/runtime/device_traits.hpp>
 #include <rill/runtime/disk_cache.hpp>
 
 namespace rill {

@@ -4,6 +4,7 @@
 #include <rill/codegen/trace.hpp>
 #include <rill/runtime/device_traits.hpp>
 
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
