@@ -2,24 +2,22 @@ find_package(benchmark REQUIRED)
 find_package(hwy REQUIRED CONFIG)
 find_package(TBB REQUIRED)
 
-add_executable(rill_perf
-    main.cpp
-    tracing.cpp
-    backend/boost_compute.cpp
-    backend/rill.cpp
-    backend/std.cpp
-    backend/vqsort.cpp
-    harness/options.cpp
-    harness/parallel.cpp
-    harness/race.cpp
-    harness/suite.cpp
-    harness/table.cpp)
+set(RILL_PERF_SOURCES "*/*" CACHE STRING "Which files of perf/cases to build, such as sorting/* or basic/rill;basic/std")
+foreach(suffix cpp cu)
+    list(TRANSFORM RILL_PERF_SOURCES REPLACE ".+" "cases/\\0.${suffix}" OUTPUT_VARIABLE patterns)
+    file(GLOB cases_${suffix} CONFIGURE_DEPENDS ${patterns})
+endforeach()
+
+file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp)
+add_executable(rill_perf main.cpp backend/rill.cpp ${harness} ${cases_cpp})
 target_include_directories(rill_perf PRIVATE .)
 target_link_libraries(rill_perf PRIVATE rill::rill benchmark::benchmark Boost::headers hwy::hwy_contrib TBB::tbb)
-set_source_files_properties(backend/boost_compute.cpp PROPERTIES COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
+file(GLOB boost_cases cases/*/boost_compute.cpp)
+set_source_files_properties(${boost_cases} PROPERTIES COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
 
 # libstdc++ implements the "unseq" of par_unseq with OpenMP's simd pragmas, which are ignored without this flag.
-set_source_files_properties(backend/std.cpp PROPERTIES
+file(GLOB std_cases cases/*/std.cpp)
+set_source_files_properties(${std_cases} PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fopenmp-simd>)
 
 include(CheckLanguage)
@@ -31,7 +29,7 @@ if(CMAKE_CUDA_COMPILER)
     enable_language(CUDA)
 
     # A target of its own keeps the host compiler's options away from nvcc.
-    add_library(rill_perf_thrust STATIC backend/thrust.cu)
+    add_library(rill_perf_thrust OBJECT backend/thrust.cu ${cases_cu})
     target_include_directories(rill_perf_thrust PRIVATE .)
     # CMake knows nvcc's C++20 flag only from 3.25.2 on.
     target_compile_options(rill_perf_thrust PRIVATE -std=c++20)

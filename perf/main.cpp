@@ -1,6 +1,5 @@
 // rill_perf: one set of cases, run through Rill and its rivals. It fails if any of them gives a wrong result.
 #include "backend/backends.hpp"
-#include "cases.hpp"
 #include "harness/options.hpp"
 #include "harness/suite.hpp"
 #include "harness/table.hpp"
@@ -18,20 +17,22 @@ int run(options chosen) {
     if (chosen.log2_sizes.empty()) chosen.log2_sizes = {12, device.is_gpu ? 28 : 24};
 
     roster contenders;
-    if (chosen.wants("rill")) add_rill(contenders);
-    if (chosen.wants("std")) add_std_sequential(contenders);
-    if (chosen.wants("par")) add_std_parallel(contenders);
-    if (chosen.wants("vqsort")) add_vqsort(contenders);
-    if (chosen.wants("boost")) add_boost_compute(contenders, device.id);
+    const auto enter = [&](std::string_view backend) {
+        for (const entry& each : entry::all())
+            if (each.backend == backend) each.add(contenders);
+    };
+    for (const char* backend : {"rill", "std", "par", "vqsort", "boost"})
+        if (chosen.wants(backend)) enter(backend);
     if (chosen.wants("thrust")) {
         try {
-            devices += " (Thrust: " + add_thrust(contenders) + ')';
+            devices += " (Thrust: " + thrust_device() + ')';
+            enter("thrust");
         } catch (const std::runtime_error& error) {
             std::cerr << "Skipping Thrust: " << error.what() << '\n';
         }
     }
 
-    suite benchmarks(contenders, cases::device_copy.name, chosen.budget);
+    suite benchmarks(contenders, yardstick, chosen.budget);
     for (const int log2_size : chosen.log2_sizes) benchmarks.register_size(log2_size);
 
     table_reporter table(devices, contenders);

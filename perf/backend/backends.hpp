@@ -1,4 +1,5 @@
-// The libraries under test. Each has a translation unit of its own, and enters the cases that it can run.
+// The libraries under test. Each folder of cases/ is a family: its cases.hpp gives each case's operands and the host
+// model that all must match, and each library has a source file there that enters the cases that it can run.
 #pragma once
 
 #include "harness/contender.hpp"
@@ -17,13 +18,23 @@ struct opencl_device {
 // The device that Rill runs on.
 opencl_device rill_device();
 
-void add_rill(roster& contenders);
-void add_std_sequential(roster& contenders);
-void add_std_parallel(roster& contenders);
-void add_vqsort(roster& contenders);
-void add_boost_compute(roster& contenders, cl_device_id id);
+// The CUDA device's name. Throws std::runtime_error if Thrust cannot run here.
+std::string thrust_device();
 
-// Returns the CUDA device's name. Throws std::runtime_error, and adds nothing, if Thrust cannot run here.
-std::string add_thrust(roster& contenders);
+// The case that measures the driver's own buffer copy, with which each case's bandwidth is compared.
+inline constexpr std::string_view yardstick = "device_copy";
+
+// A static one announces the function that adds a backend's contenders for one family of cases.
+struct entry {
+    entry(std::string_view backend, void (*add)(roster&)) : backend(backend), add(add) { all().push_back(*this); }
+
+    static std::vector<entry>& all() {
+        static std::vector<entry> entries;
+        return entries;
+    }
+
+    std::string_view backend;
+    void (*add)(roster&);
+};
 
 } // namespace perf

@@ -5,6 +5,6 @@
 
 namespace perf {
 
-std::string add_thrust(roster&) { throw std::runtime_error("this program was built without nvcc"); }
+std::string thrust_device() { throw std::runtime_error("this program was built without nvcc"); }
 
 } // namespace perf

@@ -18,7 +18,11 @@ enum class engine : std::uint8_t {
     radix_pairs,
     lone_radix,
     merge,
-    merge_sort
+    merge_sort,
+    find,
+    histogram,
+    segmented_reduce,
+    random
 };
 
 enum class hardware : std::uint8_t {
@@ -42,7 +46,7 @@ struct engine_tuning {
 
 /// By `engine`. It can be changed between calls, which is how shapes are swept.
 // clang-format off
-inline std::array<engine_tuning, 11> tuning_table{{
+inline std::array<engine_tuning, 15> tuning_table{{
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // reduce
@@ -55,6 +59,10 @@ inline std::array<engine_tuning, 11> tuning_table{{
     {{{{512,  48, 12,  0},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // lone_radix
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
+    {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // find
+    {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,      4},  // histogram
+    {{{{128, 128, 32,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // segmented_reduce
+    {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // random
 }};
 // clang-format on
 

@@ -1,7 +1,7 @@
 // The cases that sort, merge and select.
 #pragma once
 
-#include "sorting_inputs.hpp"
+#include "keys.hpp"
 
 #include <tuple>
 

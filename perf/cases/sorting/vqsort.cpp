@@ -1,8 +1,8 @@
 // Highway's vectorised quicksort, on one core.
 #include "backend/backends.hpp"
 #include "backend/host_platform.hpp"
+#include "cases.hpp"
 #include "harness/column.hpp"
-#include "sorting_cases.hpp"
 
 #include <hwy/contrib/sort/vqsort.h>
 #include <hwy/targets.h>
@@ -21,12 +21,13 @@ void add_column(roster& contenders, const char* heading, std::int64_t disabled_t
     c.add(cases::sort_short_keys, sort);
 }
 
-} // namespace
-
 // On some processors that have AVX-512, Highway is several times faster without it.
-void add_vqsort(roster& contenders) {
+void add(roster& contenders) {
     add_column(contenders, "vqsort", 0);
     add_column(contenders, "vqsort AVX2", HWY_AVX3 | HWY_AVX3_DL);
 }
 
+const entry entered("vqsort", add);
+
+} // namespace
 } // namespace perf

@@ -1,63 +1,16 @@
-// The system's Boost.Compute, in a context of its own on Rill's device.
-#include "backend/backends.hpp"
+// Boost.Compute's maps, folds and compactions.
+#include "backend/boost_compute.hpp"
 #include "cases.hpp"
-#include "harness/column.hpp"
-#include "sorting_cases.hpp"
 
 #include <boost/compute/algorithm.hpp>
 #include <boost/compute/algorithm/transform_if.hpp>
-#include <boost/compute/container/vector.hpp>
-#include <boost/compute/core.hpp>
 #include <boost/compute/iterator/zip_iterator.hpp>
-#include <boost/compute/lambda.hpp>
-#include <boost/compute/types/struct.hpp>
-
-BOOST_COMPUTE_ADAPT_STRUCT(record, record, (a, b, c, d))
 
 namespace perf {
 namespace {
 
-namespace bc = boost::compute;
-
-struct boost_platform {
-    template <class T>
-    using vector = bc::vector<T>;
-    static constexpr bool is_host = false;
-
-    template <class T>
-    auto allocate(std::size_t n) {
-        return std::make_shared<vector<T>>(n, queue.get_context());
-    }
-
-    template <class T>
-    void upload(const T* host, vector<T>& to) {
-        queue.enqueue_write_buffer(to.get_buffer(), 0, to.size() * sizeof(T), host);
-    }
-
-    template <class T>
-    void download(vector<T>& from, std::size_t n, T* host) {
-        if (n > 0) queue.enqueue_read_buffer(from.get_buffer(), 0, n * sizeof(T), host);
-    }
-
-    template <class T>
-    void copy(vector<T>& from, vector<T>& to) {
-        queue.enqueue_copy_buffer(from.get_buffer(), to.get_buffer(), 0, 0, from.size() * sizeof(T));
-    }
-
-    template <class T>
-    void fill_bytes(vector<T>& to, unsigned char byte) {
-        queue.enqueue_fill_buffer(to.get_buffer(), &byte, 1, 0, to.size() * sizeof(T));
-    }
-
-    void finish() { queue.finish(); }
-
-    bc::command_queue queue;
-};
-
 BOOST_COMPUTE_FUNCTION(word, affine_in_c, (word x), { return 3 * x + 1; });
 BOOST_COMPUTE_FUNCTION(bool, is_even_in_c, (word x), { return (x & 1) == 0; });
-BOOST_COMPUTE_FUNCTION(bool, by_a_then_b_in_c, (record x, record y),
-                       { return x.a < y.a || (x.a == y.a && x.b < y.b); });
 
 using lineitem = boost::tuple<int, int, int, int>;
 
@@ -77,12 +30,8 @@ bc::function<bc::long_(lineitem)> make_revenue() {
     return revenue;
 }
 
-} // namespace
-
-void add_boost_compute(roster& contenders, cl_device_id id) {
-    const bc::device device(id);
-    bc::command_queue q(bc::context(device), device);
-
+void add(roster& contenders) {
+    bc::command_queue q = boost_queue();
     column c(contenders, "Boost.Compute", boost_platform{q});
     c.add(cases::copy, [q](auto& in, auto& out) mutable { return bc::copy(in.begin(), in.end(), out.begin(), q); });
     c.add(cases::transform, [q](auto& in, auto& out) mutable {
@@ -117,18 +66,9 @@ void add_boost_compute(roster& contenders, cl_device_id id) {
                              bc::plus<bc::long_>(), q);
         return sum;
     });
-
-    // Its nth_element is left out, since one call builds dozens of programs.
-    const auto sort = [q](auto& keys) mutable { bc::sort(keys.begin(), keys.end(), q); };
-    c.add(cases::sort, sort);
-    c.add(cases::sort_by_key,
-          [q](auto& keys, auto& values) mutable { bc::sort_by_key(keys.begin(), keys.end(), values.begin(), q); });
-    c.add(cases::sort_64_bit, sort);
-    c.add(cases::sort_short_keys, sort);
-    c.add(cases::sort_structs, [q](auto& rows) mutable { bc::sort(rows.begin(), rows.end(), by_a_then_b_in_c, q); });
-    c.add(cases::merge, [q](auto& in, auto& out) mutable {
-        return bc::merge(in.begin(), middle_of(in), middle_of(in), in.end(), out.begin(), q);
-    });
 }
 
+const entry entered("boost", add);
+
+} // namespace
 } // namespace perf

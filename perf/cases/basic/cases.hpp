@@ -1,5 +1,4 @@
-// The cases, each with its operands and the host model that every backend must match.
-// To add one, describe it here and give it an `add` line in each backend that can run it.
+// The cases that map, fold and compact.
 #pragma once
 
 #include "harness/case.hpp"
@@ -95,9 +94,6 @@ inline outcome struct_transform(std::size_t n) {
 namespace cases {
 
 using words_to_words = case_of<words, output<word>>;
-
-// The driver's own buffer copy, against which each case's bandwidth is measured.
-constexpr words_to_words device_copy({"device_copy", model::copy});
 
 constexpr words_to_words copy({"copy", model::copy});
 constexpr words_to_words transform({"transform", model::transform});

@@ -1,11 +1,7 @@
 // The struct_transform case's lambda, which Rill both runs and traces on its own.
 #pragma once
 
-#include "inputs.hpp"
-
-#include <rill/rill.hpp>
-
-RILL_ADAPT_STRUCT(record, (a, b, c, d))
+#include "backend/rill.hpp"
 
 namespace perf {
 
