@@ -1,0 +1,43 @@
+// One fold for each segment of a range.
+#pragma once
+
+#include <rill/algorithm/forms.hpp>
+#include <rill/algorithm/offsets.hpp>
+#include <rill/engine/segmented_reduce.hpp>
+#include <rill/engine/transfer.hpp>
+
+namespace rill {
+namespace detail {
+
+struct segmented_reduce_function {
+    template <sized_device_range R, sized_device_range Offsets, device_output_iterator Out, plain_value T,
+              function_object Operator = std::plus<>>
+        requires std::integral<value_t<Offsets>>
+    Out operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
+                   optional_queue queue = {}) const {
+        using checked [[maybe_unused]] = result_t<Operator, T, T>;
+        const auto in = view_of(range);
+        const auto ends = view_of(offsets);
+        if (ends.size() < 2) return out;
+        const auto folds = counted(out, ends.size() - 1, "the output");
+        require_apart(in, folds);
+        require_apart(ends, folds, "the output overlaps the offsets");
+        if (!run_segmented_reduce(in, ends, folds, init, op, queue))
+            survey_offsets(ends, in.size(), "segmented_reduce", queue);
+        return advanced(out, folds.size());
+    }
+};
+
+} // namespace detail
+
+/// `segmented_reduce(range, offsets, out, init, op = std::plus<>{})` writes `init` folded with the elements between
+/// each two neighbouring offsets, and gives the end of what it wrote. It computes in the type of `init`. It regroups
+/// but never swaps operands, so `op` need only be associative, and the grouping is the same from run to run on one
+/// device. The time depends on the numbers of elements and segments, not on the lengths.
+///
+/// The offsets must ascend within the range. They are checked as they are used, so the call waits, and when it
+/// refuses them the output has been written with unspecified values. The output must not overlap an input.
+inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_reduce_function, std::plus<>>>
+    segmented_reduce;
+
+} // namespace rill
