@@ -1,35 +1,46 @@
 #pragma once
 
-#include <rill/core/context.hpp>
+#include <rill/core/memory_object.hpp>
 
 namespace rill {
 
 /// Untyped device memory. Copies share it.
-class buffer : public detail::handle<cl_mem, clRetainMemObject, clReleaseMemObject> {
+class buffer : public memory_object {
 public:
-    static constexpr cl_mem_flags read_write = CL_MEM_READ_WRITE;
-    static constexpr cl_mem_flags read_only = CL_MEM_READ_ONLY;
-    static constexpr cl_mem_flags write_only = CL_MEM_WRITE_ONLY;
-    static constexpr cl_mem_flags use_host_ptr = CL_MEM_USE_HOST_PTR;
-    static constexpr cl_mem_flags alloc_host_ptr = CL_MEM_ALLOC_HOST_PTR;
-    static constexpr cl_mem_flags copy_host_ptr = CL_MEM_COPY_HOST_PTR;
-
-    using handle::handle;
+    using memory_object::memory_object;
     buffer() = default;
 
+    /// New memory. `host_ptr` goes with the flags `use_host_ptr` and `copy_host_ptr`.
     buffer(const context& owner, std::size_t bytes, cl_mem_flags flags = read_write, void* host_ptr = nullptr)
-        : handle(detail::create("clCreateBuffer", clCreateBuffer, owner.get(), flags, bytes, host_ptr), false) {}
-
-    template <class T>
-    T get_info(cl_mem_info name) const {
-        return detail::info<T>("clGetMemObjectInfo", clGetMemObjectInfo, get(), name);
-    }
+        : memory_object(detail::create("clCreateBuffer", clCreateBuffer, owner.get(), flags, bytes, host_ptr), false) {}
 
     /// In bytes.
-    std::size_t size() const { return get() ? get_info<std::size_t>(CL_MEM_SIZE) : 0; }
-    context get_context() const { return context(get_info<cl_context>(CL_MEM_CONTEXT)); }
-    cl_mem_flags get_memory_flags() const { return get_info<cl_mem_flags>(CL_MEM_FLAGS); }
-    void* get_host_ptr() const { return get_info<void*>(CL_MEM_HOST_PTR); }
+    std::size_t size() const { return get_memory_size(); }
+
+    /// The most bytes that a buffer of this one's context may have.
+    std::size_t max_size() const { return get_context().get_device().max_memory_alloc_size(); }
+
+    /// New memory, into which a copy of these bytes is enqueued.
+    buffer clone(const command_queue& queue) const;
+
+    /// `bytes` of this memory from `origin`, which must be a multiple of the device's `base_address_alignment()`.
+    /// With `flags` of zero it has this buffer's. It keeps this memory alive, and may itself be divided.
+    buffer create_subbuffer(cl_mem_flags flags, std::size_t origin, std::size_t bytes) const {
+        if (origin > size() || bytes > size() - origin)
+            detail::refuse("a buffer of ", size(), " bytes has no ", bytes, " bytes from byte ", origin);
+        cl_mem parent = get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT);
+        if (parent && flags == 0) flags = flags_of_clone() & ~alloc_host_ptr;
+
+        const cl_buffer_region region{get_info<std::size_t>(CL_MEM_OFFSET) + origin, bytes};
+        cl_int status = CL_SUCCESS;
+        cl_mem made = clCreateSubBuffer(parent ? parent : get(), flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+        if (status == CL_MISALIGNED_SUB_BUFFER_OFFSET)
+            throw opencl_error(status, detail::concat("rill: a sub-buffer cannot start at byte ", origin,
+                                                      ", which is no multiple of ",
+                                                      get_context().get_device().base_address_alignment()));
+        detail::check(status, "clCreateSubBuffer");
+        return buffer(made, false);
+    }
 };
 
 } // namespace rill

@@ -1,75 +1,67 @@
 #pragma once
 
-#include <rill/core/event.hpp>
+#include <rill/core/commands/svm_commands.hpp>
 #include <rill/core/program.hpp>
 
 namespace rill {
 
 /// A sequence of commands for one device. Copies share it.
-class command_queue : public detail::handle<cl_command_queue, clRetainCommandQueue, clReleaseCommandQueue> {
+///
+/// Each `enqueue_` member ends in a list of events that its command waits for. Those for buffers, images and shared
+/// virtual memory are in the folder `commands`.
+class command_queue : public detail::svm_commands {
 public:
+    /// @name Properties, which combine with `|`
+    /// @{
     static constexpr cl_command_queue_properties enable_profiling = CL_QUEUE_PROFILING_ENABLE;
     static constexpr cl_command_queue_properties enable_out_of_order_execution = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    /// @}
 
-    using handle::handle;
+    using svm_commands::svm_commands;
     command_queue() = default;
 
 // The replacement of clCreateCommandQueue is missing from OpenCL 1.2 drivers.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    /// A new queue for `target`, which is one of `owner`'s devices.
     command_queue(const context& owner, const device& target, cl_command_queue_properties properties = 0)
-        : handle(detail::create("clCreateCommandQueue", clCreateCommandQueue, owner.get(), target.get(), properties),
-                 false) {}
+        : svm_commands(
+              detail::create("clCreateCommandQueue", clCreateCommandQueue, owner.get(), target.get(), properties),
+              false) {}
 #pragma GCC diagnostic pop
 
+    /// The answer of `clGetCommandQueueInfo`.
     template <class T>
     T get_info(cl_command_queue_info name) const {
         return detail::info<T>("clGetCommandQueueInfo", clGetCommandQueueInfo, get(), name);
     }
 
+    /// @name What it was made with
+    /// @{
     device get_device() const { return device(get_info<cl_device_id>(CL_QUEUE_DEVICE)); }
     context get_context() const { return context(get_info<cl_context>(CL_QUEUE_CONTEXT)); }
     cl_command_queue_properties get_properties() const { return get_info<std::uint64_t>(CL_QUEUE_PROPERTIES); }
+    /// @}
 
-    /// Returns when the bytes have arrived. Offsets and sizes are in bytes, here and below.
-    event enqueue_read_buffer(const buffer& from, std::size_t offset, std::size_t size, void* to,
-                              const wait_list& after = {}) const {
-        return enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, after, from.get(), blocking, offset, size, to);
-    }
+    /// Whether its device has at least this version of OpenCL.
+    bool check_device_version(int major, int minor) const { return get_device().check_version(major, minor); }
 
-    event enqueue_read_buffer_async(const buffer& from, std::size_t offset, std::size_t size, void* to,
-                                    const wait_list& after = {}) const {
-        return enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, after, from.get(), at_once, offset, size, to);
-    }
-
-    /// Returns when `from` may be reused.
-    event enqueue_write_buffer(const buffer& to, std::size_t offset, std::size_t size, const void* from,
-                               const wait_list& after = {}) const {
-        return enqueue("clEnqueueWriteBuffer", clEnqueueWriteBuffer, after, to.get(), blocking, offset, size, from);
-    }
-
-    event enqueue_write_buffer_async(const buffer& to, std::size_t offset, std::size_t size, const void* from,
-                                     const wait_list& after = {}) const {
-        return enqueue("clEnqueueWriteBuffer", clEnqueueWriteBuffer, after, to.get(), at_once, offset, size, from);
-    }
-
-    event enqueue_copy_buffer(const buffer& from, const buffer& to, std::size_t from_offset, std::size_t to_offset,
-                              std::size_t size, const wait_list& after = {}) const {
-        return enqueue("clEnqueueCopyBuffer", clEnqueueCopyBuffer, after, from.get(), to.get(), from_offset, to_offset,
-                       size);
-    }
-
-    event enqueue_fill_buffer(const buffer& to, const void* pattern, std::size_t pattern_size, std::size_t offset,
-                              std::size_t size, const wait_list& after = {}) const {
-        return enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, after, to.get(), pattern, pattern_size, offset,
-                       size);
-    }
-
+    /// Runs `work` on a grid of `dimensions` dimensions. The offset may be null for zeros, and the local size to leave
+    /// the choice to the driver.
     event enqueue_nd_range_kernel(const kernel& work, std::size_t dimensions, const std::size_t* global_offset,
                                   const std::size_t* global_size, const std::size_t* local_size,
                                   const wait_list& after = {}) const {
         return enqueue("clEnqueueNDRangeKernel", clEnqueueNDRangeKernel, after, work.get(),
                        static_cast<cl_uint>(dimensions), global_offset, global_size, local_size);
+    }
+
+    /// A `local_size` of zeros leaves the choice to the driver.
+    template <std::size_t N>
+    event enqueue_nd_range_kernel(const kernel& work, const std::type_identity_t<extents<N>>& global_offset,
+                                  const extents<N>& global_size, const std::type_identity_t<extents<N>>& local_size,
+                                  const wait_list& after = {}) const {
+        return enqueue_nd_range_kernel(work, N, global_offset.data(), global_size.data(),
+                                       local_size == extents<N>() ? nullptr : local_size.data(), after);
     }
 
     /// A `local_size` of zero leaves the choice to the driver.
@@ -84,6 +76,15 @@ public:
         return enqueue_1d_range_kernel(work, 0, 1, 1, after);
     }
 
+    /// Runs a host function on a device that has `CL_EXEC_NATIVE_KERNEL`. It gets a copy of the `size` bytes of
+    /// `arguments`, in which each of the `count` handles at `places` has become the address of its buffer.
+    event enqueue_native_kernel(void(CL_CALLBACK* function)(void*), void* arguments, std::size_t size,
+                                unsigned count = 0, const cl_mem* buffers = nullptr, const void** places = nullptr,
+                                const wait_list& after = {}) const {
+        return enqueue("clEnqueueNativeKernel", clEnqueueNativeKernel, after, function, arguments, size, count, buffers,
+                       places);
+    }
+
     /// Completes when `after` has, or with an empty list, when all earlier commands have.
     event enqueue_marker(const wait_list& after = {}) const {
         return enqueue("clEnqueueMarkerWithWaitList", clEnqueueMarkerWithWaitList, after);
@@ -94,18 +95,25 @@ public:
         return enqueue("clEnqueueBarrierWithWaitList", clEnqueueBarrierWithWaitList, after);
     }
 
+    /// Sends all commands so far to the device.
     void flush() const { detail::check(clFlush(get()), "clFlush"); }
+
+    /// Returns when all commands so far are complete.
     void finish() const { detail::check(clFinish(get()), "clFinish"); }
-
-private:
-    static constexpr cl_bool blocking = CL_TRUE, at_once = CL_FALSE;
-
-    template <class Command, class... Args>
-    event enqueue(const char* call, Command command, const wait_list& after, Args... args) const {
-        cl_event done = nullptr;
-        detail::check(command(get(), args..., after.size(), after.get_event_ptr(), &done), call);
-        return event(done, false);
-    }
 };
+
+inline buffer buffer::clone(const command_queue& queue) const {
+    buffer made(get_context(), size(), flags_of_clone());
+    queue.enqueue_copy_buffer(*this, made, 0, 0, size());
+    return made;
+}
+
+template <std::size_t N>
+    requires(N >= 1 && N <= 3)
+basic_image<N> basic_image<N>::clone(const command_queue& queue) const {
+    basic_image made(get_context(), size(), format(), flags_of_clone());
+    queue.enqueue_copy_image(*this, made, origin(), origin(), size());
+    return made;
+}
 
 } // namespace rill

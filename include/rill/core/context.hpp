@@ -10,17 +10,21 @@ public:
     using handle::handle;
     context() = default;
 
+    /// A new context for one device. `properties` is null, or ends in zero.
     explicit context(const device& target, const cl_context_properties* properties = nullptr)
         : context(std::vector{target}, properties) {}
 
+    /// The same for several devices of one platform.
     explicit context(const std::vector<device>& targets, const cl_context_properties* properties = nullptr)
         : handle(create({targets.begin(), targets.end()}, properties), false) {}
 
+    /// The answer of `clGetContextInfo`.
     template <class T>
     T get_info(cl_context_info name) const {
         return detail::info<T>("clGetContextInfo", clGetContextInfo, get(), name);
     }
 
+    /// The devices that it was made for.
     std::vector<device> get_devices() const {
         const auto ids = get_info<std::vector<cl_device_id>>(CL_CONTEXT_DEVICES);
         return {ids.begin(), ids.end()};

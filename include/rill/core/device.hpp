@@ -3,70 +3,195 @@
 
 #include <rill/core/handle.hpp>
 
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
 namespace rill {
 
 class platform;
 
-/// An OpenCL device.
-class device : public detail::handle<cl_device_id, clRetainDevice, clReleaseDevice> {
-public:
-    static constexpr cl_device_type cpu = CL_DEVICE_TYPE_CPU;
-    static constexpr cl_device_type gpu = CL_DEVICE_TYPE_GPU;
-    static constexpr cl_device_type accelerator = CL_DEVICE_TYPE_ACCELERATOR;
-
-    using handle::handle;
-
-    template <class T>
-    T get_info(cl_device_info name) const {
-        return detail::info<T>("clGetDeviceInfo", clGetDeviceInfo, get(), name);
-    }
-
-    cl_device_id id() const noexcept { return get(); }
-    cl_device_type type() const { return get_info<cl_device_type>(CL_DEVICE_TYPE); }
-    rill::platform platform() const;
-
-    std::string name() const { return get_info<std::string>(CL_DEVICE_NAME); }
-    std::string vendor() const { return get_info<std::string>(CL_DEVICE_VENDOR); }
-    std::string version() const { return get_info<std::string>(CL_DEVICE_VERSION); }
-    std::string driver_version() const { return get_info<std::string>(CL_DRIVER_VERSION); }
-
-    bool supports_extension(const std::string& extension) const {
-        return detail::lists(get_info<std::string>(CL_DEVICE_EXTENSIONS), extension);
-    }
-
-    unsigned compute_units() const { return get_info<unsigned>(CL_DEVICE_MAX_COMPUTE_UNITS); }
-    std::size_t max_work_group_size() const { return get_info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE); }
-    std::uint64_t global_memory_size() const { return get_info<std::uint64_t>(CL_DEVICE_GLOBAL_MEM_SIZE); }
-    std::uint64_t local_memory_size() const { return get_info<std::uint64_t>(CL_DEVICE_LOCAL_MEM_SIZE); }
-    std::uint64_t max_memory_alloc_size() const { return get_info<std::uint64_t>(CL_DEVICE_MAX_MEM_ALLOC_SIZE); }
-};
-
 namespace detail {
+
+/// The parts of `text` between its separators, empty ones too.
+inline std::vector<std::string> parts_between(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    while (!text.empty()) {
+        parts.emplace_back(text.substr(0, text.find(separator)));
+        text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
+    }
+    return parts;
+}
+
+inline std::vector<std::string> words_in(std::string_view list) {
+    std::vector<std::string> words = parts_between(list, ' ');
+    std::erase(words, "");
+    return words;
+}
+
+/// Whether `word` is one of the space-separated words of `list`.
+inline bool lists(const std::string& list, const std::string& word) {
+    return (' ' + list + ' ').find(' ' + word + ' ') != std::string::npos;
+}
+
+/// `version` reads "OpenCL major.minor" and goes on as its vendor likes.
+inline bool is_at_least(const std::string& version, long major, long minor) {
+    char* dot = nullptr;
+    const long has_major = std::strtol(version.c_str() + version.find(' ') + 1, &dot, 10);
+    return has_major != major ? has_major > major : *dot == '.' && std::strtol(dot + 1, nullptr, 10) >= minor;
+}
 
 /// Platforms live as long as the process, so there is no count to keep.
 inline cl_int uncounted(cl_platform_id) { return CL_SUCCESS; }
 
 } // namespace detail
 
+/// An OpenCL device.
+class device : public detail::handle<cl_device_id, clRetainDevice, clReleaseDevice> {
+public:
+    /// @name Bits of `type()`
+    /// @{
+    static constexpr cl_device_type cpu = CL_DEVICE_TYPE_CPU;
+    static constexpr cl_device_type gpu = CL_DEVICE_TYPE_GPU;
+    static constexpr cl_device_type accelerator = CL_DEVICE_TYPE_ACCELERATOR;
+    /// @}
+
+    using handle::handle;
+
+    /// The answer of `clGetDeviceInfo`.
+    template <class T>
+    T get_info(cl_device_info name) const {
+        return detail::info<T>("clGetDeviceInfo", clGetDeviceInfo, get(), name);
+    }
+
+    /// @name What it is
+    /// @{
+    cl_device_id id() const noexcept { return get(); }
+    cl_device_type type() const { return get_info<cl_device_type>(CL_DEVICE_TYPE); }
+    rill::platform platform() const;
+    std::string name() const { return get_info<std::string>(CL_DEVICE_NAME); }
+    std::string vendor() const { return get_info<std::string>(CL_DEVICE_VENDOR); }
+    std::string profile() const { return get_info<std::string>(CL_DEVICE_PROFILE); }
+    std::string version() const { return get_info<std::string>(CL_DEVICE_VERSION); }
+    std::string driver_version() const { return get_info<std::string>(CL_DRIVER_VERSION); }
+    std::vector<std::string> extensions() const {
+        return detail::words_in(get_info<std::string>(CL_DEVICE_EXTENSIONS));
+    }
+    bool is_subdevice() const { return get_info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) != nullptr; }
+    /// @}
+
+    /// Whether `extension` is one of `extensions()`.
+    bool supports_extension(const std::string& extension) const {
+        return detail::lists(get_info<std::string>(CL_DEVICE_EXTENSIONS), extension);
+    }
+
+    /// Whether it has at least this version of OpenCL.
+    bool check_version(int major, int minor) const { return detail::is_at_least(version(), major, minor); }
+
+    /// @name Its limits, with memory in bytes, the clock in MHz and the timer in nanoseconds
+    /// @{
+    unsigned address_bits() const { return get_info<unsigned>(CL_DEVICE_ADDRESS_BITS); }
+    unsigned compute_units() const { return get_info<unsigned>(CL_DEVICE_MAX_COMPUTE_UNITS); }
+    unsigned clock_frequency() const { return get_info<unsigned>(CL_DEVICE_MAX_CLOCK_FREQUENCY); }
+    std::size_t max_work_group_size() const { return get_info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE); }
+    unsigned max_work_item_dimensions() const { return get_info<unsigned>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS); }
+    std::uint64_t global_memory_size() const { return get_info<std::uint64_t>(CL_DEVICE_GLOBAL_MEM_SIZE); }
+    std::uint64_t local_memory_size() const { return get_info<std::uint64_t>(CL_DEVICE_LOCAL_MEM_SIZE); }
+    std::uint64_t max_memory_alloc_size() const { return get_info<std::uint64_t>(CL_DEVICE_MAX_MEM_ALLOC_SIZE); }
+    std::size_t base_address_alignment() const { return get_info<unsigned>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8; }
+    std::size_t profiling_timer_resolution() const {
+        return get_info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+    }
+    /// @}
+
+    /// How many `T` it likes in one vector; zero if it has no `T`.
+    template <class T>
+        requires(std::is_arithmetic_v<T> && sizeof(T) <= 8)
+    unsigned preferred_vector_width() const {
+        // The queries are numbered in the order char, short, int, long, float, double.
+        const cl_device_info first =
+            std::integral<T> ? CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR : CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT;
+        return get_info<unsigned>(first +
+                                  static_cast<unsigned>(std::countr_zero(sizeof(T) / (std::integral<T> ? 1 : 4))));
+    }
+
+    /// The sub-devices that `properties`, a list that ends in zero, describes.
+    std::vector<device> partition(const cl_device_partition_property* properties) const {
+        cl_uint count = 0;
+        detail::check(clCreateSubDevices(get(), properties, 0, nullptr, &count), "clCreateSubDevices");
+        std::vector<cl_device_id> ids(count);
+        std::vector<device> parts;
+        parts.reserve(count);
+        detail::check(clCreateSubDevices(get(), properties, count, ids.data(), nullptr), "clCreateSubDevices");
+        for (cl_device_id each : ids) parts.emplace_back(each, false);
+        return parts;
+    }
+
+    /// As many sub-devices of `units` compute units as fit.
+    std::vector<device> partition_equally(std::size_t units) const {
+        return partition(CL_DEVICE_PARTITION_EQUALLY, {units});
+    }
+
+    /// One sub-device for each of these numbers of compute units.
+    std::vector<device> partition_by_counts(std::vector<std::size_t> units) const {
+        units.push_back(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END);
+        return partition(CL_DEVICE_PARTITION_BY_COUNTS, units);
+    }
+
+    /// One sub-device for each NUMA node or shared cache.
+    std::vector<device> partition_by_affinity_domain(cl_device_affinity_domain domain) const {
+        return partition(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, {domain});
+    }
+
+private:
+    std::vector<device> partition(cl_device_partition_property scheme, const std::vector<std::size_t>& values) const {
+        std::vector<cl_device_partition_property> properties(values.size() + 2);
+        properties.front() = scheme;
+        std::copy(values.begin(), values.end(), properties.begin() + 1);
+        return partition(properties.data());
+    }
+};
+
 /// One vendor's OpenCL driver.
 class platform : public detail::handle<cl_platform_id, detail::uncounted, detail::uncounted> {
 public:
     using handle::handle;
 
+    /// The answer of `clGetPlatformInfo`.
     template <class T>
     T get_info(cl_platform_info name) const {
         return detail::info<T>("clGetPlatformInfo", clGetPlatformInfo, get(), name);
     }
 
+    /// @name What it is
+    /// @{
     cl_platform_id id() const noexcept { return get(); }
     std::string name() const { return get_info<std::string>(CL_PLATFORM_NAME); }
     std::string vendor() const { return get_info<std::string>(CL_PLATFORM_VENDOR); }
+    std::string profile() const { return get_info<std::string>(CL_PLATFORM_PROFILE); }
     std::string version() const { return get_info<std::string>(CL_PLATFORM_VERSION); }
+    std::vector<std::string> extensions() const {
+        return detail::words_in(get_info<std::string>(CL_PLATFORM_EXTENSIONS));
+    }
+    /// @}
 
+    /// Whether `extension` is one of `extensions()`.
     bool supports_extension(const std::string& extension) const {
         return detail::lists(get_info<std::string>(CL_PLATFORM_EXTENSIONS), extension);
     }
 
+    /// Whether it has at least this version of OpenCL.
+    bool check_version(int major, int minor) const { return detail::is_at_least(version(), major, minor); }
+
+    /// The address of a function of one of its extensions, or null.
+    void* get_extension_function_address(const char* function) const {
+        return clGetExtensionFunctionAddressForPlatform(get(), function);
+    }
+
+    /// Hints that the compiler's memory may be freed. A later build loads it again.
+    void unload_compiler() const { detail::check(clUnloadPlatformCompiler(get()), "clUnloadPlatformCompiler"); }
+
+    /// How many `devices(type)` there are.
     std::size_t device_count(cl_device_type type = CL_DEVICE_TYPE_ALL) const {
         cl_uint count = 0;
         const cl_int status = clGetDeviceIDs(get(), type, 0, nullptr, &count);
@@ -75,6 +200,7 @@ public:
         return count;
     }
 
+    /// Its devices that have any of the bits of `type`.
     std::vector<device> devices(cl_device_type type = CL_DEVICE_TYPE_ALL) const {
         std::vector<cl_device_id> ids(device_count(type));
         if (ids.empty()) return {};

@@ -27,7 +27,10 @@ class opencl_error : public error {
 public:
     opencl_error(cl_int code, const std::string& message) : error(message), code_(code) {}
 
+    /// The status that the call gave.
     cl_int error_code() const noexcept { return code_; }
+
+    /// That status by name.
     std::string error_string() const { return to_string(code_); }
 
     /// The name of a status, such as "CL_OUT_OF_RESOURCES".
@@ -43,10 +46,17 @@ public:
             RILL_DETAIL_STATUS(OUT_OF_HOST_MEMORY)
             RILL_DETAIL_STATUS(PROFILING_INFO_NOT_AVAILABLE)
             RILL_DETAIL_STATUS(MEM_COPY_OVERLAP)
+            RILL_DETAIL_STATUS(IMAGE_FORMAT_MISMATCH)
+            RILL_DETAIL_STATUS(IMAGE_FORMAT_NOT_SUPPORTED)
             RILL_DETAIL_STATUS(BUILD_PROGRAM_FAILURE)
             RILL_DETAIL_STATUS(MAP_FAILURE)
             RILL_DETAIL_STATUS(MISALIGNED_SUB_BUFFER_OFFSET)
             RILL_DETAIL_STATUS(EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+            RILL_DETAIL_STATUS(COMPILE_PROGRAM_FAILURE)
+            RILL_DETAIL_STATUS(LINKER_NOT_AVAILABLE)
+            RILL_DETAIL_STATUS(LINK_PROGRAM_FAILURE)
+            RILL_DETAIL_STATUS(DEVICE_PARTITION_FAILED)
+            RILL_DETAIL_STATUS(KERNEL_ARG_INFO_NOT_AVAILABLE)
             RILL_DETAIL_STATUS(INVALID_VALUE)
             RILL_DETAIL_STATUS(INVALID_DEVICE_TYPE)
             RILL_DETAIL_STATUS(INVALID_PLATFORM)
@@ -56,6 +66,9 @@ public:
             RILL_DETAIL_STATUS(INVALID_COMMAND_QUEUE)
             RILL_DETAIL_STATUS(INVALID_HOST_PTR)
             RILL_DETAIL_STATUS(INVALID_MEM_OBJECT)
+            RILL_DETAIL_STATUS(INVALID_IMAGE_FORMAT_DESCRIPTOR)
+            RILL_DETAIL_STATUS(INVALID_IMAGE_SIZE)
+            RILL_DETAIL_STATUS(INVALID_SAMPLER)
             RILL_DETAIL_STATUS(INVALID_BINARY)
             RILL_DETAIL_STATUS(INVALID_BUILD_OPTIONS)
             RILL_DETAIL_STATUS(INVALID_PROGRAM)
@@ -77,6 +90,10 @@ public:
             RILL_DETAIL_STATUS(INVALID_BUFFER_SIZE)
             RILL_DETAIL_STATUS(INVALID_GLOBAL_WORK_SIZE)
             RILL_DETAIL_STATUS(INVALID_PROPERTY)
+            RILL_DETAIL_STATUS(INVALID_IMAGE_DESCRIPTOR)
+            RILL_DETAIL_STATUS(INVALID_COMPILER_OPTIONS)
+            RILL_DETAIL_STATUS(INVALID_LINKER_OPTIONS)
+            RILL_DETAIL_STATUS(INVALID_DEVICE_PARTITION_COUNT)
         default: return "OpenCL status " + std::to_string(code);
         }
 #undef RILL_DETAIL_STATUS
@@ -92,6 +109,7 @@ public:
     program_build_failure(cl_int code, const std::string& message, const std::string& log)
         : opencl_error(code, message), log_(log) {}
 
+    /// The compiler's messages, as it gave them.
     std::string build_log() const { return log_.what(); }
 
 private:
@@ -127,6 +145,15 @@ template <class... Parts>
 
 inline void check(cl_int status, const char* call) {
     if (status != CL_SUCCESS) throw_status(status, call);
+}
+
+/// For destructors, which have nobody to tell of a failure.
+template <class Call>
+void ignoring_errors(const Call& call) noexcept {
+    try {
+        call();
+    } catch (const std::exception&) {
+    }
 }
 
 /// Calls one of the functions that return an object and report their status through a last parameter.

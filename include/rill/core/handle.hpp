@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -60,7 +61,14 @@ public:
     /// A `cl::` object with a reference of its own.
     template <binding_of<Raw> Wrapper>
     operator Wrapper() const {
-        return Wrapper(raw_, true);
+        if constexpr (std::constructible_from<Wrapper, Raw, bool>) {
+            return Wrapper(raw_, true);
+        } else { // cl::UserEvent takes no handle
+            Wrapper made;
+            handle shared(*this);
+            made() = std::exchange(shared.raw_, nullptr);
+            return made;
+        }
     }
 
 private:
@@ -80,15 +88,12 @@ T info(const char* call, Query query, Subject... subject) {
         answer.resize(bytes / sizeof(answer[0])); // NOLINT(bugprone-sizeof-expression): may be a list of handles
         if (bytes > 0) check(query(subject..., bytes, answer.data(), nullptr), call);
         if constexpr (std::same_as<T, std::string>) answer.erase(answer.find_last_not_of('\0') + 1);
+    } else if constexpr (std::same_as<T, bool>) {
+        answer = info<unsigned>(call, query, subject...) != 0; // a cl_bool has four bytes
     } else {
         check(query(subject..., sizeof(T), &answer, nullptr), call); // NOLINT(bugprone-sizeof-expression)
     }
     return answer;
-}
-
-/// Whether `word` is one of the space-separated words of `list`.
-inline bool lists(const std::string& list, const std::string& word) {
-    return (' ' + list + ' ').find(' ' + word + ' ') != std::string::npos;
 }
 
 } // namespace rill::detail

@@ -1,33 +1,19 @@
-// Programs and their kernels.
 #pragma once
 
-#include <rill/core/buffer.hpp>
+#include <rill/core/kernel.hpp>
 
-#include <algorithm>
 #include <cstdlib>
-#include <type_traits>
+#include <fstream>
 
 namespace rill {
 
-class kernel;
-
 namespace detail {
-
-inline std::vector<std::string_view> split_lines(std::string_view text) {
-    std::vector<std::string_view> lines;
-    while (!text.empty()) {
-        lines.push_back(text.substr(0, text.find('\n')));
-        text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
-    }
-    return lines;
-}
 
 /// The compiler's log, with the source line under each message that has a `:line:column:` in it.
 [[gnu::cold]] inline std::string annotate_build_log(std::string_view log, std::string_view source) {
-    const auto source_lines = split_lines(source);
+    const auto source_lines = parts_between(source, '\n');
     std::string annotated;
-    for (const std::string_view line : split_lines(log)) {
-        const std::string message(line);
+    for (const std::string& message : parts_between(log, '\n')) {
         annotated += message + '\n';
         for (auto colon = message.find(':'); colon != std::string::npos; colon = message.find(':', colon + 1)) {
             char* end = nullptr;
@@ -41,6 +27,14 @@ inline std::vector<std::string_view> split_lines(std::string_view text) {
     return annotated;
 }
 
+[[gnu::cold]] inline std::string contents_of_file(const std::string& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::string contents;
+    for (char letter = 0; file.get(letter);) contents += letter;
+    if (!file.eof()) refuse("the file ", path, " cannot be read");
+    return contents;
+}
+
 } // namespace detail
 
 /// OpenCL C source, or its compiled form.
@@ -48,6 +42,8 @@ class program : public detail::handle<cl_program, clRetainProgram, clReleaseProg
 public:
     using handle::handle;
 
+    /// @name From source, which still has to be built
+    /// @{
     static program create_with_source(const std::string& source, const context& owner) {
         const char* text = source.c_str();
         return program(
@@ -55,33 +51,75 @@ public:
             false);
     }
 
+    static program create_with_source_file(const std::string& path, const context& owner) {
+        return create_with_source(detail::contents_of_file(path), owner);
+    }
+    /// @}
+
+    /// @name From source, and built
+    /// @{
     static program build_with_source(const std::string& source, const context& owner, const std::string& options = {}) {
         program made = create_with_source(source, owner);
         made.build(options);
         return made;
     }
 
-    /// From what `binary()` gave. It still has to be built.
-    static program create_with_binary(const std::vector<unsigned char>& binary, const context& owner,
+    static program build_with_source_file(const std::string& path, const context& owner,
+                                          const std::string& options = {}) {
+        return build_with_source(detail::contents_of_file(path), owner, options);
+    }
+    /// @}
+
+    /// @name From what `binary()` gave for `target`, or for the first device. It still has to be built
+    /// @{
+    static program create_with_binary(const unsigned char* bytes, std::size_t size, const context& owner,
                                       const device& target = {}) {
         const device chosen = target.get() ? target : owner.get_device();
-        const unsigned char* bytes = binary.data();
-        const std::size_t size = binary.size();
         return program(detail::create("clCreateProgramWithBinary", clCreateProgramWithBinary, owner.get(), 1U,
                                       &chosen.get(), &size, &bytes, nullptr),
                        false);
     }
 
+    static program create_with_binary(const std::vector<unsigned char>& binary, const context& owner,
+                                      const device& target = {}) {
+        return create_with_binary(binary.data(), binary.size(), owner, target);
+    }
+
+    static program create_with_binary_file(const std::string& path, const context& owner, const device& target = {}) {
+        const std::string bytes = detail::contents_of_file(path);
+        return create_with_binary(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), owner, target);
+    }
+    /// @}
+
+    /// Joins programs that `compile` has compiled into one that is built. Throws `program_build_failure`.
+    static program link(const std::vector<program>& parts, const context& owner, const std::string& options = {}) {
+        const std::vector<cl_program> raw(parts.begin(), parts.end());
+        cl_int status = CL_SUCCESS;
+        program made(clLinkProgram(owner.get(), 0, nullptr, options.c_str(), static_cast<cl_uint>(raw.size()),
+                                   raw.data(), nullptr, nullptr, &status),
+                     false);
+        if (status == CL_LINK_PROGRAM_FAILURE) {
+            const std::string log = made ? made.build_log() : "";
+            throw program_build_failure(status, "rill: an OpenCL program did not link:\n" + log, log);
+        }
+        detail::check(status, "clLinkProgram");
+        return made;
+    }
+
+    /// The answer of `clGetProgramInfo`.
     template <class T>
     T get_info(cl_program_info name) const {
         return detail::info<T>("clGetProgramInfo", clGetProgramInfo, get(), name);
     }
 
+    /// The answer of `clGetProgramBuildInfo`.
     template <class T>
     T get_build_info(cl_program_build_info name, const device& target) const {
         return detail::info<T>("clGetProgramBuildInfo", clGetProgramBuildInfo, get(), target.get(), name);
     }
 
+    /// @name Single answers of `get_info`
+    /// @{
     std::string source() const { return get_info<std::string>(CL_PROGRAM_SOURCE); }
     context get_context() const { return context(get_info<cl_context>(CL_PROGRAM_CONTEXT)); }
 
@@ -89,17 +127,27 @@ public:
         const auto ids = get_info<std::vector<cl_device_id>>(CL_PROGRAM_DEVICES);
         return {ids.begin(), ids.end()};
     }
+    /// @}
 
     /// Compiles for `target`, or for all of the program's devices. Throws `program_build_failure`.
     void build(const std::string& options = {}, const device& target = {}) {
         const cl_int status = clBuildProgram(get(), target.get() ? 1 : 0, target.get() ? &target.get() : nullptr,
                                              options.c_str(), nullptr, nullptr);
-        if (status == CL_BUILD_PROGRAM_FAILURE) {
-            const std::string log = build_log(target);
-            throw program_build_failure(
-                status, "rill: an OpenCL program did not compile:\n" + detail::annotate_build_log(log, source()), log);
+        check_compiled(status, "clBuildProgram", target);
+    }
+
+    /// Compiles for `link`. Each of `headers` is a name for `#include` and its source. Throws `program_build_failure`.
+    void compile(const std::string& options = {}, const std::vector<std::pair<std::string, program>>& headers = {}) {
+        std::vector<const char*> names;
+        std::vector<cl_program> sources;
+        for (const auto& [name, header] : headers) {
+            names.push_back(name.c_str());
+            sources.push_back(header.get());
         }
-        detail::check(status, "clBuildProgram");
+        const cl_int status = clCompileProgram(get(), 0, nullptr, options.c_str(), static_cast<cl_uint>(headers.size()),
+                                               headers.empty() ? nullptr : sources.data(),
+                                               headers.empty() ? nullptr : names.data(), nullptr, nullptr);
+        check_compiled(status, "clCompileProgram", {});
     }
 
     /// The compiler's messages for `target`, or for the first device.
@@ -124,62 +172,34 @@ public:
         return std::move(binaries[wanted]);
     }
 
-    kernel create_kernel(const std::string& name) const;
-};
-
-/// One entry point of a program, with its arguments. Two threads must not set the arguments of one kernel at once.
-class kernel : public detail::handle<cl_kernel, clRetainKernel, clReleaseKernel> {
-public:
-    using handle::handle;
-    kernel() = default;
-
-    kernel(const program& source, const std::string& name) : handle(create(source, name), false) {}
-
-    template <class T>
-    T get_info(cl_kernel_info name) const {
-        return detail::info<T>("clGetKernelInfo", clGetKernelInfo, get(), name);
-    }
-
-    template <class T>
-    T get_work_group_info(const device& target, cl_kernel_work_group_info name) const {
-        return detail::info<T>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, get(), target.get(), name);
-    }
-
-    std::string name() const { return get_info<std::string>(CL_KERNEL_FUNCTION_NAME); }
-    std::size_t arity() const { return get_info<unsigned>(CL_KERNEL_NUM_ARGS); }
-    program get_program() const { return program(get_info<cl_program>(CL_KERNEL_PROGRAM)); }
-    context get_context() const { return context(get_info<cl_context>(CL_KERNEL_CONTEXT)); }
-
-    void set_arg(std::size_t index, std::size_t bytes, const void* value) {
-        detail::check(clSetKernelArg(get(), static_cast<cl_uint>(index), bytes, value), "clSetKernelArg");
-    }
-
-    void set_arg(std::size_t index, const buffer& memory) { set_arg(index, sizeof(cl_mem), &memory.get()); }
-
-    template <class T>
-        requires std::is_trivially_copyable_v<T>
-    void set_arg(std::size_t index, const T& value) {
-        set_arg(index, sizeof(T), &value); // NOLINT(bugprone-sizeof-expression): T may be a handle
-    }
-
-    template <class... Args>
-    void set_args(const Args&... args) {
-        std::size_t index = 0;
-        (set_arg(index++, args), ...);
-    }
-
-private:
-    static cl_kernel create(const program& source, const std::string& name) {
+    /// The kernel `name` of this program, which must be built.
+    kernel create_kernel(const std::string& name) const {
         cl_int status = CL_SUCCESS;
-        cl_kernel made = clCreateKernel(source.get(), name.c_str(), &status);
+        kernel made(clCreateKernel(get(), name.c_str(), &status), false);
         if (status == CL_INVALID_KERNEL_NAME)
-            throw opencl_error(status, detail::concat("rill: the program has no kernel named ", name, ". It has: ",
-                                                      source.get_info<std::string>(CL_PROGRAM_KERNEL_NAMES)));
+            throw opencl_error(status, detail::concat("rill: the program has no kernel named ", name,
+                                                      ". It has: ", get_info<std::string>(CL_PROGRAM_KERNEL_NAMES)));
         detail::check(status, "clCreateKernel");
         return made;
     }
+
+private:
+    void check_compiled(cl_int status, const char* call, const device& target) const {
+        if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE) {
+            const std::string log = build_log(target);
+            throw program_build_failure(
+                status, "rill: an OpenCL program did not compile:\n" + detail::annotate_build_log(log, source()), log);
+        }
+        detail::check(status, call);
+    }
 };
 
-inline kernel program::create_kernel(const std::string& name) const { return {*this, name}; }
+inline kernel::kernel(const program& source, const std::string& name) : kernel(source.create_kernel(name)) {}
+
+inline kernel kernel::create_with_source(const std::string& source, const std::string& name, const context& owner) {
+    return program::build_with_source(source, owner).create_kernel(name);
+}
+
+inline program kernel::get_program() const { return program(get_info<cl_program>(CL_KERNEL_PROGRAM)); }
 
 } // namespace rill

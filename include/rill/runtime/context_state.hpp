@@ -57,15 +57,20 @@ public:
         refuse("the queue's device is not one of its context's devices");
     }
 
-    /// Memory that does not keep this state alive. If the device has none left, the scratch pool gives up its own.
-    storage allocate_bytes(std::size_t bytes) {
-        const auto attempt = [&] { return storage{bytes ? buffer(context_, bytes) : buffer(), bytes, this, {}, {}}; };
+    /// The buffer that `make` gives. If the device has no memory left, the scratch pool gives up its own.
+    template <class Make>
+    buffer with_room(const Make& make) {
         try {
-            return attempt();
+            return make();
         } catch (const opencl_error&) {
             scratch_.clear();
-            return attempt();
+            return make();
         }
+    }
+
+    /// Memory that does not keep this state alive.
+    storage allocate_bytes(std::size_t bytes) {
+        return {bytes ? with_room([&] { return buffer(context_, bytes); }) : buffer(), bytes, this, {}, {}};
     }
 
     /// The size of `count` elements, which must fit one buffer.

@@ -18,6 +18,7 @@ struct storage {
     bool wide_aligned = true;                 ///< starts on a 16-byte boundary
     cl_mem parent = nullptr;                  ///< of a sub-buffer, which keeps it alive
     std::size_t origin = 0;                   ///< where a sub-buffer starts in its parent, in bytes
+    bool lent_to_host = false;                ///< is mapped for writing, so the device must leave it alone
 
     /// Whether the two lie in one allocation, in which their `origin`s place them.
     bool shares_allocation_with(const storage& other) const {
@@ -26,6 +27,7 @@ struct storage {
 
     /// Makes what is enqueued on `queue` from now on wait for Rill's earlier work on this memory.
     void hand_to(const command_queue& queue) {
+        if (lent_to_host) refuse("the data is mapped for writing on the host. Unmap it before the device uses it");
         if (last_queue == queue) return;
         if (last_queue.get()) {
             const event earlier_work = last_queue.enqueue_marker();

@@ -46,6 +46,7 @@ public:
         return {ids.begin(), ids.end()};
     }
 
+    /// Those of all platforms.
     static std::vector<device> devices() {
         std::vector<device> all;
         for (const platform& each : platforms())
@@ -53,20 +54,33 @@ public:
         return all;
     }
 
+    /// @name The sizes of those two lists
+    /// @{
     static std::size_t platform_count() { return platforms().size(); }
     static std::size_t device_count() { return devices().size(); }
+    /// @}
 
     /// The first device with `name` in its name, in any case; "gpu" and "cpu" name the types.
     static device find_device(const std::string& name) { return detail::choose_device(devices(), name); }
 
     /// The device that `RILL_DEVICE` names, else the first GPU, else the first device.
     static device default_device() { return default_state().first_device().id; }
+
+    /// @name The context and the queue that Rill made for that device
+    /// @{
     static const context& default_context() { return default_state().get_context(); }
     static command_queue& default_queue() { return default_state().default_queue(); }
+    /// @}
 
     /// The queue of every call on data in `owner` that names no queue.
     static command_queue default_queue(const context& owner) {
         return detail::context_state::of(owner)->default_queue();
+    }
+
+    /// How the algorithms spread their work on `target`: "gpu", "gpu-portable" or "cpu". `RILL_SCHEDULE` forces one.
+    static std::string schedule_name(const device& target) {
+        const detail::schedule chosen = detail::device_traits(target).chosen_schedule;
+        return chosen == detail::schedule::cpu ? "cpu" : chosen == detail::schedule::gpu ? "gpu" : "gpu-portable";
     }
 
     /// Waits for the default queue.

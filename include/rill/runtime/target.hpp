@@ -136,6 +136,19 @@ public:
         queue().enqueue_write_buffer(to.memory, offset, bytes, from).wait();
     }
 
+    /// These two only enqueue, so the host's memory is in use until the event is complete.
+    event start_read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
+        event done;
+        submit(std::array{&from}, [&] { done = queue().enqueue_read_buffer_async(from.memory, offset, bytes, to); });
+        return done;
+    }
+
+    event start_write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
+        event done;
+        submit(std::array{&to}, [&] { done = queue().enqueue_write_buffer_async(to.memory, offset, bytes, from); });
+        return done;
+    }
+
     void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const {
         submit(std::array{&from, &to},
                [&] { queue().enqueue_copy_buffer(from.memory, to.memory, from_offset, to_offset, bytes); });

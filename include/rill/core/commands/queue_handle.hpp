@@ -1,0 +1,33 @@
+// What all of a queue's commands rest on. Each file of this folder adds one family of them to `command_queue`.
+#pragma once
+
+#include <rill/core/event.hpp>
+
+namespace rill::detail {
+
+class queue_handle : public handle<cl_command_queue, clRetainCommandQueue, clReleaseCommandQueue> {
+public:
+    using handle::handle;
+
+protected:
+    static constexpr cl_bool blocking = CL_TRUE, at_once = CL_FALSE;
+
+    /// Calls one of the functions that end in a wait list and an event.
+    template <class Command, class... Args>
+    event enqueue(const char* call, Command command, const wait_list& after, Args... args) const {
+        cl_event done = nullptr;
+        check(command(get(), args..., after.size(), after.get_event_ptr(), &done), call);
+        return event(done, false);
+    }
+
+    /// The same for those that map, and so give an address. `done` may be one of `after`.
+    template <class Command, class... Args>
+    void* enqueue_map(const char* call, Command command, const wait_list& after, event& done, Args... args) const {
+        cl_event made = nullptr;
+        void* address = create(call, command, get(), args..., after.size(), after.get_event_ptr(), &made);
+        done = event(made, false);
+        return address;
+    }
+};
+
+} // namespace rill::detail

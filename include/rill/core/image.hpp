@@ -1,0 +1,141 @@
+// Device memory that kernels read and write as pixels.
+#pragma once
+
+#include <rill/core/extents.hpp>
+#include <rill/core/image_format.hpp>
+#include <rill/core/memory_object.hpp>
+
+namespace rill {
+
+/// An image of any kind. Copies share it.
+class image_object : public memory_object {
+public:
+    using memory_object::memory_object;
+
+    /// The answer of `clGetImageInfo`.
+    template <class T>
+    T get_image_info(cl_image_info name) const {
+        return detail::info<T>("clGetImageInfo", clGetImageInfo, get(), name);
+    }
+
+    /// @name What its pixels hold
+    /// @{
+    image_format format() const { return get_image_info<cl_image_format>(CL_IMAGE_FORMAT); }
+    image_format get_format() const { return format(); }
+    /// @}
+
+    /// @name In pixels. A dimension that the image lacks is 1
+    /// @{
+    std::size_t width() const { return pixels(CL_IMAGE_WIDTH); }
+    std::size_t height() const { return pixels(CL_IMAGE_HEIGHT); }
+    std::size_t depth() const { return pixels(CL_IMAGE_DEPTH); }
+    /// @}
+
+private:
+    std::size_t pixels(cl_image_info along) const {
+        return std::max<std::size_t>(get_image_info<std::size_t>(along), 1);
+    }
+};
+
+/// An image of `N` dimensions, known as `image1d`, `image2d` and `image3d`.
+///
+/// In the constructors, `host_ptr` goes with the flags `use_host_ptr` and `copy_host_ptr`. Its pitches are the bytes
+/// from one row or slice to the next, or zero if there are no gaps.
+template <std::size_t N>
+    requires(N >= 1 && N <= 3)
+class basic_image : public image_object {
+public:
+    using image_object::image_object;
+    basic_image() = default;
+
+    /// A new image of `size` pixels.
+    basic_image(const context& owner, const extents<N>& size, const image_format& format,
+                cl_mem_flags flags = read_write, void* host_ptr = nullptr, std::size_t row_pitch = 0,
+                std::size_t slice_pitch = 0)
+        : image_object(create(owner, size, format, flags, host_ptr, row_pitch, slice_pitch), false) {}
+
+    /// A new `image2d`.
+    basic_image(const context& owner, std::size_t width, std::size_t height, const image_format& format,
+                cl_mem_flags flags = read_write, void* host_ptr = nullptr, std::size_t row_pitch = 0)
+        requires(N == 2)
+        : basic_image(owner, dim(width, height), format, flags, host_ptr, row_pitch) {}
+
+    /// A new `image3d`.
+    basic_image(const context& owner, std::size_t width, std::size_t height, std::size_t depth,
+                const image_format& format, cl_mem_flags flags = read_write, void* host_ptr = nullptr,
+                std::size_t row_pitch = 0, std::size_t slice_pitch = 0)
+        requires(N == 3)
+        : basic_image(owner, dim(width, height, depth), format, flags, host_ptr, row_pitch, slice_pitch) {}
+
+    /// The answer of `clGetImageInfo`.
+    template <class T>
+    T get_info(cl_image_info name) const {
+        return get_image_info<T>(name);
+    }
+
+    /// In pixels.
+    extents<N> size() const {
+        if constexpr (N == 1) return {width()};
+        else if constexpr (N == 2) return {width(), height()};
+        else return {width(), height(), depth()};
+    }
+
+    /// The first pixel, so that `origin(), size()` is the whole image.
+    extents<N> origin() const { return {}; }
+
+    /// A new image, into which a copy of this one is enqueued.
+    basic_image clone(const command_queue& queue) const;
+
+    /// The formats that such an image can have in `owner`.
+    static std::vector<image_format> get_supported_formats(const context& owner, cl_mem_flags flags = read_write) {
+        const auto ask = [&](std::vector<cl_image_format>& formats) {
+            cl_uint count = 0;
+            detail::check(clGetSupportedImageFormats(owner.get(), flags, kind, static_cast<cl_uint>(formats.size()),
+                                                     formats.empty() ? nullptr : formats.data(), &count),
+                          "clGetSupportedImageFormats");
+            formats.resize(count);
+        };
+        std::vector<cl_image_format> formats;
+        ask(formats); // how many
+        ask(formats); // which
+        return {formats.begin(), formats.end()};
+    }
+
+    /// Whether `format` is one of them.
+    static bool is_supported_format(const image_format& format, const context& owner, cl_mem_flags flags = read_write) {
+        const auto formats = get_supported_formats(owner, flags);
+        return std::find(formats.begin(), formats.end(), format) != formats.end();
+    }
+
+private:
+    static constexpr cl_mem_object_type kind = N == 1   ? CL_MEM_OBJECT_IMAGE1D
+                                               : N == 2 ? CL_MEM_OBJECT_IMAGE2D
+                                                        : CL_MEM_OBJECT_IMAGE3D;
+
+    static cl_mem create(const context& owner, const extents<N>& size, const image_format& format, cl_mem_flags flags,
+                         void* host_ptr, std::size_t row_pitch, std::size_t slice_pitch) {
+        const detail::box_size box(size);
+        cl_image_desc shape{};
+        shape.image_type = kind;
+        shape.image_width = box.data()[0];
+        shape.image_height = box.data()[1];
+        shape.image_depth = box.data()[2];
+        shape.image_row_pitch = row_pitch;
+        shape.image_slice_pitch = slice_pitch;
+
+        cl_int status = CL_SUCCESS;
+        cl_mem made = clCreateImage(owner.get(), flags, format.get_format_ptr(), &shape, host_ptr, &status);
+        if (status != CL_SUCCESS)
+            throw opencl_error(status,
+                               detail::concat("rill: there can be no image of ", shape.image_width, " x ",
+                                              shape.image_height, " x ", shape.image_depth,
+                                              " pixels: clCreateImage failed with ", opencl_error::to_string(status)));
+        return made;
+    }
+};
+
+using image1d = basic_image<1>; ///< A row of pixels.
+using image2d = basic_image<2>; ///< Rows of pixels.
+using image3d = basic_image<3>; ///< Slices of rows of pixels.
+
+} // namespace rill
