@@ -5,11 +5,17 @@
 #include <dlfcn.h>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <future>
 
 namespace driver {
 
 std::atomic<std::size_t> builds, allocations, allocated_bytes;
+
+/// A driver runs out of memory when it makes a buffer or, like NVIDIA's, only when a command first uses one.
+std::atomic<int> allocations_to_fail, copies_to_fail;
+
+bool take_one(std::atomic<int>& failures) { return failures > 0 && failures-- > 0; }
 
 /// The OpenCL loader's own `name`, which this program's definition hides.
 template <class Function>
@@ -27,9 +33,21 @@ extern "C" cl_int clBuildProgram(cl_program program, cl_uint count, const cl_dev
 }
 
 extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host, cl_int* status) {
+    if (driver::take_one(driver::allocations_to_fail)) {
+        *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return nullptr;
+    }
     ++driver::allocations;
     driver::allocated_bytes += bytes;
     return driver::original<decltype(clCreateBuffer)>(__func__)(context, flags, bytes, host, status);
+}
+
+extern "C" cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                                      size_t to_offset, size_t bytes, cl_uint count, const cl_event* after,
+                                      cl_event* done) {
+    if (driver::take_one(driver::copies_to_fail)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return driver::original<decltype(clEnqueueCopyBuffer)>(__func__)(queue, from, to, from_offset, to_offset, bytes,
+                                                                     count, after, done);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
@@ -65,15 +83,13 @@ int pipeline_result(std::size_t size, int value) { return static_cast<int>(2 * s
 /// A user event that holds back a queue for as long as it lives.
 class gate {
 public:
-    explicit gate(const rill::command_queue& queue) : event_(clCreateUserEvent(queue.get_context(), nullptr), false) {
-        queue.enqueue_barrier(event_);
-    }
+    explicit gate(const rill::command_queue& queue) : event_(queue.get_context()) { queue.enqueue_barrier(event_); }
     gate(const gate&) = delete;
     gate& operator=(const gate&) = delete;
-    ~gate() { clSetUserEventStatus(event_, CL_COMPLETE); }
+    ~gate() { event_.set_status(rill::event::complete); }
 
 private:
-    rill::event event_;
+    rill::user_event event_;
 };
 
 struct cache_folder {
@@ -114,6 +130,12 @@ BOOST_AUTO_TEST_CASE(a_warm_call_builds_and_allocates_nothing_whatever_its_value
     for (const int value : {1, 2, 77, 3}) run(value);
     BOOST_TEST(driver::builds == builds);
     BOOST_TEST(driver::allocations == allocations);
+}
+
+BOOST_AUTO_TEST_CASE(the_schedule_has_the_name_that_forces_it) {
+    const std::string name = system::schedule_name(system::default_device());
+    if (const char* forced = std::getenv("RILL_SCHEDULE")) BOOST_TEST(name == forced);
+    else BOOST_TEST((name == "cpu") == ((system::default_device().type() & rill::device::cpu) != 0));
 }
 
 BOOST_AUTO_TEST_CASE(a_new_size_builds_nothing) {
@@ -242,6 +264,48 @@ BOOST_AUTO_TEST_CASE(data_in_another_context_uses_its_queue_and_never_mixes) {
     BOOST_TEST(refuses(mixed, [&] { grown.resize(4, system::default_queue()); }));
     grown.resize(4);
     BOOST_TEST((grown.get_buffer().get_context() == other));
+}
+
+BOOST_AUTO_TEST_CASE(a_vector_loses_nothing_when_the_driver_runs_out_of_memory) {
+    using numbers = rill::vector<int>;
+    const std::vector<int> contents{1, 2, 3, 4, 5, 6};
+    const auto survives = [&](std::size_t capacity, const std::function<void(numbers&)>& change) {
+        for (std::atomic<int>* failures : {&driver::allocations_to_fail, &driver::copies_to_fail}) {
+            numbers changed(rill::context{system::default_device()}); // a context that has no scratch memory yet
+            changed.reserve(capacity);
+            changed.assign_range(contents);
+            const rill::buffer memory = changed.get_buffer();
+
+            *failures = 100;
+            BOOST_TEST(refuses("CL_MEM_OBJECT_ALLOCATION_FAILURE", [&] { change(changed); }));
+            *failures = 0;
+            BOOST_TEST(same(rill::to_host(changed), contents));
+            BOOST_TEST((changed.get_buffer() == memory && changed.capacity() == capacity));
+            BOOST_CHECK_NO_THROW(change(changed));
+        }
+    };
+    survives(6, [](numbers& v) { v.reserve(7); });
+    survives(6, [](numbers& v) { v.resize(7); });
+    survives(6, [](numbers& v) { v.push_back(7); });
+    survives(6, [](numbers& v) { v.insert(v.begin(), {7, 8}); });
+    survives(6, [](numbers& v) { v.append_range(v); });
+    survives(6, [](numbers& v) { v.erase(v.begin()); });
+    survives(20, [](numbers& v) { v.insert(v.begin() + 1, 7); });
+    survives(20, [](numbers& v) { v.insert(v.begin() + 1, v.begin(), v.end()); });
+    survives(20, [](numbers& v) { v.shrink_to_fit(); });
+}
+
+BOOST_AUTO_TEST_CASE(scratch_memory_is_given_up_to_let_a_vector_grow) {
+    rill::vector<int> numbers{1, 2, 3};
+    const rill::detail::target where({}, nullptr);
+    where.scratch(1000, 1);
+    driver::allocations_to_fail = 1;
+    numbers.push_back(4);
+    BOOST_TEST(same(rill::to_host(numbers), std::vector{1, 2, 3, 4}));
+
+    const std::size_t before = driver::allocations;
+    where.scratch(1000, 1);
+    BOOST_TEST(driver::allocations == before + 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_null_queue_is_refused) {

@@ -93,41 +93,6 @@ BOOST_AUTO_TEST_CASE(elements_are_read_written_and_bounds_checked) {
     BOOST_TEST(refuses("no element", [] { rill::vector<int>().back(); }));
 }
 
-BOOST_AUTO_TEST_CASE(resizing_follows_the_standard_vector) {
-    rill::vector<int> got;
-    std::vector<int> want;
-    int step = 0;
-    for (const std::size_t size : random_values<std::size_t>(60, 0, 3000)) {
-        const int value = ++step % 2 ? step : 0;
-        if (value) got.resize(size, value);
-        else got.resize(size);
-        want.resize(size, value);
-        if (step % 7 == 0) got.reserve(2 * size);
-        if (step % 11 == 0) got.clear(), want.clear();
-        BOOST_TEST(holds(got, want));
-        BOOST_TEST(got.capacity() >= got.size());
-    }
-}
-
-BOOST_AUTO_TEST_CASE(growing_by_one_reallocates_rarely) {
-    rill::vector<int> numbers;
-    int reallocations = 0;
-    for (std::size_t size = 1; size <= 1000; ++size) {
-        reallocations += size > numbers.capacity();
-        numbers.resize(size);
-    }
-    BOOST_TEST(reallocations < 25);
-}
-
-BOOST_AUTO_TEST_CASE(a_failed_growth_leaves_the_contents) {
-    rill::vector<int> numbers{1, 2, 3};
-    for (const std::size_t size : {std::size_t{1} << 50, std::size_t{1} << 62, ~std::size_t{0}}) {
-        BOOST_TEST(refuses("do not fit one buffer", [&] { numbers.resize(size); }));
-        BOOST_TEST(refuses("do not fit one buffer", [&] { numbers.reserve(size); }));
-    }
-    BOOST_TEST(holds(numbers, {1, 2, 3}));
-}
-
 BOOST_AUTO_TEST_CASE(structs_are_default_constructed_and_replicated) {
     rill::vector<colour> got(11);
     std::vector<colour> want(11);
@@ -200,9 +165,8 @@ BOOST_AUTO_TEST_CASE(overlap_is_seen_through_sub_buffers) {
     const auto host = random_values<int>(4096, -99, 99);
     rill::vector<int> numbers(host);
     const auto part = [&](std::size_t first, std::size_t count) {
-        const cl_buffer_region region{first * sizeof(int), count * sizeof(int)};
-        return rill::buffer_view<int>(rill::buffer(
-            clCreateSubBuffer(numbers.get_buffer(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr), false));
+        return rill::buffer_view<int>(
+            numbers.get_buffer().create_subbuffer(0, first * sizeof(int), count * sizeof(int)));
     };
     BOOST_TEST(refuses("overlaps", [&] { rill::exclusive_scan(part(0, 2048), part(1024, 2048).begin(), 0); }));
     BOOST_TEST(refuses("overlaps", [&] { rill::exclusive_scan(part(1024, 2048), numbers.begin(), 0); }));

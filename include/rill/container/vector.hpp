@@ -1,27 +1,33 @@
 #pragma once
 
-#include <rill/algorithm/copy.hpp>
 #include <rill/algorithm/map.hpp>
+#include <rill/container/growable_container.hpp>
 
 #include <initializer_list>
 
 namespace rill {
+namespace detail {
 
-/// A resizable array in device memory.
+template <class R>
+concept any_range = device_range<R> || host_range<R>;
+
+} // namespace detail
+
+/// A resizable array in device memory, with the members of `std::vector`.
 ///
 /// It lives in the context of the queue that it is made with, or in the default one. Members that take no queue use
-/// that context's default queue, and Rill orders all its work on one vector, whichever queues it goes to. Access to a
-/// single element is a blocking transfer. A failed growth leaves the contents whole.
-template <detail::storable T>
-class vector {
+/// that context's default queue, and Rill orders all its work on one vector, whichever queues it goes to. Members that
+/// move elements from or to the host wait for them; the others only enqueue. A failed growth leaves the contents whole.
+template <detail::storable T, device_allocator<T> Allocator = buffer_allocator<T>>
+class vector : public detail::growable_container<T, Allocator> {
+    using base = detail::growable_container<T, Allocator>;
+
 public:
-    using value_type = T;
+    using allocator_type = Allocator;
     using size_type = std::size_t;
-    using difference_type = std::ptrdiff_t;
-    using iterator = detail::view_iterator<buffer_view<T>>;
-    using const_iterator = detail::view_iterator<buffer_view<const T>>;
-    using reference = typename iterator::reference;
-    using const_reference = T;
+    using typename base::const_iterator;
+    using typename base::iterator;
+    using typename base::reference;
 
     /// Touches no device.
     vector() = default;
@@ -29,139 +35,175 @@ public:
     /// An empty vector that will grow in `home`.
     explicit vector(const context& home) : vector(0, home) {}
 
-    /// `count` value-initialised elements.
-    explicit vector(size_type count, detail::optional_queue queue = {}) { resize(count, queue); }
+    /// @name `count` value-initialised elements
+    /// @{
+    explicit vector(size_type count, detail::optional_queue queue = {}) {
+        this->replace_with_defaults({}, count, queue);
+    }
     vector(size_type count, const context& home) : vector(count, system::default_queue(home)) {}
+    /// @}
 
-    vector(size_type count, const T& value, detail::optional_queue queue = {}) { resize(count, value, queue); }
+    /// `count` copies of `value`.
+    vector(size_type count, const T& value, detail::optional_queue queue = {}) { assign(count, value, queue); }
 
-    vector(std::initializer_list<T> elements, detail::optional_queue queue = {})
-        : vector(elements.begin(), elements.end(), queue) {}
+    /// @name From elements on the host or on the device, converted to `T`
+    /// Without a queue, a copy of device data lives in that data's context.
+    /// @{
+    vector(std::initializer_list<T> elements, detail::optional_queue queue = {}) { assign(elements, queue); }
 
-    template <detail::host_iterator I, std::sentinel_for<I> Sentinel>
+    template <std::input_iterator I, std::sentinel_for<I> Sentinel>
     vector(I first, Sentinel last, detail::optional_queue queue = {}) {
-        detail::with_host_array<T>(std::move(first), last, [&](const T* elements, size_type count) {
-            allocate(count, detail::target(queue, nullptr));
-            detail::upload(elements, as_view(), queue);
-        });
+        assign(std::move(first), last, queue);
     }
 
-    template <detail::host_range R>
-    explicit vector(R&& elements, detail::optional_queue queue = {}) // NOLINT(bugprone-forwarding-reference-overload)
-        : vector(std::begin(elements), std::end(elements), queue) {}
-
-    /// From a view, or a vector of another type, in the context that its data lives in.
-    template <device_range R>
-        requires(!std::same_as<std::remove_cvref_t<R>, vector>)
+    template <class R>
+        requires(!std::same_as<std::remove_cvref_t<R>, vector> && detail::any_range<R>)
     explicit vector(R&& elements, detail::optional_queue queue = {}) { // NOLINT(bugprone-forwarding-reference-overload)
-        copy_from(detail::view_of(elements), queue);
+        assign_range(elements, queue);
     }
 
-    template <device_iterator I>
-    vector(const I& first, const I& last, detail::optional_queue queue = {})
-        : vector(detail::between(first, last), queue) {}
-
-    vector(const vector& other, detail::optional_queue queue = {}) {
-        if (other.memory_) copy_from(other.as_view(), queue);
+    vector(const vector& other, detail::optional_queue queue = {}) : base() {
+        if (other.memory_) assign_range(other, queue);
     }
+    /// @}
 
+    /// Leaves `other` empty.
     vector(vector&& other) noexcept { swap(other); }
 
+    /// Takes `other`'s context with its elements, where `assign` stays in this vector's.
     vector& operator=(vector other) noexcept {
         swap(other);
         return *this;
     }
 
+    /// The same as `assign`.
+    vector& operator=(std::initializer_list<T> elements) {
+        assign(elements);
+        return *this;
+    }
+
+    /// It does not wait: work that is enqueued keeps the memory alive.
     ~vector() = default;
 
-    void swap(vector& other) noexcept {
-        std::swap(memory_, other.memory_);
-        std::swap(size_, other.size_);
-    }
+    /// @name Exchange buffers, and with them contexts
+    /// @{
+    void swap(vector& other) noexcept { this->swap_memory(other); }
     friend void swap(vector& a, vector& b) noexcept { a.swap(b); }
+    /// @}
 
-    iterator begin() { return as_view().begin(); }
-    iterator end() { return as_view().end(); }
-    const_iterator begin() const { return as_view().begin(); }
-    const_iterator end() const { return as_view().end(); }
-    const_iterator cbegin() const { return begin(); }
-    const_iterator cend() const { return end(); }
-
-    size_type size() const noexcept { return size_; }
-    bool empty() const noexcept { return size_ == 0; }
-    size_type capacity() const noexcept { return memory_ ? memory_->bytes / sizeof(T) : 0; }
-
-    /// All of these check the index.
-    reference operator[](size_type index) { return as_view()[index]; }
-    T operator[](size_type index) const { return as_view()[index]; }
-    reference at(size_type index) { return (*this)[index]; }
-    T at(size_type index) const { return (*this)[index]; }
-    reference front() { return *begin(); }
-    T front() const { return *begin(); }
-    reference back() { return end()[-1]; }
-    T back() const { return end()[-1]; }
-
-    /// The memory, for the program's own OpenCL calls. Null while the capacity is zero.
-    buffer get_buffer() const { return memory_ ? memory_->memory : buffer(); }
-
-    void clear() noexcept { size_ = 0; }
-
+    /// Makes the capacity at least `count`.
     void reserve(size_type count, detail::optional_queue queue = {}) {
-        if (memory_ && count <= capacity()) return;
-        const detail::target where(queue, memory_.get());
-        if (memory_) where.require_same_context(*memory_);
-        vector larger;
-        larger.allocate(count, where);
-        larger.size_ = size_;
-        detail::copy_elements(as_view(), larger.as_view(), queue);
-        swap(larger);
+        if (!this->memory_ || count > this->capacity()) this->reallocate(count, queue);
     }
+
+    /// Moves to a buffer that is no larger than the elements need.
+    void shrink_to_fit(detail::optional_queue queue = {}) {
+        if (this->size() < this->capacity()) this->reallocate(this->size(), queue);
+    }
+
+    /// Keeps the capacity.
+    void clear() noexcept { this->size_ = 0; }
 
     /// New elements are value-initialised.
     void resize(size_type count, detail::optional_queue queue = {}) {
-        if constexpr (std::is_trivially_default_constructible_v<T>) {
-            grow(count, queue, [&](const buffer_view<T>& added) {
-                detail::target(queue, memory_.get()).zero(*memory_, size_ * sizeof(T), added.size() * sizeof(T));
-            });
-        } else {
-            resize(count, T{}, queue);
-        }
+        if (count < this->size()) this->size_ = count;
+        else this->replace_with_defaults(this->at_end(), count - this->size(), queue);
     }
 
+    /// New elements are copies of `value`.
     void resize(size_type count, const T& value, detail::optional_queue queue = {}) {
-        grow(count, queue, [&](const buffer_view<T>& added) { detail::replicate(value, added, queue); });
+        if (count < this->size()) this->size_ = count;
+        else this->replace_with_copies(this->at_end(), count - this->size(), value, queue);
     }
 
-private:
-    friend detail::internals;
-
-    buffer_view<T> as_view() { return buffer_view<T>(detail::memory_window<T>{memory_, 0, size_}); }
-    buffer_view<const T> as_view() const { return buffer_view<const T>(detail::memory_window<T>{memory_, 0, size_}); }
-
-    void allocate(size_type count, const detail::target& where) {
-        memory_ = where.home().allocate(count, sizeof(T));
-        size_ = count;
+    /// @name Replace all elements
+    /// The new ones may be on the host or on the device, and may be a view of this vector.
+    /// @{
+    void assign(size_type count, const T& value, detail::optional_queue queue = {}) {
+        this->replace_with_copies(this->everything(), count, value, queue);
     }
 
-    template <class View>
-    void copy_from(const View& elements, detail::optional_queue queue) {
-        const detail::target where = detail::target_of(elements, queue);
-        if constexpr (sized_device_range<View>) allocate(detail::finite(elements.size()), where);
-        else allocate(detail::run_count(elements, where.queue()), where);
-        if (!empty()) rill::copy(elements, begin(), where.queue());
+    void assign(std::initializer_list<T> elements, detail::optional_queue queue = {}) { assign_range(elements, queue); }
+
+    template <std::input_iterator I, std::sentinel_for<I> Sentinel>
+    void assign(I first, Sentinel last, detail::optional_queue queue = {}) {
+        this->replace_with_range(this->everything(), std::move(first), last, queue);
     }
 
-    template <class Initialise>
-    void grow(size_type count, detail::optional_queue queue, const Initialise& initialise) {
-        size_type roomy = capacity() + capacity() / 2; // so that growing in small steps takes linear time
-        if (memory_) roomy = std::min(roomy, memory_->home->first_device().traits.max_allocation / sizeof(T));
-        reserve(count > capacity() ? std::max(count, roomy) : count, queue);
-        if (count > size_) initialise(buffer_view<T>(detail::memory_window<T>{memory_, size_, count - size_}));
-        size_ = count;
+    template <detail::any_range R>
+    void assign_range(R&& elements, detail::optional_queue queue = {}) {
+        this->replace_with_range(this->everything(), elements, queue);
+    }
+    /// @}
+
+    /// @name Insert before `at`, and give the first new element
+    /// The new ones may be on the host or on the device, and may be a view of this vector.
+    /// @{
+    iterator insert(const const_iterator& at, const T& value, detail::optional_queue queue = {}) {
+        return insert(at, std::addressof(value), std::addressof(value) + 1, queue);
     }
 
-    detail::shared_storage memory_;
-    size_type size_ = 0;
+    iterator insert(const const_iterator& at, size_type count, const T& value, detail::optional_queue queue = {}) {
+        this->replace_with_copies(this->gap_between(at, at), count, value, queue);
+        return this->begin() + at.index();
+    }
+
+    iterator insert(const const_iterator& at, std::initializer_list<T> elements, detail::optional_queue queue = {}) {
+        return insert_range(at, elements, queue);
+    }
+
+    template <std::input_iterator I, std::sentinel_for<I> Sentinel>
+    iterator insert(const const_iterator& at, I first, Sentinel last, detail::optional_queue queue = {}) {
+        this->replace_with_range(this->gap_between(at, at), std::move(first), last, queue);
+        return this->begin() + at.index();
+    }
+
+    template <detail::any_range R>
+    iterator insert_range(const const_iterator& at, R&& elements, detail::optional_queue queue = {}) {
+        this->replace_with_range(this->gap_between(at, at), elements, queue);
+        return this->begin() + at.index();
+    }
+
+    template <class... Args>
+        requires std::constructible_from<T, Args...>
+    iterator emplace(const const_iterator& at, Args&&... args) {
+        const T made = T(std::forward<Args>(args)...);
+        return insert(at, made);
+    }
+    /// @}
+
+    /// @name Insert at the end
+    /// One element takes amortised constant time, but it is a blocking transfer, so append many at once if you can.
+    /// @{
+    void push_back(const T& value, detail::optional_queue queue = {}) { insert(this->cend(), value, queue); }
+
+    template <class... Args>
+        requires std::constructible_from<T, Args...>
+    reference emplace_back(Args&&... args) {
+        return *emplace(this->cend(), std::forward<Args>(args)...);
+    }
+
+    template <detail::any_range R>
+    void append_range(R&& elements, detail::optional_queue queue = {}) {
+        insert_range(this->cend(), elements, queue);
+    }
+    /// @}
+
+    /// @name Remove elements, and give the one that followed them
+    /// @{
+    iterator erase(const const_iterator& at, detail::optional_queue queue = {}) { return erase(at, at + 1, queue); }
+
+    iterator erase(const const_iterator& first, const const_iterator& last, detail::optional_queue queue = {}) {
+        this->remove(this->gap_between(first, last), queue);
+        return this->begin() + first.index();
+    }
+    /// @}
+
+    /// Removes the last element, which must exist. It touches no device.
+    void pop_back() {
+        if (this->empty()) detail::refuse("pop_back was called on an empty vector");
+        --this->size_;
+    }
 };
 
 template <detail::host_range R, class... Queue>
