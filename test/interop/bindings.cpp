@@ -3,7 +3,9 @@
 #include <CL/opencl.hpp>
 #endif
 
+#include <rill/algorithm/copy_async.hpp>
 #include <rill/algorithm/reduce.hpp>
+#include <rill/core/mapping.hpp>
 
 #include <CL/opencl.hpp>
 
@@ -18,7 +20,10 @@ namespace {
 /// Every way of converting gives the same object. Each result holds one reference if the object `counts` them.
 template <class Binding, class Object>
 void check_conversions(const Object& object, cl_uint counts = 0) {
-    const auto references = [&] { return counts ? object.template get_info<cl_uint>(counts) : 0; };
+    const auto references = [&] {
+        if constexpr (std::derived_from<Object, rill::memory_object>) return object.reference_count();
+        else return counts ? object.template get_info<cl_uint>(counts) : 0;
+    };
     const cl_uint before = references();
     {
         const typename Binding::cl_type raw = object;
@@ -50,9 +55,23 @@ void check_all_classes() {
     check_conversions<cl::Program>(program, CL_PROGRAM_REFERENCE_COUNT);
     check_conversions<cl::Kernel>(program.create_kernel("nothing"), CL_KERNEL_REFERENCE_COUNT);
 
-    const rill::event event(clCreateUserEvent(context, nullptr), false);
-    check_conversions<cl::Event>(event, CL_EVENT_REFERENCE_COUNT);
-    clSetUserEventStatus(event, CL_COMPLETE);
+    const rill::user_event event(context);
+    check_conversions<cl::Event>(rill::event(event), CL_EVENT_REFERENCE_COUNT);
+    check_conversions<cl::UserEvent>(event, CL_EVENT_REFERENCE_COUNT);
+    event.set_status(rill::event::complete);
+}
+
+void check_images() {
+    const rill::context& context = rill::system::default_context();
+    if (!context.get_device().get_info<bool>(CL_DEVICE_IMAGE_SUPPORT)) return;
+    const rill::image_format format = cl::ImageFormat(CL_RGBA, CL_FLOAT);
+    const rill::image2d picture(context, 2, 2, format);
+    check_conversions<cl::Memory>(rill::memory_object(picture), CL_MEM_REFERENCE_COUNT);
+    check_conversions<cl::Image1D>(rill::image1d(context, 2, format), CL_MEM_REFERENCE_COUNT);
+    check_conversions<cl::Image2D>(picture, CL_MEM_REFERENCE_COUNT);
+    check_conversions<cl::Image3D>(rill::image3d(context, 2, 2, 2, format), CL_MEM_REFERENCE_COUNT);
+    check_conversions<cl::Sampler>(rill::image_sampler(context, false, CL_ADDRESS_NONE, CL_FILTER_NEAREST),
+                                   CL_SAMPLER_REFERENCE_COUNT);
 }
 
 void check_algorithms_on_the_programs_objects() {
@@ -67,6 +86,13 @@ void check_algorithms_on_the_programs_objects() {
     rill::reduce_into(view, view.begin(), 100, queue);
     queue.enqueueReadBuffer(memory, CL_TRUE, 0, sizeof numbers, numbers.data());
     REQUIRE(numbers == std::array{110, 2, 3, 4});
+
+    cl::UserEvent start(context);
+    const cl::Event copied =
+        rill::copy_async(view.begin(), view.begin() + 1, view.begin() + 3, start, queue).get_event();
+    start.setStatus(CL_COMPLETE);
+    copied.wait();
+    REQUIRE(rill::mapping<const int>(memory, queue)[3] == 110);
 }
 
 /// Whether or not the bindings throw, Rill does, and its own type.
@@ -80,7 +106,7 @@ void check_errors() {
     REQUIRE(status == CL_INVALID_BUFFER_SIZE);
 }
 
-[[maybe_unused]] const auto registered =
-    units().insert(units().end(), {check_all_classes, check_algorithms_on_the_programs_objects, check_errors});
+[[maybe_unused]] const auto registered = units().insert(
+    units().end(), {check_all_classes, check_images, check_algorithms_on_the_programs_objects, check_errors});
 
 } // namespace

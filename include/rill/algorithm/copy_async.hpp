@@ -1,0 +1,124 @@
+// Copies that wait for events, and that the host does not wait for.
+#pragma once
+
+#include <rill/algorithm/copy.hpp>
+#include <rill/core/future.hpp>
+#include <rill/range/host_array.hpp>
+
+#include <span>
+
+namespace rill {
+namespace detail {
+
+template <class I>
+concept writable_host_array = std::contiguous_iterator<I> && std::indirectly_writable<I, std::iter_value_t<I>>;
+
+template <class R, class Out>
+concept async_copyable = (sized_device_range<R> && (device_output_iterator<Out> || writable_host_array<Out>)) ||
+                         (lasting_host_array<R> && device_output_iterator<Out>);
+
+template <device_iterator I>
+auto range_from(const I& first, const I& last) {
+    return between(first, last);
+}
+
+template <std::contiguous_iterator I>
+auto range_from(const I& first, const I& last) {
+    if (last < first) refuse("first is ", first - last, " elements after last");
+    return std::span(first, last);
+}
+
+/// Calls `start`, whose commands follow `after`, and sends them to the device. It gives its last event if it has one.
+template <class Start>
+event started_after(const wait_list& after, const target& on, const Start& start) {
+    if (!after.empty()) on.submit({}, [&] { on.queue().enqueue_barrier(after); });
+    event done = start();
+    if (!done) done = on.queue().enqueue_marker();
+    on.queue().flush();
+    return done;
+}
+
+template <view V, class T>
+event start_download(const V& from, T* to, const target& on) {
+    if (from.size() == 0) return {};
+    if constexpr (contiguous_device_range<V> && std::same_as<value_t<V>, T>) {
+        return on.start_read(*from.window().memory, from.window().offset * sizeof(T), from.size() * sizeof(T), to);
+    } else {
+        const auto staged = scratch_view<T>(on, from.size());
+        run_map(from, staged, on.queue());
+        return start_download(staged, to, on);
+    }
+}
+
+template <class T, view V>
+event start_upload(const T* from, const V& to, const target& on) {
+    if (to.size() == 0) return {};
+    if constexpr (contiguous_device_range<V> && std::same_as<value_t<V>, T>) {
+        return on.start_write(*to.window().memory, to.window().offset * sizeof(T), to.size() * sizeof(T), from);
+    } else {
+        const auto staged = scratch_view<T>(on, to.size());
+        const event arrived = start_upload(from, staged, on);
+        try {
+            run_map(staged, to, on.queue());
+        } catch (...) {
+            arrived.wait(); // the caller gets no future that would tell it when `from` is free
+            throw;
+        }
+        return {};
+    }
+}
+
+struct copy_async_function {
+    template <class R, class Out>
+        requires async_copyable<R, Out>
+    future<Out> operator()(R&& range, Out out, const wait_list& after, optional_queue queue = {}) const {
+        if constexpr (lasting_host_array<R>) {
+            const auto to = counted(out, std::ranges::size(range), "the output");
+            const target on = target_of(to, queue);
+            return {advanced(out, to.size()),
+                    started_after(after, on, [&] { return start_upload(std::ranges::data(range), to, on); })};
+        } else if constexpr (writable_host_array<Out>) {
+            const auto from = view_of(range);
+            const target on = target_of(from, queue);
+            return {advanced(out, finite(from.size())),
+                    started_after(after, on, [&] { return start_download(from, std::to_address(out), on); })};
+        } else {
+            const auto from = view_of(range);
+            const auto to = counted(out, from.size(), "the output");
+            const target on = target_of(to, queue);
+            return {advanced(out, to.size()),
+                    started_after(after, on, [&] { return copy_elements(from, to, on.queue()), event(); })};
+        }
+    }
+
+    template <class R, class Out>
+        requires async_copyable<R, Out>
+    future<Out> operator()(R&& range, Out out, optional_queue queue = {}) const {
+        return (*this)(range, out, wait_list(), queue);
+    }
+
+    template <class I, class Out>
+    auto operator()(I first, I last, Out out, const wait_list& after, optional_queue queue = {}) const -> future<Out>
+        requires async_copyable<decltype(range_from(first, last)), Out>
+    {
+        return (*this)(range_from(first, last), out, after, queue);
+    }
+
+    template <class I, class Out>
+    auto operator()(I first, I last, Out out, optional_queue queue = {}) const -> future<Out>
+        requires async_copyable<decltype(range_from(first, last)), Out>
+    {
+        return (*this)(range_from(first, last), out, wait_list(), queue);
+    }
+};
+
+} // namespace detail
+
+/// `copy_async(range, out)` and `copy_async(range, out, after)` start a `copy` once the events of the `wait_list`
+/// `after` are complete, and give a `future` of the end of what it writes. Later work on the same containers follows
+/// the copy, on any queue.
+///
+/// One side may be contiguous host memory, which must stay alive and be left alone until the future is ready.
+inline constexpr detail::copy_async_function copy_async;
+
+} // namespace rill

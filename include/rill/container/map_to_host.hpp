@@ -1,0 +1,41 @@
+#pragma once
+
+#include <rill/algorithm/algorithm.hpp>
+#include <rill/core/mapping.hpp>
+#include <rill/runtime/target.hpp>
+
+namespace rill {
+namespace detail {
+
+template <class R>
+using mapping_of = mapping<std::conditional_t<writable_device_range<R>, value_t<R>, const value_t<R>>>;
+
+struct map_to_host_function {
+    template <contiguous_device_range R>
+    [[nodiscard]] mapping_of<R> operator()(R&& range, optional_queue queue = {}) const {
+        const auto window = view_of(range).window();
+        if (window.size == 0) return {};
+        const target on(queue, window.memory.get());
+        on.submit(std::array{window.memory.get()}, [] {});
+        mapping_of<R> mapped(window.memory->memory, window.offset, window.size, on.queue());
+        if constexpr (writable_device_range<R>) mapped.held_.loan = lend(window.memory);
+        else mapped.held_.loan = window.memory;
+        return mapped;
+    }
+
+private:
+    static std::shared_ptr<void> lend(const shared_storage& memory) {
+        memory->lent_to_host = true;
+        return {nullptr, [memory](void*) { memory->lent_to_host = false; }};
+    }
+};
+
+} // namespace detail
+
+/// `map_to_host(range)`: a container, or a contiguous part of one, as a `mapping`. It waits for Rill's work on it.
+///
+/// While a mapping that can write exists, Rill refuses all work on that container. A const container gives a read-only
+/// one; then the device may read the container meanwhile, but must not write it.
+inline constexpr detail::algorithm<detail::map_to_host_function> map_to_host;
+
+} // namespace rill
