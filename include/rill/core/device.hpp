@@ -23,7 +23,7 @@ inline std::vector<std::string> parts_between(std::string_view text, char separa
     return parts;
 }
 
-inline std::vector<std::string> words_in(std::string_view list) {
+inline std::vector<std::string> listed_words(std::string_view list) {
     std::vector<std::string> words = parts_between(list, ' ');
     std::erase(words, "");
     return words;
@@ -75,7 +75,7 @@ public:
     std::string version() const { return get_info<std::string>(CL_DEVICE_VERSION); }
     std::string driver_version() const { return get_info<std::string>(CL_DRIVER_VERSION); }
     std::vector<std::string> extensions() const {
-        return detail::words_in(get_info<std::string>(CL_DEVICE_EXTENSIONS));
+        return detail::listed_words(get_info<std::string>(CL_DEVICE_EXTENSIONS));
     }
     bool is_subdevice() const { return get_info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) != nullptr; }
     /// @}
@@ -171,7 +171,7 @@ public:
     std::string profile() const { return get_info<std::string>(CL_PLATFORM_PROFILE); }
     std::string version() const { return get_info<std::string>(CL_PLATFORM_VERSION); }
     std::vector<std::string> extensions() const {
-        return detail::words_in(get_info<std::string>(CL_PLATFORM_EXTENSIONS));
+        return detail::listed_words(get_info<std::string>(CL_PLATFORM_EXTENSIONS));
     }
     /// @}
 
