@@ -3,9 +3,8 @@
 
 #include <rill/algorithm/algorithm.hpp>
 #include <rill/engine/compact.hpp>
-#include <rill/engine/random/permutation.hpp>
+#include <rill/engine/random/shuffle.hpp>
 #include <rill/engine/transfer.hpp>
-#include <rill/range/reorder.hpp>
 #include <rill/range/transform.hpp>
 #include <rill/range/zip.hpp>
 
@@ -18,9 +17,7 @@ struct shuffle_function {
         const auto all = view_of(range);
         if (finite(all.size()) < 2) return;
         const target where = target_of(all, queue);
-        const keyed_permutation order(all.size(), static_cast<std::uint64_t>(seed));
-        const auto origins = views::iota(std::size_t{0}, all.size()) | views::transform(order);
-        run_map(views::gather(scratch_copy(all, where), origins), all, where.queue());
+        run_shuffle(scratch_copy(all, where), all, {all.size(), static_cast<std::uint64_t>(seed)}, where);
     }
 };
 

@@ -19,9 +19,9 @@ struct uniform_int_draw {
         const auto scale = [](const auto& fraction, const auto& first, const auto& choices) {
             const auto low = bits_at<bits>(fraction, 0), high = bits_at<bits>(fraction, 1);
             const auto rest = high * choices;
-            const auto carry = cast<bits>(rest + math::mul_hi(low, choices) < rest);
+            const auto carry = cast<bits>(rest + high_product(low, choices) < rest);
             const auto all_values = choices == bits{0}; // their number has wrapped around
-            return cast<T>(first + where(all_values, high, math::mul_hi(high, choices) + carry));
+            return cast<T>(first + where(all_values, high, high_product(high, choices) + carry));
         };
         const auto first = static_cast<bits>(+a);
         return with_literals(scale, random, first, static_cast<bits>(+b) - first + 1);

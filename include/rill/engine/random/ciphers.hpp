@@ -21,6 +21,13 @@ auto high_half(const T& x) {
     return cast<std::uint32_t>(x >> 32);
 }
 
+/// The upper half of a product. PoCL's 32-bit `mul_hi` takes four multiplications where widening takes one.
+template <class T>
+auto high_product(const T& a, const T& b) {
+    if constexpr (sizeof(host_t<T>) == 4) return high_half(cast<std::uint64_t>(a) * b);
+    else return math::mul_hi(a, b);
+}
+
 /// Philox4x32-10.
 struct philox_cipher {
     using word = std::uint32_t;

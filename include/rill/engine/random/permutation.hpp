@@ -16,7 +16,7 @@ class keyed_permutation {
         auto hash = line ^ key;
         hash = (hash ^ hash >> 16) * 0x85ebca6bU;
         hash = (hash ^ hash >> 13) * 0xc2b2ae35U;
-        const auto moved = at + math::mul_hi(hash, length);
+        const auto moved = at + high_product(hash, length);
         return rill::min(moved, moved - length);
     }
 

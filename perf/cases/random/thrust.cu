@@ -1,0 +1,35 @@
+// Thrust's shuffle, and cuRAND's Philox in a Thrust loop.
+#include "backend/thrust.cuh"
+#include "cases.hpp"
+
+#include <curand_kernel.h>
+#include <thrust/random.h>
+#include <thrust/shuffle.h>
+#include <thrust/tabulate.h>
+
+namespace perf {
+namespace {
+
+struct philox_block {
+    word key;
+
+    __device__ uint4 operator()(word index) const { return curand_Philox4x32_10({index, 0, 0, 0}, {key, 0}); }
+};
+
+void add(roster& contenders) {
+    column c(contenders, "Thrust", cuda_platform{});
+    c.add(cases::philox, [](auto& out) {
+        auto* const blocks = reinterpret_cast<uint4*>(raw(out));
+        thrust::tabulate(policy(), blocks, blocks + out.size() / 4, philox_block{random_seed});
+    });
+
+    column shuffles(contenders, "Thrust", unshuffling<cuda_platform>{});
+    shuffles.add(cases::shuffle, [](auto& rows) {
+        thrust::shuffle(policy(), rows.begin(), rows.end(), thrust::default_random_engine(random_seed));
+    });
+}
+
+const entry entered("thrust", add);
+
+} // namespace
+} // namespace perf
