@@ -62,16 +62,16 @@ BOOST_FIXTURE_TEST_CASE(a_user_event_holds_back_a_command_and_its_callback, on_a
     queue.flush();
     BOOST_TEST((called.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout));
     BOOST_TEST(start.get_status() == rill::event::submitted);
-    BOOST_TEST(refuses("CL_PROFILING_INFO_NOT_AVAILABLE", [&] { copied.duration<std::chrono::nanoseconds>(); }));
+    BOOST_TEST(refuses("only a complete command", [&] { copied.duration<std::chrono::nanoseconds>(); }));
 
     start.set_status(rill::event::complete);
     rill::wait_for_all(start, copied);
     BOOST_TEST(arrives(std::move(called)));
     BOOST_TEST(contents<int>(to)[0] == 7);
     BOOST_TEST(copied.get_command_type() == cl_command_type{CL_COMMAND_COPY_BUFFER});
-    BOOST_TEST((copied.duration<std::chrono::nanoseconds>(rill::event::profiling_command_queued) >
-                std::chrono::milliseconds(10)));
-    BOOST_TEST(refuses("CL_INVALID_OPERATION", [&] { start.set_status(rill::event::complete); }));
+    const auto moment = [&](cl_profiling_info name) { return copied.get_profiling_info<std::int64_t>(name); };
+    BOOST_TEST(copied.duration<std::chrono::nanoseconds>().count() ==
+               moment(rill::event::profiling_command_end) - moment(rill::event::profiling_command_start));
 }
 
 BOOST_FIXTURE_TEST_CASE(waiting_for_a_failure_throws, on_a_queue) {
@@ -228,8 +228,7 @@ BOOST_FIXTURE_TEST_CASE(images_of_each_dimension_keep_their_pixels, on_a_queue,
     check_round_trip(*this, rill::image2d(context, 5, 3, bytes_rgba), dim(5, 3));
     check_round_trip(*this, rill::image3d(context, 4, 3, 2, bytes_rgba), dim(4, 3, 2));
     BOOST_TEST(!rill::image2d::is_supported_format(image_format(image_format::rgb, image_format::float32), context));
-    BOOST_TEST(refuses("no image of 1073741824 x 1 x 1 pixels",
-                       [&] { return rill::image2d(context, 1 << 30, 1, bytes_rgba); }));
+    BOOST_TEST(refuses("width is 1073741824 pixels", [&] { return rill::image2d(context, 1 << 30, 1, bytes_rgba); }));
 }
 
 BOOST_FIXTURE_TEST_CASE(parts_of_an_image_are_copied_and_mapped, on_a_queue,

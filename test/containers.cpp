@@ -166,7 +166,9 @@ BOOST_AUTO_TEST_CASE(a_mapped_view_reads_memory_that_cannot_be_written) {
     static constexpr std::array<int, 3> primes{2, 3, 5};
     const rill::mapped_view view(primes);
     BOOST_TEST(holds(rill::vector<int>(view), {2, 3, 5}));
-    BOOST_TEST(same(rill::map_to_host(view), primes));
+    const auto tail = rill::map_to_host(view | views::drop(1));
+    BOOST_TEST((tail.data() == &primes[1] && tail.size() == 2));
+    BOOST_TEST(view.get_buffer().get_info<unsigned>(CL_MEM_MAP_COUNT) == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(map_to_host_follows_earlier_work_and_keeps_the_device_away) {

@@ -53,7 +53,7 @@ private:
 /// A buffer that is the host's memory. It does not end before the host has what Rill's work wrote.
 class host_storage : public storage {
 public:
-    host_storage(context_state& owner, const void* start, std::size_t size, bool writes) : writes_(writes) {
+    host_storage(context_state& owner, const void* start, std::size_t size, bool writes) {
         const cl_mem_flags flags = buffer::use_host_ptr | (writes ? buffer::read_write : buffer::read_only);
         if (size > 0)
             memory =
@@ -62,6 +62,7 @@ public:
         home = &owner;
         keep_home = owner.shared_from_this();
         wide_aligned = reinterpret_cast<std::uintptr_t>(start) % 16 == 0;
+        if (!writes) constant_original = start;
     }
 
     host_storage(const host_storage&) = delete;
@@ -88,7 +89,7 @@ public:
         ignoring_errors([&] {
             const command_queue queue = queue_of_last_work();
             if (!queue || (lent_to_host && !mapped_)) return; // a `mapping` has it, and keeps this object alive
-            if (!writes_) return queue.finish();
+            if (constant_original) return queue.finish();
             if (!mapped_) map(command_queue::map_read, target(queue, this));
             unmap(queue);
         });
@@ -100,7 +101,6 @@ private:
         return last_queue;
     }
 
-    bool writes_;
     bool mapped_ = false;
     void* address_ = nullptr;
 };

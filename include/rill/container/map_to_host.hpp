@@ -15,6 +15,9 @@ struct map_to_host_function {
     [[nodiscard]] mapping_of<R> operator()(R&& range, optional_queue queue = {}) const {
         const auto window = view_of(range).window();
         if (window.size == 0) return {};
+        if constexpr (!writable_device_range<R>)
+            if (window.memory->constant_original) return original_of(window);
+
         const target on(queue, window.memory.get());
         on.submit(std::array{window.memory.get()}, [] {});
         mapping_of<R> mapped(window.memory->memory, window.offset, window.size, on.queue());
@@ -24,6 +27,15 @@ struct map_to_host_function {
     }
 
 private:
+    /// To map it, a driver would write its own copy over the original, which may lie in read-only pages.
+    template <class T>
+    static mapping<const T> original_of(const memory_window<T>& window) {
+        mapping<const T> direct;
+        direct.held_.address = static_cast<T*>(const_cast<void*>(window.memory->constant_original)) + window.offset;
+        direct.held_.size = window.size;
+        return direct;
+    }
+
     static std::shared_ptr<void> lend(const shared_storage& memory) {
         memory->lent_to_host = true;
         return {nullptr, [memory](void*) { memory->lent_to_host = false; }};

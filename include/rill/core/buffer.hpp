@@ -28,18 +28,16 @@ public:
     buffer create_subbuffer(cl_mem_flags flags, std::size_t origin, std::size_t bytes) const {
         if (origin > size() || bytes > size() - origin)
             detail::refuse("a buffer of ", size(), " bytes has no ", bytes, " bytes from byte ", origin);
+        const std::size_t alignment = get_context().get_device().base_address_alignment();
+        if (origin % alignment != 0) // some drivers would let it pass
+            detail::refuse("a sub-buffer cannot start at byte ", origin, ", which is no multiple of ", alignment);
+
         cl_mem parent = get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT);
         if (parent && flags == 0) flags = flags_of_clone() & ~alloc_host_ptr;
-
         const cl_buffer_region region{get_info<std::size_t>(CL_MEM_OFFSET) + origin, bytes};
-        cl_int status = CL_SUCCESS;
-        cl_mem made = clCreateSubBuffer(parent ? parent : get(), flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-        if (status == CL_MISALIGNED_SUB_BUFFER_OFFSET)
-            throw opencl_error(status, detail::concat("rill: a sub-buffer cannot start at byte ", origin,
-                                                      ", which is no multiple of ",
-                                                      get_context().get_device().base_address_alignment()));
-        detail::check(status, "clCreateSubBuffer");
-        return buffer(made, false);
+        return buffer(detail::create("clCreateSubBuffer", clCreateSubBuffer, parent ? parent : get(), flags,
+                                     cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region),
+                      false);
     }
 };
 

@@ -39,6 +39,9 @@ public:
     /// One of the moments of a finished command, in nanoseconds. Its queue must have profiling on.
     template <class T>
     T get_profiling_info(cl_profiling_info name) const {
+        if (status() != complete) // NVIDIA's driver would answer all the same
+            throw opencl_error(CL_PROFILING_INFO_NOT_AVAILABLE,
+                               "rill: only a complete command has times. Wait for its event first");
         return detail::info<T>("clGetEventProfilingInfo", clGetEventProfilingInfo, get(), name);
     }
 
@@ -52,7 +55,10 @@ public:
     cl_command_type get_command_type() const { return get_info<unsigned>(CL_EVENT_COMMAND_TYPE); }
 
     /// Returns when the command is complete, and throws if it failed.
-    void wait() const { detail::check(clWaitForEvents(1, &get()), "clWaitForEvents"); }
+    void wait() const {
+        detail::check(clWaitForEvents(1, &get()), "clWaitForEvents");
+        detail::check(std::min(status(), complete), "a command"); // NVIDIA's driver reports the failure only here
+    }
 
     /// How long a finished command ran on the device. Its queue must have profiling on.
     template <class Duration>
@@ -132,7 +138,7 @@ public:
 
     /// Returns when all are complete, and throws if one failed.
     void wait() const {
-        if (!empty()) detail::check(clWaitForEvents(size(), get_event_ptr()), "clWaitForEvents");
+        for (const event& each : events_) each.wait();
     }
 
 private:
@@ -143,8 +149,7 @@ private:
 /// Waits for any number of events and futures, which may belong to different contexts.
 template <std::convertible_to<event>... Events>
 void wait_for_all(const Events&... events) {
-    const std::initializer_list<event> all{events...};
-    for (const event& each : all) each.wait();
+    wait_list{events...}.wait();
 }
 
 } // namespace rill

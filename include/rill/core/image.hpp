@@ -112,8 +112,21 @@ private:
                                                : N == 2 ? CL_MEM_OBJECT_IMAGE2D
                                                         : CL_MEM_OBJECT_IMAGE3D;
 
+    /// NVIDIA's driver makes an image of any size without complaint.
+    static void require_fit(const extents<N>& size, const device& target) {
+        constexpr std::array<cl_device_info, 3> limits{
+            N == 3 ? CL_DEVICE_IMAGE3D_MAX_WIDTH : CL_DEVICE_IMAGE2D_MAX_WIDTH,
+            N == 3 ? CL_DEVICE_IMAGE3D_MAX_HEIGHT : CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH};
+        constexpr std::array names{"width", "height", "depth"};
+        for (std::size_t i = 0; i < N; ++i)
+            if (const auto limit = target.get_info<std::size_t>(limits[i]); size[i] == 0 || size[i] > limit)
+                detail::refuse("the image's ", names[i], " is ", size[i], " pixels, but ", target.name(),
+                               " takes 1 to ", limit);
+    }
+
     static cl_mem create(const context& owner, const extents<N>& size, const image_format& format, cl_mem_flags flags,
                          void* host_ptr, std::size_t row_pitch, std::size_t slice_pitch) {
+        require_fit(size, owner.get_device());
         const detail::box_size box(size);
         cl_image_desc shape{};
         shape.image_type = kind;
@@ -122,15 +135,8 @@ private:
         shape.image_depth = box.data()[2];
         shape.image_row_pitch = row_pitch;
         shape.image_slice_pitch = slice_pitch;
-
-        cl_int status = CL_SUCCESS;
-        cl_mem made = clCreateImage(owner.get(), flags, format.get_format_ptr(), &shape, host_ptr, &status);
-        if (status != CL_SUCCESS)
-            throw opencl_error(status,
-                               detail::concat("rill: there can be no image of ", shape.image_width, " x ",
-                                              shape.image_height, " x ", shape.image_depth,
-                                              " pixels: clCreateImage failed with ", opencl_error::to_string(status)));
-        return made;
+        return detail::create("clCreateImage", clCreateImage, owner.get(), flags, format.get_format_ptr(), &shape,
+                              host_ptr);
     }
 };
 

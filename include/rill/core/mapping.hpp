@@ -52,7 +52,7 @@ public:
     /// Gives the memory back now, and leaves this range empty. Unlike the destructor, it reports a failure.
     void unmap() {
         const state was = std::exchange(held_, {});
-        if (was.address) was.queue.enqueue_unmap_buffer(was.memory, was.address).wait();
+        if (was.address && was.memory) was.queue.enqueue_unmap_buffer(was.memory, was.address).wait();
     }
 
     /// @name As for a `std::span`
@@ -69,7 +69,7 @@ private:
     friend detail::map_to_host_function;
 
     struct state {
-        buffer memory;
+        buffer memory; ///< null if the elements are the host's own, and needed no mapping
         command_queue queue;
         void* address = nullptr;
         std::size_t size = 0;

@@ -93,15 +93,10 @@ public:
     static shared_storage adopt(const buffer& memory) {
         if (!memory) return nullptr;
         const auto home = of(memory.get_context());
-        const bool aligned = reinterpret_cast<std::uintptr_t>(memory.get_host_ptr()) % 16 == 0;
-        return std::make_shared<storage>(storage{memory,
-                                                 memory.size(),
-                                                 home.get(),
-                                                 home,
-                                                 {},
-                                                 aligned,
-                                                 memory.get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT),
-                                                 memory.get_info<std::size_t>(CL_MEM_OFFSET)});
+        const auto origin = memory.get_info<std::size_t>(CL_MEM_OFFSET);
+        const bool aligned = (reinterpret_cast<std::uintptr_t>(memory.get_host_ptr()) | origin) % 16 == 0;
+        cl_mem parent = memory.get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT);
+        return std::make_shared<storage>(storage{memory, memory.size(), home.get(), home, {}, aligned, parent, origin});
     }
 
 private:

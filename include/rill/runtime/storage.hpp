@@ -19,6 +19,7 @@ struct storage {
     cl_mem parent = nullptr;                  ///< of a sub-buffer, which keeps it alive
     std::size_t origin = 0;                   ///< where a sub-buffer starts in its parent, in bytes
     bool lent_to_host = false;                ///< is mapped for writing, so the device must leave it alone
+    const void* constant_original = nullptr;  ///< host memory with the same bytes, if neither side may change them
 
     /// Whether the two lie in one allocation, in which their `origin`s place them.
     bool shares_allocation_with(const storage& other) const {
