@@ -24,7 +24,6 @@ inline void launch_segmented_reduce(engine_kernel& kernel, const device_type* it
         shares = std::clamp<std::size_t>(traits.compute_units * tuning_of(which, traits).waves, 1, tiles);
         use_group_scan(kernel);
         use_tile_status(kernel, 2 * shares, sum);
-        use_prefetch(kernel, which);
         if (!kernel.is_on(schedule::gpu)) kernel.append(stored_pieces_text);
         kernel.append(segment_shares_text).append(segment_tile_text);
         kernel.constant("in_one_launch", kernel.is_on(schedule::gpu));

@@ -8,15 +8,17 @@ namespace rill::detail {
 inline constexpr kernel_text segment_chunk_text = R"(
 #define FRONTS 4
 
-RILL_INLINE place_t start_of($parameters, const path_t path, const ulong share) {
-    const ulong steps = share * path.steps_in_share;
-    ulong closed = 0;
-    for (ulong most = $segments; closed < most;) {
-        const ulong probe = (closed + most + 1) / 2;
-        if (first_step($arguments, path, probe) <= steps) closed = probe;
-        else most = probe - 1;
+RILL_INLINE share_t find_share($parameters) {
+    const path_t path = whole_path($arguments);
+    ulong closed[2] = {0, 0};
+    for (uint side = 0; side < 2; ++side) {
+        for (ulong most = $segments; closed[side] < most;) {
+            const ulong probe = (closed[side] + most + 1) / 2;
+            if (first_step($arguments, path, probe) <= (CHUNK + side) * path.steps_in_share) closed[side] = probe;
+            else most = probe - 1;
+        }
     }
-    return place_after(path, steps, closed);
+    return share_of($arguments, path, CHUNK, closed);
 }
 
 // A long stretch is walked on several fronts, so that no step waits for the one before.
@@ -38,30 +40,27 @@ RILL_INLINE item_t fold_of($parameters, ulong i, const ulong end) {
 }
 
 KERNEL fold_shares($parameters) {
-    const path_t path = whole_path($arguments);
-    const place_t from = start_of($arguments, path, CHUNK), to = start_of($arguments, path, CHUNK + 1);
-    bool is_faulty = false;
-    ulong i = from.element;
-    for (ulong k = from.segment; k < to.segment; ++k) {
-        const ulong end = max(i, min($offset(k + 1), to.element));
+    const share_t share = find_share($arguments);
+    bool has_fault = false;
+    ulong i = share.from.element;
+    for (ulong k = share.from.segment; k < share.to.segment; ++k) {
+        has_fault |= is_faulty($arguments, k);
+        const ulong end = max(i, min($offset(k + 1), share.to.element));
         const item_t fold = fold_of($arguments, i, end);
-        if (k == from.segment && CHUNK > 0) $totals[HEAD_OF(CHUNK)] = fold;
-        else is_faulty |= write_segment($arguments, k, fold);
+        if (k == share.from.segment && share.tails) $totals[HEAD_OF(CHUNK)] = fold;
+        else write_segment($arguments, k, i < end, fold);
         i = end;
     }
-    $totals[TAIL_OF(CHUNK)] = fold_of($arguments, i, to.element);
-    if (is_faulty) *$fault = $stamp;
+    $totals[TAIL_OF(CHUNK)] = fold_of($arguments, i, share.to.element);
+    if (has_fault) *$fault = $stamp;
 }
 
 KERNEL join_shares($parameters) {
-    const path_t path = whole_path($arguments);
-    const place_t from = start_of($arguments, path, CHUNK), to = start_of($arguments, path, CHUNK + 1);
-    if (CHUNK == 0 || from.segment == to.segment) return;
-    const uint tails = earlier_tails($arguments, path, CHUNK, from);
-    item_t fold = $totals[tails ? TAIL_OF(CHUNK - tails) : HEAD_OF(CHUNK)];
-    for (uint k = 1; k < tails; ++k) fold = $op(fold, $totals[TAIL_OF(CHUNK - tails + k)]);
-    if (tails && has_head($arguments, from)) fold = $op(fold, $totals[HEAD_OF(CHUNK)]);
-    if (write_segment($arguments, from.segment, fold)) *$fault = $stamp;
+    const share_t share = find_share($arguments);
+    if (!share.tails) return;
+    item_t fold = $totals[PIECE(share, 0)];
+    for (uint k = 1; k < share.pieces; ++k) fold = $op(fold, $totals[PIECE(share, k)]);
+    write_segment($arguments, share.from.segment, true, fold);
 }
 )";
 

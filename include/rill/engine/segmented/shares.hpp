@@ -5,7 +5,7 @@
 // A share writes the segments that lie wholly in it. That leaves two pieces: the head, which ends the first segment
 // that it closes, and the tail, which belongs to the one that it leaves open.
 //
-// Offsets are clamped wherever they steer, so any values are safe. Each pair is checked as its segment is written.
+// Offsets are clamped wherever they steer, so any values are safe. A share checks those of the segments that it closes.
 #pragma once
 
 #include <rill/engine/engine_kernel.hpp>
@@ -17,9 +17,14 @@ typedef $item item_t;
 typedef struct { ulong origin, limit, steps_in_share; } path_t;
 typedef struct { ulong segment, element; } place_t;
 
+// The segment that it closes first is made of `pieces`: the `tails` of the shares just before, and perhaps its head.
+typedef struct { uint index, tails, pieces; place_t from, to; } share_t;
+
 #define SHARES ((uint)get_num_groups(0))
-#define TAIL_OF(share) (share)
-#define HEAD_OF(share) (SHARES + (share))
+#define TAIL_OF(index) (index)
+#define HEAD_OF(index) (SHARES + (index))
+#define PIECE(share, k) ((k) < share.tails ? TAIL_OF(share.index - share.tails + (k)) : HEAD_OF(share.index))
+#define CLOSES_ANY(share) (share.from.segment < share.to.segment)
 
 RILL_INLINE path_t whole_path($parameters) {
     path_t path;
@@ -34,24 +39,24 @@ RILL_INLINE ulong first_step($parameters, const path_t path, const ulong k) {
     return clamp($offset(k), path.origin, path.limit) - path.origin + k;
 }
 
-// Where the path stands after `steps` steps, of which `closed` have closed a segment.
-RILL_INLINE place_t place_after(const path_t path, const ulong steps, const ulong closed) {
-    const place_t place = {closed, min(path.origin + steps - closed, path.limit)};
-    return place;
+// The share at whose start and end these many segments are `closed`.
+RILL_INLINE share_t share_of($parameters, const path_t path, const uint index, const ulong closed[2]) {
+    const ulong start = path.origin + index * path.steps_in_share;
+    share_t share = {index, 0, 0, {closed[0], min(start - closed[0], path.limit)}, {closed[1], 0}};
+    share.to.element = clamp(start + path.steps_in_share - closed[1], share.from.element, path.limit);
+    if (CLOSES_ANY(share)) {
+        share.tails = sub_sat((ulong)index, first_step($arguments, path, closed[0]) / path.steps_in_share);
+        share.pieces = share.tails + ($offset(closed[0] + 1) > share.from.element);
+    }
+    return share;
 }
 
-// The segment that `share` closes first is made of the tails of this many shares before it, and perhaps a head.
-RILL_INLINE uint earlier_tails($parameters, const path_t path, const uint share, const place_t from) {
-    return sub_sat((ulong)share, first_step($arguments, path, from.segment) / path.steps_in_share);
+RILL_INLINE bool is_faulty($parameters, const ulong k) {
+    return ($offset(k) > $offset(k + 1)) | ($offset(k + 1) > $elements);
 }
 
-RILL_INLINE bool has_head($parameters, const place_t from) { return $offset(from.segment + 1) > from.element; }
-
-// `fold` may be anything if the segment is empty. Gives whether its offsets are at fault.
-RILL_INLINE bool write_segment($parameters, const ulong k, const item_t fold) {
-    const ulong begin = $offset(k), end = $offset(k + 1);
-    $out(k, begin < end ? $finish(fold) : $filler());
-    return (begin > end) | (end > $elements);
+RILL_INLINE void write_segment($parameters, const ulong k, const bool has_elements, const item_t fold) {
+    $out(k, has_elements ? $finish(fold) : $filler());
 }
 )";
 

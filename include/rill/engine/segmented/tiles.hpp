@@ -22,41 +22,42 @@ inline constexpr kernel_text segment_tile_text = R"(
 #define STAGED(i) memory->items[(uint)(i) / ITEMS][(uint)(i) % ITEMS]
 
 // An odd pitch keeps the work-items in different banks.
-typedef struct { item_t items[GROUP][ITEMS | 1]; uint starts[GROUP], passed; group_memory group; } tile_memory;
+typedef struct { item_t items[GROUP][ITEMS | 1]; uint starts[GROUP], passed[2]; group_memory group; } tile_memory;
 
-// Each round of the search has a probe for every work-item.
-RILL_INLINE place_t start_of($parameters, const path_t path, const ulong share, __local tile_memory* memory) {
-    const ulong steps = share * path.steps_in_share;
-    ulong closed = 0, most = $segments;
+// In each round of the search, every work-item has a probe for each end of the share.
+RILL_INLINE share_t find_share($parameters, const uint index, __local tile_memory* memory) {
+    const path_t path = whole_path($arguments);
+    ulong closed[2] = {0, 0}, open = $segments;
     do {
-        const ulong apart = (most - closed) / GROUP + 1, probe = closed + (ID + 1) * apart;
-        const bool passes = probe <= most && first_step($arguments, path, probe) <= steps;
-        if (ID == 0) memory->passed = 0;
+        const ulong apart = open / GROUP + 1;
+        bool passes[2];
+        EACH(side, 2) {
+            const ulong probe = closed[side] + (ID + 1) * apart;
+            passes[side] = (probe <= $segments) &
+                           (first_step($arguments, path, min(probe, $segments)) <= (index + side) * path.steps_in_share);
+        }
+        if (ID < 2) memory->passed[ID] = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (passes) atomic_inc(&memory->passed);
+        EACH(side, 2) if (passes[side]) atomic_inc(&memory->passed[side]);
         barrier(CLK_LOCAL_MEM_FENCE);
-        closed += memory->passed * apart;
-        most = min(most, closed + apart - 1);
+        EACH(side, 2) closed[side] += memory->passed[side] * apart;
+        open = apart - 1;
         barrier(CLK_LOCAL_MEM_FENCE);
-    } while (closed < most);
-    return place_after(path, steps, closed);
+    } while (open);
+    return share_of($arguments, path, index, closed);
 }
 
 RILL_INLINE void load_tile($parameters, const ulong first, const ulong end, item_t x[ROWS][RUN]) {
     if (first + TILE <= end) {
         $in_runs(first + ID * RUN, GROUP * RUN, x);
     } else {
-        const uint count = end - first;
+        const uint count = sub_sat(end, first);
         const item_t filler = $filler();
         EACH(r, ROWS) EACH(j, RUN) {
             const uint i = (r * GROUP + ID) * RUN + j;
             x[r][j] = i < count ? $in(first + i) : filler;
         }
     }
-}
-
-RILL_INLINE void mark_start(const uint i, __local tile_memory* memory) {
-    atomic_or(&memory->starts[i / ITEMS], 1u << i % ITEMS);
 }
 
 // Folds the staged tile, which follows the sum `carry`, and gives the sum after it. Clears the marks.
@@ -83,87 +84,91 @@ RILL_INLINE sum_t fold_tile($parameters, const sum_t carry, __local tile_memory*
     return $combine(carry, total);
 }
 
-// Where segment k ends, or nowhere if it is not closed between the two places.
-RILL_INLINE ulong end_of($parameters, const ulong k, const place_t from, const place_t to) {
-    return k < to.segment ? clamp($offset(k + 1), from.element, to.element) : ULONG_MAX;
+// Every GROUP-th segment is a work-item's own, to mark and to write. One that the share does not close ends nowhere.
+typedef struct { ulong segment, end; bool has_elements, is_faulty; } own_t;
+
+RILL_INLINE own_t own_segment($parameters, const share_t share, const ulong k) {
+    own_t own = {k, ULONG_MAX, false, false};
+    if (k < share.to.segment) {
+        own.end = clamp($offset(k + 1), share.from.element, share.to.element);
+        own.has_elements = $offset(k) < own.end;
+        own.is_faulty = is_faulty($arguments, k);
+    }
+    return own;
 }
 
-// Every GROUP-th segment is the caller's to mark and to write. Tiles start on cache lines.
-RILL_INLINE void fold_share($parameters, const uint share, const place_t from, const place_t to,
-                            __local tile_memory* memory) {
-    ulong first = from.element / 32 * 32, own = from.segment + ID, own_end = end_of($arguments, own, from, to);
-    sum_t carry = $sum_of(true, $filler());
-    bool is_faulty = false;
-    do {
-        item_t x[ROWS][RUN];
-        load_tile($arguments, first, to.element, x);
-        const ulong next = first + TILE;
-        if ($tiles_ahead && ID == 0 && next + 32 <= to.element) $in_prefetch(next, min((ulong)TILE, to.element - next));
+RILL_INLINE void mark_start(const ulong i, __local tile_memory* memory) {
+    if (i < TILE) atomic_or(&memory->starts[(uint)i / ITEMS], 1u << (uint)i % ITEMS);
+}
 
-        for (ulong k = own, end = own_end; end < next; end = end_of($arguments, k += GROUP, from, to))
-            mark_start(sub_sat(end, first), memory);
-        if (ID == 0 && from.element >= first) mark_start(from.element - first, memory);
-        if (ID == 0 && to.element < next) mark_start(to.element - first, memory);
-        barrier(CLK_LOCAL_MEM_FENCE);
+// Marks the ends of the segments from `own` on, and those of the share, in the tile at `first`.
+RILL_INLINE void mark_tile($parameters, const share_t share, own_t own, const ulong first, __local tile_memory* memory) {
+    for (; own.end < first + TILE; own = own_segment($arguments, share, own.segment + GROUP))
+        mark_start(own.end - first, memory);
+    if (ID < 2) mark_start((ID ? share.to.element : share.from.element) - first, memory);
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Tiles start on cache lines, and each is on its way while the one before it is folded.
+RILL_INLINE void fold_share($parameters, const share_t share, __local tile_memory* memory) {
+    const ulong end = share.to.element;
+    ulong first = share.from.element / 32 * 32;
+    item_t x[ROWS][RUN];
+    load_tile($arguments, first, end, x);
+    own_t own = own_segment($arguments, share, share.from.segment + ID);
+    mark_tile($arguments, share, own, first, memory);
+    sum_t carry = $sum_of(true, $filler());
+    bool has_fault = false;
+    do {
+        const ulong next = first + TILE;
         EACH(r, ROWS) EACH(j, RUN) (&STAGED((r * GROUP + ID) * RUN))[j] = x[r][j];
+        load_tile($arguments, next, end, x);
         barrier(CLK_LOCAL_MEM_FENCE);
         carry = fold_tile($arguments, carry, memory);
 
-        for (; own_end < next; own_end = end_of($arguments, own += GROUP, from, to)) {
-            const item_t fold = STAGED(sub_sat(own_end, first));
-            if (own == from.segment) publish($arguments, HEAD_OF(share), $sum_of(false, fold));
-            else is_faulty |= write_segment($arguments, own, fold);
+        for (; own.end < next; own = own_segment($arguments, share, own.segment + GROUP)) {
+            const item_t fold = STAGED(sub_sat(own.end, first));
+            if (own.segment == share.from.segment) publish($arguments, HEAD_OF(share.index), $sum_of(false, fold));
+            else write_segment($arguments, own.segment, own.has_elements, fold);
+            has_fault |= own.is_faulty;
         }
-        if (ID == 0 && to.element < next) publish($arguments, TAIL_OF(share), $sum_of(false, STAGED(to.element - first)));
-        first = next;
-        barrier(CLK_LOCAL_MEM_FENCE);
-    } while (first <= to.element);
-    if (is_faulty) *$fault = $stamp;
+        if (ID == 0 && end < next) publish($arguments, TAIL_OF(share.index), $sum_of(false, STAGED(end - first)));
+        mark_tile($arguments, share, own, first = next, memory);
+    } while (first <= end);
+    if (has_fault) *$fault = $stamp;
 }
 
 // Writes the first segment that a share closes. Its pieces go to the last work-items, and the first piece drops what
 // the others hold.
-RILL_INLINE void join_pieces($parameters, const path_t path, const uint share, const place_t from, const place_t to,
-                             __local tile_memory* memory) {
-    const bool closes = from.segment < to.segment;
-    const int tails = closes ? earlier_tails($arguments, path, share, from) : 0;
-    const int pieces = closes ? tails + has_head($arguments, from) : 0;
+RILL_INLINE void join_pieces($parameters, const share_t share, __local tile_memory* memory) {
     sum_t sum = $sum_of(true, $filler());
-    int first = pieces % GROUP - GROUP;
+    int first = (int)share.pieces % GROUP - GROUP;
     do {
         const int k = first + (int)ID;
         sum_t piece = sum, total;
-        if (k >= 0) piece = await($arguments, k < tails ? TAIL_OF(share - tails + k) : HEAD_OF(share));
+        if (k >= 0) piece = await($arguments, PIECE(share, k));
         piece.first = k <= 0;
         group_scan($arguments, piece, &memory->group, &total);
         sum = $combine(sum, total);
         barrier(CLK_LOCAL_MEM_FENCE);
-    } while ((first += GROUP) < pieces);
-    if (closes && ID == 0 && write_segment($arguments, from.segment, sum.second)) *$fault = $stamp;
+    } while ((first += GROUP) < (int)share.pieces);
+    if (CLOSES_ANY(share) && ID == 0) write_segment($arguments, share.from.segment, share.pieces > 0, sum.second);
 }
 
 KERNEL fold_shares($parameters) {
     __local tile_memory memory;
     memory.starts[ID] = 0;
-    const uint share = claim_tile($arguments, &memory.group);
-    const path_t path = whole_path($arguments);
-    const place_t from = start_of($arguments, path, share, &memory);
-    if ($tiles_ahead && ID == 0 && from.element + TILE <= path.limit) $in_prefetch(from.element, TILE);
-    place_t to = start_of($arguments, path, share + 1, &memory);
-    to.element = max(to.element, from.element);
-    fold_share($arguments, share, from, to, &memory);
+    const share_t share = find_share($arguments, claim_tile($arguments, &memory.group), &memory);
+    fold_share($arguments, share, &memory);
 #if $in_one_launch
-    join_pieces($arguments, path, share, from, to, &memory);
+    join_pieces($arguments, share, &memory);
 #endif
 }
 
 #if !$in_one_launch
 KERNEL join_shares($parameters) {
     __local tile_memory memory;
-    const uint share = get_group_id(0);
-    const path_t path = whole_path($arguments);
-    const place_t from = start_of($arguments, path, share, &memory), to = start_of($arguments, path, share + 1, &memory);
-    join_pieces($arguments, path, share, from, to, &memory);
+    join_pieces($arguments, find_share($arguments, get_group_id(0), &memory), &memory);
 }
 #endif
 )";
