@@ -15,16 +15,27 @@
 #include <rill/algorithm/algorithm.hpp>
 // clang-format on
 
+#include <rill/algorithm/by_key.hpp>
 #include <rill/algorithm/compact.hpp>
+#include <rill/algorithm/compare.hpp>
 #include <rill/algorithm/copy.hpp>
+#include <rill/algorithm/extremum.hpp>
+#include <rill/algorithm/find.hpp>
+#include <rill/algorithm/generate.hpp>
 #include <rill/algorithm/map.hpp>
 #include <rill/algorithm/merge.hpp>
+#include <rill/algorithm/partition.hpp>
 #include <rill/algorithm/permutation.hpp>
+#include <rill/algorithm/rearrange.hpp>
 #include <rill/algorithm/reduce.hpp>
+#include <rill/algorithm/remove.hpp>
+#include <rill/algorithm/replace.hpp>
 #include <rill/algorithm/scan.hpp>
+#include <rill/algorithm/scatter.hpp>
 #include <rill/algorithm/search.hpp>
 #include <rill/algorithm/select.hpp>
 #include <rill/algorithm/sort.hpp>
+#include <rill/algorithm/subsequence.hpp>
 #include <rill/codegen/atomic.hpp>
 #include <rill/codegen/complex.hpp>
 #include <rill/codegen/math.hpp>

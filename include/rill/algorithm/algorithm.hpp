@@ -10,6 +10,40 @@ namespace rill::detail {
 template <class T>
 concept plain_value = std::copy_constructible<T> && !queue_like<T> && !device_iterator<T> && !device_range<T>;
 
+/// A function, where an iterator or a range may stand in its place.
+template <class F>
+concept operation = function_object<F> && !device_iterator<std::decay_t<F>> && !device_range<F>;
+
+template <class R>
+using iterator_t = std::remove_cvref_t<decltype(std::declval<R&>().begin())>;
+
+/// `first, last` as a range. It begins at `first`, so the iterators that an algorithm takes from it are the caller's.
+template <device_iterator I>
+class subrange {
+public:
+    subrange(const I& first, const I& last) : first_(first), elements_(between(first, last)) {}
+
+    const I& begin() const { return first_; }
+
+private:
+    friend internals;
+    const auto& as_view() const { return elements_; }
+
+    const I& first_;
+    decltype(between(first_, first_)) elements_;
+};
+
+/// The number of elements of a range, which must end.
+template <sized_device_range R>
+std::size_t size_of(R&& range) {
+    return finite(view_of(range).size());
+}
+
+/// The count of an `_n` algorithm, which does nothing if that is negative.
+constexpr std::size_t count_or_none(std::integral auto count) {
+    return count > 0 ? static_cast<std::size_t>(count) : 0;
+}
+
 /// After the first argument, a host range that is plain bytes, such as a `std::array`, is a value.
 template <class T>
 concept on_host = host_iterator<std::decay_t<T>> ||
@@ -22,8 +56,8 @@ struct algorithm : OnRanges {
 
     template <device_iterator I, class... Args>
     auto operator()(const I& first, const I& last, Args&&... args) const
-        -> std::invoke_result_t<const OnRanges&, decltype(between(first, last)), Args...> {
-        return OnRanges::operator()(between(first, last), std::forward<Args>(args)...);
+        -> std::invoke_result_t<const OnRanges&, subrange<I>, Args...> {
+        return OnRanges::operator()(subrange(first, last), std::forward<Args>(args)...);
     }
 
     template <class First, class... Args>

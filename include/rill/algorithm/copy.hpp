@@ -100,11 +100,29 @@ struct copy_function {
     }
 };
 
+struct copy_n_function {
+    template <device_iterator I, std::integral Count, class Out>
+        requires device_output_iterator<Out> || host_iterator<Out>
+    Out operator()(const I& first, Count count, Out out, optional_queue queue = {}) const {
+        return copy_function{}(counted(first, count_or_none(count), "the input"), out, queue);
+    }
+
+    template <host_iterator I, std::integral Count, device_output_iterator Out>
+    Out operator()(I first, Count count, const Out& out, optional_queue queue = {}) const {
+        const std::counted_iterator from(std::move(first), static_cast<std::ptrdiff_t>(count_or_none(count)));
+        require_room(out, count_or_none(count), "the output");
+        return copy_function{}(from, std::default_sentinel, out, queue);
+    }
+};
+
 } // namespace detail
 
 /// `copy(range, out)` gives the end of what it wrote. One of the two may be on the host; then it returns when the host
-/// has its elements, or may reuse them. Parts of one container may overlap in any way.
+/// has its elements, or may reuse them. The two may overlap in any way.
 inline constexpr detail::algorithm<detail::copy_function, true> copy;
+
+/// `copy_n(first, count, out)` is `copy` of `count` elements.
+inline constexpr detail::copy_n_function copy_n;
 
 /// `to_host(range)`: its elements, in a `std::vector`.
 inline constexpr detail::algorithm<detail::to_host_function> to_host;

@@ -1,4 +1,5 @@
-// The iterator forms of algorithms that take more than `first, last`, or that give iterators into their input.
+// The iterator forms of algorithms that take more than `first, last`, and the forms that leave functions out before a
+// queue.
 #pragma once
 
 #include <rill/algorithm/algorithm.hpp>
@@ -12,53 +13,90 @@ struct two_range_algorithm : OnRanges {
 
     template <device_iterator I, device_iterator J, class... Args>
     auto operator()(const I& first1, const I& last1, const J& first2, const J& last2, Args&&... args) const
-        -> std::invoke_result_t<const OnRanges&, decltype(between(first1, last1)), decltype(between(first2, last2)),
-                                Args...> {
-        return OnRanges::operator()(between(first1, last1), between(first2, last2), std::forward<Args>(args)...);
+        -> std::invoke_result_t<const OnRanges&, subrange<I>, subrange<J>, Args...> {
+        return OnRanges::operator()(subrange(first1, last1), subrange(first2, last2), std::forward<Args>(args)...);
     }
 };
 
 /// `OnIndex` takes a view and the index of its middle. This gives it the forms `range, middle` and
-/// `first, middle, last`.
+/// `first, middle, last`. An index that it gives becomes an iterator.
 template <class OnIndex>
 struct middle_algorithm {
     template <device_iterator I, class... Args>
-    auto operator()(const I& first, const I& middle, const I& last, Args&&... args) const
-        -> std::invoke_result_t<OnIndex, decltype(between(first, last)), std::size_t, Args...> {
+        requires std::invocable<OnIndex, view_t<subrange<I>>, std::size_t, Args...>
+    auto operator()(const I& first, const I& middle, const I& last, Args&&... args) const {
         between(middle, last);
-        return OnIndex{}(between(first, last), between(first, middle).size(), std::forward<Args>(args)...);
+        return call(first, between(first, last), between(first, middle).size(), std::forward<Args>(args)...);
     }
 
     template <sized_device_range R, class... Args>
-    auto operator()(R&& range, const view_iterator<view_t<R>>& middle, Args&&... args) const
-        -> std::invoke_result_t<OnIndex, view_t<R>, std::size_t, Args...> {
+        requires std::invocable<OnIndex, view_t<R>, std::size_t, Args...>
+    auto operator()(R&& range, const view_iterator<view_t<R>>& middle, Args&&... args) const {
         const auto whole = view_of(range);
         between(middle, whole.end());
-        return OnIndex{}(whole, between(whole.begin(), middle).size(), std::forward<Args>(args)...);
+        return call(whole.begin(), whole, between(whole.begin(), middle).size(), std::forward<Args>(args)...);
+    }
+
+private:
+    template <class I, class... Args>
+    static auto call(const I& first, Args&&... args) {
+        if constexpr (std::same_as<std::invoke_result_t<OnIndex, Args...>, std::size_t>)
+            return advanced(first, OnIndex{}(std::forward<Args>(args)...));
+        else return OnIndex{}(std::forward<Args>(args)...);
     }
 };
 
-template <class Function, class Default, class Leading, class Last>
-inline constexpr bool compares_before = false;
-template <class Function, class Default, class... Args, std::size_t... I>
-    requires queue_like<std::remove_cvref_t<std::tuple_element_t<sizeof...(I), std::tuple<Args...>>>>
-inline constexpr bool compares_before<Function, Default, std::tuple<Args...>, std::index_sequence<I...>> =
-    std::invocable<const Function&, std::tuple_element_t<I, std::tuple<Args...>>..., Default, optional_queue>;
+/// Calls a `Function` with as many of its last `Defaults` as its arguments leave out, and then a queue.
+template <class Function, class... Defaults>
+struct completion {
+    template <class...>
+    static constexpr bool serves = false;
+};
 
-/// Lets a function that ends in `compare, queue` be called with a queue but no comparator.
-template <class Function, class Default = std::less<>>
-struct comparing : Function {
+template <class Function, class Default, class... Later>
+struct completion<Function, Default, Later...> {
+    template <class... Args>
+    static constexpr bool lacks_all = std::invocable<const Function&, Args..., Default, Later..., optional_queue>;
+
+    template <class... Args>
+    static constexpr bool serves = lacks_all<Args...> || completion<Function, Later...>::template serves<Args...>;
+
+    template <class... Args>
+    static auto call(const Function& function, optional_queue queue, Args&... args) {
+        if constexpr (lacks_all<Args&...>) return function(args..., Default{}, Later{}..., queue);
+        else return completion<Function, Later...>::call(function, queue, args...);
+    }
+};
+
+template <class Completion, class Args, class Leading>
+inline constexpr bool completes_before_queue = false;
+
+template <class Completion, class... Args, std::size_t... I>
+    requires queue_like<std::remove_cvref_t<std::tuple_element_t<sizeof...(I), std::tuple<Args...>>>>
+inline constexpr bool completes_before_queue<Completion, std::tuple<Args...>, std::index_sequence<I...>> =
+    Completion::template serves<std::tuple_element_t<I, std::tuple<Args...>>...>;
+
+/// Lets a function that ends in optional functions and a queue be called with the queue but without some of those.
+template <class Function, class... Defaults>
+struct with_defaults : Function {
     using Function::operator();
 
     template <class... Args>
-        requires compares_before<Function, Default, std::tuple<Args...>,
-                                 std::make_index_sequence<std::max<std::size_t>(sizeof...(Args), 1) - 1>>
+        requires completes_before_queue<completion<Function, Defaults...>, std::tuple<Args...>,
+                                        std::make_index_sequence<std::max<std::size_t>(sizeof...(Args), 1) - 1>> &&
+                 (!std::invocable<const Function&, Args...>)
     auto operator()(Args&&... args) const {
         const auto all = std::tie(args...);
         return [&]<std::size_t... I>(std::index_sequence<I...>) {
-            return this->Function::operator()(std::get<I>(all)..., Default{}, std::get<sizeof...(I)>(all));
+            return completion<Function, Defaults...>::call(*this, std::get<sizeof...(I)>(all), std::get<I>(all)...);
         }(std::make_index_sequence<sizeof...(Args) - 1>{});
     }
 };
+
+template <class Function, class Default = std::less<>>
+using comparing = with_defaults<Function, Default>;
+
+template <class Function>
+using equating = with_defaults<Function, std::equal_to<>>;
 
 } // namespace rill::detail

@@ -1,8 +1,9 @@
-// Algorithms in which each output depends on one position of the input.
+// Algorithms in which each output depends on one position of the input, or on it and the one before.
 #pragma once
 
-#include <rill/algorithm/algorithm.hpp>
-#include <rill/engine/map.hpp>
+#include <rill/algorithm/forms.hpp>
+#include <rill/engine/transfer.hpp>
+#include <rill/range/adjacent.hpp>
 #include <rill/range/reorder.hpp>
 #include <rill/range/transform.hpp>
 #include <rill/range/zip.hpp>
@@ -16,6 +17,16 @@ Out map_to(const In& in, const Out& out, optional_queue queue) {
     return advanced(out, in.size());
 }
 
+/// `function(a, b)` of each element of `range` and the one at the same distance from `second`.
+template <sized_device_range R, device_iterator Second, class F>
+auto pairwise(R&& range, const Second& second, const F& function) {
+    using checked [[maybe_unused]] = result_t<F, value_t<R>, typename Second::value_type>;
+    const auto on_pair = [&function](const auto& pair) {
+        return detail::invoke(function, std::get<0>(pair), std::get<1>(pair));
+    };
+    return make_transform{}(views::zip(range, counted(second, size_of(range), "the second input")), on_pair);
+}
+
 struct transform_function {
     template <sized_device_range R, device_output_iterator Out, function_object F>
     Out operator()(R&& range, const Out& out, const F& function, optional_queue queue = {}) const {
@@ -25,12 +36,7 @@ struct transform_function {
     template <sized_device_range R, device_iterator Second, device_output_iterator Out, function_object F>
     Out operator()(R&& range, const Second& second, const Out& out, const F& function,
                    optional_queue queue = {}) const {
-        using checked [[maybe_unused]] = result_t<F, value_t<R>, typename Second::value_type>;
-        const auto pairs = views::zip(range, counted(second, view_of(range).size(), "the second input"));
-        const auto on_pair = [&](const auto& pair) {
-            return detail::invoke(function, std::get<0>(pair), std::get<1>(pair));
-        };
-        return (*this)(pairs, out, on_pair, queue);
+        return map_to(pairwise(range, second, function), out, queue);
     }
 };
 
@@ -39,6 +45,15 @@ struct for_each_function {
     F operator()(R&& range, const F& function, optional_queue queue = {}) const {
         run_for_each(view_of(range), function, queue);
         return function;
+    }
+};
+
+struct for_each_n_function {
+    template <device_iterator I, std::integral Count, function_object F>
+    I operator()(const I& first, Count count, const F& function, optional_queue queue = {}) const {
+        const auto elements = counted(first, checked_count(count, "the count of for_each_n"), "the input");
+        run_for_each(elements, function, queue);
+        return advanced(first, elements.size());
     }
 };
 
@@ -65,6 +80,17 @@ struct reverse_copy_function {
     }
 };
 
+struct adjacent_difference_function {
+    template <sized_device_range R, device_output_iterator Out, function_object Operator = std::minus<>>
+    Out operator()(R&& range, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
+        using checked [[maybe_unused]] = result_t<Operator, value_t<R>, value_t<R>>;
+        const auto written = counted(out, size_of(range), "the output");
+        const auto difference = [&](const auto& previous, const auto& x) { return detail::invoke(op, x, previous); };
+        copy_elements(adjacent<typename Out::value_type>(view_of(range), std::identity{}, difference), written, queue);
+        return advanced(out, written.size());
+    }
+};
+
 } // namespace detail
 
 /// `transform(range, out, function)` and `transform(range, second, out, function)` give the end of what they wrote.
@@ -75,6 +101,9 @@ inline constexpr detail::algorithm<detail::transform_function> transform;
 /// taken as `auto&`, or through a `span`.
 inline constexpr detail::algorithm<detail::for_each_function> for_each;
 
+/// `for_each_n(first, count, function)` gives `first + count`.
+inline constexpr detail::for_each_n_function for_each_n;
+
 /// `fill(range, value)`.
 inline constexpr detail::algorithm<detail::fill_function> fill;
 
@@ -83,5 +112,10 @@ inline constexpr detail::algorithm<detail::iota_function> iota;
 
 /// `reverse_copy(range, out)` gives the end of what it wrote. The two must not overlap.
 inline constexpr detail::algorithm<detail::reverse_copy_function> reverse_copy;
+
+/// `adjacent_difference(range, out, op = std::minus<>{})` writes the first element, then `op(x, previous)` for each
+/// other one, and gives the end. In place it needs scratch memory for one copy.
+inline constexpr detail::algorithm<detail::with_defaults<detail::adjacent_difference_function, std::minus<>>>
+    adjacent_difference;
 
 } // namespace rill

@@ -1,9 +1,9 @@
 // Algorithms that fold a range into one value.
 #pragma once
 
-#include <rill/algorithm/algorithm.hpp>
+#include <rill/algorithm/map.hpp>
+#include <rill/algorithm/predicates.hpp>
 #include <rill/engine/fold.hpp>
-#include <rill/range/transform.hpp>
 
 namespace rill {
 namespace detail {
@@ -53,10 +53,49 @@ struct reduce_into_function {
     }
 };
 
+struct transform_reduce_function {
+    template <device_range R, plain_value T, function_object Operator, function_object F>
+    [[nodiscard]] T operator()(R&& range, T init, const Operator& op, const F& function,
+                               optional_queue queue = {}) const {
+        return reduce_function{}(make_transform{}(view_of(range), function), init, op, queue);
+    }
+
+    template <sized_device_range R, device_iterator Second, plain_value T, function_object Operator, function_object F>
+    [[nodiscard]] T operator()(R&& range, const Second& second, T init, const Operator& op, const F& function,
+                               optional_queue queue = {}) const {
+        return reduce_function{}(pairwise(range, second, function), init, op, queue);
+    }
+
+    template <sized_device_range R, device_iterator Second, plain_value T>
+    [[nodiscard]] T operator()(R&& range, const Second& second, T init, optional_queue queue = {}) const {
+        return (*this)(range, second, init, std::plus<>{}, std::multiplies<>{}, queue);
+    }
+};
+
+struct inner_product_function {
+    template <sized_device_range R, device_iterator Second, plain_value T, function_object Operator, function_object F>
+    [[nodiscard]] T operator()(R&& range, const Second& second, T init, const Operator& op, const F& function,
+                               optional_queue queue = {}) const {
+        return accumulate_function{}(pairwise(range, second, function), init, op, queue);
+    }
+
+    template <sized_device_range R, device_iterator Second, plain_value T>
+    [[nodiscard]] T operator()(R&& range, const Second& second, T init, optional_queue queue = {}) const {
+        return (*this)(range, second, init, std::plus<>{}, std::multiplies<>{}, queue);
+    }
+};
+
 struct count_if_function {
     template <device_range R, function_object Predicate>
     [[nodiscard]] std::size_t operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
         return run_count(make_filter{}(view_of(range), predicate), queue);
+    }
+};
+
+struct count_function {
+    template <device_range R, plain_value T = value_t<R>>
+    [[nodiscard]] std::size_t operator()(R&& range, const T& value, optional_queue queue = {}) const {
+        return count_if_function{}(range, equal_to_value(value), queue);
     }
 };
 
@@ -73,6 +112,17 @@ inline constexpr detail::algorithm<detail::reduce_function> reduce;
 
 /// `reduce_into(range, out, init, op = std::plus<>{})` leaves `reduce`'s result in `*out`, and does not wait.
 inline constexpr detail::algorithm<detail::reduce_into_function> reduce_into;
+
+/// `transform_reduce(range, init, op, function)` is `reduce` of `function(x)`, and
+/// `transform_reduce(range, second, init, op = std::plus<>{}, function = std::multiplies<>{})` of `function(x, y)`.
+inline constexpr detail::algorithm<detail::transform_reduce_function> transform_reduce;
+
+/// `inner_product(range, second, init, op = std::plus<>{}, function = std::multiplies<>{})` is `accumulate` of
+/// `function(x, y)`, so on floating-point numbers `transform_reduce` is the fast way.
+inline constexpr detail::algorithm<detail::inner_product_function> inner_product;
+
+/// `count(range, value)`.
+inline constexpr detail::algorithm<detail::count_function> count;
 
 /// `count_if(range, predicate)`.
 inline constexpr detail::algorithm<detail::count_if_function> count_if;

@@ -84,6 +84,18 @@ private:
     }
 };
 
+struct partition_point_function {
+    template <sized_device_range R, function_object Predicate>
+    [[nodiscard]] iterator_t<R> operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        const auto halve = [&](const auto& size) {
+            return partition_index(view_of(range), size, [&](const auto& x) { return holds(predicate, x); });
+        };
+        std::size_t found = 0;
+        download(views::transform(views::repeat(size_of(range), 1), halve), &found, queue);
+        return advanced(range.begin(), found);
+    }
+};
+
 template <class Find>
 using search_algorithm = two_range_algorithm<comparing<search_function<Find>>>;
 
@@ -101,5 +113,8 @@ inline constexpr detail::search_algorithm<detail::find_equal_range> equal_range;
 
 /// As `lower_bound`, with a `bool`.
 inline constexpr detail::search_algorithm<detail::find_any_equal> binary_search;
+
+/// `partition_point(range, predicate)`: the end of the elements that satisfy it, which must all come first.
+inline constexpr detail::algorithm<detail::partition_point_function> partition_point;
 
 } // namespace rill

@@ -19,11 +19,15 @@ struct position {
     walks walk = walks::anyhow;
     std::int64_t offset = 0;
     std::int64_t step = 1;
+    bool lags = false; ///< `i` is one less than the index that walks
 
     /// The position of element `first + stride * this` of an underlying range.
     position mapped(std::size_t first, std::int64_t stride = 1) const {
-        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step};
+        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags};
     }
+
+    /// The position before this one, which must have been read already. It may be read only where `i` is not zero.
+    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true}; }
 
     traced<std::size_t> index() const {
         const auto start = static_cast<std::size_t>(offset);
@@ -41,9 +45,11 @@ struct memory_window {
 
     auto load(const position& at) const {
         recorder& tape = recorder::active();
-        const access used = access_at(at, false);
-        if (at.walk == walks::streamed && used.is_stream())
-            return unpack<T>(tape.emit_access(op::stream_load, no_node, used));
+        access used = access_at(at, false);
+        const bool is_streamed = at.walk == walks::streamed && used.is_stream();
+        const node leader = is_streamed && at.lags ? tape.last_load_of(used) : no_node;
+        used.lags = at.lags;
+        if (is_streamed) return unpack<T>(tape.emit_access(op::stream_load, leader, used));
         return unpack<T>(tape.emit(op::load, used.type, place(at, used)));
     }
 

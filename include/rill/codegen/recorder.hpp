@@ -92,6 +92,13 @@ public:
         return emit({code, a, no_node, no_node, code == op::stream_store ? nullptr : used.type, index});
     }
 
+    /// The latest load from `stream`, of which there must be one.
+    node last_load_of(const access& stream) const {
+        node at = cursor_ - 1;
+        while (trace_[at].code != op::stream_load || trace_.accesses[trace_[at].detail] != stream) --at;
+        return at;
+    }
+
     /// Memory that kernel text addresses by itself.
     std::size_t add_access(const access& used) {
         trace_.accesses.push_back(used);

@@ -46,7 +46,7 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     call,    ///< detail: an `opencl_function`; a: the operands
 
     // Memory. detail: index into the trace's accesses
-    stream_load,  ///< the element at the hole's own index, fetched ahead of the function
+    stream_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
     stream_store, ///< of a, written behind the function
     element,      ///< the place at index a
 
@@ -114,6 +114,7 @@ struct access {
     std::int64_t step;   ///< between the elements for consecutive indices of a hole; 0 if there is no such pattern
     std::int64_t extent; ///< with a step of 0, how many elements from `offset` may be touched
     uses use;
+    bool lags = false; ///< for the index `i`, it touches the element of `i - 1`
 
     bool operator==(const access&) const = default;
 
@@ -137,7 +138,7 @@ struct trace {
     const instruction& operator[](node at) const { return instructions[at]; }
 
     std::size_t streamed_reads() const {
-        const auto is_load = [](const instruction& each) { return each.code == op::stream_load; };
+        const auto is_load = [](const instruction& each) { return each.code == op::stream_load && each.a == no_node; };
         return static_cast<std::size_t>(std::count_if(instructions.begin(), instructions.end(), is_load));
     }
 

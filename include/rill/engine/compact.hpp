@@ -7,7 +7,8 @@
 
 namespace rill::detail {
 
-// With at most one output for each position, `$in` gives a pair of whether there is one, and its value.
+// With at most one output for each position, `$in` gives a pair of whether there is one, and its value. If the
+// kernel `$splits`, the values of the other positions go to `$rejected`.
 
 /// Survivors are packed in local memory while the prefix is on its way, so they leave in whole cache lines.
 inline constexpr kernel_text compact_tile_text = R"(
@@ -15,6 +16,9 @@ typedef struct {
     sweep_memory sweep;
     union { sum_t runs[SLOTS]; $value kept[TILE]; } shared;
 } tile_memory;
+
+#define EACH_PLACE(k, start, count, room) \
+    for (int k = (int)ID - (int)((start) % 32), end = min((ulong)count, sub_sat(room, start)); k < end; k += GROUP) if (k >= 0)
 
 RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory* memory, const bool totals_only) {
     item_t x[ROWS][RUN];
@@ -31,12 +35,18 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH(r, ROWS) rank[r] = RUN_AT(r) ? memory->shared.runs[SLOT(RUN_AT(r))] : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH(r, ROWS) EACH(j, RUN) if (x[r][j].first) memory->shared.kept[rank[r]++] = x[r][j].second;
+    EACH(r, ROWS) EACH(j, RUN) {
+        const uint place = x[r][j].first || !$splits ? rank[r] : total + RUN_AT(r) * RUN + j - rank[r];
+        if (x[r][j].first || $splits) memory->shared.kept[place] = x[r][j].second;
+        rank[r] += x[r][j].first;
+    }
     const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
 
-    const int fitting = min((ulong)total, sub_sat($room, start));
-    for (int k = (int)ID - (int)(start % 32); k < fitting; k += GROUP)
-        if (k >= 0) $out(start + k, memory->shared.kept[k]);
+    EACH_PLACE(k, start, total, $room) $out(start + k, memory->shared.kept[k]);
+    if ($splits) {
+        const ulong first = (ulong)tile * TILE, rest = min((ulong)TILE, $size - first) - total;
+        EACH_PLACE(k, first - start, rest, $rejected_room) $rejected(first - start + k, memory->shared.kept[total + k]);
+    }
     if (IS_LAST_TILE && ID == 0) *$count = start + total;
 }
 )";
@@ -53,7 +63,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
     for (; i < end; i += BLOCK) {
         const ulong size = min((ulong)BLOCK, end - i);
         uchar keeps[BLOCK];
-        $value values[BLOCK], kept[BLOCK];
+        $value values[BLOCK], kept[BLOCK], others[BLOCK];
         for (ulong j = 0; j < size; ++j) {
             const $item x = $in(i + j);
             keeps[j] = x.first;
@@ -62,10 +72,13 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
         ulong count = 0;
         _Pragma("unroll 8") for (ulong j = 0; j < size; ++j) {
             kept[count] = values[j];
+            if ($splits) others[j - count] = values[j];
             count += keeps[j];
         }
         const ulong fitting = min(count, sub_sat($room, at));
         for (ulong k = 0; k < fitting; ++k) $out(at + k, kept[k]);
+        const ulong rest = $splits ? min(size - count, sub_sat($rejected_room, i - at)) : 0;
+        for (ulong k = 0; k < rest; ++k) $rejected(i - at + k, others[k]);
         at += count;
     }
     if (end == $size) *$count = at;
@@ -130,22 +143,33 @@ std::size_t run_counted_sweep(engine_kernel& kernel, sweep_plan plan, std::size_
     return count;
 }
 
+/// `judge(position)` gives a pair of whether to keep a `Value`, and that value. Gives the number kept, also if an
+/// output is too short.
+template <class Value, class Judge, view Kept, view Rejected>
+std::size_t run_split(std::size_t size, const Judge& judge, const Kept& kept, const Rejected& rejected,
+                      optional_queue queue) {
+    using item = std::pair<bool, Value>;
+    engine_kernel kernel(size);
+    kernel.traced_input<item>("in", {}, judge);
+    kernel.traced_output<Value>("out", kept);
+    kernel.traced_output<Value>("rejected", rejected);
+    kernel.traced_function<item>("padding", {}, [] { return traced_t<item>{}; });
+    kernel.type<item>("item").template type<Value>("value");
+    kernel.constant("splits", !std::same_as<value_t<Rejected>, anything>).argument("rejected_room", rejected.size());
+    return with_counter(size, [&]<class Count>(Count) {
+        const sweep_plan plan{engine::compact, compact_tile_text, compact_chunk_text, {}, sizeof(Value), sizeof(Value)};
+        return run_counted_sweep<Count>(kernel, plan, kept.size(), queue);
+    });
+}
+
 /// Gives the number of outputs, also if `out` is too short for them.
 template <view In, view Out>
 std::size_t compact(const In& in, const Out& out, optional_queue queue) {
-    using value = value_t<Out>;
-    using item = std::pair<bool, value>;
-    engine_kernel kernel(source_size(in));
-    kernel.traced_input<item>("in", {}, [&](const position& at) {
-        return fold_outputs<item>(in, at, {}, [](const auto&, const auto& x) { return std::pair(fixed(true), x); });
-    });
-    kernel.traced_output<value>("out", out);
-    kernel.traced_function<item>("padding", {}, [] { return traced_t<item>{}; });
-    kernel.type<item>("item").template type<value>("value");
-    return with_counter(kernel.size(), [&]<class Count>(Count) {
-        const sweep_plan plan{engine::compact, compact_tile_text, compact_chunk_text, {}, sizeof(value), sizeof(value)};
-        return run_counted_sweep<Count>(kernel, plan, out.size(), queue);
-    });
+    const auto judge = [&](const position& at) {
+        const auto keep = [](const auto&, const auto& x) { return std::pair(fixed(true), x); };
+        return fold_outputs<std::pair<bool, value_t<Out>>>(in, at, {}, keep);
+    };
+    return run_split<value_t<Out>>(source_size(in), judge, out, discard_view{}, queue);
 }
 
 template <view In, view Out>
@@ -170,14 +194,13 @@ std::size_t expand_into(const In& in, const Out& out, optional_queue queue) {
 /// before the error.
 template <view In, device_output_iterator Out>
 Out run_compact(const In& in, const Out& out, optional_queue queue) {
-    const auto room = slice(out.whole(), static_cast<std::size_t>(out.index()), room_at(out));
+    const auto room = onward(out);
     if (source_size(in) == 0) return out;
     std::size_t count = 0;
     if constexpr (std::same_as<typename Out::value_type, anything>) count = run_count(in, queue);
     else if constexpr (at_most_one_output<In>) count = compact(in, room, queue);
     else count = expand_into(in, room, queue);
-    if (count > room.size()) refuse("the output has ", room.size(), " elements, but ", count, " are needed");
-    return advanced(out, count);
+    return end_of_written(out, count);
 }
 
 } // namespace rill::detail

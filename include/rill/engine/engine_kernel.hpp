@@ -125,7 +125,7 @@ private:
 
 /// Calls `use` with a zero of the narrowest type that can count `most` things.
 template <class Use>
-std::size_t with_counter(std::size_t most, const Use& use) {
+auto with_counter(std::size_t most, const Use& use) {
     return most <= std::numeric_limits<std::uint32_t>::max() ? use(std::uint32_t{}) : use(std::uint64_t{});
 }
 

@@ -57,15 +57,20 @@ KERNEL map($parameters) {
 inline void launch_map(engine_kernel& kernel, const device_type* item, optional_queue queue) {
     if (kernel.size() == 0) return;
     kernel.aim(queue);
+    const auto& accesses = kernel.recorded().accesses;
     if (!kernel.is_on(schedule::cpu)) {
-        const std::size_t tiles = kernel.use_tiles(engine::map, {item->size});
+        // Without wide words, memory is served best when neighbouring work-items take neighbouring elements.
+        const bool is_ragged = std::any_of(accesses.begin(), accesses.end(),
+                                           [](const access& each) { return each.is_stream() && !each.wide(); });
+        const std::size_t tiles =
+            kernel.use_tiles(engine::map, {.held_per_element = item->size,
+                                           .layout = is_ragged ? tile_layout::singles : tile_layout::runs});
         kernel.append(map_tile_text);
         return kernel.launch_groups("map", tiles);
     }
 
     const std::size_t chunks = kernel.use_chunks(engine::map, item->size);
     const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size(), false);
-    const auto& accesses = kernel.recorded().accesses;
     const bool writes_words = std::any_of(accesses.begin(), accesses.end(), [](const access& each) {
         return each.use == access::uses::write && each.wide();
     });
@@ -78,17 +83,43 @@ inline void launch_map(engine_kernel& kernel, const device_type* item, optional_
     kernel.launch_groups("map", chunks);
 }
 
-/// Writes each element of `in` to `out`, which is as long.
+/// Writes each element of `in` to `out`, which is as long. False, with nothing done, if one would be written before it
+/// is read.
 template <view In, view Out>
-void run_map(const In& in, const Out& out, optional_queue queue) {
+bool try_map(const In& in, const Out& out, optional_queue queue) {
     using item = value_t<Out>;
     if constexpr (!std::same_as<item, anything>) {
         engine_kernel kernel(out.size());
         kernel.traced_input<item>("in", {}, [&](const position& at) { return in.read(at); });
         kernel.output("out", out).template type<item>("item");
-        require_in_place_or_apart(kernel.recorded(), out.size());
+        if (overlaps(kernel.recorded(), out.size(), out.size(), true)) return false;
         launch_map(kernel, type_of<item>(), queue);
     }
+    return true;
+}
+
+template <view In, view Out>
+void run_map(const In& in, const Out& out, optional_queue queue) {
+    if (!try_map(in, out, queue)) refuse_overlap();
+}
+
+/// Runs a kernel whose `$in` does all the work.
+inline void launch_for_effects(engine_kernel& kernel, optional_queue queue) {
+    kernel.traced_output<bool>("out", discard_view{}).type<bool>("item");
+    launch_map(kernel, type_of<bool>(), queue);
+}
+
+/// Reads `in` and writes `out` only at the positions where `mask` holds.
+template <view Mask, view In, view Out>
+void run_masked_map(const Mask& mask, const In& in, const Out& out, optional_queue queue) {
+    engine_kernel kernel(mask.size());
+    kernel.traced_input<bool>("in", {}, [&](const position& at) {
+        const position unfetched{at.i, position::walks::in_order};
+        if_then(mask.read(at), [&] { write_converted(out, unfetched, in.read(unfetched)); });
+        return traced<bool>();
+    });
+    require_in_place_or_apart(kernel.recorded(), kernel.size());
+    launch_for_effects(kernel, queue);
 }
 
 /// Calls `function` once for each output of `in`, and stores what it changes in an element that it takes by reference.
@@ -116,8 +147,7 @@ void run_for_each(const In& in, const F& function, optional_queue queue) {
     if (!changed && !kernel.has_effects())
         refuse("for_each's function writes nothing on the device. Take the element as `auto&` to change it, or write "
                "through a rill::span; host variables that it captures cannot be written from there");
-    kernel.traced_output<bool>("out", discard_view{}).template type<bool>("item");
-    launch_map(kernel, type_of<bool>(), queue);
+    launch_for_effects(kernel, queue);
 }
 
 } // namespace rill::detail

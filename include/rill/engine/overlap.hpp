@@ -28,7 +28,7 @@ inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes,
             const auto size = static_cast<std::int64_t>(in.type->size), apart = first_byte(in) - first_byte(out);
             if (in.step == out.step && in.step != 0 && in.type->size == out.type->size && apart % size == 0) {
                 const bool interleaved = apart / size % in.step != 0;
-                if (interleaved || (in_place && apart == 0)) continue;
+                if (interleaved || (in_place && apart == 0 && !in.lags)) continue;
             }
             const auto [read_from, read_to] = footprint(in, reads);
             const auto [written_from, written_to] = footprint(out, writes);
@@ -38,9 +38,12 @@ inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes,
     return false;
 }
 
+[[noreturn]] inline void refuse_overlap() {
+    refuse("the output overlaps the input. It must be the same elements in the same order, or other ones");
+}
+
 inline void require_in_place_or_apart(const trace& traced, std::size_t count) {
-    if (overlaps(traced, count, count, true))
-        refuse("the output overlaps the input. It must be the same elements in the same order, or other ones");
+    if (overlaps(traced, count, count, true)) refuse_overlap();
 }
 
 /// How many of `room` outputs can be written before they reach what is being read.

@@ -8,23 +8,31 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text reduce_tile_text = R"(
+inline constexpr kernel_text group_total_text = R"(
 RILL_INLINE sum_t group_total($parameters, const sum_t own, __local group_memory* memory) {
     sum_t total;
     group_scan($arguments, own, memory, &total);
     return total;
 }
+)";
 
+inline constexpr kernel_text absorb_sums_text = R"(
+typedef $sum item_t;
+#define ABSORB(sum, x, index) $combine(sum, x)
+)";
+
+/// Each work-item meets its elements in ascending order.
+inline constexpr kernel_text reduce_tile_text = R"(
 // The fold of tiles `group`, `group + groups`, and so on.
 RILL_INLINE sum_t fold_tiles($parameters, const uint group, __local group_memory* memory) {
     sum_t sum = $identity;
     ulong first = (ulong)group * TILE;
     for (; first + TILE <= $size; first += (ulong)$groups * TILE) {
-        sum_t x[ROWS][RUN];
+        item_t x[ROWS][RUN];
         $in_runs(first + ID * RUN, GROUP * RUN, x);
-        EACH(r, ROWS) EACH(j, RUN) sum = $combine(sum, x[r][j]);
+        EACH(r, ROWS) EACH(j, RUN) sum = ABSORB(sum, x[r][j], first + (r * GROUP + ID) * RUN + j);
     }
-    for (ulong i = first + ID; i < $size; i += GROUP) sum = $combine(sum, $in(i));
+    for (ulong i = first + ID; i < $size; i += GROUP) sum = ABSORB(sum, $in(i), i);
     return group_total($arguments, sum, memory);
 }
 )";
@@ -67,9 +75,7 @@ KERNEL reduce_totals($parameters) {
 /// A compiler regroups an integer operator by itself. For others, a block of separate sums fills the vector registers.
 /// A core fetches more when it reads several places at once, so a lone stream is walked on several `$fronts`.
 inline constexpr kernel_text reduce_chunk_text = R"(
-KERNEL reduce($parameters) {
-    const ulong end = CHUNK_END;
-    ulong i = CHUNK_BEGIN;
+RILL_INLINE $sum fold_chunk($parameters, ulong i, const ulong end) {
     $sum sum = $identity;
 #if $is_integer && $fronts > 1
     const ulong apart = (end - i) / ($fronts * BLOCK) * BLOCK;
@@ -84,6 +90,13 @@ KERNEL reduce($parameters) {
     for (uint j = 0; j < BLOCK; ++j) sum = $combine(sum, sums[j]);
 #endif
     WIDE for (; i < end; ++i) sum = $combine(sum, $in(i));
+    return sum;
+}
+)";
+
+inline constexpr kernel_text reduce_chunk_kernels_text = R"(
+KERNEL reduce($parameters) {
+    const $sum sum = fold_chunk($arguments, CHUNK_BEGIN, CHUNK_END);
     if ($groups > 1) $totals[CHUNK] = sum;
     else $out(0, $finish(sum));
 }
@@ -95,25 +108,49 @@ KERNEL reduce_totals($parameters) {
 }
 )";
 
-inline void launch_reduce(engine_kernel& kernel, const device_type* sum) {
+/// One engine's part of a reduction: texts that define `fold_tiles` and `fold_chunk`.
+struct reduce_plan {
+    engine which;
+    kernel_text tile_text;
+    kernel_text chunk_text;
+    const device_type* sum;
+    std::size_t held_per_element = 1;
+};
+
+/// Completes an aimed kernel that has the holes `sum`, `combine`, `identity`, `finish` and `out`, and gives its number
+/// of groups.
+inline std::size_t prepare_reduce(engine_kernel& kernel, const reduce_plan& plan) {
     std::size_t groups = 0;
     if (kernel.is_on(schedule::cpu)) {
-        groups = kernel.use_chunks(engine::reduce, sum->size);
-        kernel.append(reduce_chunk_text).constant("is_integer", sum->is_integer());
-        kernel.constant("fronts", kernel.recorded().streamed_reads() == 1 ? 4 : 1);
-        kernel.scratch("totals", sum, groups);
+        groups = kernel.use_chunks(plan.which, plan.sum->size);
+        kernel.append(plan.chunk_text).append(reduce_chunk_kernels_text);
+        kernel.scratch("totals", plan.sum, groups);
     } else {
         const device_traits& traits = kernel.traits();
-        const std::size_t tiles = kernel.use_tiles(engine::reduce, {1, 0, 0, group_memory_per_item(traits, sum->size)});
-        groups = std::clamp<std::size_t>(tiles, 1, traits.compute_units * tuning_of(engine::reduce, traits).waves);
+        const std::size_t tiles =
+            kernel.use_tiles(plan.which, {plan.held_per_element, 0, 0, group_memory_per_item(traits, plan.sum->size)});
+        groups = std::clamp<std::size_t>(tiles, 1, traits.compute_units * tuning_of(plan.which, traits).waves);
         use_group_scan(kernel);
-        use_tile_status(kernel, groups, sum);
-        kernel.append(reduce_tile_text);
+        use_tile_status(kernel, groups, plan.sum);
+        kernel.append(group_total_text).append(plan.tile_text);
         kernel.append(kernel.is_on(schedule::gpu) ? reduce_in_one_launch_text : reduce_in_two_launches_text);
     }
     kernel.argument("groups", static_cast<std::uint32_t>(groups));
+    return groups;
+}
+
+inline void launch_reduce(engine_kernel& kernel, std::size_t groups) {
     kernel.launch_groups("reduce", groups);
     if (!kernel.is_on(schedule::gpu) && groups > 1) kernel.launch_groups("reduce_totals", 1);
+}
+
+/// Reduces an `$in` that gives sums.
+inline void reduce_sums(engine_kernel& kernel, const device_type* sum) {
+    if (kernel.is_on(schedule::cpu))
+        kernel.constant("is_integer", sum->is_integer())
+            .constant("fronts", kernel.recorded().streamed_reads() == 1 ? 4 : 1);
+    else kernel.append(absorb_sums_text);
+    launch_reduce(kernel, prepare_reduce(kernel, {engine::reduce, reduce_tile_text, reduce_chunk_text, sum}));
 }
 
 /// Stands for the host as the place where a result goes.
@@ -145,7 +182,7 @@ auto run_known_fold(fold_kind kind, const In& in, T init, const Step& step, cons
     kernel.traced_function<T, T>("finish", {}, [&](const auto& sum) { return combine(kind, traced<T>(init), sum); });
     kernel.traced_argument<T>("identity", identity);
     kernel.type<T>("sum");
-    return deliver(kernel, out, init, queue, [&] { launch_reduce(kernel, type_of<T>()); });
+    return deliver(kernel, out, init, queue, [&] { reduce_sums(kernel, type_of<T>()); });
 }
 
 /// The same for any associative and commutative `op`. A sum carries whether it holds anything yet, which gives the
@@ -170,7 +207,7 @@ auto run_any_reduce(const In& in, const T& init, const Operator& op, const Out& 
     kernel.traced_function<T, sum>("finish", {}, [&](const auto& all) { return join(just(init), all).second; });
     kernel.traced_argument<sum>("identity", [] { return traced_t<sum>{}; });
     kernel.type<sum>("sum");
-    return deliver(kernel, out, init, queue, [&] { launch_reduce(kernel, type_of<sum>()); });
+    return deliver(kernel, out, init, queue, [&] { reduce_sums(kernel, type_of<sum>()); });
 }
 
 /// `init` and the outputs of `in`, as `T`, folded with `op` in any order.

@@ -1,4 +1,7 @@
 // The scan engine. It never swaps operands and needs no identity.
+//
+// Each item of `$in` adds its `$term` to the running fold. What is written for it is the `$outcome` of the item and of
+// the folds before and after it.
 #pragma once
 
 #include <rill/engine/prefix_sweep.hpp>
@@ -10,25 +13,27 @@ inline constexpr kernel_text scan_tile_text = R"(
 typedef struct { sweep_memory sweep; sum_t runs[SLOTS]; } tile_memory;
 
 RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory* memory, const bool totals_only) {
-    sum_t x[ROWS][RUN];
+    item_t x[ROWS][RUN];
     load_tile($arguments, tile, x);
     EACH(r, ROWS) {
-        EACH(j, RUN - 1) x[r][j + 1] = $combine(x[r][j], x[r][j + 1]);
-        memory->runs[SLOT(RUN_AT(r))] = x[r][RUN - 1];
+        sum_t sum = $term(x[r][0]);
+        EACH(j, RUN - 1) sum = $combine(sum, $term(x[r][j + 1]));
+        memory->runs[SLOT(RUN_AT(r))] = sum;
     }
     const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->sweep, totals_only);
     if (totals_only) return;
-    const sum_t prefix = tile_prefix($arguments, tile, total, &memory->sweep);
 
+    const sum_t prefix = tile_prefix($arguments, tile, total, &memory->sweep);
     const bool has_prefix = tile || $seeded;
     EACH(r, ROWS) {
         const bool is_first = RUN_AT(r) == 0;
         const sum_t in_tile = memory->runs[SLOT(RUN_AT(r))];
-        const sum_t before = is_first ? prefix : has_prefix ? $combine(prefix, in_tile) : in_tile;
-        sum_t y[RUN];
+        sum_t before = is_first ? prefix : has_prefix ? $combine(prefix, in_tile) : in_tile;
+        $result y[RUN];
         EACH(j, RUN) {
-            if ($exclusive) y[j] = j ? $combine(before, x[r][j - 1]) : before;
-            else y[j] = has_prefix || !is_first ? $combine(before, x[r][j]) : x[r][j];
+            const sum_t after = j || has_prefix || !is_first ? $combine(before, $term(x[r][j])) : $term(x[r][j]);
+            y[j] = $outcome(x[r][j], before, after);
+            before = after;
         }
         const ulong first = (ulong)tile * TILE + RUN_AT(r) * RUN;
         if (first + RUN <= $size) $out_run(first, y);
@@ -39,46 +44,61 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 
 inline constexpr kernel_text scan_chunk_text = R"(
 RILL_INLINE $sum chunk_total($parameters, ulong i, const ulong end) {
-    $sum sum = $in(i);
-    WIDE while (++i < end) sum = $combine(sum, $in(i));
+    $sum sum = $term($in(i));
+    WIDE while (++i < end) sum = $combine(sum, $term($in(i)));
     return sum;
 }
 
-RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, $sum sum) {
-    if (i == 0 && !$seeded) $out(i++, sum = $in(0));
+RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, $sum before) {
+    if (i == 0 && !$seeded) {
+        const $item x = $in(0);
+        before = $term(x);
+        $out(i++, $outcome(x, before, before));
+    }
     _Pragma("unroll 8") for (; i < end; ++i) {
-        const $sum next = $combine(sum, $in(i));
-        $out(i, $exclusive ? sum : next);
-        sum = next;
+        const $item x = $in(i);
+        const $sum after = $combine(before, $term(x));
+        $out(i, $outcome(x, before, after));
+        before = after;
     }
 }
 )";
+
+/// Scans the elements of `in`, as `Item`s, into `out`, which is as long. Without a `seed`, there is no fold before the
+/// first item, and `outcome` must ignore what it is given for that.
+template <class Item, class Sum, class Result, view In, view Out, class Term, class Combine, class Outcome>
+void run_item_scan(engine which, const In& in, const Out& out, const Sum* seed, const Term& term,
+                   const Combine& combine, const Outcome& outcome, optional_queue queue) {
+    const std::size_t size = in.size();
+    if (size == 0) return;
+    engine_kernel kernel(size);
+    kernel.traced_input<Item>("in", {}, [&](const position& at) { return in.read(at); });
+    kernel.traced_output<Result>("out", out);
+    require_in_place_or_apart(kernel.recorded(), size);
+    kernel.traced_function<Sum, Item>("term", {}, term);
+    kernel.traced_function<Sum, Sum, Sum>("combine", {}, combine);
+    kernel.traced_function<Result, Item, Sum, Sum>("outcome", {}, outcome);
+    kernel.aim(queue);
+    // A real element pads the last tile, since the operator may not be able to take any other value.
+    if (!kernel.is_on(schedule::cpu)) kernel.traced_function<Item>("padding", {}, [&] { return in.read({size - 1}); });
+    kernel.traced_argument<Sum>("seed", [&] { return seed ? convert<Sum>(*seed) : traced_t<Sum>{}; });
+    kernel.type<Sum>("sum").template type<Item>("item").template type<Result>("result");
+    kernel.constant("seeded", seed != nullptr);
+    run_sweep(kernel, {which, scan_tile_text, scan_chunk_text, type_of<Sum>(), sizeof(Item)});
+}
 
 enum class scan_kind : std::uint8_t { inclusive, exclusive };
 
 /// Writes the running folds of `in`, computed as `T`, to `out`. Only an inclusive scan may have no `seed`.
 template <class T, view In, device_output_iterator Out, class Operator>
-Out run_scan(scan_kind kind, const In& in, const Out& out, const T* seed, const Operator& combine,
-             optional_queue queue) {
-    const std::size_t size = in.size();
-    const auto written = counted(out, size, "the output");
-    if (size == 0) return out;
-
-    engine_kernel kernel(size);
-    kernel.traced_input<T>("in", {}, [&](const position& at) { return in.read(at); });
-    kernel.traced_output<T>("out", written);
-    require_in_place_or_apart(kernel.recorded(), size);
-    kernel.traced_function<T, T, T>("combine", {},
-                                    [&](const auto& a, const auto& b) { return detail::invoke(combine, a, b); });
-    kernel.aim(queue);
-
-    // A real element pads the last tile, since the operator may not be able to take any other value.
-    if (!kernel.is_on(schedule::cpu)) kernel.traced_function<T>("padding", {}, [&] { return in.read({size - 1}); });
-    kernel.traced_argument<T>("seed", [&] { return seed ? convert<T>(*seed) : traced_t<T>{}; });
-    kernel.type<T>("sum").template type<T>("item");
-    kernel.constant("seeded", seed != nullptr).constant("exclusive", kind == scan_kind::exclusive);
-    run_sweep(kernel, {engine::scan, scan_tile_text, scan_chunk_text, type_of<T>(), sizeof(T)});
-    return advanced(out, size);
+Out run_scan(scan_kind kind, const In& in, const Out& out, const T* seed, const Operator& op, optional_queue queue) {
+    const auto combine = [&](const auto& a, const auto& b) { return detail::invoke(op, a, b); };
+    const auto outcome = [&](const auto&, const auto& before, const auto& after) {
+        return kind == scan_kind::exclusive ? before : after;
+    };
+    run_item_scan<T, T, T>(engine::scan, in, counted(out, in.size(), "the output"), seed, std::identity{}, combine,
+                           outcome, queue);
+    return advanced(out, in.size());
 }
 
 } // namespace rill::detail

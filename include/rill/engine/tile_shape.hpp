@@ -5,6 +5,7 @@
 #include <rill/engine/tuning.hpp>
 
 #include <bit>
+#include <limits>
 
 namespace rill::detail {
 
@@ -22,6 +23,7 @@ struct tile_needs {
     std::size_t local_per_item = 0;
     std::size_t local_per_group = 0;
     tile_layout layout = tile_layout::runs;
+    std::size_t largest_group = std::numeric_limits<std::size_t>::max();
 };
 
 struct tile_shape {
@@ -40,7 +42,7 @@ inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, c
                            const device_traits& traits) {
     std::size_t widest = 0, streamed = 0;
     for (const access& each : traced.accesses) {
-        if (!each.is_stream() || needs.layout != tile_layout::runs) continue;
+        if (!each.is_stream() || each.lags || needs.layout != tile_layout::runs) continue;
         widest = std::max(widest, each.type->size);
         streamed += each.use == access::uses::read ? each.type->size : 0;
     }
@@ -51,7 +53,7 @@ inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, c
     if (needs.layout == tile_layout::runs)
         shape.run = std::bit_floor(std::clamp<std::size_t>(16 / (widest ? widest : 4), 1, items));
     shape.rows = items / shape.run;
-    shape.group = std::min(tuning.group, std::bit_floor(traits.max_group_size));
+    shape.group = std::min({tuning.group, needs.largest_group, std::bit_floor(traits.max_group_size)});
 
     while (shape.local_bytes(needs) > traits.local_memory) {
         if (shape.rows > 1) --shape.rows;

@@ -44,13 +44,27 @@ void add_accesses(const V& range, access::uses use, trace& all) {
     }
 }
 
-/// Refuses an output that shares memory with an input of another length.
+/// Where a call on all of these runs: with the first that has memory.
+template <view... V>
+target target_among(optional_queue queue, const V&... ranges) {
+    trace all;
+    (add_accesses(ranges, access::uses::read, all), ...);
+    return {queue, all.first_memory()};
+}
+
+/// Whether writing `out` may change `in`.
 template <view In, view Out>
-void require_apart(const In& in, const Out& out, const char* complaint = "the output overlaps an input") {
+bool share_memory(const In& in, const Out& out) {
     trace both;
     add_accesses(in, access::uses::read, both);
     add_accesses(out, access::uses::write, both);
-    if (overlaps(both, in.size(), out.size(), false)) refuse(complaint);
+    return overlaps(both, in.size(), out.size(), false);
+}
+
+/// Refuses an output that shares memory with an input of another length.
+template <view In, view Out>
+void require_apart(const In& in, const Out& out, const char* complaint = "the output overlaps an input") {
+    if (share_memory(in, out)) refuse(complaint);
 }
 
 template <class T>
@@ -105,7 +119,7 @@ inline void copy_bytes(const memory_window<std::byte>& from, const memory_window
     }
 }
 
-/// Writes each element of `from` to `to`, which is as long. Plain parts of buffers may overlap.
+/// Writes each element of `from` to `to`, which is as long. They may overlap in any way.
 template <view From, view To>
 void copy_elements(const From& from, const To& to, optional_queue queue) {
     if constexpr (contiguous_device_range<From> && contiguous_device_range<To> &&
@@ -114,8 +128,13 @@ void copy_elements(const From& from, const To& to, optional_queue queue) {
             return memory_window<std::byte>{window.memory, window.offset * sizeof(T), window.size * sizeof(T)};
         };
         copy_bytes(bytes(from.window()), bytes(to.window()), queue);
-    } else {
-        run_map(from, to, queue);
+    } else if constexpr (!std::same_as<value_t<To>, anything>) {
+        if (try_map(from, to, queue)) return;
+        const target where = target_of(to, queue);
+        const auto staged = scratch_view<value_t<To>>(where, to.size());
+        run_map(from, staged, where.queue());
+        if constexpr (contiguous_device_range<To>) copy_elements(staged, to, where.queue());
+        else run_map(staged, to, where.queue());
     }
 }
 
@@ -139,6 +158,14 @@ buffer_view<value_t<V>> scratch_copy(const V& from, const target& where) {
     auto copy = scratch_view<value_t<V>>(where, from.size());
     copy_elements(from, copy, where.queue());
     return copy;
+}
+
+/// Calls `use` with `in`, or with a copy of it if writing the `outputs` may change it.
+template <view V, class Use, view... Out>
+auto with_input_apart(const V& in, const target& where, const Use& use, const Out&... outputs) {
+    if (!(share_memory(in, outputs) || ...)) return use(in);
+    if constexpr (contiguous_device_range<V>) return use(V(scratch_copy(in, where)));
+    else return use(scratch_copy(in, where));
 }
 
 /// Calls `change` with the elements of `data` side by side: where they are, or in a copy that is then written back.

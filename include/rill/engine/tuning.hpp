@@ -20,6 +20,8 @@ enum class engine : std::uint8_t {
     merge,
     merge_sort,
     find,
+    extremum,
+    keyed_scan,
     histogram,
     segmented_reduce,
     random
@@ -46,7 +48,7 @@ struct engine_tuning {
 
 /// By `engine`. It can be changed between calls, which is how shapes are swept.
 // clang-format off
-inline std::array<engine_tuning, 15> tuning_table{{
+inline std::array<engine_tuning, 17> tuning_table{{
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // reduce
@@ -60,8 +62,10 @@ inline std::array<engine_tuning, 15> tuning_table{{
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // find
+    {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // extremum
+    {{{{128, 256, 32,  1},    {256,  64, 16, 0},   {32, 48, 4, 0}}},   1 << 15,     64},  // keyed_scan
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,      4},  // histogram
-    {{{{128, 128, 32,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // segmented_reduce
+    {{{{128, 128, 32,  6},    {256,  64, 16, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // segmented_reduce
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // random
 }};
 // clang-format on

@@ -76,12 +76,24 @@ std::size_t room_at(const I& at) {
     return size - static_cast<std::size_t>(at.index());
 }
 
-/// The `count` elements from `first`. `role` names them in the error if there are fewer.
+/// `role` names the elements in the error if there are fewer than `count`.
+template <device_iterator I>
+void require_room(const I& first, std::size_t count, const char* role) {
+    if (count > room_at(first)) refuse(role, " has ", room_at(first), " elements, but ", count, " are needed");
+}
+
+/// The `count` elements from `first`.
 template <device_iterator I>
 auto counted(const I& first, std::size_t count, const char* role) {
-    const std::size_t room = room_at(first);
-    if (finite(count) > room) refuse(role, " has ", room, " elements, but ", count, " are needed");
+    require_room(first, finite(count), role);
     return slice(first.whole(), static_cast<std::size_t>(first.index()), count);
+}
+
+/// The elements from `first` to the end of its range, but no more than `most`.
+template <device_iterator I>
+auto onward(const I& first, std::size_t most = unbounded) {
+    const std::size_t room = room_at(first);
+    return slice(first.whole(), static_cast<std::size_t>(first.index()), std::min(room, most));
 }
 
 template <device_iterator I>
@@ -95,6 +107,13 @@ auto between(const I& first, const I& last) {
 template <class I>
 I advanced(const I& at, std::size_t count) {
     return at + static_cast<std::ptrdiff_t>(count);
+}
+
+/// The end of `count` outputs from `out`, or the error that they did not all fit.
+template <device_iterator I>
+I end_of_written(const I& out, std::size_t count, const char* role = "the output") {
+    require_room(out, count, role);
+    return advanced(out, count);
 }
 
 } // namespace rill::detail

@@ -34,7 +34,12 @@ public:
         // A struct often lies on a wider boundary than its type promises, and can then move in fewer words.
         const auto element = [&](const instruction& stream) {
             const access& used = trace_.accesses[stream.detail];
-            std::string plain = statement_writer::element(stream.detail, is_backward(stream) ? " - i" : " + i");
+            if (used.lags) {
+                before += concat("    ", type_of_stream(stream), " s", stream.detail, "[1] = {0};\n    if (i) s",
+                                 stream.detail, "[0] = ", element_at(stream, "(i - 1)"), ";\n");
+                return concat('s', stream.detail, "[0]");
+            }
+            std::string plain = element_at(stream, "i");
             const std::size_t boundary = std::size_t{1} << std::countr_zero(used.type->size | 16);
             if (!used.wide() || boundary <= used.type->alignment) return plain;
             before += concat("    typedef ", type_of_stream(stream), " aligned", stream.detail,
@@ -81,9 +86,9 @@ public:
     std::string prefetch() const {
         std::string text;
         for (const instruction& each : loads_)
-            text += concat("    RILL_PREFETCH(&",
-                           statement_writer::element(each.detail, is_backward(each) ? " - i - (count - 1)" : " + i"),
-                           ", count * ", trace_.accesses[each.detail].type->size, ");\n");
+            if (!lags(each))
+                text += concat("    RILL_PREFETCH(&", element_at(each, is_backward(each) ? "(i + count - 1)" : "i"),
+                               ", count * ", trace_.accesses[each.detail].type->size, ");\n");
         return text;
     }
 
@@ -92,8 +97,13 @@ private:
         return types_.stored(trace_.accesses[stream.detail].type);
     }
     bool is_backward(const instruction& stream) const { return trace_.accesses[stream.detail].step < 0; }
+    bool lags(const instruction& stream) const { return trace_.accesses[stream.detail].lags; }
     bool is_late(const instruction& stream) const { return std::count(late_.begin(), late_.end(), stream.detail) > 0; }
     const char* first() const { return is_input_ ? "(i + r * stride)" : "i"; }
+
+    std::string element_at(const instruction& stream, const std::string& index) const {
+        return statement_writer::element(stream.detail, (is_backward(stream) ? " - " : " + ") + index);
+    }
 
     /// The words that a run moves in: up to 16 bytes each where it is aligned, else its elements.
     std::pair<std::string, std::size_t> words_of(const instruction& stream) const {
@@ -105,22 +115,26 @@ private:
         return {names[log_width], bytes >> log_width};
     }
 
+    /// A stream that lags holds only the element before each run, and takes the others from its leader.
     std::string declaration(const instruction& stream) const {
+        if (lags(stream)) return concat("    ", type_of_stream(stream), " s", stream.detail, '[', count_, "] = {0};\n");
         const auto [word, words] = words_of(stream);
         return concat("    union { ", word, " words[", words, "]; ", type_of_stream(stream), " items[", length_,
                       "]; } s", stream.detail, '[', count_, is_late(stream) ? "] = {0};\n" : "];\n");
     }
 
-    std::string item(const instruction& stream) const {
-        return concat('s', stream.detail, "[r].items[", is_backward(stream) ? concat(length_ - 1, " - ") : "", "j]");
+    std::string item(const instruction& stream, const char* j = "j") const {
+        if (lags(stream)) return concat("j ? ", item(trace_[stream.a], "(j - 1)"), " : s", stream.detail, "[r]");
+        return concat('s', stream.detail, "[r].items[", is_backward(stream) ? concat(length_ - 1, " - ") : "", j, ']');
     }
 
     std::string move(const instruction& stream) const {
+        if (lags(stream))
+            return concat("        s", stream.detail,
+                          "[r] = ", element_at(stream, concat("sub_sat(", first(), ", 1ul)")), ";\n");
         const auto [word, words] = words_of(stream);
-        const std::string lowest =
-            is_backward(stream) ? concat(" - ", first(), " - ", length_ - 1) : concat(" + ", first());
-        const std::string memory =
-            concat("((__global ", word, "*)&", statement_writer::element(stream.detail, lowest), ")[w]");
+        const std::string lowest = is_backward(stream) ? concat('(', first(), " + ", length_ - 1, ')') : first();
+        const std::string memory = concat("((__global ", word, "*)&", element_at(stream, lowest), ")[w]");
         const std::string held = concat('s', stream.detail, "[r].words[w]");
         const std::string each_word = concat("        RILL_UNROLL for (uint w = 0; w < ", words, "; ++w) ");
         if (stream.code == op::stream_load) return concat(each_word, held, " = ", memory, ";\n");

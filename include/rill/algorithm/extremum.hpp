@@ -1,0 +1,47 @@
+// Where the least and the greatest elements are. For an empty range, that is its end.
+#pragma once
+
+#include <rill/algorithm/forms.hpp>
+#include <rill/algorithm/predicates.hpp>
+#include <rill/engine/extremum.hpp>
+
+namespace rill {
+namespace detail {
+
+template <bool Greatest>
+struct extreme_element_function {
+    template <sized_device_range R, function_object Compare = std::less<>>
+    [[nodiscard]] iterator_t<R> operator()(R&& range, const Compare& compare = {}, optional_queue queue = {}) const {
+        using checked [[maybe_unused]] = result_t<Compare, value_t<R>, value_t<R>>;
+        if (size_of(range) == 0) return range.begin();
+        const auto beats = [&](const auto& x, const auto& earlier) {
+            return Greatest ? holds(compare, earlier, x) : holds(compare, x, earlier);
+        };
+        return advanced(range.begin(), std::get<0>(run_contests(view_of(range), queue, beats)));
+    }
+};
+
+struct minmax_element_function {
+    template <sized_device_range R, function_object Compare = std::less<>>
+    [[nodiscard]] std::pair<iterator_t<R>, iterator_t<R>> operator()(R&& range, const Compare& compare = {},
+                                                                     optional_queue queue = {}) const {
+        using checked [[maybe_unused]] = result_t<Compare, value_t<R>, value_t<R>>;
+        if (size_of(range) == 0) return {range.begin(), range.begin()};
+        const auto is_less = [&](const auto& x, const auto& earlier) { return holds(compare, x, earlier); };
+        const auto [least, greatest] = run_contests(view_of(range), queue, is_less, negated(compare));
+        return {advanced(range.begin(), least), advanced(range.begin(), greatest)};
+    }
+};
+
+} // namespace detail
+
+/// `min_element(range, compare = std::less<>{})`: the first of the least.
+inline constexpr detail::algorithm<detail::comparing<detail::extreme_element_function<false>>> min_element;
+
+/// `max_element(range, compare = std::less<>{})`: the first of the greatest.
+inline constexpr detail::algorithm<detail::comparing<detail::extreme_element_function<true>>> max_element;
+
+/// `minmax_element(range, compare = std::less<>{})`: the first of the least and the last of the greatest, in one pass.
+inline constexpr detail::algorithm<detail::comparing<detail::minmax_element_function>> minmax_element;
+
+} // namespace rill

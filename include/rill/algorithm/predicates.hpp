@@ -1,0 +1,44 @@
+// The predicates that turn an `_if` algorithm into its kin. Each refers to the function that it is made from.
+#pragma once
+
+#include <rill/codegen/control.hpp>
+#include <rill/range/iterator.hpp>
+
+namespace rill::detail {
+
+template <class T>
+const T& fetched(const T& value) {
+    return value;
+}
+
+/// The value of an element that was named on the host, as in `count(v, v[0])`.
+template <class View>
+typename View::value_type fetched(const element_reference<View>& element) {
+    return element;
+}
+
+template <class T>
+auto equal_to_value(const T& value) {
+    return [wanted = fetched(value)](const auto& x) {
+        static_assert(
+            requires { x == lift(wanted); },
+            "rill: these have no == on the device. Use the _if algorithm, and compare their members");
+        return x == lift(wanted);
+    };
+}
+
+template <class Predicate>
+auto negated(const Predicate& predicate) {
+    return [&predicate](const auto&... x) { return !holds(predicate, x...); };
+}
+
+/// Applies `predicate` to the two members of a tuple.
+template <class Predicate>
+auto on_both(const Predicate& predicate) {
+    return [&predicate](const auto& pair) { return holds(predicate, std::get<0>(pair), std::get<1>(pair)); };
+}
+
+template <std::size_t I>
+inline constexpr auto member = [](const auto& tuple) { return std::get<I>(tuple); };
+
+} // namespace rill::detail

@@ -1,0 +1,82 @@
+// Algorithms that move elements to places that do not depend on their values.
+#pragma once
+
+#include <rill/algorithm/map.hpp>
+
+namespace rill {
+namespace detail {
+
+template <view A, view B>
+void swap_elements(const A& a, const B& b, optional_queue queue) {
+    run_map(views::zip(a, b), views::zip(b, a), queue);
+}
+
+struct swap_ranges_function {
+    template <writable_device_range R, device_output_iterator Second>
+    Second operator()(R&& range, const Second& second, optional_queue queue = {}) const {
+        swap_elements(view_of(range), counted(second, size_of(range), "the second range"), queue);
+        return advanced(second, size_of(range));
+    }
+};
+
+struct reverse_function {
+    template <writable_device_range R>
+    void operator()(R&& range, optional_queue queue = {}) const {
+        swap_elements(views::take(range, size_of(range) / 2), views::reverse(range), queue);
+    }
+};
+
+struct rotate_function {
+    template <writable_device_range V>
+    std::size_t operator()(const V& range, std::size_t middle, optional_queue queue = {}) const {
+        if (middle != 0 && middle != range.size())
+            for (const auto& part : {views::take(range, middle), views::drop(range, middle), views::drop(range, 0)})
+                reverse_function{}(part, queue);
+        return range.size() - middle;
+    }
+};
+
+struct rotate_copy_function {
+    template <sized_device_range V, device_output_iterator Out>
+    Out operator()(const V& range, std::size_t middle, const Out& out, optional_queue queue = {}) const {
+        const auto written = counted(out, range.size(), "the output");
+        require_apart(range, written);
+        copy_elements(views::drop(range, middle), views::take(written, range.size() - middle), queue);
+        copy_elements(views::take(range, middle), views::drop(written, range.size() - middle), queue);
+        return advanced(out, range.size());
+    }
+};
+
+template <bool Left>
+struct shift_function {
+    template <writable_device_range R, std::integral Count>
+    iterator_t<R> operator()(R&& range, Count count, optional_queue queue = {}) const {
+        const std::size_t size = size_of(range),
+                          distance = std::min(size, checked_count(count, "the distance of a shift"));
+        const auto front = views::take(range, size - distance), back = views::drop(range, distance);
+        if (distance > 0) copy_elements(Left ? back : front, Left ? front : back, queue);
+        return advanced(range.begin(), Left ? size - distance : distance);
+    }
+};
+
+} // namespace detail
+
+/// `swap_ranges(range, second)` gives the end of the second. The two must not overlap.
+inline constexpr detail::algorithm<detail::swap_ranges_function> swap_ranges;
+
+/// `reverse(range)`.
+inline constexpr detail::algorithm<detail::reverse_function> reverse;
+
+/// `rotate(range, middle)` gives the new place of the first element. It makes two passes, and needs no scratch memory.
+inline constexpr detail::middle_algorithm<detail::rotate_function> rotate;
+
+/// `rotate_copy(range, middle, out)` gives the end of what it wrote. The two must not overlap.
+inline constexpr detail::middle_algorithm<detail::rotate_copy_function> rotate_copy;
+
+/// `shift_left(range, distance)` gives the end of the elements that remain, and needs scratch memory for them.
+inline constexpr detail::algorithm<detail::shift_function<true>> shift_left;
+
+/// `shift_right(range, distance)` gives the start of the elements that remain, and needs scratch memory for them.
+inline constexpr detail::algorithm<detail::shift_function<false>> shift_right;
+
+} // namespace rill

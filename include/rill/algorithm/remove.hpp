@@ -1,0 +1,117 @@
+// Algorithms that drop some elements and keep the order of the rest. They give the end of those. The ones that work in
+// place need scratch memory for one copy, and leave the elements behind that end as they were.
+#pragma once
+
+#include <rill/algorithm/compact.hpp>
+#include <rill/algorithm/forms.hpp>
+#include <rill/algorithm/predicates.hpp>
+#include <rill/engine/transfer.hpp>
+#include <rill/range/adjacent.hpp>
+#include <rill/range/zip.hpp>
+
+namespace rill {
+namespace detail {
+
+/// Moves the outputs of `survivors`, a view of `data`, to the front of it, and gives their number.
+template <view Survivors, view V>
+std::size_t keep_only(const Survivors& survivors, const V& data, optional_queue queue) {
+    if (data.size() == 0) return 0;
+    const target where = target_of(data, queue);
+    const auto kept = scratch_view<value_t<V>>(where, data.size());
+    const std::size_t count = compact(survivors, kept, where.queue());
+    if (count < data.size()) copy_elements(slice(kept, 0, count), slice(data, 0, count), where.queue());
+    return count;
+}
+
+/// The first element of each group of equal neighbours.
+template <view V, class Equal>
+auto heads_of(const V& range, const Equal& equal) {
+    return with_heads(range, equal) | views::filter(member<0>) | views::transform(member<1>);
+}
+
+struct remove_if_function {
+    template <writable_device_range R, function_object Predicate>
+    iterator_t<R> operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        const auto data = view_of(range);
+        return advanced(range.begin(), keep_only(make_filter{}(data, negated(predicate)), data, queue));
+    }
+};
+
+struct remove_function {
+    template <writable_device_range R, plain_value T = value_t<R>>
+    iterator_t<R> operator()(R&& range, const T& value, optional_queue queue = {}) const {
+        return remove_if_function{}(range, equal_to_value(value), queue);
+    }
+};
+
+struct remove_copy_if_function {
+    template <device_range R, device_output_iterator Out, function_object Predicate>
+    Out operator()(R&& range, const Out& out, const Predicate& predicate, optional_queue queue = {}) const {
+        return copy_if_function{}(range, out, negated(predicate), queue);
+    }
+};
+
+struct remove_copy_function {
+    template <device_range R, device_output_iterator Out, plain_value T = value_t<R>>
+    Out operator()(R&& range, const Out& out, const T& value, optional_queue queue = {}) const {
+        return remove_copy_if_function{}(range, out, equal_to_value(value), queue);
+    }
+};
+
+struct unique_function {
+    template <writable_device_range R, function_object Equal = std::equal_to<>>
+    iterator_t<R> operator()(R&& range, const Equal& equal = {}, optional_queue queue = {}) const {
+        const auto data = view_of(range);
+        return advanced(range.begin(), keep_only(heads_of(data, equal), data, queue));
+    }
+};
+
+struct unique_copy_function {
+    template <sized_device_range R, device_output_iterator Out, function_object Equal = std::equal_to<>>
+    Out operator()(R&& range, const Out& out, const Equal& equal = {}, optional_queue queue = {}) const {
+        return run_compact(heads_of(view_of(range), equal), out, queue);
+    }
+};
+
+struct unique_by_key_function {
+    template <writable_device_range R, device_output_iterator Values, function_object Equal = std::equal_to<>>
+    std::pair<iterator_t<R>, Values> operator()(R&& range, const Values& first_value, const Equal& equal = {},
+                                                optional_queue queue = {}) const {
+        const auto keys = view_of(range);
+        const auto values = counted(first_value, keys.size(), "the range of values");
+        require_apart(keys, values, "the keys overlap the values");
+        const auto row = [](const auto& entry) { return std::tuple(std::get<0>(entry).second, std::get<1>(entry)); };
+        const auto survivors = views::zip(with_heads(keys, equal), values) |
+                               views::filter([](const auto& entry) { return std::get<0>(entry).first; }) |
+                               views::transform(row);
+        const std::size_t count = keep_only(survivors, views::zip(keys, values), queue);
+        return {advanced(range.begin(), count), advanced(first_value, count)};
+    }
+};
+
+} // namespace detail
+
+/// `remove(range, value)`.
+inline constexpr detail::algorithm<detail::remove_function> remove;
+
+/// `remove_if(range, predicate)`.
+inline constexpr detail::algorithm<detail::remove_if_function> remove_if;
+
+/// `remove_copy(range, out, value)`.
+inline constexpr detail::algorithm<detail::remove_copy_function> remove_copy;
+
+/// `remove_copy_if(range, out, predicate)`.
+inline constexpr detail::algorithm<detail::remove_copy_if_function> remove_copy_if;
+
+/// `unique(range, equal = std::equal_to<>{})` keeps the first of each group of equal neighbours. As in `std::`, `equal`
+/// must be an equivalence.
+inline constexpr detail::algorithm<detail::equating<detail::unique_function>> unique;
+
+/// `unique_copy(range, out, equal = std::equal_to<>{})`.
+inline constexpr detail::algorithm<detail::equating<detail::unique_copy_function>> unique_copy;
+
+/// `unique_by_key(keys, values, equal = std::equal_to<>{})` keeps the first key of each group with its value, and gives
+/// both ends.
+inline constexpr detail::algorithm<detail::equating<detail::unique_by_key_function>> unique_by_key;
+
+} // namespace rill

@@ -1,0 +1,75 @@
+// Algorithms that move elements by a map of indices. Every index that is used must be in range.
+#pragma once
+
+#include <rill/algorithm/map.hpp>
+
+namespace rill {
+namespace detail {
+
+template <device_iterator Stencil, class Predicate>
+auto mask_of(const Stencil& stencil, std::size_t size, const Predicate& predicate) {
+    return make_transform{}(counted(stencil, size, "the stencil"), predicate);
+}
+
+struct gather_function {
+    template <sized_device_range Map, device_iterator In, device_output_iterator Out>
+        requires std::integral<value_t<Map>>
+    Out operator()(Map&& map, const In& in, const Out& out, optional_queue queue = {}) const {
+        copy_elements(views::gather(onward(in), map), counted(out, size_of(map), "the output"), queue);
+        return advanced(out, size_of(map));
+    }
+};
+
+struct gather_if_function {
+    template <sized_device_range Map, device_iterator Stencil, device_iterator In, device_output_iterator Out,
+              function_object Predicate = std::identity>
+        requires std::integral<value_t<Map>>
+    Out operator()(Map&& map, const Stencil& stencil, const In& in, const Out& out, const Predicate& predicate = {},
+                   optional_queue queue = {}) const {
+        const auto written = counted(out, size_of(map), "the output");
+        const auto mask = mask_of(stencil, written.size(), predicate);
+        const auto from = [&](const auto& source) { run_masked_map(mask, views::gather(source, map), written, queue); };
+        with_input_apart(onward(in), target_of(written, queue), from, written);
+        return advanced(out, written.size());
+    }
+};
+
+struct scatter_function {
+    template <sized_device_range R, device_iterator Map, device_output_iterator Out>
+        requires std::integral<typename Map::value_type>
+    void operator()(R&& range, const Map& map, const Out& out, optional_queue queue = {}) const {
+        copy_elements(view_of(range), views::gather(onward(out), counted(map, size_of(range), "the map")), queue);
+    }
+};
+
+struct scatter_if_function {
+    template <sized_device_range R, device_iterator Map, device_iterator Stencil, device_output_iterator Out,
+              function_object Predicate = std::identity>
+        requires std::integral<typename Map::value_type>
+    void operator()(R&& range, const Map& map, const Stencil& stencil, const Out& out, const Predicate& predicate = {},
+                    optional_queue queue = {}) const {
+        const auto places = views::gather(onward(out), counted(map, size_of(range), "the map"));
+        const auto mask = mask_of(stencil, places.size(), predicate);
+        const auto from = [&](const auto& source) { run_masked_map(mask, source, places, queue); };
+        with_input_apart(view_of(range), target_of(onward(out), queue), from, onward(out));
+    }
+};
+
+} // namespace detail
+
+/// `gather(map, in, out)` sets `out[i]` to `in[map[i]]`, and gives the end of what it wrote. The output may overlap
+/// the input, at the price of scratch memory for a copy.
+inline constexpr detail::algorithm<detail::gather_function> gather;
+
+/// `gather_if(map, stencil, in, out, predicate = std::identity{})` does that where `predicate(stencil[i])` holds, and
+/// leaves the other outputs as they are.
+inline constexpr detail::algorithm<detail::with_defaults<detail::gather_if_function, std::identity>> gather_if;
+
+/// `scatter(range, map, out)` sets `out[map[i]]` to `range[i]`. Indices must not repeat. The output may overlap the
+/// range, at the price of scratch memory for a copy.
+inline constexpr detail::algorithm<detail::scatter_function> scatter;
+
+/// `scatter_if(range, map, stencil, out, predicate = std::identity{})` does that where `predicate(stencil[i])` holds.
+inline constexpr detail::algorithm<detail::with_defaults<detail::scatter_if_function, std::identity>> scatter_if;
+
+} // namespace rill

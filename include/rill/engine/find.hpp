@@ -1,0 +1,109 @@
+// The find engine: a reduction to the lowest position that has an output, which stops soon after it has met one.
+//
+// Whoever finds one leaves the number of its tile or chunk as a hint, and work beyond a hint is skipped. Every hint is
+// a true bound, so it does not matter which of several survives a race, or when it is seen.
+#pragma once
+
+#include <rill/engine/reduce.hpp>
+
+namespace rill::detail {
+
+/// The last group publishes no total, so its slot is free.
+inline constexpr kernel_text stamped_hint_text = R"(
+#define LEAVE_HINT(tile) store_word(WORDS_OF($groups - 1), stamped($epoch, tile))
+#define TAKE_HINT() hint_in(load_word(WORDS_OF($groups - 1)), $epoch)
+RILL_INLINE uint hint_in(const ulong word, const uint epoch) { return word >> $payload_bits == epoch ? (uint)word : ~0u; }
+)";
+
+/// `$hint` starts as zero.
+inline constexpr kernel_text cleared_hint_text = R"(
+#define LEAVE_HINT(tile) (*(volatile __global uint*)$hint = ~(uint)(tile))
+#define TAKE_HINT() ($groups > 1 ? ~*(volatile __global uint*)$hint : ~0u)
+)";
+
+/// Only one work-item of a group reads the hint, since one address cannot serve a whole GPU at the speed of its memory.
+inline constexpr kernel_text find_tile_text = R"(
+RILL_INLINE sum_t fold_tiles($parameters, const uint group, __local group_memory* memory) {
+    volatile __local uint* const bound = &memory->tile;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (ID == 0) *bound = ~0u;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const uint whole_tiles = $size / TILE;
+    uint tile = group, hit = TILE;
+    for (; tile < whole_tiles && tile <= *bound; tile += $groups) {
+        const uint hint = ID == 0 ? TAKE_HINT() : ~0u;
+        $flag x[ROWS][RUN];
+        $in_runs((ulong)tile * TILE + ID * RUN, GROUP * RUN, x);
+        EACH(k, ROWS * RUN) {
+            const uint r = ROWS - 1 - k / RUN, j = RUN - 1 - k % RUN;
+            if (x[r][j]) hit = r * GROUP * RUN + j;
+        }
+        if (hit < TILE) break;
+        if (hint < *bound) *bound = hint;
+    }
+
+    ulong found = $size;
+    if (hit < TILE) {
+        found = (ulong)tile * TILE + ID * RUN + hit;
+        if (tile < *bound) {
+            *bound = tile;
+            LEAVE_HINT(tile);
+        }
+    } else if (tile == whole_tiles && tile <= *bound) {
+        for (ulong i = (ulong)tile * TILE + ID; i < found; i += GROUP)
+            if ($in(i)) found = i;
+    }
+    return group_total($arguments, found, memory);
+}
+)";
+
+/// A stretch is tested in vector registers, and searched only if it has a hit.
+inline constexpr kernel_text find_chunk_text = R"(
+#define STRETCH 4096
+
+RILL_INLINE ulong fold_chunk($parameters, ulong i, const ulong end) {
+    while (i < end && CHUNK <= TAKE_HINT()) {
+        const ulong stop = min(i + STRETCH, end);
+        uint hits = 0;
+        WIDE for (ulong k = i; k < stop; ++k) hits += $in(k);
+        if (hits) LEAVE_HINT(CHUNK);
+        for (; hits && i < stop; ++i)
+            if ($in(i)) return i;
+        i = stop;
+    }
+    return $size;
+}
+)";
+
+/// Runs a kernel whose `$in` says whether a position is a hit.
+inline std::size_t first_hit(engine_kernel& kernel, optional_queue queue) {
+    using index = std::size_t;
+    kernel.traced_function<index, index, index>("combine", {},
+                                                [](const auto& a, const auto& b) { return rill::min(a, b); });
+    kernel.traced_function<index, index>("finish", {}, std::identity{});
+    kernel.argument("identity", kernel.size()).type<index>("sum").type<bool>("flag");
+    return deliver(kernel, to_caller{}, index{}, queue, [&] {
+        kernel.append(kernel.is_on(schedule::gpu) ? stamped_hint_text : cleared_hint_text);
+        const std::size_t groups =
+            prepare_reduce(kernel, {engine::find, find_tile_text, find_chunk_text, type_of<index>()});
+        if (!kernel.is_on(schedule::gpu)) {
+            scratch_block& hint = kernel.scratch("hint", type_of<std::uint32_t>(), 4);
+            if (groups > 1) kernel.where().zero(hint, 0, 16);
+        }
+        launch_reduce(kernel, groups);
+    });
+}
+
+/// The first position of the source of `in` that has an output, or else the source's size.
+template <view In>
+std::size_t run_find(const In& in, optional_queue queue) {
+    if (source_size(in) == 0) return 0;
+    engine_kernel kernel(source_size(in));
+    kernel.traced_input<bool>("in", {}, [&](const position& at) {
+        return fold_outputs<bool>(in, at, {}, [](const auto&, const auto&) { return fixed(true); });
+    });
+    return first_hit(kernel, queue);
+}
+
+} // namespace rill::detail
