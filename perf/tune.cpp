@@ -133,6 +133,12 @@ int main(int argc, char** argv) try {
     rill::sort(middle, halves.end());
     const auto merge = [&] { rill::merge(halves.begin(), middle, middle, halves.end(), out.begin()); };
 
+    const auto keys = rill::to_vector(views::iota(word{0}, size) | views::transform(rill::_1 / 3));
+    const auto reduce_by_key = [&] { rill::reduce_by_key(keys, in.begin(), values.begin(), out.begin()); };
+    const auto find_at = [&](word place) {
+        return [&, place] { number = (rill::find(keys, place / 3) - keys.begin()); };
+    };
+
     // The sorts' times include refilling their inputs.
     const std::map<std::string, workload> workloads{
         {"map", {engine::map, [&] { rill::transform(in, out.begin(), 3 * rill::_1 + 1); }, written}},
@@ -140,6 +146,13 @@ int main(int argc, char** argv) try {
         {"reduce", {engine::reduce, [&] { number = rill::reduce(in); }, returned}},
         {"scan", {engine::scan, [&] { rill::exclusive_scan(in, out.begin(), word{7}); }, written}},
         {"compact", {engine::compact, [&] { rill::copy_if(in, out.begin(), even); }, written}},
+        {"unique", {engine::compact, [&] { rill::unique_copy(keys, out.begin()); }, written}},
+        {"find", {engine::find, find_at(size - 1), returned}},
+        {"find_early", {engine::find, find_at(size / 100), returned}},
+        {"extremum", {engine::extremum, [&] { number = rill::max_element(in) - in.begin(); }, returned}},
+        {"scan_by_key",
+         {engine::keyed_scan, [&] { rill::inclusive_scan_by_key(keys, in.begin(), out.begin()); }, written}},
+        {"reduce_by_key", {engine::keyed_scan, reduce_by_key, written}},
         {"radix", {engine::radix, sorting(out, rill::_1), written}},
         {"radix64", {engine::radix, sorting(longs, as_long), order_of(longs, rill::_1)}},
         {"radix_pairs", {engine::radix_pairs, sort_pairs, written}},

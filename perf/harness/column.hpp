@@ -34,6 +34,7 @@ public:
     void call() override {
         if constexpr (returns_number) {
             returned_ = number(std::apply(call_, vectors_));
+            if constexpr ((Operands::is_written || ...)) platform_.finish();
         } else {
             if constexpr (std::is_void_v<returned>) {
                 std::apply(call_, vectors_);
