@@ -4,7 +4,8 @@
 // `index`th 128 bits of that sequence as 32-bit words. Both take host and traced numbers alike.
 #pragma once
 
-#include <rill/codegen/math.hpp>
+#include <rill/codegen/opencl_function.hpp>
+#include <rill/codegen/vector_types.hpp>
 #include <rill/engine/random/literals.hpp>
 
 namespace rill::detail {
@@ -28,6 +29,25 @@ auto high_product(const T& a, const T& b) {
     else return math::mul_hi(a, b);
 }
 
+/// With a shift in place of `as_uint2`, NVIDIA's compiler keeps the words in 64 bits and takes a third longer.
+inline constexpr std::string_view philox_text = R"({
+    RILL_UNROLL for (uint round = 0; round < 10; ++round) {
+        const uint2 first = as_uint2(a * 0xd2511f53ul), second = as_uint2(c * 0xcd9e8d57ul);
+        a = second.y ^ b ^ (key0 + round * 0x9e3779b9u);
+        b = second.x;
+        c = first.y ^ d ^ (key1 + round * 0xbb67ae85u);
+        d = first.x;
+    }
+    return (uint4)(a, b, c, d);
+})";
+
+/// Philox as a single instruction of a trace. Tracing its rounds would double the time of a short call.
+inline const auto& philox_function() {
+    static const hand_written<cl_uint4(cl_uint, cl_uint, cl_uint, cl_uint, cl_uint, cl_uint)> function(
+        {"philox", "(a, b, c, d, key0, key1)", philox_text, "", nullptr});
+    return function;
+}
+
 /// Philox4x32-10.
 struct philox_cipher {
     using word = std::uint32_t;
@@ -35,6 +55,12 @@ struct philox_cipher {
 
     static auto block(const auto& counter, const auto& key) {
         const auto rounds = [](auto a, auto b, auto c, auto d, auto key0, auto key1) {
+            if constexpr (any_traced<decltype(a)>) {
+                if (tracing()) {
+                    const auto made = philox_function()(a, b, c, d, key0, key1);
+                    return std::array{made.x, made.y, made.z, made.w};
+                }
+            }
             for (int round = 0; round < 10; ++round) {
                 const auto first = a * std::uint64_t{0xd2511f53}, second = c * std::uint64_t{0xcd9e8d57};
                 a = high_half(second) ^ b ^ key0;
