@@ -37,7 +37,7 @@ struct segmented_reduce_function {
 ///
 /// The offsets must ascend within the range. They are checked as they are used, so the call waits, and when it
 /// refuses them the output has been written with unspecified values. The output must not overlap an input.
-inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_reduce_function, std::plus<>>>
+inline constexpr detail::two_range_algorithm<detail::with_defaults<detail::segmented_reduce_function, std::plus<>>>
     segmented_reduce;
 
 } // namespace rill
