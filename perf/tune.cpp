@@ -152,7 +152,7 @@ int main(int argc, char** argv) try {
         {"extremum", {engine::extremum, [&] { number = rill::max_element(in) - in.begin(); }, returned}},
         {"scan_by_key",
          {engine::keyed_scan, [&] { rill::inclusive_scan_by_key(keys, in.begin(), out.begin()); }, written}},
-        {"reduce_by_key", {engine::keyed_scan, reduce_by_key, written}},
+        {"reduce_by_key", {engine::group_fold, reduce_by_key, written}},
         {"radix", {engine::radix, sorting(out, rill::_1), written}},
         {"radix64", {engine::radix, sorting(longs, as_long), order_of(longs, rill::_1)}},
         {"radix_pairs", {engine::radix_pairs, sort_pairs, written}},

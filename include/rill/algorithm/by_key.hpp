@@ -3,6 +3,7 @@
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
+#include <rill/engine/group_fold.hpp>
 #include <rill/engine/scan.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/adjacent.hpp>
@@ -12,22 +13,11 @@
 namespace rill {
 namespace detail {
 
-/// Joins two stretches, each a pair of its group heads (a flag or a count) and the fold of its values since the last.
-template <class T, class Operator>
-auto restarting(const Operator& op) {
-    using checked [[maybe_unused]] = result_t<Operator, T, T>;
-    return [&op]<class Heads, class Fold>(const std::pair<Heads, Fold>& a, const std::pair<Heads, Fold>& b) {
-        const auto fold = select<T>(b.first, b.second, detail::invoke(op, a.second, b.second));
-        if constexpr (std::same_as<Heads, traced<bool>>) return std::pair(a.first | b.first, fold);
-        else return std::pair(a.first + b.first, fold);
-    };
-}
-
 /// Scans the values as `T`. With an `init`, the scan is exclusive.
 template <class T, view Keys, device_iterator Values, device_output_iterator Out, class Equal, class Operator>
 Out scan_by_key(const Keys& keys, const Values& first_value, const Out& out, const T* init, const Equal& equal,
                 const Operator& op, optional_queue queue) {
-    using item = std::pair<bool, T>;
+    using item = std::pair<std::uint32_t, T>; // the padding after a bool would take it out of NVIDIA's registers
     const auto values = counted(first_value, keys.size(), "the range of values");
     const auto written = counted(out, keys.size(), "the output");
     if (keys.size() == 0) return out;
@@ -43,8 +33,8 @@ Out scan_by_key(const Keys& keys, const Values& first_value, const Out& out, con
     const target where = target_among(queue, keys, values, written);
     const auto scan = [&](const auto& intact_keys) {
         const auto items = make_transform{}(views::zip(with_heads(intact_keys, equal), values), flagged);
-        run_item_scan<item, item, T>(engine::keyed_scan, items, written, nullptr, term, restarting<T>(op), outcome,
-                                     where.queue());
+        run_item_scan<item, item, T>(engine::keyed_scan, items, written, nullptr, term,
+                                     restarting<T, std::bit_or<>>(op), outcome, where.queue());
     };
     with_input_apart(keys, where, scan, written);
     return advanced(out, keys.size());
@@ -73,49 +63,6 @@ struct exclusive_scan_by_key_function {
     }
 };
 
-/// An output that hands each `T` and its position to a function.
-template <class T, class Write>
-struct sink_view : view_base {
-    using value_type = T;
-    static constexpr bool writable = true;
-    Write write;
-};
-
-/// Each head writes its key, and the fold of the group before it. Gives the number of groups, also if the outputs are
-/// too short for them.
-template <class Count, view Keys, view Values, view KeysOut, view ValuesOut, class Operator, class Equal>
-std::size_t reduce_groups(const Keys& keys, const Values& values, const KeysOut& keys_out, const ValuesOut& values_out,
-                          const Operator& op, const Equal& equal, const target& where) {
-    using T = value_t<Values>;
-    using item = std::tuple<std::pair<bool, value_t<Keys>>, T>;
-    using sum = std::pair<Count, T>;
-    using step = std::tuple<item, sum, sum>;
-    const mailbox result(where, sizeof(Count));
-    const auto room = static_cast<Count>(std::min(keys_out.size(), values_out.size()));
-
-    const auto write_fold = [&](const traced_t<sum>& so_far) {
-        const traced<Count> group = so_far.first - fixed(Count{1});
-        if_then(group < room, [&] { write_converted(values_out, {group}, so_far.second); });
-    };
-    const auto write = [&](const position& at, const traced_t<step>& taken) {
-        const auto& head = std::get<0>(std::get<0>(taken));
-        const auto &before = std::get<1>(taken), &after = std::get<2>(taken);
-        if_then(head.first & (before.first < room), [&] { write_converted(keys_out, {before.first}, head.second); });
-        if_then(head.first, [&] { write_fold(before); });
-        if_then(at.i == keys.size() - 1, [&] {
-            write_fold(after);
-            memory_window<Count>{result.memory(), 0, 1}.store({}, after.first);
-        });
-    };
-    const auto term = [](const auto& x) { return std::pair(std::get<0>(x).first, std::get<1>(x)); };
-    const auto outcome = [](const auto&... parts) { return std::tuple(parts...); };
-    const sum none{};
-    run_item_scan<item, sum, step>(engine::keyed_scan, views::zip(with_heads(keys, equal), values),
-                                   sink_view<step, decltype(write)>{{}, write}, &none, term, restarting<T>(op), outcome,
-                                   where.queue());
-    return result.collect<Count>();
-}
-
 struct reduce_by_key_function {
     template <sized_device_range R, device_iterator Values, device_output_iterator KeysOut,
               device_output_iterator ValuesOut, function_object Operator = std::plus<>,
@@ -133,7 +80,7 @@ struct reduce_by_key_function {
         const auto with_keys = [&](const auto& keys) {
             const auto with_values = [&](const auto& terms) {
                 return with_counter(size, [&]<class Count>(Count) {
-                    return reduce_groups<Count>(keys, terms, heads, folds, op, equal, where);
+                    return run_group_fold<Count>(with_heads(keys, equal), terms, heads, folds, op, where);
                 });
             };
             return with_input_apart(values, where, with_values, heads, folds);

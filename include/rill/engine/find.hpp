@@ -30,30 +30,26 @@ RILL_INLINE sum_t fold_tiles($parameters, const uint group, __local group_memory
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint whole_tiles = $size / TILE;
-    uint tile = group, hit = TILE;
+    ulong found = $size;
+    uint tile = group;
+    // Nobody breaks out, since a warp may hold back all that follows a loop until its last work-item has left.
     for (; tile < whole_tiles && tile <= *bound; tile += $groups) {
-        const uint hint = ID == 0 ? TAKE_HINT() : ~0u;
+        uint hit = TILE, hint = ID == 0 ? TAKE_HINT() : ~0u;
         $flag x[ROWS][RUN];
         $in_runs((ulong)tile * TILE + ID * RUN, GROUP * RUN, x);
         EACH(k, ROWS * RUN) {
             const uint r = ROWS - 1 - k / RUN, j = RUN - 1 - k % RUN;
             if (x[r][j]) hit = r * GROUP * RUN + j;
         }
-        if (hit < TILE) break;
+        if (hit < TILE) {
+            found = min(found, (ulong)tile * TILE + ID * RUN + hit);
+            if (tile < min(hint, *bound)) LEAVE_HINT(hint = tile);
+        }
         if (hint < *bound) *bound = hint;
     }
-
-    ulong found = $size;
-    if (hit < TILE) {
-        found = (ulong)tile * TILE + ID * RUN + hit;
-        if (tile < *bound) {
-            *bound = tile;
-            LEAVE_HINT(tile);
-        }
-    } else if (tile == whole_tiles && tile <= *bound) {
+    if (tile == whole_tiles && tile <= *bound)
         for (ulong i = (ulong)tile * TILE + ID; i < found; i += GROUP)
             if ($in(i)) found = i;
-    }
     return group_total($arguments, found, memory);
 }
 )";

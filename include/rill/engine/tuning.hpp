@@ -22,6 +22,7 @@ enum class engine : std::uint8_t {
     find,
     extremum,
     keyed_scan,
+    group_fold,
     histogram,
     segmented_reduce,
     random
@@ -37,7 +38,8 @@ struct tile_tuning {
     std::size_t group; ///< work-items in a group
     std::size_t bytes; ///< that each work-item holds at once
     std::size_t items; ///< the most elements that each work-item holds, however narrow they are
-    std::size_t waves; ///< tiles for each compute unit: that a reduce launches, or that a sweep prefetches ahead
+    std::size_t waves; ///< tiles for each compute unit: that a reduce launches, or that a sweep prefetches ahead. In
+                       ///< `lone_radix`, groups' worth of keys, for each byte of a key, that take no radix passes
 };
 
 struct engine_tuning {
@@ -48,7 +50,7 @@ struct engine_tuning {
 
 /// By `engine`. It can be changed between calls, which is how shapes are swept.
 // clang-format off
-inline std::array<engine_tuning, 17> tuning_table{{
+inline std::array<engine_tuning, 18> tuning_table{{
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // reduce
@@ -58,15 +60,16 @@ inline std::array<engine_tuning, 17> tuning_table{{
     {{{{256,  64,  8,  0},    {256,  64,  8, 0},   {32, 32, 8, 0}}},   1 << 12,     64},  // expand
     {{{{384, 132, 22,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix
     {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_pairs
-    {{{{512,  48, 12,  0},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // lone_radix
+    {{{{256, 160, 20,  1},    {128,  64, 16, 1},   {64, 32, 4, 8}}},   1 << 15,     16},  // lone_radix
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
-    {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // find
+    {{{{512,  64, 64,  2},    {256,  64, 32, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // find
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // extremum
-    {{{{128, 256, 32,  1},    {256,  64, 16, 0},   {32, 48, 4, 0}}},   1 << 15,     64},  // keyed_scan
-    {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,      4},  // histogram
-    {{{{128, 128, 32,  6},    {256,  64, 16, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // segmented_reduce
-    {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // random
+    {{{{128, 256, 32,  1},    {256,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     64},  // keyed_scan
+    {{{{128, 256, 32,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     64},  // group_fold
+    {{{{512,  64, 64,  2},    {256,  64, 16, 4},   {32, 32, 4, 4}}},   1 << 15,      4},  // histogram
+    {{{{128, 128, 32,  4},    {256,  64, 16, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // segmented_reduce
+    {{{{256,  64, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // random
 }};
 // clang-format on
 
