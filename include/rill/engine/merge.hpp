@@ -5,6 +5,7 @@
 #include <rill/engine/merge/tiles.hpp>
 #include <rill/engine/tile_status.hpp>
 #include <rill/engine/transfer.hpp>
+#include <rill/range/zip.hpp>
 
 namespace rill::detail {
 
@@ -36,6 +37,13 @@ public:
         argument("whole_segments", false);
     }
 
+    /// Lets a CPU's sort move whole elements between these two, which are its `$data` and `$spare`.
+    template <class T>
+    void use_pointers(const buffer_view<T>& data, const buffer_view<T>& spare) {
+        pointer("items", data).pointer("spare_items", spare).argument("zero", std::int64_t{0});
+        places_ = pointed_places_text;
+    }
+
     /// Call it once the holes are filled and the kernel is aimed.
     void choose_shape(engine which) {
         if (is_on(schedule::cpu)) {
@@ -43,7 +51,7 @@ public:
             piece_ = divide_up(size(), chunks);
             if (which == engine::merge_sort && chunks > 1)
                 piece_ = std::min(piece_, std::max<std::size_t>(cached_bytes / item_size_, 2));
-            append(merge_paths_text).append(merge_chunk_text);
+            append(merge_paths_text).append(places_).append(merge_chunk_text);
         } else {
             // One more work-item's worth of elements lets reads run past the end of a tile.
             const tile_needs needs{.held_per_element = item_size_,
@@ -79,35 +87,36 @@ private:
     static constexpr std::size_t cached_bytes = std::size_t{1} << 18, most_passes = 64;
 
     std::size_t item_size_;
+    kernel_text places_ = indexed_places_text;
     std::size_t piece_ = 0;
     std::uint32_t first_epoch_ = 0;
 };
 
 /// A merge reads its two inputs as one array.
 inline constexpr kernel_text merge_ends_text = R"(
-RILL_INLINE $item source($parameters, const bool in_second_run, const ulong i) {
+RILL_INLINE $item source($parameters, const bool spare, const bool in_second_run, const ulong i) {
     return in_second_run ? $second(i - $width) : $first(i);
 }
 RILL_INLINE void prefetch_source($parameters, const bool in_second_run, const ulong i, const uint count) {
     if (in_second_run) $second_prefetch(i - $width, count);
     else $first_prefetch(i, count);
 }
-RILL_INLINE void target($parameters, const ulong i, const $item x) { $out(i, x); }
+RILL_INLINE void target($parameters, const bool spare, const ulong i, const $item x) { $out(i, x); }
 )";
 
 /// A sort moves the data between its place and a spare one.
 inline constexpr kernel_text sort_ends_text = R"(
-RILL_INLINE $item side($parameters, const bool spare, const ulong i) { return spare ? $spare(i) : $data(i); }
-RILL_INLINE void set_side($parameters, const bool spare, const ulong i, const $item x) {
-    if (spare) $spare_out(i, x);
-    else $data_out(i, x);
+RILL_INLINE $item source($parameters, const bool spare, const bool in_second_run, const ulong i) {
+    return spare ? $spare(i) : $data(i);
 }
-RILL_INLINE $item source($parameters, const bool in_second_run, const ulong i) { return side($arguments, $from_spare, i); }
 RILL_INLINE void prefetch_source($parameters, const bool in_second_run, const ulong i, const uint count) {
     if ($from_spare) $spare_prefetch(i, count);
     else $data_prefetch(i, count);
 }
-RILL_INLINE void target($parameters, const ulong i, const $item x) { set_side($arguments, $to_spare, i, x); }
+RILL_INLINE void target($parameters, const bool spare, const ulong i, const $item x) {
+    if (spare) $spare_out(i, x);
+    else $data_out(i, x);
+}
 )";
 
 /// Merges two sorted views, as elements of type `T`, into `out`, which is as long as both. Of equal elements, those of
@@ -123,10 +132,37 @@ void run_merge(const First& first, const Second& second, const Out& out, const C
     kernel.traced_input<T>("first", {}, [&](const position& at) { return first.read(at); });
     kernel.traced_input<T>("second", {}, [&](const position& at) { return second.read(at); });
     kernel.traced_output<T>("out", out);
-    kernel.append(merge_ends_text);
+    kernel.append(merge_ends_text).constant("from_spare", false).constant("to_spare", false);
     kernel.aim(queue);
     kernel.choose_shape(engine::merge);
     kernel.merge_runs(first.size(), size);
+}
+
+/// Room for `size` elements that wastes nothing on padding: the members of a padded tuple get a column each.
+template <class T>
+struct unpadded {
+    static constexpr std::size_t element_size = sizeof(T);
+    static auto room(const target& where, std::size_t size) { return scratch_view<T>(where, size); }
+};
+
+/// Each column takes four of a kernel's parameters, of which a device may allow as few as 128.
+inline constexpr std::size_t most_spare_columns = 8;
+
+template <class... Members>
+    requires(sizeof...(Members) > 0 && sizeof...(Members) <= most_spare_columns &&
+             (unpadded<Members>::element_size + ... + 0) < sizeof(std::tuple<Members...>))
+struct unpadded<std::tuple<Members...>> {
+    static constexpr std::size_t element_size = (unpadded<Members>::element_size + ...);
+    static auto room(const target& where, std::size_t size) {
+        return views::zip(unpadded<Members>::room(where, size)...);
+    }
+};
+
+/// Scratch memory for a copy of `data` that is no larger than the data, which may be a zip of columns.
+template <view V>
+auto spare_for(const V& data, const target& where) {
+    if constexpr (contiguous_device_range<V>) return scratch_view<value_t<V>>(where, data.size());
+    else return unpadded<value_t<V>>::room(where, data.size());
 }
 
 /// Sorts each segment of `data`, stably.
@@ -137,9 +173,11 @@ void run_merge_sort(const V& data, const Compare& compare, const segments<Offset
     merge_kernel kernel(std::type_identity<T>{}, size, compare, parts);
     kernel.input("data", data).output("data_out", data);
     kernel.aim(queue);
-    const auto spare = scratch_view<T>(kernel.where(), size);
+    const auto spare = spare_for(data, kernel.where());
     kernel.input("spare", spare).output("spare_out", spare).argument("from_spare", false).argument("to_spare", false);
     kernel.append(sort_ends_text);
+    if constexpr (contiguous_device_range<V>)
+        if (kernel.is_on(schedule::cpu)) kernel.use_pointers(buffer_view<T>(data.window()), spare);
     kernel.choose_shape(engine::merge_sort);
 
     // Short segments need no pass at all, if pieces are made to end where segments do.

@@ -1,8 +1,9 @@
 // What all schedules of the merge engine share.
 //
-// A pass sees one array, `source(in_second_run, i)`, cut into periods of `$period` elements. Each period is two sorted
-// runs, the first of `$width` elements, and their merge goes to the same places of `target(i, x)`. Any stretch of the
-// output can be made alone once it is known how many elements before it come from the first run: its split.
+// A pass sees one array, `source($from_spare, in_second_run, i)`, cut into periods of `$period` elements. Each period
+// is two sorted runs, the first of `$width` elements, and their merge goes to the same places of
+// `target($to_spare, i, x)`. Any stretch of the output can be made alone once it is known how many elements before it
+// come from the first run: its split.
 #pragma once
 
 #include <rill/engine/engine_kernel.hpp>
@@ -30,8 +31,8 @@ RUNS(runs_t, ulong);
         if (PASSES(runs, across, probe, READ_B(across), READ_A(probe))) beyond = probe;   \
         else split = probe + 1;                                                           \
     }
-#define FIRST(i) source($arguments, false, i)
-#define SECOND(i) source($arguments, true, i)
+#define FIRST(i) source($arguments, $from_spare, false, i)
+#define SECOND(i) source($arguments, $from_spare, true, i)
 
 // The last segment from `low` up to `high` that starts at or before element i.
 RILL_INLINE ulong segment_of($parameters, const ulong i, ulong low, ulong high) {

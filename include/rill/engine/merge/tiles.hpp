@@ -59,8 +59,8 @@ RILL_INLINE void stage($parameters, const uint size, const uint first_size, cons
 }
 
 RILL_INLINE void unstage($parameters, const uint size, const ulong first, __local tile_memory* memory) {
-    if (size == TILE) EACH(r, ROWS) target($arguments, first + ID + r * GROUP, STAGED(r * GROUP + ID));
-    else for (uint k = ID; k < size; k += GROUP) target($arguments, first + k, STAGED(k));
+    if (size == TILE) EACH(r, ROWS) target($arguments, $to_spare, first + ID + r * GROUP, STAGED(r * GROUP + ID));
+    else for (uint k = ID; k < size; k += GROUP) target($arguments, $to_spare, first + k, STAGED(k));
 }
 
 // Groups overlap by one tile, so that each split is checked against the next.
