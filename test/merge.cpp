@@ -31,8 +31,9 @@ void check_combination(const trial& each, std::ptrdiff_t eighths, const auto& al
 void check_set_operation(const auto& algorithm, const auto& reference) {
     for (const trial& each : all_shapes({0, 1, 2, 61, 3001}))
         for (const std::ptrdiff_t eighths : {0, 3, 7, 8}) check_combination(each, eighths, algorithm, reference);
-    for (const trial& each : all_shapes({70'001})) check_combination(each, 3 + each.offset, algorithm, reference);
-    check_combination({shape::skewed, 500'009}, 4, algorithm, reference);
+    for (const trial& each : all_shapes({scaled(70'001)}))
+        check_combination(each, 3 + each.offset, algorithm, reference);
+    check_combination({shape::skewed, scaled(500'009)}, 4, algorithm, reference);
 }
 
 entries joined(entries a, const entries& b) {
@@ -65,7 +66,7 @@ BOOST_AUTO_TEST_SUITE(merging)
 using namespace merge_support;
 
 BOOST_AUTO_TEST_CASE(merge) {
-    for (const trial& each : thorough_trials({rill::detail::engine::merge}))
+    for (const trial& each : thorough_trials(rill::detail::engine::merge))
         check_combination(each, 2 + each.offset, rill::merge, FROM_STD(merge));
     for (const trial& each : all_shapes({1, 20'001}))
         for (const std::ptrdiff_t eighths : {0, 1, 8}) check_combination(each, eighths, rill::merge, FROM_STD(merge));

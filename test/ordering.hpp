@@ -38,29 +38,40 @@ inline std::vector<trial> all_shapes(std::initializer_list<std::ptrdiff_t> sizes
     return all;
 }
 
+inline rill::detail::device_traits device_traits() {
+    return rill::detail::device_traits(rill::system::default_device());
+}
+
+/// `size`, or a tenth of it under a GPU schedule that is forced on a CPU. Tiles are far smaller than a tenth there.
+inline std::ptrdiff_t scaled(std::ptrdiff_t size) {
+    const auto traits = device_traits();
+    return traits.is_gpu || traits.chosen_schedule == rill::detail::schedule::cpu ? size : size / 10;
+}
+
 /// Each shape within one tile, in a few tiles, and in several chunks.
-inline std::vector<trial> usual_trials() { return all_shapes({0, 1, 2, 61, 3001, 70'001}); }
+inline std::vector<trial> usual_trials() { return all_shapes({0, 1, 2, 61, 3001, scaled(70'001)}); }
 
-/// Those, and sizes on both sides of each tile and chunk that the engines can have on any device, and hundreds of
-/// the largest tiles.
-inline std::vector<trial> thorough_trials(std::initializer_list<rill::detail::engine> engines) {
-    std::set<std::size_t> edges;
-    for (std::size_t edge = 4; edge <= 1 << 16; edge *= 2) edges.insert(edge);
-    for (const auto engine : engines) {
-        const auto& tuning = rill::detail::tuning_of(engine);
-        edges.insert({2 * tuning.least_chunk, 3 * tuning.least_chunk});
-        for (const auto& tile : tuning.tiles) {
-            for (std::size_t items = 1; items <= tile.items; ++items) edges.insert(tile.group * items);
-            edges.insert({2 * tile.group * tile.items, 3 * tile.group * tile.items});
-        }
-    }
-
-    auto all = usual_trials();
+/// Adds the sizes on both sides of each edge.
+inline void add_edges(std::vector<trial>& all, const std::set<std::size_t>& edges) {
     for (const std::size_t edge : edges)
         for (const std::size_t size : {edge - 1, edge, edge + 1})
             all.push_back({all.size() % 2 ? shape::uniform : shape::few_valued, static_cast<std::ptrdiff_t>(size),
                            std::ssize(all) % 5});
-    all.insert(all.end(), {{shape::uniform, 2'000'003}, {shape::skewed, 500'009, 1}});
+}
+
+/// The usual trials, the edges of each tile and chunk that the engine can have on this device, and hundreds of tiles.
+inline std::vector<trial> thorough_trials(rill::detail::engine engine) {
+    const auto traits = device_traits();
+    const std::size_t chunk = rill::detail::tuning_of(engine).least_chunk;
+    const auto& tile = rill::detail::tuning_of(engine, traits);
+    std::set<std::size_t> edges{2 * tile.group * tile.items, 3 * tile.group * tile.items};
+    for (std::size_t items = 1; items <= tile.items; ++items) edges.insert(tile.group * items);
+    for (std::size_t edge = 4; std::cmp_less_equal(edge, scaled(1 << 16)); edge *= 2) edges.insert(edge);
+    if (traits.chosen_schedule == rill::detail::schedule::cpu) edges.insert({2 * chunk, 3 * chunk});
+
+    auto all = usual_trials();
+    add_edges(all, edges);
+    all.insert(all.end(), {{shape::uniform, scaled(2'000'003)}, {shape::skewed, scaled(500'009), 1}});
     return all;
 }
 

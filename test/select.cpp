@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(nth_element) {
         }
     };
     for (const trial& each : selection_trials()) check(each, ranks_in(each.size));
-    check({shape::uniform, 1'500'001}, {750'000});
+    check({shape::uniform, scaled(1'500'001)}, {scaled(750'000)});
 }
 
 BOOST_AUTO_TEST_CASE(partial_sort) {
@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(top_k_breaks_ties_by_position) {
         BOOST_TEST_REQUIRE(in.holds(entries), each);
     };
     for (const trial& each : selection_trials()) check(each, {0, 1, 1000, each.size / 3, each.size + 1});
-    check({shape::skewed, 1'500'001}, {1000});
+    check({shape::skewed, scaled(1'500'001)}, {1000});
 }
 
 BOOST_AUTO_TEST_CASE(partial_sort_copy_fills_the_shorter_range) {

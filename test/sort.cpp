@@ -6,6 +6,21 @@ namespace sort_support {
 using namespace ordering;
 using rill::detail::engine;
 
+/// `others`, and the least sizes that a GPU schedule sorts by radix: each shape, and the edge of each possible tile.
+template <class Key>
+std::vector<trial> with_radix_passes(const std::vector<trial>& others, engine tuned) {
+    const std::size_t small = rill::detail::most_small_keys(device_traits(), sizeof(Key));
+    const auto& tile = rill::detail::tuning_of(tuned, device_traits());
+    std::set edges{small};
+    for (std::size_t size = tile.group; size <= tile.group * tile.items; size += tile.group)
+        edges.insert((small / size + 2) * size);
+
+    auto all = all_shapes({static_cast<std::ptrdiff_t>(small + 1)});
+    add_edges(all, edges);
+    all.insert(all.end(), others.begin(), others.end());
+    return all;
+}
+
 template <class T, class Compare, class HostCompare>
 void check_sort(const std::vector<T>& values, const trial& each, Compare compare, HostCompare host_compare) {
     BOOST_TEST_INFO_SCOPE(each);
@@ -53,6 +68,29 @@ pixel pixel_of(u32 i) {
     return {static_cast<std::uint8_t>(i), static_cast<std::uint8_t>(i >> 8), static_cast<std::uint8_t>(i >> 16)};
 }
 
+/// A narrowing cast makes it another order than `<`.
+inline constexpr auto by_low_byte = [](auto a, auto b) {
+    return rill::cast<std::uint8_t>(a) < rill::cast<std::uint8_t>(b);
+};
+
+/// Sorts `size` zeros, with as many of each `Value`, and counts the bytes of every block that this leaves in the pool.
+template <class Key, class... Value>
+void check_scratch(std::size_t size, auto compare) {
+    const std::size_t row = (sizeof(Key) + ... + sizeof(Value));
+    auto& pool = rill::detail::context_state::of(rill::system::default_context())->scratch();
+    rill::vector keys{std::vector<Key>(size)};
+    std::tuple<rill::vector<Value>...> values{rill::vector{std::vector<Value>(size)}...};
+
+    pool.clear();
+    if constexpr (sizeof...(Value) == 0) rill::sort(keys, compare);
+    else rill::sort_by_key(keys, std::get<0>(values).begin(), compare);
+    const double copies = static_cast<double>(pool.free_bytes()) / static_cast<double>(size * row);
+    BOOST_TEST_MESSAGE(size << " rows of " << row << " bytes take " << copies << " copies");
+    BOOST_TEST_INFO_SCOPE(size << " rows of " << row << " bytes");
+    BOOST_TEST(copies >= 1.0);
+    BOOST_TEST(copies <= 1.15);
+}
+
 /// Offsets from `first` to `last`, where `length(random)` draws a segment's length.
 std::vector<int> offsets_of(int first, int last, auto length) {
     std::mt19937 random(last);
@@ -85,34 +123,44 @@ BOOST_AUTO_TEST_SUITE(sorting)
 using namespace sort_support;
 
 BOOST_AUTO_TEST_CASE(words) {
-    for (const trial& each : thorough_trials({engine::radix, engine::lone_radix}))
+    for (const trial& each : with_radix_passes<u32>(thorough_trials(engine::lone_radix), engine::radix))
         check_sort(keys_of<u32>(each), each, std::less<>{}, std::less<>{});
 }
 
 BOOST_AUTO_TEST_CASE(words_with_values) {
-    for (const trial& each : thorough_trials({engine::radix, engine::lone_radix}))
+    for (const trial& each : with_radix_passes<u32>(thorough_trials(engine::lone_radix), engine::radix_pairs))
         check_sort_by_key<u32>(each, std::less<>{}, std::less<>{}, position_of);
 }
 
 BOOST_AUTO_TEST_CASE(signed_64_bit_keys_descending) {
-    for (const trial& each : thorough_trials({engine::radix, engine::lone_radix}))
+    for (const trial& each : with_radix_passes<std::int64_t>(thorough_trials(engine::lone_radix), engine::radix))
         check_sort(keys_of<std::int64_t>(each), each, std::greater<>{}, std::greater<>{});
 }
 
+BOOST_AUTO_TEST_CASE(narrow_keys_in_several_portions) {
+    const auto& tile = rill::detail::tuning_of(engine::radix, device_traits());
+    const auto size = static_cast<std::ptrdiff_t>(2 * rill::detail::most_undivided_tiles * tile.group * tile.items + 1);
+    const trial uniform{shape::uniform, size, 1}, one_digit{shape::one_digit, size};
+    check_sort(keys_of<std::uint8_t>(uniform), uniform, std::less<>{}, std::less<>{});
+    for (const trial& each : {uniform, one_digit})
+        check_sort(keys_of<std::uint16_t>(each), each, std::less<>{}, std::less<>{});
+}
+
 BOOST_AUTO_TEST_CASE(signed_bytes_with_values_of_three_bytes) {
-    for (const trial& each : usual_trials())
+    for (const trial& each : with_radix_passes<std::int8_t>(usual_trials(), engine::radix_pairs))
         check_sort_by_key<std::int8_t>(each, std::less<>{}, std::less<>{}, pixel_of);
 }
 
 BOOST_AUTO_TEST_CASE(short_keys_descending_with_large_values) {
-    for (const trial& each : usual_trials())
+    for (const trial& each : with_radix_passes<std::uint16_t>(usual_trials(), engine::radix_pairs))
         check_sort_by_key<std::uint16_t>(each, std::greater<>{}, std::greater<>{}, parcel_of);
 }
 
 // Only the radix sort puts NaNs last, so this also shows that each spelling is recognised.
 BOOST_AUTO_TEST_CASE(floats_under_each_spelling_of_less) {
     const auto order = nans_last(std::less<>{});
-    for (const trial& each : usual_trials()) check_sort(keys_of<float>(each), each, std::less<>{}, order);
+    for (const trial& each : with_radix_passes<float>(usual_trials(), engine::radix))
+        check_sort(keys_of<float>(each), each, std::less<>{}, order);
 
     const trial each{shape::uniform, 3001};
     const auto check = [&](auto compare) { check_sort(keys_of<float>(each), each, compare, order); };
@@ -125,20 +173,32 @@ BOOST_AUTO_TEST_CASE(floats_under_each_spelling_of_less) {
 }
 
 BOOST_AUTO_TEST_CASE(doubles_descending_with_values) {
-    for (const trial& each : usual_trials())
+    for (const trial& each : with_radix_passes<double>(usual_trials(), engine::radix_pairs))
         check_sort_by_key<double>(each, std::greater<>{}, nans_last(std::greater<>{}), position_of);
 }
 
 BOOST_AUTO_TEST_CASE(structs_under_a_comparator) {
-    for (const trial& each : thorough_trials({engine::merge_sort}))
+    for (const trial& each : thorough_trials(engine::merge_sort))
         check_sort(entries_of(each), each, ascending, ascending);
     for (const trial& each : all_shapes({3001})) check_sort(entries_of(each), each, descending, descending);
 }
 
-// A narrowing cast makes it another order than `<`.
 BOOST_AUTO_TEST_CASE(numbers_under_a_comparator_with_large_values) {
-    const auto by_low_byte = [](auto a, auto b) { return rill::cast<std::uint8_t>(a) < rill::cast<std::uint8_t>(b); };
-    for (const trial& each : usual_trials()) check_sort_by_key<u32>(each, by_low_byte, by_low_byte, parcel_of);
+    for (const trial& each : usual_trials())
+        check_sort_by_key<std::uint16_t>(each, by_low_byte, by_low_byte, parcel_of);
+}
+
+// The pool rounds up most just past a power of two.
+BOOST_AUTO_TEST_CASE(scratch_is_one_copy_and_at_most_15_percent) {
+    constexpr std::size_t large = std::size_t{1} << 25;
+    check_scratch<std::uint8_t>(large + 1, std::less<>{});
+    check_scratch<std::uint16_t>(large / 2 + 1, std::less<>{});
+    check_scratch<u32>(large / 4 + 1, std::less<>{});
+    check_scratch<std::int64_t>(large / 8 + 1, std::greater<>{});
+    check_scratch<u32, u32>(large / 8 + 1, std::less<>{});
+    check_scratch<std::int8_t, pixel>(large / 4 + 1, std::less<>{});
+    check_scratch<entry>((1 << 18) + 1, ascending);
+    check_scratch<std::uint16_t, parcel>((1 << 16) + 1, by_low_byte);
 }
 
 BOOST_AUTO_TEST_CASE(a_broken_comparator_loses_no_element) {
@@ -192,7 +252,8 @@ BOOST_AUTO_TEST_CASE(segments_of_every_length) {
 BOOST_AUTO_TEST_CASE(huge_segments_among_tiny_ones) {
     const auto mixed = [](auto& random) { return random() % 2000 ? random() % 8 : random() % 60'000; };
     for (const trial& each : all_shapes({70'001})) check_segmented_sort(each, offsets_of(3, 70'000, mixed));
-    check_segmented_sort({shape::uniform, 1'000'003}, offsets_of(0, 1'000'003, mixed));
+    const auto many = static_cast<int>(scaled(1'000'003));
+    check_segmented_sort({shape::uniform, many}, offsets_of(0, many, mixed));
     check_segmented_sort({shape::few_valued, 70'001}, {7, 7, 69'000, 69'000});
     check_segmented_sort({shape::few_valued, 70'001}, {0, 1, 70'000, 70'001});
 }

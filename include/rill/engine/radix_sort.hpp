@@ -3,6 +3,8 @@
 
 #include <rill/codegen/order_analysis.hpp>
 #include <rill/engine/radix/chunks.hpp>
+#include <rill/engine/radix/lone.hpp>
+#include <rill/engine/radix/small.hpp>
 #include <rill/engine/radix/tiles.hpp>
 
 namespace rill::detail {
@@ -45,9 +47,9 @@ inline void run_radix_sort(const device_type* key, sort_order order, std::size_t
     kernel.bind("keys", bits, keys.memory, keys.offset);
     kernel.bind("values", value_word, values.memory, values.offset * value_words);
     kernel.aim(queue);
-    kernel.scratch("spare_keys", bits, size);
-    if (value_size) kernel.scratch("spare_values", value_word, size * value_words);
-    else kernel.bind("spare_values", value_word, nullptr);
+    const device_traits& traits = kernel.traits();
+    if (!kernel.is_on(schedule::cpu) && traits.max_group_size < 32)
+        refuse(traits.name, " allows too few work-items in a group for a GPU schedule's sort");
 
     kernel.append(radix_keys_text);
     kernel.name_type("bits", bits);
@@ -58,13 +60,22 @@ inline void run_radix_sort(const device_type* key, sort_order order, std::size_t
     kernel.constant("descending", order == sort_order::descending);
 
     // The padding of the last tile is counted too.
+    const device_type* count = nullptr;
     with_counter(size + (std::size_t{1} << 16), [&]<class Count>(Count) {
         kernel.traced_function<Count, Count, Count>("combine", {}, std::plus<>{});
-        kernel.type<Count>("sum");
-        if (kernel.is_on(schedule::cpu)) radix_sort_chunks(kernel, bits, type_of<Count>());
-        else radix_sort_tiles(kernel, key->size, value_size, type_of<Count>());
+        kernel.name_type("sum", count = type_of<Count>());
         return size;
     });
+    if (fits_lone_tile(kernel, key->size)) return sort_alone(kernel, key->size);
+
+    kernel.append(radix_sides_text);
+    kernel.scratch("spare_keys", bits, size);
+    if (value_size) kernel.scratch("spare_values", value_word, size * value_words);
+    else kernel.bind("spare_values", value_word, nullptr);
+
+    if (kernel.is_on(schedule::cpu)) radix_sort_chunks(kernel, bits, count);
+    else if (size <= most_small_keys(traits, key->size)) sort_small(kernel, key->size);
+    else radix_sort_tiles(kernel, key->size, value_size, count);
 }
 
 } // namespace rill::detail

@@ -47,11 +47,17 @@ public:
         free_.clear();
     }
 
+    /// The size of all blocks that are not lent.
+    std::size_t free_bytes() {
+        const std::lock_guard lock(mutex_);
+        return bytes_in_free_blocks();
+    }
+
 private:
-    /// Up by at most a sixteenth, so that inputs of nearly the same size share a block.
+    /// Up by at most a sixty-fourth, so that inputs of nearly the same size share a block.
     static std::size_t rounded(std::size_t bytes) {
         std::size_t step = 256;
-        while (step <= bytes / 32) step *= 2;
+        while (step <= bytes / 128) step *= 2;
         return std::max(step, (bytes + step - 1) / step * step);
     }
 
@@ -73,12 +79,13 @@ private:
         if (block->bytes > max_bytes_) return; // rather than push out all the others first
         const std::lock_guard lock(mutex_);
         free_.push_back(std::move(block));
+        while (free_.size() > max_blocks || bytes_in_free_blocks() > max_bytes_) free_.erase(free_.begin());
+    }
+
+    std::size_t bytes_in_free_blocks() const {
         std::size_t bytes = 0;
         for (const auto& each : free_) bytes += each->bytes;
-        while (free_.size() > max_blocks || bytes > max_bytes_) {
-            bytes -= free_.front()->bytes;
-            free_.erase(free_.begin());
-        }
+        return bytes;
     }
 
     std::size_t max_bytes_;

@@ -157,7 +157,7 @@ KERNEL finish_parts($parameters) {
 }
 )";
 
-/// Sorts with an aimed kernel that has `radix_keys_text` and its holes, and `$sum` for counts.
+/// Sorts with an aimed kernel that has `radix_keys_text`, `radix_sides_text` and their holes, and `$sum` for counts.
 inline void radix_sort_chunks(engine_kernel& kernel, const device_type* bits, const device_type* count) {
     constexpr std::size_t parts = 256, samples = 16 * parts, cells = 4096;
     const std::size_t chunks = kernel.use_chunks(engine::radix, bits->size);

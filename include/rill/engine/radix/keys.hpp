@@ -6,22 +6,13 @@
 namespace rill::detail {
 
 /// Keys move as plain bits and values as plain words, so all types of one size and kind share a program.
-/// The data is in `$keys` and `$values`, and `$spare_keys` and `$spare_values` are as long.
+/// The data is in `$keys` and `$values`.
 inline constexpr kernel_text radix_keys_text = R"(
 typedef $bits key_bits;
 typedef struct { $value_word words[$value_words]; } value_t;
 #define KEY_WIDTH (8 * sizeof(key_bits))
 #define SIGN_BIT ((key_bits)((key_bits)1 << (KEY_WIDTH - 1)))
 #define ALL_BITS ((key_bits)~0ul)
-
-// One of the two places that the data can be in, from some element on.
-typedef struct { __global key_bits* keys; __global value_t* values; } side_t;
-
-RILL_INLINE side_t side_at($parameters, const bool spare, const ulong first) {
-    const side_t side = {(spare ? $spare_keys : $keys) + first,
-                         (__global value_t*)(spare ? $spare_values : $values) + ($has_values ? first : 0)};
-    return side;
-}
 
 // An unsigned number that ascends in the order wanted. Both zeros give the same one, and NaNs the highest.
 RILL_INLINE key_bits ordered(key_bits key) {
@@ -35,6 +26,24 @@ RILL_INLINE key_bits ordered(key_bits key) {
 
 // A key that no other comes after.
 #define LAST_KEY ((key_bits)($is_float ? ALL_BITS : ALL_BITS ^ ordered(0)))
+)";
+
+/// `$spare_keys` and `$spare_values` are as long as the data.
+inline constexpr kernel_text radix_sides_text = R"(
+// One of the two places that the data can be in, from some element on.
+typedef struct { __global key_bits* keys; __global value_t* values; } side_t;
+
+RILL_INLINE side_t side_at($parameters, const bool spare, const ulong first) {
+    const side_t side = {(spare ? $spare_keys : $keys) + first,
+                         (__global value_t*)(spare ? $spare_values : $values) + ($has_values ? first : 0)};
+    return side;
+}
+)";
+
+/// The GPU schedules divide a group into teams of 32 work-items.
+inline constexpr kernel_text teams_text = R"(
+#define TEAMS (GROUP / 32)
+#define TEAM (ID / 32)
 )";
 
 } // namespace rill::detail

@@ -2,83 +2,26 @@
 // the keys differ takes one stable pass.
 #pragma once
 
-#include <rill/engine/radix/keys.hpp>
+#include <rill/engine/radix/teams.hpp>
 #include <rill/engine/tile_status.hpp>
 
 namespace rill::detail {
 
-// A tile is ranked in teams of 32 work-items, each on consecutive keys and with bins of its own. `next_rank` is called
-// by a whole group with one digit each. It gives the bin's value plus the number of earlier teammates with the same
-// digit, and adds all of them to the bin.
+/// A pass takes its tiles in portions of `$portion_size`, one after the other, since each tile of a portion needs a
+/// word of scratch memory for each digit. `tile` counts from the start of the portion.
+inline constexpr kernel_text radix_portions_text = R"(
+#define PASSES ((uint)sizeof(key_bits))
+#define PORTION ($has_portions ? $portion : 0)
+#define ROUND (PORTION * PASSES + $pass)
+#define TILE_START(tile) ((ulong)(PORTION * $portion_size + (tile)) * TILE)
 
-inline constexpr kernel_text radix_bins_text = R"(
-#define DIGITS 256
-#define TEAMS (GROUP / 32)
-#define TEAM (ID / 32)
-#define EACH_OWN_DIGIT(k, digit) \
-    RILL_UNROLL for (uint k = 0, digit = ID * SHARE; k < SHARE; ++k, ++digit) if (GROUP * SHARE == DIGITS || digit < DIGITS)
-#define SHARE ((DIGITS + GROUP - 1) / GROUP)
-
-RILL_INLINE uint digit_of(const key_bits key, const uint pass) { return (uint)(ordered(key) >> 8 * pass % KEY_WIDTH) % DIGITS; }
+// Where the first key with a digit goes, of this portion and of the next.
+#define START(digit) $starts[ROUND * DIGITS + (digit)]
+#define NEXT_START(digit) $starts[(ROUND + PASSES) * DIGITS + (digit)]
 )";
 
-inline constexpr kernel_text rank_by_votes_text = R"(
-typedef struct { uint bins[TEAMS][DIGITS]; } rank_memory;
-
-RILL_INLINE void clear_bins(__local rank_memory* memory) {
-    EACH(k, DIGITS / 32) memory->bins[TEAM][32 * k + ID % 32] = 0;
-    asm volatile("bar.warp.sync -1;" ::: "memory");
-}
-
-RILL_INLINE uint next_rank(const uint digit, __local rank_memory* memory) {
-    uint peers = ~0u, earlier, rank = 0;
-    EACH(bit, 8) {
-        uint agreeing;
-        asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
-                     "vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
-                     : "=r"(agreeing) : "r"(digit), "r"(1u << bit));
-        peers &= agreeing;
-    }
-    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(earlier));
-    uint last;
-    asm("bfind.u32 %0, %1;" : "=r"(last) : "r"(peers));
-    const uint before = popcount(peers & earlier);
-    if (ID % 32 == last) rank = atomic_add(&memory->bins[TEAM][digit], before + 1);
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(rank) : "r"(last) : "memory");
-    return rank + before;
-}
-)";
-
-inline constexpr kernel_text rank_by_masks_text = R"(
-typedef struct { uint bins[TEAMS][DIGITS], peers[TEAMS][DIGITS]; } rank_memory;
-
-RILL_INLINE void clear_bins(__local rank_memory* memory) {
-    EACH(k, DIGITS / 32) memory->bins[TEAM][32 * k + ID % 32] = memory->peers[TEAM][32 * k + ID % 32] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-// Toggling a bit off commutes with the next call's toggling on, so no third barrier is needed.
-RILL_INLINE uint next_rank(const uint digit, __local rank_memory* memory) {
-    const uint own = 1u << ID % 32;
-    atomic_xor(&memory->peers[TEAM][digit], own);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const uint peers = memory->peers[TEAM][digit], rank = memory->bins[TEAM][digit] + popcount(peers & (own - 1));
-    barrier(CLK_LOCAL_MEM_FENCE);
-    atomic_xor(&memory->peers[TEAM][digit], own);
-    if (peers / own == 1) memory->bins[TEAM][digit] = rank + 1;
-    return rank;
-}
-)";
-
-// Each way of running defines `announce_digit`, which passes on how many keys of a tile have a digit, and
-// `digit_place`, which gives the index in the output of the first of them. `in_tile` is that key's rank in the tile.
-
-inline constexpr kernel_text lone_tile_text = R"(
-RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const uint count, const bool counts_only) {}
-RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, const uint count, const uint in_tile) {
-    return in_tile;
-}
-)";
+// Each schedule defines `announce_digit`, which passes on how many keys of a tile have a digit, and `digit_place`,
+// which gives the index in the output of the first of them.
 
 /// Onesweep: a tile publishes its counts, and each work-item looks back for its digit until it meets a whole prefix.
 inline constexpr kernel_text digit_look_back_text = R"(
@@ -87,35 +30,37 @@ inline constexpr kernel_text digit_look_back_text = R"(
 #define DEPTH 4
 
 RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const uint count, const bool counts_only) {
-    store_word(DIGIT_WORD(tile), stamped($epoch + $pass, (tile ? 0 : IS_PREFIX) | count));
+    store_word(DIGIT_WORD(tile), stamped($epoch + ROUND, (tile ? 0 : IS_PREFIX) | count));
 }
 
-RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, const uint count, const uint in_tile) {
+RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, const uint count) {
     sum_t before = 0;
     bool done = tile == 0;
     for (uint left = tile; !done;) {
         ulong words[DEPTH];
         EACH(k, DEPTH) words[k] = load_word(DIGIT_WORD(max(left, k + 1) - (k + 1)));
         EACH(k, DEPTH) {
-            if (done || epoch_of(words[k]) != $epoch + $pass) break;
+            if (done || epoch_of(words[k]) != $epoch + ROUND) break;
             before += words[k] % IS_PREFIX;
             done = words[k] & IS_PREFIX;
             --left;
         }
     }
-    if (tile) store_word(DIGIT_WORD(tile), stamped($epoch + $pass, IS_PREFIX | (before + count)));
-    return $starts[$pass * DIGITS + digit] + before;
+    if (tile) store_word(DIGIT_WORD(tile), stamped($epoch + ROUND, IS_PREFIX | (before + count)));
+    const sum_t place = START(digit) + before;
+    if ($has_portions && tile == $portion_size - 1) NEXT_START(digit) = place + count;
+    return place;
 }
 )";
 
 inline constexpr kernel_text digit_totals_text = R"(
-#define DIGIT_TOTAL(tile) $totals[(ulong)digit * (($size + TILE - 1) / TILE) + (tile)]
+#define DIGIT_TOTAL(tile) $totals[(ulong)digit * $portion_size + (tile)]
 
 RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const uint count, const bool counts_only) {
     if (counts_only) DIGIT_TOTAL(tile) = count;
 }
 
-RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, const uint count, const uint in_tile) {
+RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, const uint count) {
     return DIGIT_TOTAL(tile);
 }
 )";
@@ -140,30 +85,18 @@ typedef struct {
     union { key_bits keys[TILE]; staged_t values[$has_values ? TILE : 1]; } staged;
 } tile_memory;
 
-// A lone tile makes an even number of passes, so that the data ends where it began. If `is_lean`, it
-// ranks only the rows that it fills, and keys without values stay in local memory from one pass to the next.
-#define LONE_PASSES max(2u, (uint)sizeof(key_bits))
-#define STAYS_STAGED ($is_lean && !$has_values)
-#define FILLED_ROWS ($is_lean ? (size + GROUP - 1) / GROUP : ROWS)
-#define EACH_ROW(r) EACH(r, ROWS) if (r < FILLED_ROWS)
-
 // The last tile is padded with keys that rank behind all of its own.
 RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const bool from_spare,
                            __local tile_memory* memory, const bool counts_only) {
-    const side_t from = side_at($arguments, from_spare, (ulong)tile * TILE), to = side_at($arguments, !from_spare, 0);
-    const uint size = min((ulong)TILE, $size - (ulong)tile * TILE), own = TEAM * 32 * FILLED_ROWS + ID % 32;
+    const side_t from = side_at($arguments, from_spare, TILE_START(tile)), to = side_at($arguments, !from_spare, 0);
+    const uint size = min((ulong)TILE, $size - TILE_START(tile)), own = TEAM * 32 * ROWS + ID % 32;
     key_bits keys[ROWS];
-    if (STAYS_STAGED && pass > 0) {
-        EACH_ROW(r) keys[r] = memory->staged.keys[own + 32 * r];
-    } else if (size == TILE) {
-        EACH(r, ROWS) keys[r] = from.keys[own + 32 * r];
-    } else {
-        EACH_ROW(r) keys[r] = own + 32 * r < size ? from.keys[own + 32 * r] : LAST_KEY;
-    }
+    if (size == TILE) EACH(r, ROWS) keys[r] = from.keys[own + 32 * r];
+    else EACH(r, ROWS) keys[r] = own + 32 * r < size ? from.keys[own + 32 * r] : LAST_KEY;
 
     // Counting comes before ranking, so that later tiles rarely wait.
     clear_bins(&memory->rank);
-    EACH_ROW(r) atomic_inc(&memory->rank.bins[TEAM][digit_of(keys[r], pass)]);
+    EACH(r, ROWS) atomic_inc(&memory->rank.bins[TEAM][digit_of(keys[r], pass)]);
     barrier(CLK_LOCAL_MEM_FENCE);
     uint counts[SHARE];
     sum_t share = 0, all;
@@ -185,44 +118,33 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint ranks[ROWS];
-    EACH_ROW(r) memory->staged.keys[ranks[r] = next_rank(digit_of(keys[r], pass), &memory->rank)] = keys[r];
+    EACH(r, ROWS) memory->staged.keys[ranks[r] = next_rank(digit_of(keys[r], pass), &memory->rank)] = keys[r];
     staged_t values[ROWS];
-    if ($has_values) EACH_ROW(r) values[r] = STAGED(min(own + 32 * r, size - 1));
+    if ($has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
     EACH_OWN_DIGIT(k, digit) {
-        memory->shifts[digit] = digit_place($arguments, tile, digit, counts[k], first) - first;
+        memory->shifts[digit] = digit_place($arguments, tile, digit, counts[k]) - first;
         first += counts[k];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (STAYS_STAGED && pass + 1 < LONE_PASSES) return;
     sum_t places[ROWS];
-    EACH_ROW(r) {
+    EACH(r, ROWS) {
         const key_bits key = memory->staged.keys[r * GROUP + ID];
         places[r] = memory->shifts[digit_of(key, pass)] + r * GROUP + ID;
         if (r * GROUP + ID < size) to.keys[places[r]] = key;
     }
     if (!$has_values) return;
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_ROW(r) memory->staged.values[ranks[r]] = values[r];
+    EACH(r, ROWS) memory->staged.values[ranks[r]] = values[r];
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_ROW(r) if (r * GROUP + ID < size) to.values[places[r]] = UNSTAGED(memory->staged.values[r * GROUP + ID]);
+    EACH(r, ROWS) if (r * GROUP + ID < size) to.values[places[r]] = UNSTAGED(memory->staged.values[r * GROUP + ID]);
 }
 )";
 
-/// One group makes all passes.
-inline constexpr kernel_text lone_tile_kernel_text = R"(
-KERNEL sort_alone($parameters) {
-    __local tile_memory memory;
-    for (uint pass = 0; pass < LONE_PASSES; ++pass) {
-        sort_tile($arguments, 0, pass, pass % 2, &memory, false);
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    }
-}
-)";
-
-/// Which passes are needed is known only on the device, so that the host never waits.
+/// Which passes are needed is known only on the device, so that the host never waits. The histograms borrow the
+/// spare keys' memory, which is idle until the first pass.
 inline constexpr kernel_text radix_kernels_text = R"(
-#define PASSES sizeof(key_bits)
+#define HISTOGRAMS ((__global uint*)$spare_keys)
 
 RILL_INLINE bool is_in_spare_before($parameters, const uint pass) {
     uint made = 0;
@@ -243,17 +165,17 @@ KERNEL count_all_digits($parameters) {
     }
     for (; i < $size; i += step) EACH(pass, PASSES) atomic_inc(&bins[pass * DIGITS + digit_of($keys[i], pass)]);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint k = ID; k < PASSES * DIGITS; k += GROUP) $histograms[get_group_id(0) * PASSES * DIGITS + k] = bins[k];
+    for (uint k = ID; k < PASSES * DIGITS; k += GROUP) HISTOGRAMS[get_group_id(0) * PASSES * DIGITS + k] = bins[k];
 }
 
 // One group for each pass.
 KERNEL plan_passes($parameters) {
     __local group_memory memory;
     const uint pass = get_group_id(0), first_digit = digit_of($keys[0], pass);
-    sum_t counts[SHARE], share = 0, all;
+    sum_t counts[SHARE] = {0}, share = 0, all;
+    _Pragma("unroll 16") for (ulong h = 0; h < $histogram_count; ++h)
+        EACH_OWN_DIGIT(k, digit) counts[k] += HISTOGRAMS[(h * PASSES + pass) * DIGITS + digit];
     EACH_OWN_DIGIT(k, digit) {
-        counts[k] = 0;
-        _Pragma("unroll 16") for (uint h = 0; h < $histogram_count; ++h) counts[k] += $histograms[(h * PASSES + pass) * DIGITS + digit];
         if (digit == first_digit) $is_needed[pass] = counts[k] != $size;
         share += counts[k];
     }
@@ -270,11 +192,11 @@ KERNEL sort_by_digit($parameters) {
     if (!$is_needed[$pass]) return;
     const uint tile = claim_tile($arguments, &memory.group);
     const bool from_spare = is_in_spare_before($arguments, $pass);
-    const ulong ahead = ((ulong)tile + $tiles_ahead) * TILE;
+    const ulong ahead = TILE_START((ulong)tile + $tiles_ahead);
     if ($tiles_ahead && ID == 0 && ahead + TILE <= $size) {
         const side_t later = side_at($arguments, from_spare, ahead);
         RILL_PREFETCH(later.keys, TILE * sizeof(key_bits));
-        if ($has_values) RILL_PREFETCH(side_at($arguments, from_spare, (ulong)tile * TILE).values, TILE * sizeof(value_t));
+        if ($has_values) RILL_PREFETCH(side_at($arguments, from_spare, TILE_START(tile)).values, TILE * sizeof(value_t));
     }
     sort_tile($arguments, tile, $pass, from_spare, &memory, false);
     LAST_BARRIER;
@@ -304,8 +226,9 @@ KERNEL count_digit($parameters) {
 // One group for each digit.
 KERNEL place_digit($parameters) {
     __local group_memory memory;
-    const uint digit = get_group_id(0), tiles = $is_needed[$pass] ? ($size + TILE - 1) / TILE : 0;
-    sum_t place = $starts[$pass * DIGITS + digit], all;
+    const uint digit = get_group_id(0), tiles_left = ($size - TILE_START(0) + TILE - 1) / TILE;
+    const uint tiles = $is_needed[$pass] ? min(tiles_left, $portion_size) : 0;
+    sum_t place = START(digit), all;
     for (uint first = 0; first < tiles; first += GROUP) {
         const uint tile = first + ID;
         const sum_t earlier = group_scan($arguments, tile < tiles ? DIGIT_TOTAL(tile) : 0, &memory, &all);
@@ -313,13 +236,25 @@ KERNEL place_digit($parameters) {
         place += all;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
+    if (ID == 0) NEXT_START(digit) = place;
 }
 )";
 
-/// Sorts with an aimed kernel that has `radix_keys_text` and its holes, and `$sum` and `$combine` for counts.
+inline constexpr std::size_t radix_digits = 256;
+
+/// The memory of this many keys holds one histogram for each pass.
+inline constexpr std::size_t keys_per_histogram = radix_digits * sizeof(std::uint32_t);
+
+/// A pass is not divided until it has more tiles than this, since short launches leave a GPU idle.
+inline constexpr std::size_t most_undivided_tiles = 1024;
+
+/// A large input is at least this many times the size of the words of one portion.
+inline constexpr std::size_t least_data_to_words = 8;
+
+/// Sorts at least `keys_per_histogram` keys with an aimed kernel that has `radix_keys_text`, `radix_sides_text` and
+/// their holes, and `$sum` and `$combine` for counts.
 inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::size_t value_size,
                              const device_type* count) {
-    constexpr std::size_t digits = 256;
     const device_traits& traits = kernel.traits();
     const bool votes = traits.chosen_exchange == exchange::ptx, stages_values = value_size <= 8;
     const std::size_t staged = std::max(key_size, stages_values ? value_size : 2);
@@ -327,48 +262,49 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
         .held_per_element = std::max<std::size_t>(staged, 4),
         .local_per_element = staged,
         .local_per_item = (votes ? 32 : 64) + group_memory_per_item(traits, count->size),
-        .local_per_group = digits * count->size,
+        .local_per_group = radix_digits * count->size,
         .layout = tile_layout::singles,
     };
-    if (traits.max_group_size < 32)
-        refuse(traits.name, " allows too few work-items in a group for a GPU schedule's sort");
-    const engine many = value_size ? engine::radix_pairs : engine::radix;
-    const bool alone = kernel.size() <= kernel.shape_for(engine::lone_radix, needs).tile();
-    const std::size_t tiles = kernel.use_tiles(alone ? engine::lone_radix : many, needs);
+    const engine tuned = value_size ? engine::radix_pairs : engine::radix;
+    const bool portable = kernel.is_on(schedule::gpu_portable);
+    const std::size_t size = kernel.size(), tiles = kernel.use_tiles(tuned, needs);
+    const std::size_t histograms = std::min({tiles, 4 * traits.compute_units, size / keys_per_histogram});
+    const std::size_t word_bytes = radix_digits * (portable ? count->size : sizeof(std::uint64_t));
+    const std::size_t most_portions =
+        divide_up(least_data_to_words * word_bytes, kernel.tile() * (key_size + value_size));
+    const std::size_t portion_size = divide_up(tiles, std::min(most_portions, divide_up(tiles, most_undivided_tiles)));
+    const std::size_t portions = divide_up(tiles, portion_size);
 
     use_group_scan(kernel);
-    kernel.append(radix_bins_text).append(votes ? rank_by_votes_text : rank_by_masks_text);
-    kernel.constant("stages_values", stages_values).constant("is_lean", alone && votes);
-    if (alone) {
-        kernel.append(lone_tile_text).append(radix_tile_text).append(lone_tile_kernel_text);
-        return kernel.launch_groups("sort_alone", 1);
-    }
-
-    const bool portable = kernel.is_on(schedule::gpu_portable);
-    const std::size_t spread = std::min(tiles, 8 * traits.compute_units),
-                      histograms = std::min(tiles, 4 * traits.compute_units);
-    use_tile_status(kernel, tiles * digits, portable ? count : type_of<std::uint32_t>(), key_size);
-    use_prefetch(kernel, many);
-    kernel.scratch("histograms", type_of<std::uint32_t>(), histograms * key_size * digits);
-    kernel.scratch("starts", count, key_size * digits);
+    use_tile_status(kernel, portion_size * radix_digits, portable ? count : type_of<std::uint32_t>(),
+                    portions * key_size);
+    use_prefetch(kernel, tuned);
+    kernel.scratch("starts", count, (portions + 1) * key_size * radix_digits);
     kernel.scratch("is_needed", type_of<std::uint32_t>(), key_size);
-    kernel.argument("histogram_count", static_cast<std::uint32_t>(histograms)).argument("pass", std::uint32_t{0});
-    kernel.append(portable ? digit_totals_text : digit_look_back_text)
-        .append(radix_tile_text)
-        .append(radix_kernels_text);
+    kernel.constant("stages_values", stages_values).argument("histogram_count", static_cast<std::uint32_t>(histograms));
+    kernel.constant("has_portions", most_portions > 1)
+        .argument("portion_size", static_cast<std::uint32_t>(portion_size));
+    kernel.argument("portion", std::uint32_t{0}).argument("pass", std::uint32_t{0});
+    kernel.append(teams_text).append(radix_bins_text).append(votes ? rank_by_votes_text : rank_by_masks_text);
+    kernel.append(radix_portions_text).append(portable ? digit_totals_text : digit_look_back_text);
+    kernel.append(radix_tile_text).append(radix_kernels_text);
     if (portable) kernel.append(radix_totals_kernels_text);
 
     kernel.launch_groups("count_all_digits", histograms);
     kernel.launch_groups("plan_passes", key_size);
     for (std::uint32_t pass = 0; pass < key_size; ++pass) {
-        kernel.change("pass", pass);
-        if (portable) {
-            kernel.launch_groups("count_digit", tiles);
-            kernel.launch_groups("place_digit", digits);
+        for (std::uint32_t portion = 0; portion < portions; ++portion) {
+            const std::size_t groups = std::min(portion_size, tiles - portion * portion_size);
+            kernel.change("pass", pass);
+            kernel.change("portion", portion);
+            if (portable) {
+                kernel.launch_groups("count_digit", groups);
+                kernel.launch_groups("place_digit", radix_digits);
+            }
+            kernel.launch_groups("sort_by_digit", groups);
         }
-        kernel.launch_groups("sort_by_digit", tiles);
     }
-    kernel.launch_groups("bring_home", spread);
+    kernel.launch_groups("bring_home", std::min(tiles, 8 * traits.compute_units));
 }
 
 } // namespace rill::detail

@@ -1,0 +1,92 @@
+// What stands in for the radix sort of one tile on the `gpu` schedule. A second launch would take longer than a GPU
+// needs to compare every key with every other, so each key's place is found by counting those that go before it.
+#pragma once
+
+#include <rill/engine/radix/keys.hpp>
+#include <rill/engine/tile_status.hpp>
+
+namespace rill::detail {
+
+/// Each group reads the whole tile, and publishes the ranks of 32 of its keys. Once the last group has all ranks, no
+/// other still reads, so it can move the data in place.
+inline constexpr kernel_text lone_sort_text = R"(
+// The caller's element of row r. Those past the end repeat the last one, so they only store what its owner does.
+#define OWN(r) min((r) * GROUP + ID, (uint)$size - 1)
+
+typedef struct { key_bits keys[TILE] __attribute__((aligned(16))); uint ranks[TEAMS][32]; group_memory group; } lone_memory;
+
+// The caller's team's share of the rank of key `first + ID % 32`.
+RILL_INLINE uint count_before(const __local key_bits* keys, const uint first, const uint size) {
+    const key_bits key = keys[first + ID % 32];
+    float count = 0; // A GPU adds floats while it compares integers.
+    for (uint k = 32 * TEAM; k < first; k += GROUP) EACH(j, 32) if (keys[k + j] <= key) ++count;
+    for (uint j = TEAM; j < 32; j += TEAMS) if (j < ID % 32 ? keys[first + j] <= key : keys[first + j] < key) ++count;
+    for (uint k = first + 32 + 32 * TEAM; k < size; k += GROUP) EACH(j, 32) if (keys[k + j] < key) ++count;
+    return count;
+}
+
+RILL_INLINE void await_ranks($parameters, uint* ranks) {
+    for (bool whole = false; !whole;) {
+        ulong words[ROWS];
+        EACH(r, ROWS) words[r] = load_word(WORDS_OF(OWN(r)));
+        whole = true;
+        EACH(r, ROWS) whole &= epoch_of(words[r]) == $epoch, ranks[r] = words[r];
+    }
+}
+
+KERNEL sort_alone($parameters) {
+    __local lone_memory memory;
+    const uint size = $size, first = 32 * claim_tile($arguments, &memory.group);
+    key_bits keys[ROWS];
+    EACH(r, ROWS) keys[r] = $keys[OWN(r)];
+    EACH(r, ROWS) memory.keys[r * GROUP + ID] = r * GROUP + ID < size ? ordered(keys[r]) : ALL_BITS;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    memory.ranks[TEAM][ID % 32] = count_before(memory.keys, first, size);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (TEAM == 0) {
+        uint rank = 0;
+        EACH(team, TEAMS) rank += memory.ranks[team][ID];
+        publish($arguments, first + ID, rank);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (first + 32 < size) return;
+
+    uint ranks[ROWS];
+    await_ranks($arguments, ranks);
+    EACH(r, ROWS) memory.keys[ranks[r]] = keys[r];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH(r, ROWS) $keys[OWN(r)] = memory.keys[OWN(r)];
+    if ($has_values) for (uint w = 0; w < $value_words; ++w) {
+        $value_word words[ROWS];
+        EACH(r, ROWS) words[r] = $values[OWN(r) * $value_words + w];
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        EACH(r, ROWS) $values[ranks[r] * $value_words + w] = words[r];
+    }
+    LAST_BARRIER;
+}
+)";
+
+inline tile_needs lone_sort_needs(const device_traits& traits, std::size_t key_size) {
+    return {.held_per_element = key_size,
+            .local_per_element = key_size,
+            .local_per_item = 4 + group_memory_per_item(traits, 4),
+            .layout = tile_layout::singles};
+}
+
+/// Whether `sort_alone` can serve an aimed kernel.
+inline bool fits_lone_tile(const engine_kernel& kernel, std::size_t key_size) {
+    return kernel.is_on(schedule::gpu) &&
+           kernel.size() <= kernel.shape_for(engine::lone_radix, lone_sort_needs(kernel.traits(), key_size)).tile();
+}
+
+/// Sorts with an aimed kernel that has `radix_keys_text` and its holes, and `$sum` and `$combine` for counts.
+inline void sort_alone(engine_kernel& kernel, std::size_t key_size) {
+    const std::size_t groups = divide_up(kernel.size(), 32);
+    kernel.use_tiles(engine::lone_radix, lone_sort_needs(kernel.traits(), key_size));
+    use_group_scan(kernel);
+    use_tile_status(kernel, 32 * groups, type_of<std::uint32_t>());
+    kernel.append(teams_text).append(lone_sort_text);
+    kernel.launch_groups("sort_alone", groups);
+}
+
+} // namespace rill::detail
