@@ -121,7 +121,7 @@ BOOST_AUTO_TEST_CASE(patterns) {
             uniform<char>('a', 'b'), [=](std::size_t) { return uniform<char>('a', 'b', 9)(length); });
     agree([](auto pick, auto& a,
              auto& needles) { return STANDARD(find_first_of)(ALL(a), ALL(needles), same_ten) - a.begin(); },
-          rare_hits, [](std::size_t size) { return uniform(0, 5000)(size % 5); });
+          rare_hits, [](std::size_t size) { return uniform(0, 5000)(size % 19); });
 }
 
 BOOST_AUTO_TEST_CASE(runs_short_and_long) {
@@ -169,6 +169,7 @@ BOOST_AUTO_TEST_CASE(range_forms_give_iterators_of_the_range) {
     BOOST_TEST((rill::mismatch(a, b, queue) == std::pair(a.begin() + 2, b.begin() + 2)));
     BOOST_TEST((rill::mismatch(ALL(b), a.begin(), queue).second == a.begin() + 2));
     BOOST_TEST(!rill::equal(a, b));
+    BOOST_TEST((a != b && a == rill::vector<int>{3, 0, 4, 0, 5} && b != rill::vector<int>{3, 0, 8}));
     BOOST_TEST(rill::equal(ALL(b), a.begin(), std::greater_equal<>{}, queue));
     BOOST_TEST(rill::equal(ALL(a), ALL(a), queue));
     BOOST_TEST(refuses("the second input has 3", [&] { return rill::equal(a, b.begin()); }));

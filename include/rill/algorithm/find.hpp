@@ -13,7 +13,8 @@ namespace detail {
 /// The index of the first element that satisfies `predicate`, or else the size.
 template <view V, class Predicate>
 std::size_t index_where(const V& range, const Predicate& predicate, optional_queue queue) {
-    return run_find(make_filter{}(range, predicate), queue);
+    const auto hits = make_filter{}(range, predicate);
+    return run_find(hits, hits, queue);
 }
 
 /// The same for `predicate(previous, x)`.

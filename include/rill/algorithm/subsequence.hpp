@@ -32,11 +32,19 @@ struct occurrence_function {
             const auto agrees = [&](const auto& k) { return holds(equal, text.read({start + k}), pattern.read({k})); };
             return holds(equal, x, pattern.read({})) && holds_for_all(1, length, agrees);
         };
-        const auto starts = views::enumerate(views::take(text, size - length + 1));
-        std::size_t tried = 0;
-        if constexpr (Last) tried = index_where(views::reverse(starts), on_both(matches), queue);
-        else tried = index_where(starts, on_both(matches), queue);
-        return advanced(range.begin(), tried == starts.size() ? size : Last ? starts.size() - 1 - tried : tried);
+        const auto may_match = [&](const auto& first, const auto& last) {
+            return holds(equal, first, pattern.read({})) & holds(equal, last, pattern.read({length - 1}));
+        };
+        const std::size_t starts = size - length + 1;
+        const auto in_turn = [](const auto& tried) {
+            if constexpr (Last) return views::reverse(tried);
+            else return tried;
+        };
+        const auto firsts = views::take(text, starts), lasts = views::drop(text, length - 1);
+        const std::size_t tried =
+            run_find(in_turn(views::enumerate(firsts)) | views::filter(on_both(matches)),
+                     in_turn(views::zip(firsts, lasts)) | views::filter(on_both(may_match)), queue);
+        return advanced(range.begin(), tried == starts ? size : Last ? starts - 1 - tried : tried);
     }
 };
 
@@ -85,9 +93,20 @@ struct find_first_of_function {
     template <sized_device_range R, sized_device_range Needles, function_object Equal = std::equal_to<>>
     [[nodiscard]] iterator_t<R> operator()(R&& range, Needles&& needles, const Equal& equal = {},
                                            optional_queue queue = {}) const {
+        // Needles are tried in batches, so that a few need no loop and a CPU can vectorise.
+        constexpr std::size_t batch = 8;
+        const std::size_t count = size_of(needles);
+        if (count == 0) return advanced(range.begin(), size_of(range));
         const auto is_needle = [&](const auto& x) {
-            const auto differs = [&](const auto& k) { return !holds(equal, x, view_of(needles).read({k})); };
-            return !holds_for_all(0, size_of(needles), differs);
+            const auto lacks = [&](const traced<std::size_t>& number) {
+                traced<bool> found;
+                for (std::size_t k = 0; k < batch; ++k)
+                    found =
+                        found | holds(equal, x,
+                                      view_of(needles).read({rill::min(number * fixed(batch) + fixed(k), count - 1)}));
+                return !found;
+            };
+            return !(count <= batch ? lacks({}) : holds_for_all(0, divide_up(count, batch), lacks));
         };
         return find_if_function<true>{}(range, is_needle, queue);
     }

@@ -58,6 +58,7 @@ struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
     run_shape runs;
+    bool shares_pointers = false; ///< functions get one pointer for accesses that are alike
 
     /// Bytes that are equal for two descriptions only if their sources are, up to the values of literals.
     std::string key(const trace& traced) const {
@@ -67,13 +68,14 @@ struct kernel_description {
             (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...); // NOLINT(*-sizeof-expression)
         };
         put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered,
-            runs.bypasses_cache, traced.authors);
+            runs.bypasses_cache, shares_pointers, traced.authors);
         for (const kernel_text& each : texts) put(each.hash(), each.text().size());
         for (const hole& each : holes) {
             put(each.kind, each.value, each.type, each.name.size());
             bytes += each.name;
         }
         for (const access& each : traced.accesses) put(each.type, each.step == -1, each.wide());
+        for (std::size_t i = 0; shares_pointers && i < traced.accesses.size(); ++i) put(traced.first_alike(i));
         bytes.append(reinterpret_cast<const char*>(traced.instructions.data()),
                      traced.instructions.size() * sizeof(instruction));
         return bytes;

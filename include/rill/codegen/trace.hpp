@@ -142,6 +142,16 @@ struct trace {
         return static_cast<std::size_t>(std::count_if(instructions.begin(), instructions.end(), is_load));
     }
 
+    /// The first access that starts at the same element as access `index` and walks the same way.
+    std::size_t first_alike(std::size_t index) const {
+        const access& own = accesses[index];
+        const auto is_alike = [&](const access& other) {
+            return other.memory == own.memory && other.type == own.type && other.offset == own.offset &&
+                   other.step == own.step;
+        };
+        return static_cast<std::size_t>(std::find_if(accesses.begin(), accesses.end(), is_alike) - accesses.begin());
+    }
+
     /// Null if no memory is touched.
     const storage* first_memory() const {
         for (const access& each : accesses)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/algorithm/compare.hpp>
 #include <rill/algorithm/map.hpp>
 #include <rill/container/growable_container.hpp>
 
@@ -90,6 +91,9 @@ public:
     void swap(vector& other) noexcept { this->swap_memory(other); }
     friend void swap(vector& a, vector& b) noexcept { a.swap(b); }
     /// @}
+
+    /// Compares the elements on the device, and waits.
+    friend bool operator==(const vector& a, const vector& b) { return rill::equal(a, b); }
 
     /// Makes the capacity at least `count`.
     void reserve(size_type count, detail::optional_queue queue = {}) {

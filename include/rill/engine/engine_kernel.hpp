@@ -75,6 +75,10 @@ public:
         constant("run", length);
     }
 
+    /// Lets a CPU's compiler see that an output is the very elements of an input. Otherwise it would find at run time
+    /// that they overlap, and not vectorise.
+    void share_pointers() { description_.shares_pointers = true; }
+
     std::size_t group() const { return shape_.group; }
     std::size_t tile() const { return shape_.tile(); }
 

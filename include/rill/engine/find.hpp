@@ -54,52 +54,56 @@ RILL_INLINE sum_t fold_tiles($parameters, const uint group, __local group_memory
 }
 )";
 
-/// A stretch is tested in vector registers, and searched only if it has a hit.
+/// A stretch is screened in vector registers, and searched only if it may have a hit.
 inline constexpr kernel_text find_chunk_text = R"(
-#define STRETCH 4096
+#define STRETCH 1024
 
 RILL_INLINE ulong fold_chunk($parameters, ulong i, const ulong end) {
     while (i < end && CHUNK <= TAKE_HINT()) {
         const ulong stop = min(i + STRETCH, end);
-        uint hits = 0;
-        WIDE for (ulong k = i; k < stop; ++k) hits += $in(k);
-        if (hits) LEAVE_HINT(CHUNK);
-        for (; hits && i < stop; ++i)
-            if ($in(i)) return i;
+        uint suspects = 0;
+        WIDE for (ulong k = i; k < stop; ++k) suspects += $screen(k);
+        for (; suspects && i < stop; ++i)
+            if ($in(i)) return LEAVE_HINT(CHUNK), i;
         i = stop;
     }
     return $size;
 }
 )";
 
-/// Runs a kernel whose `$in` says whether a position is a hit.
-inline std::size_t first_hit(engine_kernel& kernel, optional_queue queue) {
+/// Runs an aimed kernel that has its `$in` and `$out`.
+inline void launch_find(engine_kernel& kernel) {
     using index = std::size_t;
-    kernel.traced_function<index, index, index>("combine", {},
-                                                [](const auto& a, const auto& b) { return rill::min(a, b); });
+    const auto lower = [](const auto& a, const auto& b) { return rill::min(a, b); };
+    kernel.traced_function<index, index, index>("combine", {}, lower);
     kernel.traced_function<index, index>("finish", {}, std::identity{});
     kernel.argument("identity", kernel.size()).type<index>("sum").type<bool>("flag");
-    return deliver(kernel, to_caller{}, index{}, queue, [&] {
-        kernel.append(kernel.is_on(schedule::gpu) ? stamped_hint_text : cleared_hint_text);
-        const std::size_t groups =
-            prepare_reduce(kernel, {engine::find, find_tile_text, find_chunk_text, type_of<index>()});
-        if (!kernel.is_on(schedule::gpu)) {
-            scratch_block& hint = kernel.scratch("hint", type_of<std::uint32_t>(), 4);
-            if (groups > 1) kernel.where().zero(hint, 0, 16);
-        }
-        launch_reduce(kernel, groups);
-    });
+    kernel.append(kernel.is_on(schedule::gpu) ? stamped_hint_text : cleared_hint_text);
+    const std::size_t groups =
+        prepare_reduce(kernel, {engine::find, find_tile_text, find_chunk_text, type_of<index>()});
+    if (!kernel.is_on(schedule::gpu)) {
+        scratch_block& hint = kernel.scratch("hint", type_of<std::uint32_t>(), 4);
+        if (groups > 1) kernel.where().zero(hint, 0, 16);
+    }
+    launch_reduce(kernel, groups);
 }
 
-/// The first position of the source of `in` that has an output, or else the source's size.
-template <view In>
-std::size_t run_find(const In& in, optional_queue queue) {
+/// The first position of the source of `in` that has an output, or else the source's size. `screen` has an output
+/// wherever `in` does; if it has no loops, a CPU can test it for many positions at once.
+template <view In, view Screen>
+std::size_t run_find(const In& in, const Screen& screen, optional_queue queue) {
     if (source_size(in) == 0) return 0;
     engine_kernel kernel(source_size(in));
-    kernel.traced_input<bool>("in", {}, [&](const position& at) {
-        return fold_outputs<bool>(in, at, {}, [](const auto&, const auto&) { return fixed(true); });
+    const auto add_test = [&](const char* name, const auto& tested) {
+        kernel.traced_input<bool>(name, {}, [&](const position& at) {
+            return fold_outputs<bool>(tested, at, {}, [](const auto&, const auto&) { return fixed(true); });
+        });
+    };
+    add_test("in", in);
+    return deliver(kernel, to_caller{}, std::size_t{}, queue, [&] {
+        if (kernel.is_on(schedule::cpu)) add_test("screen", screen);
+        launch_find(kernel);
     });
-    return first_hit(kernel, queue);
 }
 
 } // namespace rill::detail

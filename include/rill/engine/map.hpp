@@ -21,19 +21,9 @@ KERNEL map($parameters) {
 }
 )";
 
-/// A compiler vectorises the plain loop only where it finds at run time that the output is not the input.
 inline constexpr kernel_text map_chunk_text = R"(
 KERNEL map($parameters) {
-    const ulong end = CHUNK_END;
-    ulong i = CHUNK_BEGIN;
-#if $in_place
-    for (; i + BLOCK <= end; i += BLOCK) {
-        $item x[BLOCK];
-        WIDE for (ulong j = 0; j < BLOCK; ++j) x[j] = $in(i + j);
-        WIDE for (ulong j = 0; j < BLOCK; ++j) $out(i + j, x[j]);
-    }
-#endif
-    WIDE for (; i < end; ++i) $out(i, $in(i));
+    WIDE for (ulong i = CHUNK_BEGIN, end = CHUNK_END; i < end; ++i) $out(i, $in(i));
 }
 )";
 
@@ -78,7 +68,8 @@ inline void launch_map(engine_kernel& kernel, const device_type* item, optional_
         kernel.use_uncached_runs(128 / item->size);
         kernel.append(map_uncached_text);
     } else {
-        kernel.append(map_chunk_text).constant("in_place", in_place);
+        if (in_place) kernel.share_pointers();
+        kernel.append(map_chunk_text);
     }
     kernel.launch_groups("map", chunks);
 }

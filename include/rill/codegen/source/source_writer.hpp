@@ -48,17 +48,18 @@ private:
 
     std::string parameter_macros() {
         std::string parameters = "__global const ulong* rill_numbers", arguments = "rill_numbers";
-        const auto add = [&](const std::string& type, const std::string& name) {
-            parameters += concat(", ", type, ' ', name);
-            arguments += ", " + name;
+        const auto add = [&](const std::string& type, const char* name, std::size_t own, std::size_t passed) {
+            parameters += concat(", ", type, ' ', name, own);
+            arguments += concat(", ", name, passed);
         };
         for (std::size_t i = 0; i < trace_.accesses.size(); ++i) {
-            add(concat("__global ", types_.stored(trace_.accesses[i].type), '*'), concat("rill_m", i));
-            add("const ulong", concat("rill_at", i));
+            const std::size_t passed = description_.shares_pointers ? trace_.first_alike(i) : i;
+            add(concat("__global ", types_.stored(trace_.accesses[i].type), '*'), "rill_m", i, passed);
+            add("const ulong", "rill_at", i, passed);
         }
         for (std::size_t i = 0; i < trace_.numbers.size(); ++i)
             if (placement_[i] == number_placement::places::parameter)
-                add("const " + types_.stored(trace_.numbers[i].type), concat("rill_n", i));
+                add("const " + types_.stored(trace_.numbers[i].type), "rill_n", i, i);
         return concat("#define RILL_PARAMETERS ", parameters, "\n#define RILL_ARGUMENTS ", arguments, "\n\n");
     }
 
