@@ -36,9 +36,8 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     EACH(r, ROWS) rank[r] = RUN_AT(r) ? memory->shared.runs[SLOT(RUN_AT(r))] : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH(r, ROWS) EACH(j, RUN) {
-        const uint place = x[r][j].first || !$splits ? rank[r] : total + RUN_AT(r) * RUN + j - rank[r];
-        if (x[r][j].first || $splits) memory->shared.kept[place] = x[r][j].second;
-        rank[r] += x[r][j].first;
+        if (x[r][j].first) memory->shared.kept[rank[r]++] = x[r][j].second;
+        else if ($splits) memory->shared.kept[total + RUN_AT(r) * RUN + j - rank[r]] = x[r][j].second;
     }
     const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
 
