@@ -63,3 +63,12 @@
 #include <rill/stream/sources.hpp>
 #include <rill/stream/stream.hpp>
 #include <rill/stream/transform.hpp>
+
+/// @namespace rill
+/// Algorithms, containers, random numbers and OpenCL objects. The algorithms are function objects, and so variables.
+
+/// @namespace rill::views
+/// Lazy ranges, which launch nothing of their own.
+
+/// @namespace rill::math
+/// OpenCL's built-in functions, for traced values and for plain ones.
