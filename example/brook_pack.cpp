@@ -1,9 +1,5 @@
 // BrookGPU's packing test: squeezes the holes out of two streams, joins what is left, and interleaves sixteen others.
 #include <rill/rill.hpp>
-#include <rill/stream/holes.hpp>
-#include <rill/stream/reduce.hpp>
-#include <rill/stream/sources.hpp>
-#include <rill/stream/transform.hpp>
 
 #include <iomanip>
 #include <iostream>

@@ -3,10 +3,6 @@
 #include "picture.hpp"
 
 #include <rill/rill.hpp>
-#include <rill/stream/reduce.hpp>
-#include <rill/stream/sources.hpp>
-#include <rill/stream/stream.hpp>
-#include <rill/stream/transform.hpp>
 
 #include <iostream>
 

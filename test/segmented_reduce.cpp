@@ -1,8 +1,6 @@
 // segmented_reduce against a loop on the host.
 #include "support.hpp"
 
-#include <rill/algorithm/segmented_reduce.hpp>
-
 namespace segmented_reduce_support {
 
 using support::random_values;

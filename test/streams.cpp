@@ -2,12 +2,6 @@
 // schedule, run under each.
 #include "support.hpp"
 
-#include <rill/stream/holes.hpp>
-#include <rill/stream/reduce.hpp>
-#include <rill/stream/scatter.hpp>
-#include <rill/stream/sources.hpp>
-#include <rill/stream/transform.hpp>
-
 #include <sstream>
 
 namespace stream_support {

@@ -15,7 +15,7 @@ inline void launch_segmented_reduce(engine_kernel& kernel, const device_type* it
     std::size_t shares = 0;
     if (kernel.is_on(schedule::cpu)) {
         shares = kernel.use_chunks(which, item->size);
-        kernel.append(segment_shares_text).append(segment_chunk_text);
+        kernel.append(segment_shares_text).append(segment_chunk_text).constant("is_integer", item->is_integer());
         kernel.scratch("totals", item, 2 * shares);
     } else {
         const device_traits& traits = kernel.traits();

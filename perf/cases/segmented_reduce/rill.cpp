@@ -2,8 +2,6 @@
 #include "backend/rill.hpp"
 #include "cases.hpp"
 
-#include <rill/algorithm/segmented_reduce.hpp>
-
 namespace perf {
 namespace {
 

@@ -2,11 +2,6 @@
 #include "backend/rill.hpp"
 #include "cases.hpp"
 
-#include <rill/stream/holes.hpp>
-#include <rill/stream/reduce.hpp>
-#include <rill/stream/sources.hpp>
-#include <rill/stream/transform.hpp>
-
 namespace perf {
 namespace {
 

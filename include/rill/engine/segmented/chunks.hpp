@@ -7,6 +7,7 @@ namespace rill::detail {
 
 inline constexpr kernel_text segment_chunk_text = R"(
 #define FRONTS 4
+#define SHORTEST_FRONT ($is_integer ? 8 * BLOCK : 8)
 
 RILL_INLINE share_t find_share($parameters) {
     const path_t path = whole_path($arguments);
@@ -21,11 +22,12 @@ RILL_INLINE share_t find_share($parameters) {
     return share_of($arguments, path, CHUNK, closed);
 }
 
-// A long stretch is walked on several fronts, so that no step waits for the one before.
+// A long stretch is walked on several fronts, so that no step waits for the one before. A compiler
+// vectorises an integer operator by itself, and then fronts only serve to fetch more at once.
 RILL_INLINE item_t fold_of($parameters, ulong i, const ulong end) {
     if (i >= end) return $filler();
     item_t fold = $in(i);
-    if (end - i >= FRONTS * BLOCK) {
+    if (end - i >= FRONTS * SHORTEST_FRONT) {
         const ulong apart = (end - i) / FRONTS;
         item_t folds[FRONTS];
         RILL_UNROLL for (uint k = 0; k < FRONTS; ++k) folds[k] = $in(i + k * apart);
