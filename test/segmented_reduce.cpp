@@ -96,7 +96,7 @@ BOOST_FIXTURE_TEST_CASE(refuses_bad_offsets_and_stays_in_bounds, many_shares) {
     const rill::vector data(random_maps(size));
     const auto refused = [&](std::string_view words, const offsets& ends) {
         rill::vector<u32> out(ends.size(), 7);
-        const auto result =
+        auto result =
             refuses(words, [&] { rill::segmented_reduce(data, rill::vector(ends), out.begin(), first_map, then); });
         BOOST_TEST(u32{out.back()} == 7U);
         return result;

@@ -23,7 +23,7 @@ def read_rgb(path):
     width, height = struct.unpack_from(">II", data, 16)
     while at < len(data):
         size, kind = struct.unpack_from(">I4s", data, at)
-        packed += data[at + 8 : at + 8 + size] if kind == b"IDAT" else b""
+        packed += data[at + 8:at + 8 + size] if kind == b"IDAT" else b""
         at += size + 12
     filtered, above, rows = iter(zlib.decompress(packed)), [0] * (3 * width + 3), []
     for _ in range(height):
@@ -32,7 +32,7 @@ def read_rgb(path):
             left, up = row[i], above[i + 3]
             guess = paeth(left, up, above[i]) if method == 4 else (0, left, up, (left + up) // 2)[method]
             row.append((next(filtered) + guess) % 256)
-        rows.append([row[i : i + 3] for i in range(3, len(row), 3)])
+        rows.append([row[i:i + 3] for i in range(3, len(row), 3)])
         above = row
     return rows
 

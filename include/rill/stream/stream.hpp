@@ -27,9 +27,11 @@ public:
     explicit stream(const shape_type& extents, detail::optional_queue queue = {})
         : memory_(extents.size(), queue), shape_(extents) {}
 
-    explicit stream(std::size_t size, detail::optional_queue queue = {})
+    /// The same for one extent in braces, which could otherwise also mean a stream to be copied.
+    template <std::integral Extent>
         requires(Rank == 1)
-        : stream(shape_type(size), queue) {}
+    explicit stream(const Extent (&extent)[1], detail::optional_queue queue = {})
+        : stream(shape_type(extent[0]), queue) {}
 
     /// From exactly as many host elements, in row-major order.
     template <detail::host_range R = std::initializer_list<T>>
