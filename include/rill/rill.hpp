@@ -37,6 +37,7 @@
 #include <rill/algorithm/search.hpp>
 #include <rill/algorithm/segmented_reduce.hpp>
 #include <rill/algorithm/select.hpp>
+#include <rill/algorithm/set.hpp>
 #include <rill/algorithm/shuffle.hpp>
 #include <rill/algorithm/sort.hpp>
 #include <rill/algorithm/subsequence.hpp>

@@ -1,9 +1,7 @@
-// Algorithms on two sorted ranges. They treat equal elements as `std::` does, and give the end of what they wrote.
+// Merges of two sorted ranges. Of equal elements those of the first come first. They give the end of what they wrote.
 #pragma once
 
-#include <rill/algorithm/search.hpp>
 #include <rill/algorithm/sort.hpp>
-#include <rill/engine/compact.hpp>
 
 namespace rill {
 namespace detail {
@@ -49,64 +47,6 @@ struct inplace_merge_function {
     }
 };
 
-/// The elements of `a` that have a partner in `b`, or those that have none. The nth of several equal elements is
-/// the partner of the nth in the other range.
-template <view A, view B, class Compare>
-auto with_partner(bool wanted, const A& a, const B& b, const Compare& compare) {
-    finite(b.size());
-    const auto is_wanted = [wanted, a, b, &compare](const auto& entry) {
-        const auto& i = std::get<0>(entry);
-        const auto& x = std::get<1>(entry);
-        const auto is_before = [&](const auto& y) { return holds(compare, y, x); };
-        const auto first_equal = in_block<std::size_t>(
-            {}, [&] { return i == 0 || is_before(a.read({i - 1})) ? i : partition_index(a, i, is_before); });
-        const auto partner = partition_index(b, b.size(), is_before) + (i - first_equal);
-        return in_block<bool>({}, [&] { return partner < b.size() && !holds(compare, x, b.read({partner})); }) ==
-               wanted;
-    };
-    return views::enumerate(a) | views::filter(is_wanted) |
-           views::transform([](const auto& entry) { return std::get<1>(entry); });
-}
-
-/// The elements of `a` that have no partner in `b`, in scratch memory.
-template <view A, view B, class Compare>
-auto unpartnered(const A& a, const B& b, const Compare& compare, const target& where) {
-    const auto room = scratch_view<value_t<A>>(where, a.size());
-    return between(room.begin(), run_compact(with_partner(false, a, b, compare), room.begin(), where.queue()));
-}
-
-enum class set_operation : std::uint8_t { either, both, first_only, one_only };
-
-template <set_operation Operation>
-struct set_function {
-    template <sized_device_range A, sized_device_range B, device_output_iterator Out,
-              function_object Compare = std::less<>>
-    Out operator()(A&& first, B&& second, const Out& out, const Compare& compare = {},
-                   optional_queue queue = {}) const {
-        const auto a = view_of(first);
-        const auto b = view_of(second);
-        if constexpr (Operation == set_operation::both || Operation == set_operation::first_only) {
-            return run_compact(with_partner(Operation == set_operation::both, a, b, compare), out, queue);
-        } else {
-            const target where = target_of(views::zip(a, b), queue);
-            const auto only_in_b = unpartnered(b, a, compare, where);
-            if constexpr (Operation == set_operation::either)
-                return merge_function{}(a, only_in_b, out, compare, queue);
-            else return merge_function{}(unpartnered(a, b, compare, where), only_in_b, out, compare, queue);
-        }
-    }
-};
-
-template <set_operation Operation>
-using set_algorithm = two_range_algorithm<comparing<set_function<Operation>>>;
-
-struct includes_function {
-    template <sized_device_range A, sized_device_range B, function_object Compare = std::less<>>
-    [[nodiscard]] bool operator()(A&& whole, B&& part, const Compare& compare = {}, optional_queue queue = {}) const {
-        return run_count(with_partner(false, view_of(part), view_of(whole), compare), queue) == 0;
-    }
-};
-
 } // namespace detail
 
 /// `merge(first, second, out, compare = std::less<>{})`. Elements are compared in the common type of both ranges.
@@ -118,14 +58,5 @@ inline constexpr detail::two_range_algorithm<detail::comparing<detail::merge_by_
 
 /// `inplace_merge(range, middle, compare = std::less<>{})` needs scratch memory for one copy of the range.
 inline constexpr detail::middle_algorithm<detail::comparing<detail::inplace_merge_function>> inplace_merge;
-
-/// `includes(whole, part, compare = std::less<>{})`.
-inline constexpr detail::two_range_algorithm<detail::comparing<detail::includes_function>> includes;
-
-/// All four take `(first, second, out, compare = std::less<>{})`, and cost a binary search for each element.
-inline constexpr detail::set_algorithm<detail::set_operation::either> set_union;
-inline constexpr detail::set_algorithm<detail::set_operation::both> set_intersection;
-inline constexpr detail::set_algorithm<detail::set_operation::first_only> set_difference;
-inline constexpr detail::set_algorithm<detail::set_operation::one_only> set_symmetric_difference;
 
 } // namespace rill

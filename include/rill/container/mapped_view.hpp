@@ -33,8 +33,8 @@ public:
     /// A contiguous host range. A temporary that owns its elements is not accepted.
     template <detail::lasting_host_array R>
         requires std::convertible_to<detail::host_element_t<R> (*)[], T (*)[]>
-    explicit mapped_view(R&& elements,
-                         detail::optional_queue queue = {}) // NOLINT(bugprone-forwarding-reference-overload)
+    // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a mapped_view is no host range
+    explicit mapped_view(R&& elements, detail::optional_queue queue = {})
         : mapped_view(std::ranges::data(elements), std::ranges::size(elements), queue) {}
 
     /// @name Copying shares the memory, and moving leaves the other view empty

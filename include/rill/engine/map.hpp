@@ -49,7 +49,8 @@ inline void launch_map(engine_kernel& kernel, const device_type* item, optional_
     kernel.aim(queue);
     const auto& accesses = kernel.recorded().accesses;
     if (!kernel.is_on(schedule::cpu)) {
-        // Without wide words, as in a gather, memory is served best when neighbouring work-items take neighbouring elements.
+        // Without wide words, as in a gather, memory is served best when neighbouring work-items take neighbouring
+        // elements.
         const bool is_ragged = std::any_of(accesses.begin(), accesses.end(), [](const access& each) {
             return each.use != access::uses::unchecked && !each.wide();
         });

@@ -32,6 +32,16 @@ struct bits : input<word> {
     word operator()(std::size_t i) const { return words{}(i) >> 31; }
 };
 
+// One of each two numbers.
+struct doubled_words : input<word> {
+    word operator()(std::size_t i) const { return static_cast<word>(2 * i + bits{}(i)); }
+};
+
+// Two ascending halves, which have about half of their values in common.
+struct sorted_sets : input<word> {
+    word operator()(std::size_t i, std::size_t rows) const { return static_cast<word>(i % (rows / 2) * 2 + bits{}(i)); }
+};
+
 struct absent_words : input<word> {
     static constexpr std::size_t length(std::size_t) { return 4; }
     word operator()(std::size_t i) const { return static_cast<word>(2 * i); }
@@ -51,7 +61,8 @@ inline constexpr auto tripled = [](auto x) { return 3 * x; };
     each(remove_copy) each(remove_copy_if) each(remove_if) each(replace) each(replace_copy) each(replace_copy_if) \
     each(replace_if) each(reverse) each(rotate) each(rotate_copy) each(search) each(search_n) each(stable_partition) \
     each(swap_ranges) each(transform_exclusive_scan) each(transform_inclusive_scan) each(transform_reduce) \
-    each(unique) each(unique_copy)
+    each(unique) each(unique_copy) each(includes) each(inplace_merge) each(partial_sort) each(set_difference) \
+    each(set_intersection) each(set_symmetric_difference) each(set_union) each(stable_sort)
 // clang-format on
 
 // The library that gives the results which all others must match.
@@ -191,11 +202,39 @@ void add_folds_and_compactions(auto& c) {
                               [](auto l, auto& data) { return l.partition(PERF_ALL(data), even) - data.begin(); });
 }
 
+template <class L>
+void add_orderings(auto& c) {
+    using out = output<word>;
+    const auto middle = [](auto& data) { return data.begin() + static_cast<std::ptrdiff_t>(data.size() / 2); };
+    using middle_of = decltype(middle);
+#define PERF_SET_OPERATION(name)                                                                                       \
+    enter<L, sorted_sets, out>(c, #name, [](auto l, auto& in, auto& to) {                                              \
+        return l.name(in.begin(), middle_of{}(in), middle_of{}(in), in.end(), to.begin());                             \
+    })
+    PERF_SET_OPERATION(set_union);
+    PERF_SET_OPERATION(set_intersection);
+    PERF_SET_OPERATION(set_difference);
+    PERF_SET_OPERATION(set_symmetric_difference);
+#undef PERF_SET_OPERATION
+    enter<L, ascending_words, doubled_words>(c, "includes", [](auto l, auto& whole, auto& part) {
+        return l.includes(PERF_ALL(whole), part.begin(), middle_of{}(part));
+    });
+    enter<L, in_place<sorted_sets>>(
+        c, "inplace_merge", [](auto l, auto& data) { l.inplace_merge(data.begin(), middle_of{}(data), data.end()); });
+    enter<L, in_place<words>>(c, "stable_sort", [](auto l, auto& data) { l.stable_sort(PERF_ALL(data)); });
+    enter<L, in_place<words>>(c, "partial_sort", [](auto l, auto& data) {
+        const auto end = data.begin() + static_cast<std::ptrdiff_t>(data.size() / 100);
+        l.partial_sort(data.begin(), end, data.end());
+        return end;
+    });
+}
+
 template <class Library>
 void add_all_cases(auto& c) {
     add_contested_cases<Library, std::remove_const_t<decltype(even)>>(c);
     add_searches<Library>(c);
     add_maps<Library>(c);
+    add_orderings<Library>(c);
     add_folds_and_compactions<Library>(c);
 }
 
