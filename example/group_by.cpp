@@ -7,7 +7,6 @@
 //     group by l_returnflag, l_linestatus order by l_returnflag, l_linestatus
 #include "command_line.hpp"
 
-#include <rill/algorithm/histogram.hpp>
 #include <rill/rill.hpp>
 
 #include <chrono>

@@ -4,7 +4,6 @@
 #include "command_line.hpp"
 #include "picture.hpp"
 
-#include <rill/algorithm/histogram.hpp>
 #include <rill/rill.hpp>
 
 #include <cmath>

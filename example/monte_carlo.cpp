@@ -3,8 +3,6 @@
 // The random numbers are a view, so each price is one kernel that draws, pays off and sums, and no path is stored.
 #include "command_line.hpp"
 
-#include <rill/random/counter_engine.hpp>
-#include <rill/random/normal.hpp>
 #include <rill/rill.hpp>
 
 #include <cmath>

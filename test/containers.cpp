@@ -1,11 +1,6 @@
 // array, mapped_view, map_to_host and copy_async.
 #include "support.hpp"
 
-#include <rill/algorithm/copy_async.hpp>
-#include <rill/container/array.hpp>
-#include <rill/container/map_to_host.hpp>
-#include <rill/container/mapped_view.hpp>
-
 #include <list>
 #include <thread>
 

@@ -1,8 +1,6 @@
 // histogram and reduce_by_index against plain loops.
 #include "support.hpp"
 
-#include <rill/algorithm/histogram.hpp>
-
 #include <cmath>
 
 namespace histogram_tests {

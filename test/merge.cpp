@@ -138,6 +138,21 @@ BOOST_AUTO_TEST_CASE(set_symmetric_difference) {
     check_set_operation(rill::set_symmetric_difference, FROM_STD(set_symmetric_difference));
 }
 
+BOOST_AUTO_TEST_CASE(set_operations_on_unsorted_ranges_stay_in_bounds) {
+    const entries a = entries_of({shape::uniform, 50'000});
+    guarded first(a, 0), second(entries_of({shape::skewed, 30'000}), 0);
+    guarded<entry> out(a.size(), 0);
+    const auto end =
+        rill::set_difference(first.begin(), first.end(), second.begin(), second.end(), out.begin(), ascending);
+    entries kept = out.values();
+    kept.resize(static_cast<std::size_t>(end - out.begin()));
+    auto next = a.begin();
+    for (const entry& each : kept) {
+        next = std::find(next, a.end(), each);
+        BOOST_TEST_REQUIRE((next++ != a.end()), "the output is no subsequence of the input");
+    }
+}
+
 BOOST_AUTO_TEST_CASE(includes_counts_duplicates) {
     for (const trial& each : usual_trials()) {
         BOOST_TEST_INFO_SCOPE(each);

@@ -1,11 +1,6 @@
 // The random distributions: their statistics, their edges, and that every way to ask gives the same values.
 #include "statistics.hpp"
 
-#include <rill/random/counter_engine.hpp>
-#include <rill/random/discrete.hpp>
-#include <rill/random/mt19937.hpp>
-#include <rill/random/normal.hpp>
-
 namespace random_distributions_support {
 
 using namespace statistics;

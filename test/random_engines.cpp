@@ -1,10 +1,6 @@
 // The random engines against their published answers and the standard library.
 #include "support.hpp"
 
-#include <rill/random/counter_engine.hpp>
-#include <rill/random/mt19937.hpp>
-#include <rill/random/uniform.hpp>
-
 namespace random_engines_support {
 
 using support::refuses;

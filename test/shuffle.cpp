@@ -1,8 +1,6 @@
 // shuffle and sample: the same on every schedule, and uniform.
 #include "statistics.hpp"
 
-#include <rill/algorithm/shuffle.hpp>
-
 #include <map>
 
 namespace shuffle_support {

@@ -6,7 +6,6 @@
 #include <rill/algorithm/merge.hpp>
 #include <rill/algorithm/search.hpp>
 #include <rill/engine/compact.hpp>
-#include <rill/range/span.hpp>
 
 namespace rill {
 namespace detail {
@@ -29,29 +28,40 @@ public:
         std::pair made(cleared(finite(a_.size())), cleared(flags_b ? finite(b_.size()) : 0));
         if (a_.size() == 0 || b_.size() == 0) return made;
 
-        const std::size_t piece = where.traits().chosen_schedule == schedule::cpu ? 512 : 32;
-        const std::size_t steps = a_.size() + b_.size(), pieces = divide_up(steps, piece);
-        const auto place_of = [&](const index& k) { return place_after(rill::min(k * piece, steps)); };
-        const auto starts = scratch_copy(views::iota(std::size_t{0}, pieces + 1) | views::transform(place_of), where);
-        const auto walk = [&, in_a = span(made.first), in_b = span(made.second)](const auto& ends) {
-            // The bound holds anyway, unless the ranges are not sorted.
-            const place &from = std::get<0>(ends), &to = std::get<1>(ends);
-            const index a_end = rill::min(to.first, from.first + 2 * piece),
-                        b_end = rill::min(to.second, from.second + 2 * piece);
-            const auto goes_on = [&](const place& at) {
-                return traced<bool>((at.first < a_end) & (at.second < b_end));
-            };
-            while_loop(from, goes_on, [&](const place& at) {
-                const auto x = a_.read({at.first});
-                const auto y = b_.read({at.second});
-                const traced<bool> keeps_a = holds(compare_, y, x), keeps_b = holds(compare_, x, y);
-                const auto are_partners = !(keeps_a | keeps_b);
-                in_a[at.first] = are_partners;
-                if (flags_b) in_b[at.second] = are_partners;
-                return place(at.first + (!keeps_a | keeps_b), at.second + !keeps_b);
-            });
+        const std::size_t steps = a_.size() + b_.size(), piece = piece_size(steps, where.traits());
+        const std::size_t tasks = divide_up(steps, 2 * piece);
+        const auto starts = scratch_view<std::pair<std::size_t, std::size_t>>(where, 2 * tasks + 1);
+        run_tasks(
+            starts.size(), [&](const index& k) { starts.write({k}, place_after(rill::min(k * piece, steps))); },
+            where.queue());
+
+        const auto step = [&](const place& at) {
+            const auto x = a_.read({at.first});
+            const auto y = b_.read({at.second});
+            const traced<bool> keeps_a = holds(compare_, y, x), keeps_b = holds(compare_, x, y);
+            const auto are_partners = !(keeps_a | keeps_b);
+            made.first.write({at.first}, are_partners);
+            if (flags_b) made.second.write({at.second}, are_partners);
+            return place(at.first + ((!keeps_a) | keeps_b), at.second + !keeps_b);
         };
-        run_for_each(views::zip(starts, views::drop(starts, 1)), walk, where.queue());
+        // The second bound holds anyway, unless the ranges are not sorted.
+        const auto within = [&](const place& from, const place& to) {
+            const place end(rill::min(to.first, from.first + 2 * piece), rill::min(to.second, from.second + 2 * piece));
+            return [end](const place& at) { return traced<bool>((at.first < end.first) & (at.second < end.second)); };
+        };
+        // Each step waits for the one before, so two pieces are walked side by side.
+        const auto walk_two = [&](const index& k) {
+            const place low = starts.read({k + k}), middle = starts.read({k + k + 1});
+            const auto in_low = within(low, middle), in_high = within(middle, starts.read({k + k + 2}));
+            const auto rest = while_loop(
+                std::pair(low, middle), [&](const auto& at) { return in_low(at.first) & in_high(at.second); },
+                [&](const auto& at) {
+                    return std::pair{step(at.first), step(at.second)};
+                });
+            while_loop(rest.first, in_low, step);
+            while_loop(rest.second, in_high, step);
+        };
+        run_tasks(tasks, walk_two, where.queue());
         return made;
     }
 
@@ -59,6 +69,13 @@ private:
     using index = traced<std::size_t>;
     using place = std::pair<index, index>;
     using element = merged_t<A, B>;
+
+    /// Finding a piece's start takes five binary searches, so a CPU gets only a few pieces for each core.
+    static std::size_t piece_size(std::size_t steps, const device_traits& traits) {
+        return traits.chosen_schedule == schedule::cpu
+                   ? std::max<std::size_t>(1024, steps / (64 * traits.compute_units))
+                   : 32;
+    }
 
     /// Where the walk stands after `count` elements, or after one less if that would part two partners.
     place place_after(const index& count) const {

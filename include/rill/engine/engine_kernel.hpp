@@ -88,7 +88,8 @@ public:
         const std::size_t wanted = std::clamp<std::size_t>(size_ / tuning_of(which).least_chunk, 1,
                                                            traits().compute_units * tuning_of(which).chunks_per_core);
         const std::size_t block = std::bit_floor(std::max<std::size_t>(1, block_bytes / element_size));
-        const std::size_t chunk_size = std::max<std::size_t>(1, divide_up(divide_up(size_, wanted), block)) * block;
+        const std::size_t unit = std::min(block, tuning_of(which).least_chunk);
+        const std::size_t chunk_size = std::max<std::size_t>(1, divide_up(divide_up(size_, wanted), unit)) * unit;
         append(chunk_text).constant("block", block).argument("chunk_size", std::uint64_t{chunk_size});
         return std::max<std::size_t>(1, divide_up(size_, chunk_size));
     }

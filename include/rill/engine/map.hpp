@@ -44,7 +44,8 @@ KERNEL map($parameters) {
 }
 )";
 
-inline void launch_map(engine_kernel& kernel, const device_type* item, optional_queue queue) {
+inline void launch_map(engine_kernel& kernel, const device_type* item, optional_queue queue,
+                       engine which = engine::map) {
     if (kernel.size() == 0) return;
     kernel.aim(queue);
     const auto& accesses = kernel.recorded().accesses;
@@ -54,14 +55,13 @@ inline void launch_map(engine_kernel& kernel, const device_type* item, optional_
         const bool is_ragged = std::any_of(accesses.begin(), accesses.end(), [](const access& each) {
             return each.use != access::uses::unchecked && !each.wide();
         });
-        const std::size_t tiles =
-            kernel.use_tiles(engine::map, {.held_per_element = item->size,
-                                           .layout = is_ragged ? tile_layout::singles : tile_layout::runs});
+        const std::size_t tiles = kernel.use_tiles(
+            which, {.held_per_element = item->size, .layout = is_ragged ? tile_layout::singles : tile_layout::runs});
         kernel.append(map_tile_text);
         return kernel.launch_groups("map", tiles);
     }
 
-    const std::size_t chunks = kernel.use_chunks(engine::map, item->size);
+    const std::size_t chunks = kernel.use_chunks(which, item->size);
     const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size(), false);
     const bool writes_words = std::any_of(accesses.begin(), accesses.end(), [](const access& each) {
         return each.use == access::uses::write && each.wide();
@@ -97,9 +97,17 @@ void run_map(const In& in, const Out& out, optional_queue queue) {
 }
 
 /// Runs a kernel whose `$in` does all the work.
-inline void launch_for_effects(engine_kernel& kernel, optional_queue queue) {
+inline void launch_for_effects(engine_kernel& kernel, optional_queue queue, engine which = engine::map) {
     kernel.traced_output<bool>("out", discard_view{}).type<bool>("item");
-    launch_map(kernel, type_of<bool>(), queue);
+    launch_map(kernel, type_of<bool>(), queue, which);
+}
+
+/// Runs `task(i)` for each `i` below `count`. A task is long enough to be a work-item's whole share, and may write.
+template <class Task>
+void run_tasks(std::size_t count, const Task& task, optional_queue queue) {
+    engine_kernel kernel(count);
+    kernel.traced_input<bool>("in", {}, [&](const position& at) { return task(at.i), traced<bool>(); });
+    launch_for_effects(kernel, queue, engine::task);
 }
 
 /// Reads `in` and writes `out` only at the positions where `mask` holds.

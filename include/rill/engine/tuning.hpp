@@ -9,6 +9,7 @@ namespace rill::detail {
 
 enum class engine : std::uint8_t {
     map,
+    task,
     reduce,
     fold,
     scan,
@@ -50,9 +51,10 @@ struct engine_tuning {
 
 /// By `engine`. It can be changed between calls, which is how shapes are swept.
 // clang-format off
-inline std::array<engine_tuning, 18> tuning_table{{
+inline std::array<engine_tuning, 19> tuning_table{{
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
+    {{{{128,   1,  1,  0},    {128,   1,  1, 0},   {32,  1, 1, 0}}},   1,           64},  // task
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // reduce
     {{{{256,  64, 16,  0},    {256,  32,  8, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // fold
     {{{{128, 256, 64,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // scan

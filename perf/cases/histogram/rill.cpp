@@ -2,8 +2,6 @@
 #include "backend/rill.hpp"
 #include "cases.hpp"
 
-#include <rill/algorithm/histogram.hpp>
-
 namespace perf {
 namespace {
 

@@ -2,11 +2,6 @@
 #include "backend/rill.hpp"
 #include "cases.hpp"
 
-#include <rill/algorithm/shuffle.hpp>
-#include <rill/random/counter_engine.hpp>
-#include <rill/random/mt19937.hpp>
-#include <rill/random/normal.hpp>
-
 namespace perf {
 namespace {
 
