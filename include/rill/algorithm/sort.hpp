@@ -7,7 +7,7 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/map.hpp>
-#include <rill/algorithm/reduce.hpp>
+#include <rill/algorithm/offsets.hpp>
 #include <rill/engine/merge.hpp>
 #include <rill/engine/radix_sort.hpp>
 
@@ -76,12 +76,7 @@ struct segmented_sort_function {
         const auto ends = view_of(offsets);
         if (ends.size() < 2) return;
         const target where = target_of(data, queue);
-        const auto [first, last, shortest, longest] = survey(ends, where.queue());
-        if (shortest < 0)
-            refuse("the offsets of segmented_sort must ascend, and one is ", -shortest, " below the one before it");
-        if (first < 0 || std::cmp_greater(last, data.size()))
-            refuse("the offsets of segmented_sort run from ", first, " to ", last, ", but the range has ", data.size(),
-                   " elements");
+        const auto [first, last, longest] = survey_offsets(ends, data.size(), "segmented_sort", where.queue());
         if (longest < 2) return;
 
         const auto origin = static_cast<std::size_t>(first);
@@ -92,33 +87,20 @@ struct segmented_sort_function {
         run_merge_sort(covered, sort_order_of<value_t<R>>(compare),
                        segments<view_t<decltype(from_origin)>>{from_origin, static_cast<std::size_t>(longest)}, queue);
     }
-
-private:
-    /// The lowest and the highest offset, and the lengths of the shortest and the longest segment.
-    static auto survey(const auto& offsets, optional_queue queue) {
-        using limits = std::numeric_limits<std::int64_t>;
-        const auto facts = [](const auto& ends) {
-            const auto begin = cast<std::int64_t>(std::get<0>(ends)), end = cast<std::int64_t>(std::get<1>(ends));
-            return std::tuple(rill::min(begin, end), rill::max(begin, end), end - begin, end - begin);
-        };
-        const auto join = [](const auto& a, const auto& b) {
-            using std::get;
-            return std::tuple(rill::min(get<0>(a), get<0>(b)), rill::max(get<1>(a), get<1>(b)),
-                              rill::min(get<2>(a), get<2>(b)), rill::max(get<3>(a), get<3>(b)));
-        };
-        return rill::reduce(views::zip(offsets, views::drop(offsets, 1)) | views::transform(facts),
-                            std::tuple(limits::max(), limits::min(), limits::max(), limits::min()), join, queue);
-    }
 };
 
 } // namespace detail
 
 /// `sort(range, compare = std::less<>{})`.
 inline constexpr detail::algorithm<detail::comparing<detail::sort_function>> sort;
+
+/// The same as `sort`, which is stable.
 inline constexpr auto stable_sort = sort;
 
 /// `sort_by_key(keys, values, compare = std::less<>{})` sorts the keys, and moves each value with its key.
 inline constexpr detail::algorithm<detail::comparing<detail::sort_by_key_function>> sort_by_key;
+
+/// The same as `sort_by_key`, which is stable.
 inline constexpr auto stable_sort_by_key = sort_by_key;
 
 /// `segmented_sort(range, offsets, compare = std::less<>{})` sorts the elements between each two neighbouring
