@@ -1,4 +1,5 @@
-option(RILL_UNITY_TESTS "Join the test sources into a few translation units" OFF)
+# Much of the time that a source takes goes on what they all instantiate. Two cannot define the same name.
+set(RILL_TEST_BATCH 7 CACHE STRING "How many test sources are joined into one translation unit")
 
 find_package(Boost REQUIRED CONFIG COMPONENTS unit_test_framework)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -13,7 +14,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rill_tests ${sources})
 target_link_libraries(rill_tests PRIVATE rill::rill Boost::unit_test_framework ${CMAKE_DL_LIBS})
 target_compile_definitions(rill_tests PRIVATE BOOST_TEST_DYN_LINK)
-set_target_properties(rill_tests PROPERTIES UNITY_BUILD ${RILL_UNITY_TESTS} UNITY_BUILD_BATCH_SIZE 16)
+set_target_properties(rill_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${RILL_TEST_BATCH})
 
 # The host computes the expected values, and a fused multiply-add would round them differently.
 target_compile_options(rill_tests PRIVATE -ffp-contract=off)
