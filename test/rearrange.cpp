@@ -199,6 +199,24 @@ BOOST_AUTO_TEST_CASE(copy_n_crosses_to_and_from_the_host) {
     BOOST_TEST((rill::fill_n(middle.begin(), -1, 7) == middle.begin()));
 }
 
+BOOST_AUTO_TEST_CASE(a_gather_may_be_changed_in_place) {
+    const auto order = permutation(50'000);
+    const rill::vector indices(order);
+    rill::vector<float> data(uniform<float>(0, 9)(order.size()));
+    const auto gathered = views::gather(data, indices);
+    auto want = rill::to_host(gathered);
+    const auto change = [](auto pick, auto& a) {
+        STANDARD(transform)(ALL(a), a.begin(), rill::_1 - 4);
+        STANDARD(replace)(ALL(a), 3.0F, -3.0F);
+        STANDARD(reverse)(ALL(a));
+        STANDARD(inclusive_scan)(ALL(a), a.begin());
+        STANDARD(partial_sum)(ALL(a), a.begin());
+    };
+    change([](const auto& own, const auto&) { return own; }, gathered);
+    change([](const auto&, const auto& other) { return other; }, want);
+    BOOST_TEST(same(rill::to_host(gathered), want));
+}
+
 BOOST_AUTO_TEST_CASE(indices_that_a_stencil_rules_out_are_not_used) {
     const rill::vector<int> map{1, 1 << 30, 0}, stencil{1, 0, 2}, in{10, 20, 30};
     rill::vector<int> out(3);

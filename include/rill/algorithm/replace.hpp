@@ -10,8 +10,10 @@ namespace detail {
 struct replace_if_function {
     template <writable_device_range R, function_object Predicate, plain_value T = value_t<R>>
     void operator()(R&& range, const Predicate& predicate, const T& value, optional_queue queue = {}) const {
-        const auto all = view_of(range);
-        run_masked_map(make_transform{}(all, predicate), views::repeat(static_cast<value_t<R>>(value)), all, queue);
+        const auto change = [&predicate, replacement = static_cast<value_t<R>>(value)](auto& x) {
+            if (holds(predicate, std::as_const(x))) x = lift(replacement);
+        };
+        run_for_each(view_of(range), change, queue);
     }
 };
 

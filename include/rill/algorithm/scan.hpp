@@ -87,7 +87,7 @@ struct partial_sum_function {
             }
         }
         const auto written = counted(out, size_of(range), "the output");
-        if (written.size() > 0) run_serial_fold(entries, T{}, step, written, discard_view{}, queue);
+        run_serial_scan(entries, T{}, step, written, queue);
         return advanced(out, written.size());
     }
 };

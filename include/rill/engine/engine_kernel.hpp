@@ -50,6 +50,9 @@ public:
 
     std::size_t size() const { return size_; }
     const trace& recorded() const { return recorder_.recorded(); }
+    /// Of the outputs with the inputs, other than element for element.
+    overlap hazard() const { return overlap_of(recorded(), size_, size_, true); }
+
     bool has_effects() const { return recorder_.has_effects(); }
 
     void aim(optional_queue queue) { meta_kernel::aim(target_for(queue)); }

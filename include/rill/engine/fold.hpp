@@ -1,6 +1,7 @@
 // The left fold, for operators whose answer would change if they were regrouped.
 #pragma once
 
+#include <rill/engine/map.hpp>
 #include <rill/engine/reduce.hpp>
 
 namespace rill::detail {
@@ -34,21 +35,33 @@ __kernel void fold($parameters) {
 }
 )";
 
-/// `state = step(state, element)` from left to right, on one work-item. Every state goes to `states`, and the last to
-/// `out`.
-template <class State, view In, class Step, view States, class Out>
-auto run_serial_fold(const In& in, const State& init, const Step& step, const States& states, const Out& out,
-                     optional_queue queue) {
+/// Fills the holes for `state = step(state, element)` from left to right, in which every state goes to `states`.
+template <class State, view In, class Step, view States>
+void describe_serial_fold(engine_kernel& kernel, const In& in, const State& init, const Step& step,
+                          const States& states) {
     using item = value_t<In>;
-    engine_kernel kernel(in.size());
     kernel.input("in", in).argument("init", init).template type<State>("state").template type<item>("item");
     kernel.traced_function<State, State, item>("step", {}, step);
     kernel.traced_output<State>("states", states);
-    require_in_place_or_apart(kernel.recorded(), in.size());
-    return deliver(kernel, out, init, queue, [&] {
-        if (!kernel.is_on(schedule::cpu)) kernel.use_tiles(engine::fold, {sizeof(item), 2 * sizeof(item)});
-        kernel.append(kernel.is_on(schedule::cpu) ? fold_chunk_text : fold_tile_text);
-        kernel.launch_groups("fold", 1);
+}
+
+inline void launch_serial_fold(engine_kernel& kernel, std::size_t item_size) {
+    if (!kernel.is_on(schedule::cpu)) kernel.use_tiles(engine::fold, {item_size, 2 * item_size});
+    kernel.append(kernel.is_on(schedule::cpu) ? fold_chunk_text : fold_tile_text);
+    kernel.launch_groups("fold", 1);
+}
+
+/// Writes every state of that fold to `out`, which is as long as `in`.
+template <class State, view In, class Step, view Out>
+void run_serial_scan(const In& in, const State& init, const Step& step, const Out& out, optional_queue queue) {
+    if (in.size() == 0) return;
+    write_in_place_or_apart(out, queue, [&](const auto& to) {
+        engine_kernel kernel(in.size());
+        describe_serial_fold(kernel, in, init, step, to);
+        const overlap hazard = kernel.hazard();
+        if (hazard == overlap::none)
+            deliver(kernel, discard_view{}, init, queue, [&] { launch_serial_fold(kernel, sizeof(value_t<In>)); });
+        return hazard;
     });
 }
 
@@ -61,7 +74,9 @@ State run_fold(const In& in, const State& init, const Step& step, optional_queue
         const fold_kind kind = kind_of_fold<State, value_t<In>>(step);
         if (kind != fold_kind::unknown) return run_known_fold(kind, in, init, traced_step, to_caller{}, queue);
     }
-    return run_serial_fold(in, init, traced_step, discard_view{}, to_caller{}, queue);
+    engine_kernel kernel(in.size());
+    describe_serial_fold(kernel, in, init, traced_step, discard_view{});
+    return deliver(kernel, to_caller{}, init, queue, [&] { launch_serial_fold(kernel, sizeof(value_t<In>)); });
 }
 
 } // namespace rill::detail

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rill/engine/engine_kernel.hpp>
-#include <rill/range/outputs.hpp>
+#include <rill/engine/operands.hpp>
 #include <rill/range/slice.hpp>
 
 namespace rill::detail {
@@ -76,24 +76,40 @@ inline void launch_map(engine_kernel& kernel, const device_type* item, optional_
     kernel.launch_groups("map", chunks);
 }
 
-/// Writes each element of `in` to `out`, which is as long. False, with nothing done, if one would be written before it
-/// is read.
+/// Writes each element of `in` to `out`, which is as long, unless there is a hazard.
 template <view In, view Out>
-bool try_map(const In& in, const Out& out, optional_queue queue) {
+overlap try_map(const In& in, const Out& out, optional_queue queue) {
     using item = value_t<Out>;
     if constexpr (!std::same_as<item, anything>) {
         engine_kernel kernel(out.size());
         kernel.traced_input<item>("in", {}, [&](const position& at) { return in.read(at); });
         kernel.output("out", out).template type<item>("item");
-        if (overlaps(kernel.recorded(), out.size(), out.size(), true)) return false;
+        if (const overlap hazard = kernel.hazard(); hazard != overlap::none) return hazard;
         launch_map(kernel, type_of<item>(), queue);
     }
-    return true;
+    return overlap::none;
+}
+
+/// `attempt(view)` fills a view, or gives the hazard that keeps it from that. An output that may be the very elements
+/// of an input, as a gather may, is filled by way of scratch memory.
+template <view Out, class Attempt>
+void write_in_place_or_apart(const Out& out, optional_queue queue, const Attempt& attempt) {
+    const overlap hazard = attempt(out);
+    if constexpr (!contiguous_device_range<Out> && !std::same_as<value_t<Out>, anything>) {
+        if (hazard == overlap::possible) {
+            trace written;
+            add_accesses(out, access::uses::write, written);
+            const target where(queue, written.first_memory());
+            const auto staged = scratch_view<value_t<Out>>(where, out.size());
+            if (attempt(staged) == overlap::none && try_map(staged, out, queue) == overlap::none) return;
+        }
+    }
+    if (hazard != overlap::none) refuse_overlap();
 }
 
 template <view In, view Out>
 void run_map(const In& in, const Out& out, optional_queue queue) {
-    if (!try_map(in, out, queue)) refuse_overlap();
+    write_in_place_or_apart(out, queue, [&](const auto& to) { return try_map(in, to, queue); });
 }
 
 /// Runs a kernel whose `$in` does all the work.
@@ -119,7 +135,7 @@ void run_masked_map(const Mask& mask, const In& in, const Out& out, optional_que
         if_then(mask.read(at), [&] { write_converted(out, unfetched, in.read(unfetched)); });
         return traced<bool>();
     });
-    require_in_place_or_apart(kernel.recorded(), kernel.size());
+    if (kernel.hazard() != overlap::none) refuse_overlap();
     launch_for_effects(kernel, queue);
 }
 

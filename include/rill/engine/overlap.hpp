@@ -18,9 +18,13 @@ inline std::pair<std::int64_t, std::int64_t> footprint(const access& used, std::
             first_byte(used) + (std::max<std::int64_t>(reach, 0) + 1) * size};
 }
 
+/// Of an access without a pattern, such as a gather's, only the bounds are known.
+enum class overlap : std::uint8_t { none, possible, certain };
+
 /// With `in_place`, an output may be the very elements of an input, since element `i` is read before it is written.
-inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
-    if (reads == 0 || writes == 0) return false;
+inline overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
+    overlap found = overlap::none;
+    if (reads == 0 || writes == 0) return found;
     for (const access& out : traced.accesses) {
         for (const access& in : traced.accesses) {
             if (out.use != access::uses::write || in.use != access::uses::read) continue;
@@ -32,18 +36,19 @@ inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes,
             }
             const auto [read_from, read_to] = footprint(in, reads);
             const auto [written_from, written_to] = footprint(out, writes);
-            if (read_from < written_to && written_from < read_to) return true;
+            if (read_from < written_to && written_from < read_to)
+                found = std::max(found, in.step != 0 && out.step != 0 ? overlap::certain : overlap::possible);
         }
     }
-    return false;
+    return found;
+}
+
+inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
+    return overlap_of(traced, reads, writes, in_place) != overlap::none;
 }
 
 [[noreturn]] inline void refuse_overlap() {
     refuse("the output overlaps the input. It must be the same elements in the same order, or other ones");
-}
-
-inline void require_in_place_or_apart(const trace& traced, std::size_t count) {
-    if (overlaps(traced, count, count, true)) refuse_overlap();
 }
 
 /// How many of `room` outputs can be written before they reach what is being read.

@@ -11,67 +11,6 @@ template <class T>
 concept storable = std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T> &&
                    std::same_as<T, std::remove_cv_t<T>>;
 
-/// Where a call on `range` runs.
-template <view V>
-target target_of(const V& range, optional_queue queue) {
-    if constexpr (contiguous_device_range<V>) {
-        return {queue, range.window().memory.get()};
-    } else {
-        recorder probe;
-        probe.block(nullptr, {}, [&] { return for_each_output(range, {}, [](const auto&) {}), no_node; });
-        return {queue, probe.recorded().first_memory()};
-    }
-}
-
-/// Adds what walking through `range` touches. The elements of a buffer need no tracing, so their type may be any.
-template <view V>
-void add_accesses(const V& range, access::uses use, trace& all) {
-    if constexpr (contiguous_device_range<V>) {
-        const auto& window = range.window();
-        constexpr auto size = static_cast<std::int64_t>(sizeof(value_t<V>));
-        all.accesses.push_back({window.memory, type_of<std::byte>(), static_cast<std::int64_t>(window.offset) * size, 0,
-                                static_cast<std::int64_t>(window.size) * size, use});
-    } else if constexpr (!std::same_as<value_t<V>, anything>) {
-        recorder probe;
-        probe.block(nullptr, {}, [&] {
-            const position at{{}, position::walks::in_order};
-            if (use == access::uses::read) range.read(at);
-            else if constexpr (V::writable) range.write(at, traced_t<value_t<V>>{});
-            return no_node;
-        });
-        for (const access& each : probe.recorded().accesses)
-            if (each.use == use) all.accesses.push_back(each);
-    }
-}
-
-/// Where a call on all of these runs: with the first that has memory.
-template <view... V>
-target target_among(optional_queue queue, const V&... ranges) {
-    trace all;
-    (add_accesses(ranges, access::uses::read, all), ...);
-    return {queue, all.first_memory()};
-}
-
-/// Whether writing `out` may change `in`.
-template <view In, view Out>
-bool share_memory(const In& in, const Out& out) {
-    trace both;
-    add_accesses(in, access::uses::read, both);
-    add_accesses(out, access::uses::write, both);
-    return overlaps(both, in.size(), out.size(), false);
-}
-
-/// Refuses an output that shares memory with an input of another length.
-template <view In, view Out>
-void require_apart(const In& in, const Out& out, const char* complaint = "the output overlaps an input") {
-    if (share_memory(in, out)) refuse(complaint);
-}
-
-template <class T>
-buffer_view<T> scratch_view(const target& where, std::size_t size) {
-    return buffer_view<T>(memory_window<T>{where.scratch(size, sizeof(T)), 0, size});
-}
-
 /// Blocks until the elements of `from` are in `to`.
 template <view V>
 void download(const V& from, void* to, optional_queue queue) {
@@ -129,7 +68,7 @@ void copy_elements(const From& from, const To& to, optional_queue queue) {
         };
         copy_bytes(bytes(from.window()), bytes(to.window()), queue);
     } else if constexpr (!std::same_as<value_t<To>, anything>) {
-        if (try_map(from, to, queue)) return;
+        if (try_map(from, to, queue) == overlap::none) return;
         const target where = target_of(to, queue);
         const auto staged = scratch_view<value_t<To>>(where, to.size());
         run_map(from, staged, where.queue());
