@@ -28,13 +28,17 @@ target_compile_options(rill_tests PRIVATE
 # main.cpp must be the first to include Boost.Test.
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Asking PoCL for a binary makes it compile each kernel twice, and it has a disk cache of its own.
 foreach(schedule cpu gpu gpu-portable)
     rill_add_test(device.${schedule} rill_tests --run_test=device)
-    set_property(TEST device.${schedule} PROPERTY ENVIRONMENT RILL_SCHEDULE=${schedule} RILL_CACHE_DIR=)
-    set_property(TEST device.${schedule} PROPERTY TIMEOUT 1200)
+    set_property(TEST device.${schedule} PROPERTY ENVIRONMENT RILL_SCHEDULE=${schedule})
 endforeach()
 rill_add_test(host rill_tests --run_test=host)
+set_property(TEST host PROPERTY ENVIRONMENT "")
+
+# Asking PoCL for a binary makes it compile each kernel twice, and it has a disk cache of its own.
+set(suites device.cpu device.gpu device.gpu-portable host)
+set_property(TEST ${suites} APPEND PROPERTY ENVIRONMENT RILL_CACHE_DIR=)
+set_tests_properties(${suites} PROPERTIES TIMEOUT 1200 COST 300)
 
 # A test case outside both suites would never run.
 rill_add_test(no_stray_cases rill_tests --run_test=!host --run_test=!device)
