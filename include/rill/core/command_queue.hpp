@@ -36,6 +36,12 @@ public:
         return detail::info<T>("clGetCommandQueueInfo", clGetCommandQueueInfo, get(), name);
     }
 
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
+    }
+
     /// @name What it was made with
     /// @{
     device get_device() const { return device(get_info<cl_device_id>(CL_QUEUE_DEVICE)); }

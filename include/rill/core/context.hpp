@@ -24,6 +24,12 @@ public:
         return detail::info<T>("clGetContextInfo", clGetContextInfo, get(), name);
     }
 
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
+    }
+
     /// The devices that it was made for.
     std::vector<device> get_devices() const {
         const auto ids = get_info<std::vector<cl_device_id>>(CL_CONTEXT_DEVICES);

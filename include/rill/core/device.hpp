@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cstdlib>
 
 namespace rill {
@@ -41,6 +42,14 @@ inline bool is_at_least(const std::string& version, long major, long minor) {
     return has_major != major ? has_major > major : *dot == '.' && std::strtol(dot + 1, nullptr, 10) >= minor;
 }
 
+/// `Duration` is any type with the shape of a `std::chrono::duration`.
+template <class Duration>
+Duration from_nanoseconds(std::uint64_t count) {
+    using period = std::ratio<Duration::period::num, Duration::period::den>;
+    using standard = std::chrono::duration<typename Duration::rep, period>;
+    return Duration(std::chrono::duration_cast<standard>(std::chrono::nanoseconds(count)).count());
+}
+
 /// Platforms live as long as the process, so there is no count to keep.
 inline cl_int uncounted(cl_platform_id) { return CL_SUCCESS; }
 
@@ -62,6 +71,12 @@ public:
     template <class T>
     T get_info(cl_device_info name) const {
         return detail::info<T>("clGetDeviceInfo", clGetDeviceInfo, get(), name);
+    }
+
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
     }
 
     /// @name What it is
@@ -115,6 +130,31 @@ public:
                                   static_cast<unsigned>(std::countr_zero(sizeof(T) / (std::integral<T> ? 1 : 4))));
     }
 
+#if CL_TARGET_OPENCL_VERSION >= 210
+    /// @name The host's clock as the device sees it, alone or after the device's own: in nanoseconds, or as durations
+    /// @{
+    std::uint64_t get_host_timer() const {
+        cl_ulong host = 0;
+        detail::check(clGetHostTimer(get(), &host), "clGetHostTimer");
+        return host;
+    }
+    std::pair<std::uint64_t, std::uint64_t> get_device_and_host_timer() const {
+        cl_ulong own = 0, host = 0;
+        detail::check(clGetDeviceAndHostTimer(get(), &own, &host), "clGetDeviceAndHostTimer");
+        return {own, host};
+    }
+    template <class Duration>
+    Duration get_host_timer() const {
+        return detail::from_nanoseconds<Duration>(get_host_timer());
+    }
+    template <class Duration>
+    std::pair<Duration, Duration> get_device_and_host_timer() const {
+        const auto [own, host] = get_device_and_host_timer();
+        return {detail::from_nanoseconds<Duration>(own), detail::from_nanoseconds<Duration>(host)};
+    }
+    /// @}
+#endif
+
     /// The sub-devices that `properties`, a list that ends in zero, describes.
     std::vector<device> partition(const cl_device_partition_property* properties) const {
         cl_uint count = 0;
@@ -161,6 +201,12 @@ public:
     template <class T>
     T get_info(cl_platform_info name) const {
         return detail::info<T>("clGetPlatformInfo", clGetPlatformInfo, get(), name);
+    }
+
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
     }
 
     /// @name What it is

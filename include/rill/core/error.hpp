@@ -27,6 +27,9 @@ class opencl_error : public error {
 public:
     opencl_error(cl_int code, const std::string& message) : error(message), code_(code) {}
 
+    /// The message is the name of the status.
+    explicit opencl_error(cl_int code) : opencl_error(code, to_string(code)) {}
+
     /// The status that the call gave.
     cl_int error_code() const noexcept { return code_; }
 

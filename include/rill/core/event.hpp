@@ -36,6 +36,12 @@ public:
         return detail::info<T>("clGetEventInfo", clGetEventInfo, get(), name);
     }
 
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
+    }
+
     /// One of the moments of a finished command, in nanoseconds. Its queue must have profiling on.
     template <class T>
     T get_profiling_info(cl_profiling_info name) const {
@@ -65,7 +71,7 @@ public:
     Duration duration(cl_profiling_info start = profiling_command_start,
                       cl_profiling_info end = profiling_command_end) const {
         const auto elapsed = get_profiling_info<std::uint64_t>(end) - get_profiling_info<std::uint64_t>(start);
-        return std::chrono::duration_cast<Duration>(std::chrono::nanoseconds(elapsed));
+        return detail::from_nanoseconds<Duration>(elapsed);
     }
 
     /// Has the driver call `function(handle, status, data)` once, on any thread, when the command has reached the

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/core/error.hpp>
+#include <rill/core/info_types.hpp>
 
 #include <concepts>
 #include <cstddef>

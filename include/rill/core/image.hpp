@@ -73,6 +73,12 @@ public:
         return get_image_info<T>(name);
     }
 
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
+    }
+
     /// In pixels.
     extents<N> size() const {
         if constexpr (N == 1) return {width()};

@@ -99,6 +99,12 @@ public:
         return detail::info<T>("clGetSamplerInfo", clGetSamplerInfo, get(), name);
     }
 
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
+    }
+
     /// The context that it was made in.
     context get_context() const { return context(get_info<cl_context>(CL_SAMPLER_CONTEXT)); }
 };

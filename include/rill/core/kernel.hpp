@@ -43,6 +43,12 @@ public:
         return detail::info<T>("clGetKernelInfo", clGetKernelInfo, get(), name);
     }
 
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
+    }
+
     /// The answer of `clGetKernelArgInfo`. The program must have been built with `-cl-kernel-arg-info`.
     template <class T>
     T get_arg_info(std::size_t index, cl_kernel_arg_info name) const {

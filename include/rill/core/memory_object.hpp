@@ -31,6 +31,12 @@ public:
         return detail::info<T>("clGetMemObjectInfo", clGetMemObjectInfo, get(), name);
     }
 
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
+    }
+
     /// The same, under a name that images do not reuse.
     template <class T>
     T get_memory_info(cl_mem_info name) const {

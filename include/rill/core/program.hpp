@@ -112,6 +112,12 @@ public:
         return detail::info<T>("clGetProgramInfo", clGetProgramInfo, get(), name);
     }
 
+    /// The same, in the type that OpenCL gives for `Name`.
+    template <unsigned Name>
+    detail::info_t<Name> get_info() const {
+        return get_info<detail::info_t<Name>>(Name);
+    }
+
     /// The answer of `clGetProgramBuildInfo`.
     template <class T>
     T get_build_info(cl_program_build_info name, const device& target) const {
