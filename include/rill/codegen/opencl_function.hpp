@@ -19,6 +19,10 @@ struct opencl_function {
     const void* translation_unit;
     const device_type* result = nullptr;
     std::vector<const device_type*> parameter_types = {};
+
+    /// If there are any, the function is whole definitions that go into the source as they are, each once, and then
+    /// `body`. That defines `$`, the function or a macro, and may name the types `$_result`, `$_0`, `$_1` and so on.
+    std::vector<std::string> verbatim = {};
 };
 
 /// All the functions that have been defined so far, in order, so that a body can call the others by name.

@@ -3,6 +3,7 @@
 
 #include <rill/runtime/context_state.hpp>
 
+#include <atomic>
 #include <cctype>
 
 namespace rill {
@@ -30,6 +31,32 @@ inline std::string lowercase(std::string text) {
     if (wanted.empty()) return all.front();
     throw no_device_found(concat("rill: no OpenCL device matches '", wanted, "'. The devices are:", listing));
 }
+
+/// The state of the default context. It is never destroyed, since static destructors may still call Rill.
+class process_default {
+public:
+    /// Picks the default device in the place of `RILL_DEVICE`, if it is set.
+    static inline std::atomic<device (*)()> chooser = nullptr;
+
+    /// Null until `state` has been called.
+    static context_state* existing() {
+        const auto* held = held_.load();
+        return held ? held->get() : nullptr;
+    }
+
+    /// The state that the first caller's `make` gave.
+    template <class Make>
+    static context_state& state(const Make& make) {
+        if (context_state* known = existing()) return *known;
+        const std::lock_guard lock(mutex_);
+        if (!existing()) held_ = new std::shared_ptr<context_state>(make());
+        return *existing();
+    }
+
+private:
+    static inline std::mutex mutex_;
+    static inline std::atomic<const std::shared_ptr<context_state>*> held_ = nullptr;
+};
 
 } // namespace detail
 
@@ -88,9 +115,11 @@ public:
 
 private:
     static detail::context_state& default_state() {
-        static const auto& state = *new std::shared_ptr( // never destroyed, since static destructors may call Rill
-            detail::context_state::of(context(find_device(detail::environment("RILL_DEVICE")))));
-        return *state;
+        return detail::process_default::state([] {
+            const auto choose = detail::process_default::chooser.load();
+            return detail::context_state::of(
+                context(choose ? choose() : find_device(detail::environment("RILL_DEVICE"))));
+        });
     }
 };
 

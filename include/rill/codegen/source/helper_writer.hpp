@@ -16,6 +16,7 @@ public:
     [[gnu::cold]] std::string hand_written(const opencl_function& function) {
         for (const auto& [known, name] : names_)
             if (known == &function) return name;
+        if (!function.verbatim.empty()) return copied_in(function);
 
         std::string parameters;
         std::vector<const device_type*> named;
@@ -73,6 +74,17 @@ public:
 private:
     void define_once(const std::string& text) {
         if (definitions_.find(text) == std::string::npos) definitions_ += text;
+    }
+
+    std::string copied_in(const opencl_function& function) {
+        std::string name = concat("rill_", function.name, '_', names_.size());
+        for (const std::string& each : function.verbatim) define_once(each);
+        definitions_ += concat("typedef ", types_.value(function.result), ' ', name, "_result;\n");
+        for (std::size_t i = 0; i < function.parameter_types.size(); ++i)
+            definitions_ += concat("typedef ", types_.value(function.parameter_types[i]), ' ', name, '_', i, ";\n");
+        for (const char letter : function.body) definitions_ += letter == '$' ? name : std::string(1, letter);
+        names_.emplace_back(&function, name);
+        return name;
     }
 
     /// Calls `visit(word, is_member)` for each word of `text`, and `visit(character, false)` for all else.
