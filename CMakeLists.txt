@@ -16,6 +16,16 @@ target_include_directories(rill INTERFACE
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(rill INTERFACE OpenCL::OpenCL Threads::Threads Boost::headers)
 
+# The drop-in's paths lie in a folder of their own, so that only the programs that link it lose the real Boost.Compute.
+include(cmake/boost-compute-headers.cmake)
+add_library(rill_boost_compute INTERFACE)
+add_library(rill::boost_compute ALIAS rill_boost_compute)
+set_target_properties(rill_boost_compute PROPERTIES EXPORT_NAME boost_compute)
+target_include_directories(rill_boost_compute INTERFACE
+    $<BUILD_INTERFACE:${rill_forwarding_dir}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/rill-boost-compute>)
+target_link_libraries(rill_boost_compute INTERFACE rill)
+
 include(cmake/install.cmake)
 
 # A project that embeds Rill gets the library alone, whatever its own BUILD_TESTING says.

@@ -44,6 +44,7 @@ set_tests_properties(${suites} PROPERTIES TIMEOUT 1200 COST 300)
 rill_add_test(no_stray_cases rill_tests --run_test=!host --run_test=!device)
 set_property(TEST no_stray_cases PROPERTY PASS_REGULAR_EXPRESSION "no test cases matching filter")
 
+add_subdirectory(compat)
 add_subdirectory(compile_fail)
 add_subdirectory(doc)
 add_subdirectory(example)

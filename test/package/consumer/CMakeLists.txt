@@ -19,3 +19,6 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE rill::rill)
+
+add_executable(ported ported.cpp)
+target_link_libraries(ported PRIVATE rill::boost_compute)

@@ -1,0 +1,85 @@
+// Copies and fills.
+#pragma once
+
+#include <rill/compat/algorithm/forwarding.hpp>
+
+#include <rill/algorithm/copy.hpp>
+#include <rill/algorithm/copy_async.hpp>
+#include <rill/algorithm/map.hpp>
+
+namespace boost::compute {
+
+/// Either side, or both, may be on the host, and elements convert. It starts once the events of `after` are complete.
+template <class I, class Out>
+Out copy(I first, I last, Out out, detail::optional_queue queue = {}, const wait_list& after = {}) {
+    if (!after.empty() && queue.get()) (*rill::detail::borrowed_queue(queue.get())).enqueue_barrier(after);
+    else after.wait();
+
+    if constexpr (!detail::device_iterator<I> && !detail::device_iterator<Out>) {
+        after.wait();
+        return std::copy(first, last, out);
+    } else if constexpr (std::same_as<Out, discard_iterator>) {
+        return out + std::distance(first, last);
+    } else {
+        return detail::call(rill::copy, first, last, out, queue);
+    }
+}
+
+/// `copy` of `count` elements.
+template <class I, std::integral Count, class Out>
+Out copy_n(I first, Count count, Out out, detail::optional_queue queue = {}, const wait_list& after = {}) {
+    return compute::copy(first, detail::after(first, count), out, queue, after);
+}
+
+/// `copy` that the host does not wait for. The host's memory must be contiguous, and left alone until it is done.
+template <class I, class Out>
+future<Out> copy_async(I first, I last, Out out, detail::optional_queue queue = {}, const wait_list& after = {}) {
+    const auto start = [&](const auto& from) { return rill::copy_async(from, detail::native(out), after, queue); };
+    const Out end = detail::after(out, detail::iterator_range_size(first, last));
+    if constexpr (detail::device_iterator<I>) return {end, start(detail::range_of(first, last)).get_event()};
+    else return {end, start(std::span(first, last)).get_event()};
+}
+
+/// Sets every element to `value`.
+template <detail::device_iterator I, class T>
+void fill(I first, I last, const T& value, detail::optional_queue queue = {}) {
+    if constexpr (!std::same_as<I, discard_iterator>) {
+        using element = std::iter_value_t<I>;
+        const auto range = detail::range_of(first, last);
+        const auto converted = static_cast<element>(value);
+        if constexpr (rill::contiguous_device_range<decltype(range)> && !is_vector_type<element>::value)
+            rill::detail::replicate(converted, range, queue); // which takes types that the device does not know
+        else rill::fill(range, converted, queue);
+    }
+}
+
+/// `fill` of `count` elements.
+template <detail::device_iterator I, std::integral Count, class T>
+void fill_n(I first, Count count, const T& value, detail::optional_queue queue = {}) {
+    compute::fill(first, detail::after(first, count), value, queue);
+}
+
+/// `fill`, and a future of its end. Where the driver can do the filling, the event is that of its command.
+template <detail::device_iterator I, class T>
+future<void> fill_async(I first, I last, const T& value, detail::optional_queue queue = {}) {
+    using element = std::iter_value_t<I>;
+    const auto range = detail::range_of(first, last);
+    const auto where = rill::detail::target_of(range, queue);
+    return future<void>(rill::detail::started_after({}, where, [&] {
+        rill::event done;
+        if constexpr (rill::contiguous_device_range<decltype(range)> && is_fundamental<element>::value) {
+            const auto pattern = static_cast<element>(value);
+            const auto& [memory, offset, size] = range.window();
+            const size_t start = offset * sizeof pattern, bytes = size * sizeof pattern;
+            if (size > 0)
+                where.submit(std::array{memory.get()}, [&, &to = memory->memory] {
+                    done = where.queue().enqueue_fill_buffer(to, &pattern, sizeof pattern, start, bytes);
+                });
+        } else {
+            compute::fill(first, last, value, where.queue());
+        }
+        return done;
+    }));
+}
+
+} // namespace boost::compute

@@ -1,0 +1,186 @@
+// Queues, and the default one, which the drop-in shares with Rill.
+#pragma once
+
+#include <rill/compat/core/objects.hpp>
+#include <rill/runtime/target.hpp>
+
+namespace boost::compute {
+
+/// Adds the forms of commands that Rill spells in another way.
+class command_queue : public rill::command_queue {
+    using base = rill::command_queue;
+    using origin = rill::detail::box_origin;
+    using region = rill::detail::box_size;
+
+public:
+    using base::base;
+    command_queue() = default;
+    command_queue(base own) : base(std::move(own)) {}
+
+    /// Prints its handle.
+    friend std::ostream& operator<<(std::ostream& stream, const command_queue& shown) { return stream << shown.get(); }
+
+    using base::enqueue_map_buffer;
+    using base::enqueue_map_image;
+    using base::enqueue_native_kernel;
+    using base::enqueue_read_image;
+
+    /// @name Map, wait, and set `done` to the command's event
+    /// @{
+    void* enqueue_map_buffer(const buffer& memory, cl_map_flags flags, size_t offset, size_t size, event& done,
+                             const wait_list& after = {}) const {
+        void* address = enqueue_map_buffer_async(memory, flags, offset, size, done, after);
+        done.wait();
+        return address;
+    }
+    void* enqueue_map_image(const image_object& image, cl_map_flags flags, origin first, region size, size_t& row_pitch,
+                            size_t& slice_pitch, event& done, const wait_list& after = {}) const {
+        void* address = enqueue_map_image_async(image, flags, first, size, row_pitch, slice_pitch, done, after);
+        done.wait();
+        return address;
+    }
+    /// @}
+
+    /// With the pitches before the host's memory.
+    event enqueue_read_image(const image_object& from, const size_t* first, const size_t* size, size_t row_pitch,
+                             size_t slice_pitch, void* to, const wait_list& after = {}) const {
+        return base::enqueue_read_image(from, first, size, to, row_pitch, slice_pitch, after);
+    }
+
+    /// Runs a host function that takes nothing.
+    event enqueue_native_kernel(void(CL_CALLBACK* function)(), const wait_list& after = {}) const {
+        const auto call = [](void* copied) { (*static_cast<decltype(function)*>(copied))(); };
+        return base::enqueue_native_kernel(call, &function, sizeof function, 0, nullptr, nullptr, after);
+    }
+
+#if CL_TARGET_OPENCL_VERSION >= 200
+    /// @name Properties of queues that live on the device
+    /// @{
+    static constexpr cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE;
+    static constexpr cl_command_queue_properties on_device_default = CL_QUEUE_ON_DEVICE_DEFAULT;
+    /// @}
+
+    /// A new queue for `target`, on the host or on the device.
+    command_queue(const context& owner, const device& target, cl_command_queue_properties properties = 0)
+        : base(properties & on_device ? made_on_device(owner, target, properties) : base(owner, target, properties)) {}
+#endif
+
+#if CL_TARGET_OPENCL_VERSION >= 210
+    /// @name The queue that kernels enqueue to
+    /// @{
+    command_queue get_default_device_queue() const { return command_queue(get_info<CL_QUEUE_DEVICE_DEFAULT>()); }
+    void set_as_default_device_queue() const {
+        rill::detail::check(clSetDefaultDeviceCommandQueue(get_context(), get_device(), get()),
+                            "clSetDefaultDeviceCommandQueue");
+    }
+    /// @}
+
+    using base::enqueue_svm_migrate_memory;
+
+    /// Several allocations at once.
+    event enqueue_svm_migrate_memory(std::vector<const void*> addresses, const std::vector<size_t>& sizes,
+                                     cl_mem_migration_flags flags = 0, const wait_list& after = {}) const {
+        if (sizes.size() != addresses.size())
+            rill::detail::refuse("there are ", sizes.size(), " sizes for ", addresses.size(), " addresses");
+        return enqueue("clEnqueueSVMMigrateMem", clEnqueueSVMMigrateMem, after, static_cast<cl_uint>(sizes.size()),
+                       addresses.data(), sizes.data(), flags);
+    }
+#endif
+
+#if CL_TARGET_OPENCL_VERSION >= 200
+private:
+    static base made_on_device(const context& owner, const device& target, cl_command_queue_properties properties) {
+        const cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, properties, 0};
+        return base(rill::detail::create("clCreateCommandQueueWithProperties", clCreateCommandQueueWithProperties,
+                                         owner.get(), target.get(), +list),
+                    false);
+    }
+#endif
+};
+
+namespace detail {
+
+using rill::detail::optional_queue;
+using rill::detail::refuse;
+
+inline bool is_nvidia_device(const device& target) { return target.vendor().starts_with("NVIDIA"); }
+inline bool is_amd_device(const device& target) { return target.platform().vendor().starts_with("Advanced Micro"); }
+
+/// The first device that passes every `BOOST_COMPUTE_DEFAULT_` filter that is set, else Rill's own choice.
+[[gnu::cold]] inline device device_from_environment() {
+    const auto setting = [](const std::string& name) {
+        return rill::detail::environment(("BOOST_COMPUTE_DEFAULT_" + name).c_str());
+    };
+    const std::string name = setting("DEVICE"), driver = setting("PLATFORM"), vendor = setting("VENDOR");
+    const std::string type = setting("DEVICE_TYPE");
+    const auto has = [](const std::string& text, const std::string& part) {
+        return text.find(part) != std::string::npos;
+    };
+    if (!(name + driver + vendor + type).empty()) {
+        const cl_device_type types = has(type, "GPU")   ? device::gpu
+                                     : has(type, "CPU") ? device::cpu
+                                                        : CL_DEVICE_TYPE_ALL;
+        for (const device& each : rill::system::devices())
+            if (has(each.name(), name) && has(each.platform().name(), driver) && has(each.vendor(), vendor) &&
+                (each.type() & types))
+                return each;
+        if (setting("ENFORCE").starts_with('1')) throw no_device_found();
+    }
+    try {
+        return rill::system::find_device(rill::detail::environment("RILL_DEVICE"));
+    } catch (const rill::no_device_found& cause) {
+        throw no_device_found(cause);
+    }
+}
+
+/// The variables count whichever of the two interfaces is called first.
+inline const bool environment_is_heeded = (rill::detail::process_default::chooser = device_from_environment) != nullptr;
+
+} // namespace detail
+
+/// The defaults are Rill's. All members are thread-safe.
+class system : public rill::system {
+    using process_default = rill::detail::process_default;
+
+public:
+    /// The device of exactly this name.
+    static device find_device(const std::string& name) {
+        for (const device& each : devices())
+            if (each.name() == name) return each;
+        throw no_device_found();
+    }
+
+    /// It makes no context, so a queue for it may still become the default one.
+    static device default_device() {
+        return process_default::existing() ? default_queue().get_device() : detail::device_from_environment();
+    }
+
+    /// The queue of all calls that name none.
+    static command_queue& default_queue() {
+        static auto& queue = *new command_queue(rill::system::default_queue()); // outlives static destructors
+        return queue;
+    }
+
+    /// Makes `own` the default queue, and its context and device the default ones. If there is a default queue
+    /// already, that stays, and `own` is refused unless it is in the default context.
+    static command_queue& default_queue(const rill::command_queue& own) {
+        if (!own) return default_queue();
+        const auto& state = process_default::state([&] {
+            auto adopted = rill::detail::context_state::of(own.get_context());
+            adopted->default_queue() = own;
+            return adopted;
+        });
+        if (state.get_context() != own.get_context()) throw set_default_queue_error();
+        return default_queue();
+    }
+};
+
+namespace detail {
+
+/// The context of `queue`, or the default one.
+inline context context_of(optional_queue queue) {
+    return queue.get() ? (*rill::detail::borrowed_queue(queue.get())).get_context() : system::default_context();
+}
+
+} // namespace detail
+} // namespace boost::compute

@@ -1,0 +1,214 @@
+// Functions, types and kernels in Boost.Compute's style.
+#include "common.hpp"
+
+namespace compat_functions {
+
+struct corner {
+    bc::uchar_ flag;
+    bc::float4_ place; // aligned only as a float is
+};
+
+struct box {
+    char tag;
+    bc::long_ stamp;
+    corner ends[2];
+    bc::short_ level;
+};
+
+struct handle {
+    int low, high;
+};
+
+/// A program's own function object: `x * x`.
+struct square {
+    using result_type = int;
+
+    template <class Operand>
+    struct text {
+        using result_type = int;
+        Operand x;
+
+        friend bc::detail::meta_kernel& operator<<(bc::detail::meta_kernel& k, const text& call) {
+            return k << '(' << call.x << " * " << call.x << ')';
+        }
+    };
+
+    template <class Operand>
+    text<Operand> operator()(const Operand& x) const {
+        return {x};
+    }
+};
+
+/// A program's own iterator: the odd elements of a buffer.
+struct odd_iterator {
+    using value_type = int;
+    using difference_type = std::ptrdiff_t;
+    using reference = int;
+    using pointer = void;
+    using iterator_category = std::random_access_iterator_tag;
+
+    bc::buffer memory;
+    difference_type at;
+
+    struct text {
+        using result_type = int;
+        const odd_iterator& base;
+        std::string index;
+
+        friend bc::detail::meta_kernel& operator<<(bc::detail::meta_kernel& k, const text& element) {
+            return k << k.get_buffer_identifier<int>(element.base.memory) << "[2 * (" << element.base.at << " + "
+                     << element.index << ") + 1]";
+        }
+    };
+
+    text operator[](const auto& index) const { return {*this, bc::detail::meta_kernel::expr_to_string(index)}; }
+    odd_iterator& operator+=(difference_type n) { return at += n, *this; }
+    odd_iterator& operator++() { return *this += 1; }
+    odd_iterator& operator--() { return *this += -1; }
+    difference_type operator-(const odd_iterator& other) const { return at - other.at; }
+};
+
+} // namespace compat_functions
+
+BOOST_COMPUTE_ADAPT_STRUCT(compat_functions::corner, Corner, (flag, place))
+BOOST_COMPUTE_ADAPT_STRUCT(compat_functions::box, Box, (tag, stamp, ends, level))
+BOOST_COMPUTE_TYPE_NAME(compat_functions::handle, int2)
+
+template <>
+struct boost::compute::is_device_iterator<compat_functions::odd_iterator> : boost::true_type {};
+
+template <>
+struct boost::compute::detail::set_kernel_arg<compat_functions::handle> {
+    void operator()(kernel& target, size_t index, const compat_functions::handle& value) const {
+        target.set_arg(index, value.high);
+    }
+};
+
+namespace compat_functions {
+
+using bc::lambda::_1, bc::lambda::_2;
+using support::has, support::ints;
+
+BOOST_AUTO_TEST_SUITE(device)
+
+BOOST_AUTO_TEST_CASE(padded_and_nested_structs_line_up) {
+    std::vector<box> boxes(777);
+    for (int i = 0; box & each : boxes) {
+        each = {char(i % 100), bc::long_{i} << 33, {{1, {0, 0, 0, 0}}, {2, {0, 0, i, 0}}}, bc::short_(-i)};
+        ++i;
+    }
+    bc::vector<box> data(boxes);
+    BOOST_COMPUTE_FUNCTION(box, fold, (box b), {
+        b.stamp += b.tag + b.level + b.ends[1].flag * (long)b.ends[1].place.z;
+        return b;
+    });
+    bc::transform(data.begin(), data.end(), data.begin(), fold);
+    for (box& each : boxes) each.stamp += each.tag + each.level + 2 * bc::long_(each.ends[1].place.z);
+    BOOST_TEST(std::ranges::equal(support::on_host(data), boxes, [](const box& a, const box& b) {
+        return a.stamp == b.stamp && a.level == b.level && a.ends[1].place == b.ends[1].place;
+    }));
+}
+
+BOOST_AUTO_TEST_CASE(closures_see_current_captures) {
+    const ints numbers = support::random_values<int>(5000, 0, 2);
+    const bc::vector<int> data(numbers);
+    bc::vector<float> table{0.5F, 1.0F / 3, 2};
+    float wanted = 0;
+    BOOST_COMPUTE_CLOSURE(bool, matches, (int i), (table, wanted), { return table[i] == wanted; });
+    for (const float value : {1.0F / 3, std::numeric_limits<float>::infinity(), 1e-30F}) {
+        table.assign(1000 + table.size(), 0); // another buffer
+        table[1] = wanted = value;
+        BOOST_TEST(bc::count_if(data.begin(), data.end(), matches) == std::size_t(std::ranges::count(numbers, 1)));
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE(host)
+
+BOOST_AUTO_TEST_CASE(bind_takes_any_number_of_arguments) {
+    BOOST_COMPUTE_FUNCTION(int, digits, (int a, int b, int c, int d, int e),
+                           { return (((a * 10 + b) * 10 + c) * 10 + d) * 10 + e; });
+    bc::vector<int> data{1, 2};
+    bc::transform(data.begin(), data.end(), data.begin(), bc::bind(digits, 9, bc::placeholders::_1, 8, 7, data[1]));
+    BOOST_TEST(has(data, {91872, 92872}));
+}
+
+BOOST_AUTO_TEST_CASE(constants_are_exact_in_every_kind_of_text) {
+    for (const float value : {std::nextafter(1.0F / 3, 1.0F), -std::numeric_limits<float>::infinity()}) {
+        const bc::vector<float> data{1.0F / 3, value, value};
+        const bc::function<bool(float)> is_value = _1 == value;
+        BOOST_TEST(bc::count(data.begin(), data.end(), value) == 2U);
+        BOOST_TEST(bc::count_if(data.begin(), data.end(), is_value) == 2U);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(lambdas_mix_operators_and_built_ins) {
+    bc::vector<int> data{0, -5, 20, 2};
+    bc::transform(data.begin(), data.end(), data.begin(), if_else(_1 != 0 && 10 / _1 != 0, abs(_1) << 1, -max(_1, 3)));
+    BOOST_TEST(has(data, {-3, 10, -20, 4}));
+
+    bc::vector<bc::float2_> points{{1, 2}, {3, 4}};
+    bc::transform(points.begin(), points.end(), points.begin(), _1 * 2.0 + bc::float2_(0.5, 0));
+    BOOST_TEST(bc::accumulate(points.begin(), points.end(), bc::float2_(0)) == bc::float2_(9, 12));
+}
+
+BOOST_AUTO_TEST_CASE(two_functions_of_one_name_meet_in_a_kernel) {
+    BOOST_COMPUTE_FUNCTION(int, shift, (int x), { return x + BY; });
+    bc::function<int(int)> other = shift;
+    shift.define("BY", "1");
+    other.define("BY", "100");
+    const auto first =
+        bc::make_transform_iterator(bc::make_transform_iterator(bc::make_counting_iterator(0), shift), other);
+    BOOST_TEST(int(first[5]) == 106);
+}
+
+BOOST_AUTO_TEST_CASE(programs_bring_their_own_function_objects_iterators_and_types) {
+    bc::vector<int> data{0, 3, 0, 1, 0, 2};
+    const odd_iterator first{data.get_buffer(), 0}, last{data.get_buffer(), 3};
+    BOOST_TEST(bc::transform(first, last, first, square()).at == 3);
+    BOOST_TEST(has(data, {0, 9, 0, 1, 0, 4}));
+
+    const bc::vector<handle> handles{{1, 2}, {3, 4}};
+    bc::transform(handles.begin(), handles.end(), data.begin(), bc::field<int>("y"));
+    BOOST_TEST(has(data, {2, 4, 0, 1, 0, 4}));
+}
+
+BOOST_AUTO_TEST_CASE(meta_kernel_streams_iterators_and_functions) {
+    bc::command_queue& queue = bc::system::default_queue();
+    const bc::vector<int> in{1, 2, 3, 4};
+    bc::vector<int> out(3);
+    bc::detail::scalar<int> total(queue.get_context());
+    total.write(0, queue);
+
+    bc::detail::meta_kernel k("own");
+    const std::size_t bias = k.add_arg<int>("bias");
+    k.add_set_arg<const bc::int_>("gain", 10);
+    const auto i = k.var<bc::uint_>("i");
+    k << k.decl<const bc::uint_>("i") << " = " << k.get_global_id(0) << ";\n"
+      << out.begin()[i] << " = bias + gain * " << bc::plus<int>()((in.begin() + 1)[i], square()(i)) << ";\n"
+      << bc::discard_iterator()[i] << " = atomic_add(" << k.get_buffer_identifier<int>(total.get_buffer()) << ", 2);";
+    k.set_arg(bias, 5);
+    k.exec_1d(queue, 0, bc::detail::iterator_range_size(out.begin(), out.end()));
+    BOOST_TEST(has(out, {25, 45, 85}));
+    BOOST_TEST(total.read(queue) == 6);
+
+    bc::kernel built = k.compile(queue.get_context());
+    built.set_arg(bias, handle{0, 7});
+    queue.enqueue_1d_range_kernel(built, 0, 1, 0);
+    BOOST_TEST(has(out, {27, 45, 85}));
+}
+
+BOOST_AUTO_TEST_CASE(type_definitions_serve_a_programs_own_source) {
+    const std::string source = bc::type_definition<corner>() + bc::type_definition<box>() +
+                               "__kernel void size(__global int* out) { *out = sizeof(Box); }";
+    bc::kernel size = bc::kernel::create_with_source(source, "size", bc::system::default_context());
+    const bc::vector<int> out(1);
+    size.set_args(out);
+    bc::system::default_queue().enqueue_task(size);
+    BOOST_TEST(has(out, {sizeof(box)}));
+    BOOST_CHECK_THROW(bc::program::build_with_source("nonsense", size.get_context()), bc::program_build_failure);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace compat_functions
