@@ -16,6 +16,7 @@ using support::random_values;
 using support::refuses;
 using support::same;
 
+// NOLINTNEXTLINE(readability-container-size-empty): the comparison is what is tested
 static_assert(dim(2, 3, 4).linear() == 24 && dim(2, 3)[1] == 3 && rill::extents<2>() == dim(0, 0));
 static_assert(std::ranges::contiguous_range<rill::mapping<int>> && !std::copyable<rill::mapping<int>>);
 
@@ -66,7 +67,7 @@ BOOST_FIXTURE_TEST_CASE(a_user_event_holds_back_a_command_and_its_callback, on_a
 
     start.set_status(rill::event::complete);
     rill::wait_for_all(start, copied);
-    BOOST_TEST(arrives(std::move(called)));
+    BOOST_TEST(arrives(std::move(called))); // NOLINT(bugprone-use-after-move): the macro loops once
     BOOST_TEST(contents<int>(to)[0] == 7);
     BOOST_TEST(copied.get_command_type() == cl_command_type{CL_COMMAND_COPY_BUFFER});
     const auto moment = [&](cl_profiling_info name) { return copied.get_profiling_info<std::int64_t>(name); };
@@ -88,7 +89,7 @@ BOOST_FIXTURE_TEST_CASE(a_future_is_an_event_with_a_result, on_a_queue) {
     std::promise<void> promise;
     std::future<void> called = promise.get_future();
     const rill::future<int> answer = rill::make_future(42, done).then(fulfilling(promise));
-    const rill::future<void> plain = answer;
+    const rill::future<void> plain = answer; // NOLINT(performance-unnecessary-copy-initialization)
 
     rill::wait_list list{answer, done};
     list.insert(plain);
@@ -99,7 +100,7 @@ BOOST_FIXTURE_TEST_CASE(a_future_is_an_event_with_a_result, on_a_queue) {
 
     done.set_status(rill::event::complete);
     BOOST_TEST((answer.valid() && answer.get() == 42));
-    BOOST_TEST(arrives(std::move(called)));
+    BOOST_TEST(arrives(std::move(called))); // NOLINT(bugprone-use-after-move): the macro loops once
     BOOST_TEST(refuses("no work behind it", [] { rill::future<int>().get(); }));
     BOOST_TEST(refuses("no work behind it", [&] { list.insert(rill::future<void>()); }));
 }
@@ -118,7 +119,7 @@ BOOST_FIXTURE_TEST_CASE(a_buffer_calls_back_when_its_last_copy_goes, on_a_queue)
     first = {};
     BOOST_TEST((called.wait_for(std::chrono::seconds(0)) == std::future_status::timeout));
     second = {};
-    BOOST_TEST(arrives(std::move(called)));
+    BOOST_TEST(arrives(std::move(called))); // NOLINT(bugprone-use-after-move): the macro loops once
 }
 
 BOOST_FIXTURE_TEST_CASE(a_sub_buffer_shares_memory_and_a_clone_does_not, on_a_queue) {

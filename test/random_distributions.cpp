@@ -42,7 +42,8 @@ BOOST_AUTO_TEST_CASE(uniform_integers) {
     const auto dice = drawn(rill::uniform_int_distribution(-3, 96));
     BOOST_TEST(evenly_spread(tally(dice, 100, [](int x) { return x + 3; })));
     std::vector<double> pairs(100 * 100);
-    for (std::size_t i = 0; i < draws; i += 2) ++pairs[static_cast<std::size_t>(100 * (dice[i] + 3) + dice[i + 1] + 3)];
+    for (std::size_t i = 0; i < draws; i += 2)
+        ++pairs[static_cast<std::size_t>(100L * (dice[i] + 3) + dice[i + 1] + 3)];
     BOOST_TEST(evenly_spread(pairs));
     BOOST_TEST(same(drawn(rill::uniform_int_distribution(-5, -5)), std::vector(draws, -5)));
 }

@@ -134,7 +134,7 @@ auto invoke_with_effects(const F& function, const Args&... args) {
 /// A predicate's answer. Anything that `if` accepts will do.
 template <class F, class... Args>
 traced<bool> holds(const F& predicate, const Args&... args) {
-    return traced<bool>(invoke(predicate, args...));
+    return traced<bool>(detail::invoke(predicate, args...));
 }
 
 } // namespace rill::detail

@@ -46,7 +46,7 @@ auto run_contests_counting(const In& in, optional_queue queue, const Rules&... r
     kernel.input("in", in).template type<item>("item").template type<leaders>("sum");
     // The first element can stand for none, since it cannot win a contest that it should lose.
     kernel.traced_argument<leaders>("identity", [&] {
-        const auto first = std::pair(in.read({}), traced<Index>());
+        auto first = std::pair(in.read({}), traced<Index>());
         return each([&](const auto&, auto) { return first; });
     });
     kernel.traced_function<bool, leaders, item>("upsets", {}, [&](const auto& all, const auto& x) {

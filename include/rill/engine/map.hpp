@@ -98,7 +98,7 @@ void write_in_place_or_apart(const Out& out, optional_queue queue, const Attempt
     if constexpr (!contiguous_device_range<Out> && !std::same_as<value_t<Out>, anything>) {
         if (hazard == overlap::possible) {
             trace written;
-            add_accesses(out, access::uses::write, written);
+            add_accesses<access::uses::write>(out, written);
             const target where(queue, written.first_memory());
             const auto staged = scratch_view<value_t<Out>>(where, out.size());
             if (attempt(staged) == overlap::none && try_map(staged, out, queue) == overlap::none) return;

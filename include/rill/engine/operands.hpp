@@ -21,23 +21,23 @@ target target_of(const V& range, optional_queue queue) {
 }
 
 /// Adds what walking through `range` touches. The elements of a buffer need no tracing, so their type may be any.
-template <view V>
-void add_accesses(const V& range, access::uses use, trace& all) {
+template <access::uses Use, view V>
+void add_accesses(const V& range, trace& all) {
     if constexpr (contiguous_device_range<V>) {
         const auto& window = range.window();
         constexpr auto size = static_cast<std::int64_t>(sizeof(value_t<V>));
         all.accesses.push_back({window.memory, type_of<std::byte>(), static_cast<std::int64_t>(window.offset) * size, 0,
-                                static_cast<std::int64_t>(window.size) * size, use});
+                                static_cast<std::int64_t>(window.size) * size, Use});
     } else if constexpr (!std::same_as<value_t<V>, anything>) {
         recorder probe;
         probe.block(nullptr, {}, [&] {
             const position at{{}, position::walks::in_order};
-            if (use == access::uses::read) range.read(at);
+            if constexpr (Use == access::uses::read) range.read(at);
             else if constexpr (V::writable) range.write(at, traced_t<value_t<V>>{});
             return no_node;
         });
         for (const access& each : probe.recorded().accesses)
-            if (each.use == use) all.accesses.push_back(each);
+            if (each.use == Use) all.accesses.push_back(each);
     }
 }
 
@@ -45,7 +45,7 @@ void add_accesses(const V& range, access::uses use, trace& all) {
 template <view... V>
 target target_among(optional_queue queue, const V&... ranges) {
     trace all;
-    (add_accesses(ranges, access::uses::read, all), ...);
+    (add_accesses<access::uses::read>(ranges, all), ...);
     return {queue, all.first_memory()};
 }
 
@@ -53,8 +53,8 @@ target target_among(optional_queue queue, const V&... ranges) {
 template <view In, view Out>
 bool share_memory(const In& in, const Out& out) {
     trace both;
-    add_accesses(in, access::uses::read, both);
-    add_accesses(out, access::uses::write, both);
+    add_accesses<access::uses::read>(in, both);
+    add_accesses<access::uses::write>(out, both);
     return overlaps(both, in.size(), out.size(), false);
 }
 

@@ -223,7 +223,7 @@ void add_orderings(auto& c) {
         c, "inplace_merge", [](auto l, auto& data) { l.inplace_merge(data.begin(), middle_of{}(data), data.end()); });
     enter<L, in_place<words>>(c, "stable_sort", [](auto l, auto& data) { l.stable_sort(PERF_ALL(data)); });
     enter<L, in_place<words>>(c, "partial_sort", [](auto l, auto& data) {
-        const auto end = data.begin() + static_cast<std::ptrdiff_t>(data.size() / 100);
+        auto end = data.begin() + static_cast<std::ptrdiff_t>(data.size() / 100);
         l.partial_sort(data.begin(), end, data.end());
         return end;
     });
