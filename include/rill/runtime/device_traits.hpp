@@ -20,8 +20,10 @@ struct device_traits {
     explicit device_traits(const device& target)
         : name(target.name()), is_gpu((target.type() & device::gpu) != 0 && (target.type() & device::cpu) == 0),
           has_double(target.get_info<std::uint64_t>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
-          has_host_buffers(target.supports_extension("cl_nv_create_buffer")), compute_units(target.compute_units()),
-          max_group_size(target.max_work_group_size()), local_memory(target.local_memory_size()),
+          has_host_buffers(target.supports_extension("cl_nv_create_buffer")),
+          shares_host_memory(target.get_info<bool>(CL_DEVICE_HOST_UNIFIED_MEMORY)),
+          compute_units(target.compute_units()), max_group_size(target.max_work_group_size()),
+          local_memory(target.local_memory_size()),
           cache_size(target.get_info<std::uint64_t>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)),
           max_allocation(target.max_memory_alloc_size()),
           max_parameter_bytes(target.get_info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE)),
@@ -34,6 +36,7 @@ struct device_traits {
     bool is_gpu;
     bool has_double;
     bool has_host_buffers;
+    bool shares_host_memory;
     std::size_t compute_units;
     std::size_t max_group_size;
     std::size_t local_memory;

@@ -12,12 +12,13 @@ enum class scratch_kind : std::uint8_t {
     plain,
     status,  ///< holds only words whose epochs a later launch can tell from its own
     mailbox, ///< lies in the host's memory
+    pinned,  ///< host memory through which large transfers pass
 };
 
 struct scratch_block : storage {
     scratch_kind kind = scratch_kind::plain;
     std::uint32_t epoch = 0;                ///< of a status block: the highest that any word in it may carry
-    std::shared_ptr<void> mapped = nullptr; ///< of a mailbox: where the host sees it
+    std::shared_ptr<void> mapped = nullptr; ///< of a block in the host's memory: where the host sees it
 };
 
 /// A block is lent for as long as a copy of its pointer lives. It is only lent again for the queue that used it,
