@@ -10,6 +10,9 @@ if command -v clang-tidy-16 >/dev/null || grep -qsx 'VERSION_CODENAME=bookworm' 
     llvm=-16
 fi
 
+# Where the drop-in's interop finds its libraries.
+interop_includes='-isystem /usr/include/eigen3 -isystem /usr/include/opencv4'
+
 # Lists the project's files that match the given git pathspecs, whether committed or not.
 files() {
     git ls-files --cached --others --exclude-standard -- "$@"

@@ -13,13 +13,13 @@
 namespace perf {
 namespace {
 
-constexpr std::array backend_names{"rill", "std", "par", "vqsort", "boost", "thrust"};
+constexpr std::array backend_names{"rill", "std", "par", "vqsort", "dropin", "boost", "thrust"};
 
 constexpr const char* usage =
     R"(rill_perf [--sizes=LOG2,...] [--backends=NAME,...] [--seconds=S] [--benchmark_filter=REGEX]
 
   --sizes             element counts as powers of two (default: 12,28 on a GPU, otherwise 12,24)
-  --backends          any of rill, std, par, vqsort, boost, thrust (default: all that can run)
+  --backends          any of rill, std, par, vqsort, dropin, boost, thrust (default: all that can run)
   --seconds           time spent calling each backend for each case (default: 0.1); each is called at least once
   --benchmark_filter  cases, which are named CASE/LOG2 and trace/LAMBDA
 
