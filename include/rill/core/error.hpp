@@ -22,19 +22,39 @@ public:
     using error::error;
 };
 
-/// An OpenCL call failed.
-class opencl_error : public error {
+namespace detail {
+
+/// An error that holds a status. The drop-in for Boost.Compute catches `opencl_error` by this base, and defines the
+/// `Wording`, so the two interfaces share their exceptions and each has its own words for a status.
+template <class Wording = struct boost_wording>
+class status_error : public error {
 public:
-    opencl_error(cl_int code, const std::string& message) : error(message), code_(code) {}
+    status_error(cl_int code, const std::string& message) : error(message), code_(code) {}
+    explicit status_error(cl_int code) : status_error(code, to_string(code)) {}
+
+    cl_int error_code() const noexcept { return code_; }
+    std::string error_string() const { return to_string(code_); }
+    static std::string to_string(cl_int code) { return Wording::of(code); }
+
+private:
+    cl_int code_;
+};
+
+} // namespace detail
+
+/// An OpenCL call failed.
+class opencl_error : public detail::status_error<> {
+public:
+    opencl_error(cl_int code, const std::string& message) : status_error(code, message) {}
 
     /// The message is the name of the status.
     explicit opencl_error(cl_int code) : opencl_error(code, to_string(code)) {}
 
     /// The status that the call gave.
-    cl_int error_code() const noexcept { return code_; }
+    cl_int error_code() const noexcept { return status_error::error_code(); }
 
     /// That status by name.
-    std::string error_string() const { return to_string(code_); }
+    std::string error_string() const { return to_string(error_code()); }
 
     /// The name of a status, such as "CL_OUT_OF_RESOURCES".
     [[gnu::cold]] static std::string to_string(cl_int code) {
@@ -90,7 +110,9 @@ public:
             RILL_DETAIL_STATUS(INVALID_EVENT_WAIT_LIST)
             RILL_DETAIL_STATUS(INVALID_EVENT)
             RILL_DETAIL_STATUS(INVALID_OPERATION)
+            RILL_DETAIL_STATUS(INVALID_GL_OBJECT)
             RILL_DETAIL_STATUS(INVALID_BUFFER_SIZE)
+            RILL_DETAIL_STATUS(INVALID_MIP_LEVEL)
             RILL_DETAIL_STATUS(INVALID_GLOBAL_WORK_SIZE)
             RILL_DETAIL_STATUS(INVALID_PROPERTY)
             RILL_DETAIL_STATUS(INVALID_IMAGE_DESCRIPTOR)
@@ -101,9 +123,6 @@ public:
         }
 #undef RILL_DETAIL_STATUS
     }
-
-private:
-    cl_int code_;
 };
 
 /// A program did not compile. `what()` holds the compiler's log and the source lines that it points to.
