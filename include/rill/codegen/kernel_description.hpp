@@ -5,6 +5,9 @@
 #include <rill/runtime/device_traits.hpp>
 #include <rill/runtime/disk_cache.hpp>
 
+#include <functional>
+#include <span>
+
 namespace rill {
 
 /// OpenCL C with `$holes`. A literal is hashed at compile time, so looking its program up costs nothing.
@@ -54,11 +57,19 @@ struct run_shape {
     bool bypasses_cache = false; ///< whole words are written with `RILL_STORE_UNCACHED(word, address)`
 };
 
+/// Sets a parameter that a kernel declares by itself, before `$parameters`. It is empty while there is no value.
+using own_parameter = std::function<void(kernel&)>;
+
 struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
     run_shape runs;
     bool shares_pointers = false; ///< functions get one pointer for accesses that are alike
+
+    // Only kernels in Boost.Compute's style have these.
+    std::span<const own_parameter> own_parameters;
+    std::span<const shared_storage> own_memory; ///< what those parameters point to
+    std::string_view build_options;             ///< besides the device's
 
     /// Bytes that are equal for two descriptions only if their sources are, up to the values of literals.
     std::string key(const trace& traced) const {
@@ -68,7 +79,8 @@ struct kernel_description {
             (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...); // NOLINT(*-sizeof-expression)
         };
         put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered,
-            runs.bypasses_cache, shares_pointers, traced.authors);
+            runs.bypasses_cache, shares_pointers, traced.authors, build_options.size());
+        bytes += build_options;
         for (const kernel_text& each : texts) put(each.hash(), each.text().size());
         for (const hole& each : holes) {
             put(each.kind, each.value, each.type, each.name.size());

@@ -6,11 +6,20 @@
 
 namespace rill::detail {
 
+/// What a launch may have besides its size.
+struct launch_extras {
+    std::size_t offset = 0; ///< of the work-items' numbers
+    std::span<const cl_event> after;
+    event* done = nullptr; ///< becomes the kernel's event
+};
+
 /// A description bound to one queue: its program, and the values of that program's parameters.
 class prepared_kernel {
 public:
-    prepared_kernel(const kernel_description& description, const trace& traced, const target& where) {
+    prepared_kernel(const kernel_description& description, const trace& traced, const target& where)
+        : own_(description.own_parameters) {
         touched_.reserve(traced.accesses.size());
+        for (const shared_storage& each : description.own_memory) touched_.push_back(each.get());
         for (const access& each : traced.accesses) {
             if (!each.memory) continue;
             where.require_same_context(*each.memory);
@@ -25,22 +34,33 @@ public:
     }
 
     /// A `group_size` of zero leaves the choice to the driver.
-    void launch(std::string_view name, std::size_t work_items, std::size_t group_size, const target& where) const {
+    void launch(std::string_view name, std::size_t work_items, std::size_t group_size, const target& where,
+                const launch_extras& extras = {}) const {
         if (work_items == 0) return;
         const bool timed = logging().time;
         if (timed) where.queue().finish();
         const auto start = timed ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
         cl_event done = nullptr;
         where.submit(touched_, [&] {
-            kernel& entry = program_->kernel_named(name, arguments_.size());
-            for (std::size_t i = 0; i < arguments_.size(); ++i)
-                entry.set_arg(i, arguments_[i].size, &arguments_[i].bits);
+            kernel& entry = program_->kernel_named(name, own_.size() + arguments_.size());
+            set_arguments(entry);
             const cl_int status =
-                clEnqueueNDRangeKernel(where.queue(), entry, 1, nullptr, &work_items,
-                                       group_size ? &group_size : nullptr, 0, nullptr, timed ? &done : nullptr);
+                clEnqueueNDRangeKernel(where.queue(), entry, 1, extras.offset ? &extras.offset : nullptr, &work_items,
+                                       group_size ? &group_size : nullptr, static_cast<cl_uint>(extras.after.size()),
+                                       extras.after.data(), timed || extras.done ? &done : nullptr);
             if (status != CL_SUCCESS) throw_launch_failure(status, name, group_size, where);
         });
-        if (timed) log_time(name, work_items, event(done, false), start, where);
+        event launched(done, false);
+        if (timed) log_time(name, work_items, launched, start, where);
+        if (extras.done) *extras.done = std::move(launched);
+    }
+
+    /// A kernel object that no launch shares, with all the arguments that have values.
+    kernel separate_kernel(const std::string& name) const {
+        if (overflow_) refuse("the kernel ", name, " has more host values than the device has parameters");
+        kernel made = program_->get().create_kernel(name);
+        set_arguments(made);
+        return made;
     }
 
 private:
@@ -48,6 +68,13 @@ private:
         std::size_t size;
         std::uint64_t bits;
     };
+
+    void set_arguments(kernel& entry) const {
+        for (const own_parameter& set : own_)
+            if (set) set(entry);
+        for (std::size_t i = 0; i < arguments_.size(); ++i)
+            entry.set_arg(own_.size() + i, arguments_[i].size, &arguments_[i].bits);
+    }
 
     static bool literals_match(const kernel_recipe& recipe, const trace& traced) {
         for (std::size_t i = 0; i < traced.numbers.size(); ++i)
@@ -67,7 +94,8 @@ private:
             is_literal.push_back(value.may_be_literal && stayed);
         }
         const number_placement placement(traced, is_literal, where.traits());
-        auto built = where.programs().build(source_writer(description, traced, placement, where.traits()).write());
+        auto built = where.programs().build(source_writer(description, traced, placement, where.traits()).write(),
+                                            description.build_options);
         recipe.numbers_changed = recipe.built != nullptr;
         recipe.built = std::move(built);
         recipe.numbers = std::move(numbers);
@@ -119,6 +147,7 @@ private:
         static_cast<void>(std::fputs(line.c_str(), stderr));
     }
 
+    std::span<const own_parameter> own_;
     std::shared_ptr<built_program> program_;
     std::vector<storage*> touched_;
     std::vector<argument> arguments_;

@@ -10,7 +10,8 @@
 namespace rill {
 namespace detail {
 class engine_kernel;
-}
+class declared_kernel;
+} // namespace detail
 
 /// OpenCL C text whose `$holes` are filled with ranges, C++ functions and values.
 ///
@@ -113,6 +114,7 @@ public:
 
 private:
     friend class detail::engine_kernel;
+    friend class detail::declared_kernel;
     using kinds = detail::hole::kinds;
     using permissions = detail::recorder::permissions;
 
@@ -192,10 +194,11 @@ private:
         target_.emplace(where);
     }
 
-    void launch(std::string_view name, std::size_t work_items, std::size_t group_size) {
+    void launch(std::string_view name, std::size_t work_items, std::size_t group_size,
+                const detail::launch_extras& extras = {}) {
         const detail::target& where = target_.value(); // NOLINT(bugprone-unchecked-optional-access): throws if empty
         if (!prepared_) prepared_.emplace(description_, recorder_.recorded(), where);
-        prepared_->launch(name, work_items, group_size, where);
+        prepared_->launch(name, work_items, group_size, where, extras);
     }
 
     // Scratch memory goes back to the target's pool, so the target is declared first and destroyed last.
