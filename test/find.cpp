@@ -52,6 +52,12 @@ BOOST_AUTO_TEST_CASE(the_first_hit_wins_wherever_it_is) {
         BOOST_TEST_REQUIRE((rill::find_if(numbers, is_at_least(place)) - numbers.begin()) == place);
 }
 
+BOOST_AUTO_TEST_CASE(an_early_hit_ends_the_search_of_more_than_2_to_the_32_tiles) {
+    // The hit is the first work-item's, since under a GPU schedule a CPU runs each to its end before the next.
+    const auto numbers = views::iota(std::size_t{0}, std::size_t{1} << 61);
+    BOOST_TEST((rill::find(numbers, std::size_t{0}) - numbers.begin()) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(single_elements) {
     agree([](auto pick, auto& a) { return STANDARD(find)(ALL(a), 0) - a.begin(); }, rare_hits);
     agree([](auto pick, auto& a) { return STANDARD(find)(askew(a), a.end(), 7) - a.begin(); },

@@ -21,7 +21,7 @@ KERNEL fold($parameters) {
             const uint count = min((ulong)TILE, $size - (first - TILE));
             for (uint k = 0; k < count; ++k) $states(first - TILE + k, state = $step(state, staged[side ^ 1][k]));
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); // The states may replace the input.
     }
     if (id == 0) $out(0, state);
 }

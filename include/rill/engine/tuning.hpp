@@ -75,6 +75,12 @@ inline std::array<engine_tuning, 19> tuning_table{{
 }};
 // clang-format on
 
+/// A pass of the radix sort is not divided until it has more tiles than this, since short launches leave a GPU idle.
+inline std::size_t most_undivided_tiles = 1024;
+
+/// A jump of the Mersenne Twister takes about as long as making this many words.
+inline std::size_t least_twister_part = std::size_t{1} << 20;
+
 /// A tile's function is inlined once for each element held, so long functions get fewer elements.
 inline constexpr std::size_t most_unrolled_instructions = 8192;
 

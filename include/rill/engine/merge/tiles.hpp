@@ -11,7 +11,8 @@ namespace rill::detail {
 /// Each work-item merges ROWS consecutive outputs. ROWS is odd, which keeps them in different banks.
 inline constexpr kernel_text merge_tile_text = R"(
 #define ID ((uint)get_local_id(0))
-#define DISORDER $status[1]
+#define DISORDER ((__global uint*)($status + 1) + 1) // the half of a status word that holds its epoch
+#define STAMP as_uint2($stamp).y
 #define STAGED(i) memory->items[i]
 RUNS(tile_runs, uint);
 
@@ -40,7 +41,7 @@ RILL_INLINE void merge_in_tile($parameters, const tile_runs runs, __local tile_m
     } else {
         a = min(at + ROWS, runs.middle);
     }
-    if (at + ROWS < runs.end && a != memory->splits[ID + 1]) memory->is_disordered = true;
+    if (at + ROWS < runs.end && a != memory->splits[ID + 1]) atomic_xchg(&memory->is_disordered, true);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (moves && !memory->is_disordered) EACH(r, ROWS) STAGED(at + r) = x[r];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -74,7 +75,7 @@ KERNEL find_splits($parameters) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ID == GROUP - 1 || tile * TILE >= $size) return;
     $splits[tile] = split;
-    if (at + TILE < runs.end && splits[ID + 1] - split > TILE) DISORDER = $stamp;
+    if (at + TILE < runs.end && splits[ID + 1] - split > TILE) atomic_xchg(DISORDER, STAMP);
 }
 
 RILL_INLINE void prefetch_tile($parameters, const ulong tile) {
@@ -90,7 +91,7 @@ KERNEL merge_runs($parameters) {
     const runs_t runs = runs_of_piece($arguments, tile);
     const uint size = min((ulong)TILE, runs.end - at);
     const ulong split = $splits[tile], next_split = $splits[tile + 1];
-    const bool has_splits = get_num_groups(0) > 1 && DISORDER != $stamp;
+    const bool has_splits = get_num_groups(0) > 1 && *DISORDER != STAMP;
     const ulong a = has_splits ? split : min(at, runs.middle);
     const ulong a_end = at + size == runs.end ? runs.middle : has_splits ? next_split : min(at + size, runs.middle);
     const ulong b = runs.middle + (at - a);

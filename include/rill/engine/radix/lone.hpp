@@ -8,12 +8,14 @@
 namespace rill::detail {
 
 /// Each group reads the whole tile, and publishes the ranks of 32 of its keys. Once the last group has all ranks, no
-/// other still reads, so it can move the data in place.
+/// other still reads, so it can move the data in place. That rests on NVIDIA's order of memory accesses: in plain
+/// OpenCL only the end of a launch puts one group's reads before another's writes.
 inline constexpr kernel_text lone_sort_text = R"(
-// The caller's element of row r. Those past the end repeat the last one, so they only store what its owner does.
+// The caller's element of row r. Those past the end repeat the last one.
 #define OWN(r) min((r) * GROUP + ID, (uint)$size - 1)
+#define EACH_OWNED(r) EACH(r, ROWS) if (r * GROUP + ID < (uint)$size)
 
-typedef struct { key_bits keys[TILE] __attribute__((aligned(16))); uint ranks[TEAMS][32]; group_memory group; } lone_memory;
+typedef struct { key_bits keys[TILE] __attribute__((aligned(16))); uint ranks[TEAMS][32]; } lone_memory;
 
 // The caller's team's share of the rank of key `first + ID % 32`.
 RILL_INLINE uint count_before(const __local key_bits* keys, const uint first, const uint size) {
@@ -34,9 +36,24 @@ RILL_INLINE void await_ranks($parameters, uint* ranks) {
     }
 }
 
+// One group moves the `keys` that it holds, and their values, in place.
+RILL_INLINE void move_to_ranks($parameters, const key_bits* keys, __local key_bits* sorted) {
+    uint ranks[ROWS];
+    await_ranks($arguments, ranks);
+    EACH_OWNED(r) sorted[ranks[r]] = keys[r];
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_OWNED(r) $keys[r * GROUP + ID] = sorted[r * GROUP + ID];
+    if ($has_values) for (uint w = 0; w < $value_words; ++w) {
+        $value_word words[ROWS];
+        EACH(r, ROWS) words[r] = $values[OWN(r) * $value_words + w];
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        EACH_OWNED(r) $values[ranks[r] * $value_words + w] = words[r];
+    }
+}
+
 KERNEL sort_alone($parameters) {
     __local lone_memory memory;
-    const uint size = $size, first = 32 * claim_tile($arguments, &memory.group);
+    const uint size = $size, first = 32 * get_group_id(0);
     key_bits keys[ROWS];
     EACH(r, ROWS) keys[r] = $keys[OWN(r)];
     EACH(r, ROWS) memory.keys[r * GROUP + ID] = r * GROUP + ID < size ? ordered(keys[r]) : ALL_BITS;
@@ -48,45 +65,45 @@ KERNEL sort_alone($parameters) {
         EACH(team, TEAMS) rank += memory.ranks[team][ID];
         publish($arguments, first + ID, rank);
     }
+#if $in_one_launch
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (first + 32 < size) return;
-
-    uint ranks[ROWS];
-    await_ranks($arguments, ranks);
-    EACH(r, ROWS) memory.keys[ranks[r]] = keys[r];
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    EACH(r, ROWS) $keys[OWN(r)] = memory.keys[OWN(r)];
-    if ($has_values) for (uint w = 0; w < $value_words; ++w) {
-        $value_word words[ROWS];
-        EACH(r, ROWS) words[r] = $values[OWN(r) * $value_words + w];
-        barrier(CLK_GLOBAL_MEM_FENCE);
-        EACH(r, ROWS) $values[ranks[r] * $value_words + w] = words[r];
-    }
-    LAST_BARRIER;
+    if (first + 32 >= size) move_to_ranks($arguments, keys, memory.keys);
+#endif
 }
+
+#if !$in_one_launch
+KERNEL move_ranked($parameters) {
+    __local key_bits sorted[TILE];
+    key_bits keys[ROWS];
+    EACH(r, ROWS) keys[r] = $keys[OWN(r)];
+    move_to_ranks($arguments, keys, sorted);
+}
+#endif
 )";
 
-inline tile_needs lone_sort_needs(const device_traits& traits, std::size_t key_size) {
+inline tile_needs lone_sort_needs(std::size_t key_size) {
     return {.held_per_element = key_size,
             .local_per_element = key_size,
-            .local_per_item = 4 + group_memory_per_item(traits, 4),
+            .local_per_item = 4,
             .layout = tile_layout::singles};
 }
 
 /// Whether `sort_alone` can serve an aimed kernel.
 inline bool fits_lone_tile(const engine_kernel& kernel, std::size_t key_size) {
     return kernel.is_on(schedule::gpu) &&
-           kernel.size() <= kernel.shape_for(engine::lone_radix, lone_sort_needs(kernel.traits(), key_size)).tile();
+           kernel.size() <= kernel.shape_for(engine::lone_radix, lone_sort_needs(key_size)).tile();
 }
 
 /// Sorts with an aimed kernel that has `radix_keys_text` and its holes, and `$sum` and `$combine` for counts.
 inline void sort_alone(engine_kernel& kernel, std::size_t key_size) {
     const std::size_t groups = divide_up(kernel.size(), 32);
-    kernel.use_tiles(engine::lone_radix, lone_sort_needs(kernel.traits(), key_size));
+    kernel.use_tiles(engine::lone_radix, lone_sort_needs(key_size));
     use_group_scan(kernel);
     use_tile_status(kernel, 32 * groups, type_of<std::uint32_t>());
-    kernel.append(teams_text).append(lone_sort_text);
+    const bool in_one_launch = kernel.traits().chosen_exchange == exchange::ptx;
+    kernel.append(teams_text).append(lone_sort_text).constant("in_one_launch", in_one_launch);
     kernel.launch_groups("sort_alone", groups);
+    if (!in_one_launch) kernel.launch_groups("move_ranked", 1);
 }
 
 } // namespace rill::detail

@@ -247,9 +247,6 @@ inline constexpr std::size_t radix_digits = 256;
 /// The memory of this many keys holds one histogram for each pass.
 inline constexpr std::size_t keys_per_histogram = radix_digits * sizeof(std::uint32_t);
 
-/// A pass is not divided until it has more tiles than this, since short launches leave a GPU idle.
-inline constexpr std::size_t most_undivided_tiles = 1024;
-
 /// A large input is at least this many times the size of the words of one portion.
 inline constexpr std::size_t least_data_to_words = 8;
 

@@ -128,13 +128,10 @@ public:
     }
 
 private:
-    /// A jump takes about as long as making this many words.
-    static constexpr std::size_t least_part = std::size_t{1} << 20;
-
     place launch(engine_kernel& kernel, const place& start, std::size_t words) {
         // Parts are a power of two long, so there may be only half as many as are asked for.
         const std::size_t most_parts = kernel.traits().compute_units * (kernel.traits().is_gpu ? 1 : 2);
-        const std::size_t part = std::bit_ceil(std::max(least_part, divide_up(words, most_parts)));
+        const std::size_t part = std::bit_ceil(std::max(least_twister_part, divide_up(words, most_parts)));
         load(start, kernel.where());
         if (words > part) load_jumps(kernel.where());
 

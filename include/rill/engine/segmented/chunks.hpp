@@ -54,7 +54,7 @@ KERNEL fold_shares($parameters) {
         i = end;
     }
     $totals[TAIL_OF(CHUNK)] = fold_of($arguments, i, share.to.element);
-    if (has_fault) *$fault = $stamp;
+    if (has_fault) report_fault($arguments);
 }
 
 KERNEL join_shares($parameters) {

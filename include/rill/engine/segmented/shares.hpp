@@ -55,6 +55,13 @@ RILL_INLINE bool is_faulty($parameters, const ulong k) {
     return ($offset(k) > $offset(k + 1)) | ($offset(k + 1) > $elements);
 }
 
+// In halves, since 64-bit atomics are optional.
+RILL_INLINE void report_fault($parameters) {
+    const uint2 halves = as_uint2($stamp);
+    atomic_xchg((__global uint*)$fault, halves.x);
+    atomic_xchg((__global uint*)$fault + 1, halves.y);
+}
+
 RILL_INLINE void write_segment($parameters, const ulong k, const bool has_elements, const item_t fold) {
     $out(k, has_elements ? $finish(fold) : $filler());
 }
