@@ -1,0 +1,26 @@
+# A tour of every engine, and its runs under Oclgrind's checks of races and bounds.
+
+add_library(tour_stops OBJECT tour.cpp)
+target_include_directories(tour_stops INTERFACE .)
+target_link_libraries(tour_stops PUBLIC rill::rill)
+target_compile_options(tour_stops PRIVATE -O0)
+
+add_executable(tour main.cpp)
+target_link_libraries(tour PRIVATE tour_stops)
+target_compile_options(tour PRIVATE -O0)
+
+# One jump of the Mersenne Twister takes the simulator longer than all else, and a portable radix pass takes seconds.
+set(too_slow twister_in_parts)
+set(too_slow_on_gpu-portable radix_keys_passes radix_pairs_passes radix_wide_pairs)
+
+set(simulate ${CMAKE_CURRENT_SOURCE_DIR}/simulate $<TARGET_FILE:tour> --gpu-tiles)
+foreach(schedule cpu gpu gpu-portable)
+    rill_add_test(oclgrind.${schedule} ${simulate} --except ${too_slow} ${too_slow_on_${schedule}})
+    set_property(TEST oclgrind.${schedule} PROPERTY ENVIRONMENT RILL_SCHEDULE=${schedule})
+endforeach()
+
+# Barriers that order no memory leave the simulator's results right, so only its report can tell.
+rill_add_test(oclgrind.notices_a_race ${simulate} scan)
+set_tests_properties(oclgrind.notices_a_race PROPERTIES
+    ENVIRONMENT "RILL_SCHEDULE=gpu;KERNEL_OPTIONS=-Dbarrier(fences)=barrier(0)"
+    PASS_REGULAR_EXPRESSION "Oclgrind reports:.*data race at local memory")
