@@ -51,7 +51,10 @@ struct to_host_function {
     template <device_range R>
     [[nodiscard]] std::vector<value_t<R>> operator()(R&& range, optional_queue queue = {}) const {
         return with_size(view_of(range), queue, [](const auto& sized, optional_queue on) {
-            std::vector<staged_t<value_t<R>>> elements(sized.size());
+            std::vector<staged_t<value_t<R>>> elements;
+            elements.reserve(sized.size());
+            fault_in(elements.data(), sized.size() * sizeof(value_t<R>));
+            elements.resize(sized.size());
             download(sized, elements.data(), on);
             if constexpr (std::same_as<value_t<R>, bool>) return std::vector<bool>(elements.begin(), elements.end());
             else return elements;

@@ -3,6 +3,7 @@
 
 #include <rill/engine/map.hpp>
 #include <rill/range/factories.hpp>
+#include <rill/runtime/staging.hpp>
 
 namespace rill::detail {
 
@@ -18,7 +19,7 @@ void download(const V& from, void* to, optional_queue queue) {
     if (from.size() == 0) return;
     const target where = target_of(from, queue);
     if constexpr (contiguous_device_range<V>) {
-        where.read(*from.window().memory, from.window().offset * sizeof(type), from.size() * sizeof(type), to);
+        read_bytes(where, *from.window().memory, from.window().offset * sizeof(type), from.size() * sizeof(type), to);
     } else {
         const auto computed = scratch_view<type>(where, from.size());
         run_map(from, computed, where.queue());
@@ -32,7 +33,7 @@ void upload(const T* from, const V& to, optional_queue queue) {
     if (to.size() == 0) return;
     const target where = target_of(to, queue);
     if constexpr (contiguous_device_range<V> && std::same_as<value_t<V>, T>) {
-        where.write(*to.window().memory, to.window().offset * sizeof(T), to.size() * sizeof(T), from);
+        write_bytes(where, *to.window().memory, to.window().offset * sizeof(T), to.size() * sizeof(T), from);
     } else {
         const auto staged = scratch_view<T>(where, to.size());
         upload(from, staged, where.queue());

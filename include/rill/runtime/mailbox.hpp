@@ -1,7 +1,7 @@
 // Where a kernel leaves a small result for the host.
 #pragma once
 
-#include <rill/runtime/target.hpp>
+#include <rill/runtime/pinned.hpp>
 
 #include <cstring>
 
@@ -32,7 +32,7 @@ private:
     scratch_pool::lease in_host_memory(std::size_t bytes) const {
         auto block = where_.home().scratch().borrow(bytes, scratch_kind::mailbox, where_.queue(),
                                                     [&](std::size_t rounded) { return allocate(rounded); });
-        if (!block->mapped) map(*block);
+        if (!block->mapped) keep_mapped(*block, CL_MAP_READ, where_.queue());
         return block;
     }
 
@@ -44,15 +44,6 @@ private:
         cl_mem made = create("clCreateBufferNV", function, where_.home().get_context().get(), buffer::read_write,
                              located_on_host, bytes, nullptr);
         return {buffer(made, false), bytes, &where_.home(), {}, {}};
-    }
-
-    [[gnu::cold]] void map(scratch_block& block) const {
-        void* address =
-            create("clEnqueueMapBuffer", clEnqueueMapBuffer, where_.queue().get(), block.memory.get(), cl_bool{CL_TRUE},
-                   cl_map_flags{CL_MAP_READ}, std::size_t{0}, block.bytes, 0U, nullptr, nullptr);
-        block.mapped = {address, [queue = where_.queue(), memory = block.memory](void* mapped) {
-                            clEnqueueUnmapMemObject(queue, memory, mapped, 0, nullptr, nullptr);
-                        }};
     }
 
     const target& where_;
