@@ -49,6 +49,12 @@ template <class T>
 concept on_host = host_iterator<std::decay_t<T>> ||
                   (host_range<T> && !std::is_trivially_copy_constructible_v<std::remove_cvref_t<T>>);
 
+struct streamed_base {};
+
+/// What `rill::streamed` gives. An algorithm takes it if there is a `run_in_chunks` for its `OnRanges`.
+template <class S>
+concept streamed_input = std::derived_from<std::remove_cvref_t<S>, streamed_base>;
+
 /// Adds to the range forms of `OnRanges` the forms that take `first, last`.
 template <class OnRanges, bool TakesHostData = false>
 struct algorithm : OnRanges {
@@ -60,8 +66,18 @@ struct algorithm : OnRanges {
         return OnRanges::operator()(subrange(first, last), std::forward<Args>(args)...);
     }
 
+    template <streamed_input S, class... Args>
+        requires requires(S& input) { run_in_chunks(OnRanges{}, input, std::declval<Args>()...); }
+    auto operator()(S&& input, Args&&... args) const {
+        return run_in_chunks(OnRanges{}, input, std::forward<Args>(args)...);
+    }
+
+    template <streamed_input S, class... Args>
+    void operator()(S&&, Args&&...) const = delete; // rill: this call has no streamed form. See rill::streamed
+
     template <class First, class... Args>
-        requires(!TakesHostData && (host_range<First> || on_host<First> || (on_host<Args> || ...)))
+        requires(!TakesHostData && !streamed_input<First> &&
+                 (host_range<First> || on_host<First> || (on_host<Args> || ...)))
     void operator()(First&&, Args&&...) const = delete; // rill: this is host data. Copy it to a rill::vector
 
     template <unsized_range R, class... Args>
