@@ -1,17 +1,24 @@
 // Prints the lines, words and bytes of a file as `LC_ALL=C wc` counts them, and the bytes of its longest line without
-// the line ending.
+// the line ending. The file passes through the device in chunks, so it may be of any size.
+#include "command_line.hpp"
+
 #include <rill/rill.hpp>
 
 #include <chrono>
-#include <cstdio>
-#include <cstring>
+#include <fcntl.h>
+#include <filesystem>
+#include <fstream>
 #include <iomanip>
 #include <iostream>
+#include <ranges>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace {
 
 namespace views = rill::views;
-using bytes = rill::vector<std::uint8_t>;
+using chunk = rill::buffer_view<char>;
+using timer = std::chrono::steady_clock;
 
 /// White space ends a word and a printable character starts one. Any other byte leaves things as they are.
 enum class kind : std::uint8_t { other, space, printable };
@@ -21,77 +28,110 @@ constexpr auto kind_of = [](auto c) {
     return rill::where(is_space, kind::space, rill::where((c > ' ') & (c <= '~'), kind::printable, kind::other));
 };
 
-std::size_t count_words(const bytes& text) {
-    const auto kinds = text | views::transform(kind_of);
-    rill::vector<kind> before(text.size());
-    rill::exclusive_scan(kinds, before.begin(), kind::space,
-                         [](auto earlier, auto later) { return rill::where(later == kind::other, earlier, later); });
-    return rill::count_if(views::zip(before, kinds),
-                          [](auto pair) { return pair == std::tuple(kind::space, kind::printable); });
-}
+constexpr auto latest_kind = [](auto earlier, auto later) { return rill::where(later == kind::other, earlier, later); };
 
-rill::vector<std::size_t> find_newlines(const bytes& text) {
-    rill::vector<std::size_t> positions(rill::count_if(text, rill::_1 == '\n'));
-    rill::transform_if(
-        views::enumerate(text), positions.begin(), [](auto entry) { return std::get<0>(entry); },
-        [](auto entry) { return std::get<1>(entry) == '\n'; });
-    return positions;
-}
-
-std::size_t longest_line(const bytes& text, const rill::vector<std::size_t>& newlines) {
-    const auto length_of = [chars = rill::span(text), ends = rill::span(newlines)](auto line) {
-        const auto start = line == 0 ? line : ends[line - 1] + 1;
-        if (line == ends.size()) return chars.size() - start;
-        const auto& end = ends[line];
-        return end - start - (end > start && chars[end - 1] == '\r');
-    };
-    const auto lengths = views::iota(std::size_t{0}, newlines.size() + 1) | views::transform(length_of);
-    return rill::reduce(lengths, std::size_t{0}, rill::max(rill::_1, rill::_2));
-}
-
-struct counts {
-    explicit counts(const bytes& text) : words(count_words(text)) {
-        const auto newlines = find_newlines(text);
-        lines = newlines.size();
-        longest = longest_line(text, newlines);
+/// The counts of the chunks so far, and what the next one must know to continue their last word and line.
+class counter {
+public:
+    void add(const chunk& text) {
+        const auto start = timer::now();
+        const char last = text[text.size() - 1];
+        add_words(text, last);
+        add_lines(text);
+        bytes_ += text.size();
+        last_ = last;
+        busy_ += timer::now() - start;
     }
 
-    std::size_t lines, words, longest;
+    std::size_t bytes() const { return bytes_; }
+    timer::duration busy() const { return busy_; }
+
+    friend std::ostream& operator<<(std::ostream& out, const counter& all) {
+        const std::size_t longest = std::max(all.longest_, all.bytes_ - all.line_start_);
+        return out << all.lines_ << ' ' << all.words_ << ' ' << all.bytes_ << ' ' << longest;
+    }
+
+private:
+    void add_words(const chunk& text, char last) {
+        const auto kinds = text | views::transform(kind_of);
+        before_.resize(text.size());
+        rill::exclusive_scan(kinds, before_.begin(), state_, latest_kind);
+        words_ += rill::count_if(views::zip(before_, kinds),
+                                 [](auto pair) { return pair == std::tuple(kind::space, kind::printable); });
+        state_ = latest_kind(kind{before_.back()}, kind_of(last));
+    }
+
+    void add_lines(const chunk& text) {
+        newlines_.resize(rill::count_if(text, rill::_1 == '\n'));
+        if (newlines_.empty()) return;
+        rill::transform_if(
+            views::enumerate(text), newlines_.begin(), [](auto entry) { return std::get<0>(entry); },
+            [](auto entry) { return std::get<1>(entry) == '\n'; });
+
+        const auto length_of = [chars = rill::span(text), ends = rill::span(newlines_), begun = bytes_ - line_start_,
+                                last = last_](auto line) {
+            const auto& end = ends[line];
+            const auto length = line == 0 ? begun + end : end - ends[line - 1] - 1;
+            return length - (end == 0 ? rill::lift(last) == '\r' : chars[end - 1] == '\r');
+        };
+        const auto lengths = views::iota(std::size_t{0}, newlines_.size()) | views::transform(length_of);
+        longest_ = rill::reduce(lengths, longest_, rill::max(rill::_1, rill::_2));
+        lines_ += newlines_.size();
+        line_start_ = bytes_ + newlines_.back() + 1;
+    }
+
+    std::size_t lines_ = 0, words_ = 0, bytes_ = 0, longest_ = 0, line_start_ = 0;
+    kind state_ = kind::space;
+    char last_ = '\n';
+    timer::duration busy_{};
+    rill::vector<kind> before_;
+    rill::vector<std::size_t> newlines_;
 };
 
-std::vector<std::uint8_t> read_file(const std::string& path) {
-    constexpr std::size_t step = std::size_t{1} << 20;
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-    std::vector<std::uint8_t> contents;
-    while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
-        const std::size_t size = contents.size();
-        contents.resize(size + step);
-        contents.resize(size + std::fread(&contents[size], 1, step, file.get()));
-    }
-    if (!file || std::ferror(file.get())) throw std::runtime_error(path + ": " + std::strerror(errno));
-    return contents;
+counter count(auto&& text, std::size_t budget) {
+    counter found;
+    rill::for_each_chunk(rill::streamed(text, budget), [&](const chunk& each) { found.add(each); });
+    return found;
+}
+
+/// All of a file, until the program ends. Empty if it cannot be mapped, as a pipe cannot.
+std::span<const char> mapped(const char* path) {
+    if (!std::filesystem::is_regular_file(path)) return {};
+    const std::size_t size = std::filesystem::file_size(path);
+    const int file = open(path, O_RDONLY);
+    const void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    return start == MAP_FAILED ? std::span<const char>() : std::span(static_cast<const char*>(start), size);
+}
+
+counter count_file(const char* path, std::size_t budget) try {
+    if (const auto text = mapped(path); !text.empty()) return count(text, budget);
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw std::system_error(errno, std::generic_category());
+    return count(std::ranges::subrange(std::istreambuf_iterator<char>(file), std::default_sentinel), budget);
+} catch (const std::system_error& error) {
+    throw std::runtime_error(std::string(path) + ": " + error.code().message());
 }
 
 } // namespace
 
 int main(int argc, char** argv) try {
-    using clock = std::chrono::steady_clock;
-    if (argc != 2) throw std::invalid_argument("usage: word_count FILE");
-    const std::vector<std::uint8_t> contents = read_file(argv[1]);
-    const counts warm_up(bytes{'\n'}); // builds the kernels, which is not to be timed
+    if (argc != 2 && argc != 3) throw std::invalid_argument("usage: word_count FILE [BYTES_FOR_CHUNKS]");
+    // The counter adds up to nine bytes for each byte of a chunk.
+    const std::size_t budget =
+        argc == 3 ? parse_count(argv[2]) : rill::system::default_device().global_memory_size() / 64;
+    count(std::span<const char>("\n"), budget); // builds the kernels, which is not to be timed
 
-    const auto start = clock::now();
-    const bytes text(contents);
-    const auto uploaded = clock::now();
-    const counts found(text);
-    const auto done = clock::now();
+    const auto start = timer::now();
+    const counter found = count_file(argv[1], budget);
+    const auto in_all = timer::now() - start;
 
-    const auto gb_per_second = [&](clock::time_point since) {
-        return static_cast<double>(text.size()) / std::chrono::duration<double, std::nano>(done - since).count();
+    const auto gb_per_second = [&](std::chrono::duration<double, std::nano> time) {
+        return static_cast<double>(found.bytes()) / std::max(time.count(), 1.0);
     };
-    std::cout << found.lines << ' ' << found.words << ' ' << text.size() << ' ' << found.longest << '\n';
+    std::cout << found << '\n';
     std::cerr << rill::system::default_device().name() << ": " << std::fixed << std::setprecision(1)
-              << gb_per_second(uploaded) << " GB/s, or " << gb_per_second(start) << " GB/s with the upload\n";
+              << gb_per_second(found.busy()) << " GB/s, or " << gb_per_second(in_all) << " GB/s with the upload\n";
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -51,6 +51,7 @@
 #include <rill/container/map_to_host.hpp>
 #include <rill/container/mapped_view.hpp>
 #include <rill/container/vector.hpp>
+#include <rill/distributed/streamed.hpp>
 #include <rill/random/counter_engine.hpp>
 #include <rill/random/discrete.hpp>
 #include <rill/random/mt19937.hpp>

@@ -26,8 +26,8 @@ TEXTS = {
 }
 
 
-def run(path):
-    return subprocess.run([PROGRAM, path], capture_output=True, text=True)
+def run(*arguments, piped=None):
+    return subprocess.run([PROGRAM, *arguments], input=piped, capture_output=True, encoding="utf-8")
 
 
 def wc(data):
@@ -53,6 +53,20 @@ class WordCount(unittest.TestCase):
                 result = run(file.name)
                 self.assertEqual(result.returncode, 0, result.stderr)
                 self.assertEqual(result.stdout, expected(text.encode()))
+
+    def test_words_and_lines_continue_across_chunks(self):
+        # The least budget gives chunks of one byte, and each two bytes more add one.
+        least = int(run(os.devnull, "0").stderr.split()[-1])
+        text = "one é twéo\r\n\r\néé\nthe longest line\r\n\rend"
+        for budget in least, least + 2, least + 12:
+            with self.subTest(budget), tempfile.NamedTemporaryFile() as file:
+                file.write(text.encode())
+                file.flush()
+                self.assertEqual(run(file.name, str(budget)).stdout, expected(text.encode()))
+
+    def test_reads_a_pipe_in_many_chunks(self):
+        text = TEXTS["many tiles"]
+        self.assertEqual(run("/dev/stdin", "50000", piped=text).stdout, expected(text.encode()))
 
     def test_refuses_a_missing_file_and_a_directory(self):
         with tempfile.TemporaryDirectory() as directory:

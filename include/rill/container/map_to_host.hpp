@@ -2,7 +2,7 @@
 
 #include <rill/algorithm/algorithm.hpp>
 #include <rill/core/mapping.hpp>
-#include <rill/runtime/target.hpp>
+#include <rill/runtime/pinned.hpp>
 
 namespace rill {
 namespace detail {
@@ -23,6 +23,8 @@ struct map_to_host_function {
         mapping_of<R> mapped(window.memory->memory, window.offset, window.size, on.queue());
         if constexpr (writable_device_range<R>) mapped.held_.loan = lend(window.memory);
         else mapped.held_.loan = window.memory;
+        if (window.memory->memory.get_memory_flags() & buffer::alloc_host_ptr)
+            mapped.held_.loan = pinned_regions::add(mapped.data(), window.size * sizeof(value_t<R>), mapped.held_.loan);
         return mapped;
     }
 
