@@ -51,7 +51,8 @@ rill_write_headers("#include <rill/compat/compute.hpp>"
     type_traits/is_fundamental type_traits/is_vector_type type_traits/make_vector_type type_traits/result_of
     type_traits/scalar_type type_traits/type_definition type_traits/type_name type_traits/vector_size types
     types/builtin types/complex types/fundamental types/pair types/size_t types/struct types/tuple user_event utility
-    utility/dim utility/extents utility/invoke utility/program_cache utility/wait_list wait_list)
+    utility/dim utility/extents utility/invoke utility/program_cache utility/wait_list wait_list
+    type_traits/detail/capture_traits)
 
 rill_write_headers("#include <rill/compat/core/config.hpp>"
     cl config detail/cl_versions detail/diagnostic source utility/source version)
@@ -61,6 +62,23 @@ rill_write_headers("#include <rill/compat/standalone/getenv.hpp>" detail/getenv)
 rill_write_headers("#include <rill/compat/standalone/lru_cache.hpp>" detail/lru_cache)
 
 rill_write_headers("#include <rill/compat/standalone/sha1.hpp>" detail/sha1)
+
+# rill_write_additions(HEADERS PATH...) gives each PATH all of the drop-in, and then this list of headers.
+function(rill_write_additions headers)
+    list(JOIN headers ">\n#include <" joined)
+    rill_write_headers("#include <rill/compat/compute.hpp>\n#include <${joined}>" ${ARGN})
+endfunction()
+
+rill_write_additions(rill/compat/functional/proto.hpp lambda)
+rill_write_additions(rill/compat/interop/eigen.hpp interop/eigen interop/eigen/core)
+rill_write_additions(rill/compat/interop/opencv.hpp interop/opencv/core interop/opencv/ocl)
+rill_write_additions("rill/compat/interop/opencv.hpp;opencv2/highgui.hpp" interop/opencv interop/opencv/highgui)
+rill_write_additions("rill/compat/interop/opengl.hpp;GL/glx.h" interop/opengl interop/opengl/context)
+rill_write_additions("rill/compat/interop/opengl.hpp;GL/gl.h" interop/opengl/acquire interop/opengl/opengl_buffer
+    interop/opengl/opengl_renderbuffer interop/opengl/opengl_texture)
+rill_write_headers("#include <rill/compat/core/config.hpp>\n#include <CL/cl_gl.h>"
+    interop/opengl/cl_gl interop/opengl/cl_gl_ext)
+rill_write_headers("#include <GL/gl.h>" interop/opengl/gl)
 
 rill_write_headers("#error \"Rill's drop-in for Boost.Compute does not support <boost/compute/@path@.hpp>\""
     algorithm/detail/balanced_path algorithm/detail/binary_find algorithm/detail/compact
@@ -78,12 +96,7 @@ rill_write_headers("#error \"Rill's drop-in for Boost.Compute does not support <
     detail/assert_cl_success detail/duration detail/get_object_info detail/global_static detail/iterator_plus_distance
     detail/iterator_traits detail/mpl_vector_to_tuple detail/nvidia_compute_capability detail/parameter_cache
     detail/path detail/print_range detail/variadic_macros detail/work_size functional/detail/macros
-    functional/detail/nvidia_ballot functional/detail/nvidia_popcount interop/eigen interop/eigen/core interop/opencv
-    interop/opencv/core interop/opencv/highgui interop/opencv/ocl interop/opengl interop/opengl/acquire
-    interop/opengl/cl_gl interop/opengl/cl_gl_ext interop/opengl/context interop/opengl/gl
-    interop/opengl/opengl_buffer interop/opengl/opengl_renderbuffer interop/opengl/opengl_texture interop/qt
+    functional/detail/nvidia_ballot functional/detail/nvidia_popcount interop/qt
     interop/qt/qimage interop/qt/qpoint interop/qt/qpointf interop/qt/qtcore interop/qt/qtgui interop/qt/qvector
     interop/vtk interop/vtk/bounds interop/vtk/data_array interop/vtk/matrix4x4 interop/vtk/points
-    iterator/detail/get_base_iterator_buffer iterator/detail/swizzle_iterator type_traits/detail/capture_traits)
-
-rill_write_headers("#include <rill/compat/functional/proto.hpp>" lambda)
+    iterator/detail/get_base_iterator_buffer iterator/detail/swizzle_iterator)

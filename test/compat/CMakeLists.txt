@@ -4,9 +4,19 @@ add_custom_command(OUTPUT ${snippets}
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/extract.py ${snippets} ${PROJECT_SOURCE_DIR}/doc/boost_compute.md
     DEPENDS extract.py ${PROJECT_SOURCE_DIR}/doc/boost_compute.md)
 
-add_executable(rill_compat_tests ../main.cpp algorithms.cpp containers.cpp functions.cpp ${snippets})
+find_package(Eigen3 REQUIRED CONFIG)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+
+# Debian has OpenCV's CMake package only with all of its modules.
+find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
+
+# interop.cpp comes last, since X11's headers define macros with common names.
+add_executable(rill_compat_tests ../main.cpp algorithms.cpp containers.cpp functions.cpp ${snippets} interop.cpp)
 target_include_directories(rill_compat_tests PRIVATE .)
-target_link_libraries(rill_compat_tests PRIVATE rill::boost_compute Boost::unit_test_framework)
+target_include_directories(rill_compat_tests SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+target_link_libraries(rill_compat_tests PRIVATE
+    rill::boost_compute Boost::unit_test_framework Eigen3::Eigen OpenGL::OpenGL OpenGL::EGL ${OPENCV_CORE_LIBRARY})
 target_compile_definitions(rill_compat_tests PRIVATE BOOST_TEST_DYN_LINK)
 target_compile_options(rill_compat_tests PRIVATE -O0 -Wconversion)
 set_target_properties(rill_compat_tests PROPERTIES UNITY_BUILD ON)

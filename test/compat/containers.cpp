@@ -91,6 +91,29 @@ BOOST_AUTO_TEST_CASE(a_static_object_uses_the_device_at_exit) {
     BOOST_TEST(user.total() == 123);
 }
 
+BOOST_AUTO_TEST_CASE(raw_handles_may_be_written) {
+    const bc::vector<int, bc::pinned_allocator<int>> data{1, 2};
+    BOOST_TEST((data.get_buffer().get_memory_flags() & bc::buffer::alloc_host_ptr) != 0U);
+    cl_mem* memory = &data.get_buffer().get();
+    cl_command_queue* queue = &bc::system::default_queue().get();
+    bc::event done;
+    int second = 0;
+    clEnqueueReadBuffer(*queue, *memory, CL_FALSE, sizeof second, sizeof second, &second, 0, nullptr, &done.get());
+    done.wait();
+    BOOST_TEST(second == 2);
+}
+
+BOOST_AUTO_TEST_CASE(each_interface_has_its_own_words_for_a_status) {
+    const auto fail = [] { bc::buffer(bc::system::default_context(), 0); };
+    BOOST_CHECK_EXCEPTION(fail(), bc::opencl_error,
+                          [](const auto& error) { return error.error_string() == "Invalid Buffer Size"; });
+    BOOST_CHECK_EXCEPTION(fail(), rill::opencl_error,
+                          [](const auto& error) { return error.error_string() == "CL_INVALID_BUFFER_SIZE"; });
+    BOOST_TEST(bc::opencl_error(CL_OUT_OF_HOST_MEMORY).what() == "Out of Host Memory");
+    BOOST_TEST(bc::opencl_error::to_string(CL_INVALID_HOST_PTR) == "Invalid Host Pointer");
+    BOOST_TEST(bc::opencl_error::to_string(-999) == "Unknown OpenCL Error (-999)");
+}
+
 BOOST_AUTO_TEST_CASE(information_has_its_own_type) {
     const bc::device chosen = bc::system::default_device();
     BOOST_TEST(chosen.get_info<CL_DEVICE_NAME>() == chosen.name());

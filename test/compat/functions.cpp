@@ -68,7 +68,36 @@ struct odd_iterator {
     difference_type operator-(const odd_iterator& other) const { return at - other.at; }
 };
 
+/// Function objects and iterators that name the types of their expressions, as older programs do.
+struct halve : bc::function<int(int)> {
+    halve() : function("abs") {}
+
+    template <class Arg>
+    bc::detail::invoked_function<int, boost::tuple<Arg>> operator()(const Arg& x) const {
+        return {"halve", "int halve(int x) { return x / BY; }", {{"BY", "2"}}, boost::make_tuple(x)};
+    }
+};
+
+template <class Index>
+bc::detail::buffer_iterator_index_expr<int, Index> element_of(const bc::vector<int>& data, const Index& index) {
+    return data.begin()[index];
+}
+
+/// What a closure sees as a pointer to the last element.
+struct tail {
+    const bc::vector<int>& data;
+
+    friend bc::detail::meta_kernel& operator<<(bc::detail::meta_kernel& k, const tail& own) {
+        return k << k.get_buffer_identifier<int>(own.data.get_buffer()) << " + " << own.data.size() - 1;
+    }
+};
+
 } // namespace compat_functions
+
+template <>
+struct boost::compute::detail::capture_traits<compat_functions::tail> {
+    static std::string type_name() { return "__global const int*"; }
+};
 
 BOOST_COMPUTE_ADAPT_STRUCT(compat_functions::corner, Corner, (flag, place))
 BOOST_COMPUTE_ADAPT_STRUCT(compat_functions::box, Box, (tag, stamp, ends, level))
@@ -196,6 +225,64 @@ BOOST_AUTO_TEST_CASE(meta_kernel_streams_iterators_and_functions) {
     built.set_arg(bias, handle{0, 7});
     queue.enqueue_1d_range_kernel(built, 0, 1, 0);
     BOOST_TEST(has(out, {27, 45, 85}));
+}
+
+BOOST_AUTO_TEST_CASE(meta_kernel_is_cached_ordered_and_launched_by_rill) {
+    const bc::context& owner = bc::system::default_context();
+    const bc::command_queue held(owner, owner.get_device()), other(owner, owner.get_device());
+    bc::vector<int> data{1, 2, 3, 4};
+    bc::detail::meta_kernel k("scale");
+    const std::size_t factor = k.add_arg<int>("factor");
+    k << data.begin()[k.get_global_id(0)] << " *= factor * (sizeof \"$size\" - 5);";
+    BOOST_TEST(support::refuses("parameter 0 of the kernel scale", [&] { k.exec(held); }));
+
+    bc::detail::meta_kernel later = k;
+    k.set_arg(factor, 10), later.set_arg(factor, -1);
+    bc::user_event gate(owner);
+    const bc::event first = k.exec_1d(held, 2, 2, gate), second = later.exec_1d(other, 1, 2, 1);
+    other.flush();
+    BOOST_TEST((first.get_command_type() == bc::event::ndrange_kernel && second.status() != bc::event::complete));
+    gate.set_status(bc::event::complete);
+    BOOST_TEST(has(data, {1, -2, -30, 40}));
+
+    const auto cache = bc::program_cache::get_global_cache(owner);
+    cache->clear();
+    BOOST_TEST((k.compile(owner).get_program() == later.compile(owner).get_program() && cache->size() == 0));
+    BOOST_CHECK_THROW(k.compile(owner, "-Dfactor=1"), bc::program_build_failure);
+}
+
+BOOST_AUTO_TEST_CASE(meta_kernel_takes_images_local_memory_and_named_expressions) {
+    bc::command_queue& queue = bc::system::default_queue();
+    ints pixels{0, 0, 0, 8};
+    const bc::image2d image(queue.get_context(), 1, 1, bc::image_format(CL_RGBA, CL_SIGNED_INT32), CL_MEM_COPY_HOST_PTR,
+                            pixels.data());
+    const bc::vector<int> data{100, 0};
+    bc::detail::meta_kernel k("mixed");
+    k.set_arg(k.add_arg<int*>(bc::memory_object::local_memory, "shared"), bc::local_buffer<int>(1));
+    k.set_arg(k.add_arg<int*>(bc::memory_object::global_memory, "out"), data);
+    k << "*shared = read_imagei(" << k.get_image_identifier("__read_only", image) << ", "
+      << k.get_sampler_identifier(false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST) << ", (int2)(5, 5)).w;\n"
+      << "out[1] = *shared + " << halve()(element_of(data, k.lit(0))) << ';';
+    k.exec(queue);
+    BOOST_TEST(has(data, {100, 58}));
+}
+
+BOOST_AUTO_TEST_CASE(text_reads_rills_lazy_views) {
+    const rill::vector<int> weights{5, 6, 7};
+    const bc::vector<int> out(3, 0);
+    const auto rows = rill::views::enumerate(weights | rill::views::transform([](auto x) { return x * x; }));
+    using row = std::iter_value_t<decltype(rows.begin())>;
+    BOOST_COMPUTE_CLOSURE(void, store, (row each), (out), { out[2 - each.v0] = each.v1; });
+    bc::for_each(rows.begin() + 1, rows.end(), store);
+    BOOST_TEST(has(out, {49, 36, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(remembered_text_gives_way_to_a_programs_own) {
+    const bc::vector<int> data{-8, 6};
+    const tail last{data};
+    BOOST_COMPUTE_CLOSURE(int, plus_last, (int x), (last), { return x + *last; });
+    const auto first = bc::make_transform_iterator(bc::make_transform_iterator(data.begin(), halve()), plus_last);
+    BOOST_TEST(int(*first) == 2);
 }
 
 BOOST_AUTO_TEST_CASE(type_definitions_serve_a_programs_own_source) {

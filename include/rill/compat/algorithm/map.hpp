@@ -10,9 +10,13 @@ namespace detail {
 /// Runs the statement `make(index)` for each of `count` indices. Its text names the elements themselves, where Rill's
 /// engines would pass copies.
 void run_statement(size_t count, optional_queue queue, const auto& make) {
+    static constexpr size_t unit = 256; // on a prime number of work-items, a driver would make groups of one
+    if (count == 0) return;
     meta_kernel k("for_each");
-    k << make(k.var<ulong_>("get_global_id(0)")) << ';';
-    if (count > 0) k.exec_1d(k.where(queue).queue(), 0, count);
+    k.add_definition("#pragma OPENCL FP_CONTRACT OFF");
+    k.add_set_arg<ulong_>("_size", count);
+    k << "if (get_global_id(0) < _size) " << make(k.var<ulong_>("get_global_id(0)")) << ';';
+    k.launch(rill::detail::divide_up(count, unit) * unit, 0, queue);
 }
 
 /// The length of a range, which is refused if it does not lie within its memory.

@@ -43,10 +43,7 @@ public:
     /// @}
 
     /// Null if there is no memory.
-    const buffer& get_buffer() const {
-        static const borrowed_buffer& none = *new borrowed_buffer; // outlives static destructors
-        return memory_ ? memory_->memory : *none;
-    }
+    const buffer& get_buffer() const { return *buffer_; }
 
 protected:
     friend rill::detail::internals;
@@ -61,8 +58,19 @@ protected:
         if (!queue.get() && memory_) memory_->home->default_queue().finish();
     }
 
-    rill::detail::shared_storage memory_;
+    const rill::detail::shared_storage& memory() const { return memory_; }
+
+    /// Gives the memory that it had before.
+    rill::detail::shared_storage replace_memory(rill::detail::shared_storage fresh) noexcept {
+        buffer_ = borrowed_buffer(fresh);
+        return std::exchange(memory_, std::move(fresh));
+    }
+
     size_type size_ = 0;
+
+private:
+    rill::detail::shared_storage memory_;
+    borrowed_buffer buffer_;
 };
 
 } // namespace boost::compute::detail

@@ -16,13 +16,13 @@ public:
     /// @name A copy lives in the context of its original
     /// @{
     explicit array(const context& owner = system::default_context()) {
-        this->memory_ = rill::detail::context_state::of(owner)->allocate(N, sizeof(T));
+        this->replace_memory(rill::detail::context_state::of(owner)->allocate(N, sizeof(T)));
         this->size_ = N;
     }
     array(const boost::array<T, N>& elements, const context& owner = system::default_context()) : array(owner) {
         *this = elements;
     }
-    array(const array& other, detail::optional_queue queue = {}) : array(other.memory_->home->get_context()) {
+    array(const array& other, detail::optional_queue queue = {}) : array(other.memory()->home->get_context()) {
         assign(other, queue);
     }
     /// @}
@@ -76,8 +76,8 @@ public:
     /// Views `count` elements from the same address, through a new buffer.
     void resize(size_t count) {
         const cl_mem_flags flags = flags_ | buffer::use_host_ptr;
-        this->memory_ =
-            rill::detail::context_state::adopt(count ? buffer(context_, count * sizeof(T), flags, first_) : buffer());
+        this->replace_memory(
+            rill::detail::context_state::adopt(count ? buffer(context_, count * sizeof(T), flags, first_) : buffer()));
         this->size_ = count;
     }
 
@@ -92,7 +92,7 @@ public:
     void map(const rill::command_queue& queue) { map(CL_MAP_READ | CL_MAP_WRITE, queue); }
     void map(cl_map_flags flags, const rill::command_queue& queue) {
         if (this->empty()) return;
-        rill::detail::target(queue, this->memory_.get()).submit(std::array{this->memory_.get()}, [] {});
+        rill::detail::target(queue, this->memory().get()).submit(std::array{this->memory().get()}, [] {});
         mapped_ = queue.enqueue_map_buffer(this->get_buffer(), flags, 0, this->size() * sizeof(T));
     }
     void unmap(const rill::command_queue& queue) {

@@ -10,7 +10,7 @@ namespace boost::compute {
 template <class T, class Allocator = buffer_allocator<T>>
 class vector : public detail::buffer_container<T> {
     using base = detail::buffer_container<T>;
-    using base::memory_;
+    using base::memory;
     using base::size_;
     using optional_queue = detail::optional_queue;
 
@@ -57,7 +57,7 @@ public:
     vector& operator=(vector&& other) noexcept { return vector(std::move(other)).swap(*this), *this; }
     void swap(vector& other) noexcept {
         std::swap(allocator_, other.allocator_);
-        std::swap(memory_, other.memory_);
+        this->replace_memory(other.replace_memory(memory()));
         std::swap(size_, other.size_);
     }
     /// @}
@@ -101,7 +101,7 @@ public:
 
     /// @name As for a `std::vector`. Growing to a size takes room for half as much again
     /// @{
-    size_t capacity() const { return memory_ ? memory_->bytes / sizeof(T) : 0; }
+    size_t capacity() const { return memory() ? memory()->bytes / sizeof(T) : 0; }
     size_t max_size() const { return allocator_.max_size(); }
     Allocator get_allocator() const { return allocator_; }
     void reserve(size_t count, optional_queue queue = {}) {
@@ -138,10 +138,10 @@ public:
     iterator erase(const iterator& at, optional_queue queue = {}) { return erase(at, at + 1, queue); }
     iterator erase(const iterator& first, const iterator& last, optional_queue queue = {}) {
         const size_t kept = index_of(first), count = detail::iterator_range_size(first, last);
-        compute::copy(iterator(memory_, index_of(last)), this->end(), iterator(memory_, kept), queue);
+        compute::copy(iterator(memory(), index_of(last)), this->end(), iterator(memory(), kept), queue);
         size_ -= count;
         this->settle(queue);
-        return iterator(memory_, kept);
+        return iterator(memory(), kept);
     }
     /// @}
 
@@ -177,9 +177,9 @@ private:
     iterator open_gap(const iterator& at, size_t count, optional_queue queue) {
         const size_t first = index_of(at);
         reserve(size_ + std::min(count, SIZE_MAX - size_), queue);
-        compute::copy(iterator(memory_, first), this->end(), iterator(memory_, first + count), queue);
+        compute::copy(iterator(memory(), first), this->end(), iterator(memory(), first + count), queue);
         size_ += count;
-        return iterator(memory_, first);
+        return iterator(memory(), first);
     }
 
     /// A failure leaves the vector as it was.
@@ -189,7 +189,7 @@ private:
             compute::copy(this->begin(), this->end(), iterator(made, 0), queue);
             this->settle(queue);
         }
-        memory_ = std::move(made);
+        this->replace_memory(std::move(made));
     }
 
     /// Memory that goes back to a copy of the allocator when its last user is done.

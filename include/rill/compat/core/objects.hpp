@@ -8,19 +8,54 @@
 
 #include <ostream>
 
+/// Boost.Compute's words for a status, which follow from its name.
+struct rill::detail::boost_wording {
+    static std::string of(cl_int code) {
+        if (code == CL_SUCCESS) return "Success";
+        const std::string name = opencl_error::to_string(code);
+        if (!name.starts_with("CL_")) return concat("Unknown OpenCL Error (", code, ')');
+        std::string text;
+        for (const std::string& word : parts_between(name.substr(3), '_'))
+            text += concat(text.empty() ? "" : " ", spelled_out(word, code));
+        return text;
+    }
+
+private:
+    static std::string spelled_out(std::string word, cl_int code) {
+        if (word == "MEM") return "Memory";
+        if (word == "PTR") return "Pointer";
+        if (word == "ARG") return "Argument";
+        if (word == "ARGS") return "Arguments";
+        if (word == "OF") return "of";
+        if (word == "INFO" && code == CL_PROFILING_INFO_NOT_AVAILABLE) return "Information";
+        if (word == "GL" || word == "MIP") return word;
+        for (std::size_t i = 1; i < word.size(); ++i) word[i] = static_cast<char>(word[i] - 'A' + 'a');
+        return word;
+    }
+};
+
 namespace boost::compute {
 
 using std::size_t; // NOLINT(misc-unused-using-decls)
 
+namespace detail {
+
+/// Programs pass `&object.get()` to OpenCL and to other libraries, which take no pointer to const and may write.
+template <class Raw>
+Raw& writable(const Raw& handle) {
+    return const_cast<Raw&>(handle);
+}
+
+} // namespace detail
+
 /// @name Rill's own
 /// @{
-using buffer = rill::buffer;
 using context = rill::context;
 using device = rill::device;
 using image_format = rill::image_format;
 using image_object = rill::image_object;
 using image_sampler = rill::image_sampler;
-using opencl_error = rill::opencl_error;
+using opencl_error = rill::detail::status_error<>;
 using platform = rill::platform;
 using program_build_failure = rill::program_build_failure;
 using user_event = rill::user_event;
@@ -105,6 +140,8 @@ public:
     event() = default;
     event(rill::event own) : rill::event(std::move(own)) {}
 
+    cl_event& get() const { return detail::writable(rill::event::get()); }
+
     /// Prints its handle.
     friend std::ostream& operator<<(std::ostream& stream, const event& shown) { return stream << shown.get(); }
 };
@@ -117,6 +154,18 @@ public:
     using rill::memory_object::memory_object;
     memory_object() = default;
     memory_object(rill::memory_object own) : rill::memory_object(std::move(own)) {}
+
+    cl_mem& get() const { return detail::writable(rill::memory_object::get()); }
+};
+
+/// Its raw handle may be written.
+class buffer : public rill::buffer {
+public:
+    using rill::buffer::buffer;
+    buffer() = default;
+    buffer(rill::buffer own) : rill::buffer(std::move(own)) {}
+
+    cl_mem& get() const { return detail::writable(rill::buffer::get()); }
 };
 
 /// Waits for an event or a future at the end of its scope.

@@ -114,7 +114,9 @@ namespace detail {
 template <class T>
 struct set_kernel_arg {
     void operator()(rill::kernel& target, size_t index, const T& value) const {
+        constexpr bool is_bytes = std::is_trivially_destructible_v<T> && !std::is_trivially_copyable_v<T>; // a pair
         if constexpr (std::is_null_pointer_v<T>) target.set_arg(index, cl_mem{});
+        else if constexpr (is_bytes) target.set_arg(index, sizeof value, &value);
         else target.set_arg(index, value);
     }
 };

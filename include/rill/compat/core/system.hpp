@@ -17,6 +17,8 @@ public:
     command_queue() = default;
     command_queue(base own) : base(std::move(own)) {}
 
+    cl_command_queue& get() const { return detail::writable(base::get()); }
+
     /// Prints its handle.
     friend std::ostream& operator<<(std::ostream& stream, const command_queue& shown) { return stream << shown.get(); }
 
@@ -27,7 +29,7 @@ public:
 
     /// @name Map, wait, and set `done` to the command's event
     /// @{
-    void* enqueue_map_buffer(const buffer& memory, cl_map_flags flags, size_t offset, size_t size, event& done,
+    void* enqueue_map_buffer(const rill::buffer& memory, cl_map_flags flags, size_t offset, size_t size, event& done,
                              const wait_list& after = {}) const {
         void* address = enqueue_map_buffer_async(memory, flags, offset, size, done, after);
         done.wait();

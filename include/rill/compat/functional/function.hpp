@@ -27,15 +27,28 @@ inline std::vector<std::string> names_in(std::string_view list) {
 template <class T>
 concept captured_as_pointer = requires(const T& container) { container.begin().whole().window(); };
 
+/// The type that a closure's body sees. A program that specialises it also writes a `<<` that passes the value.
 template <class T>
-std::string parameter_type() {
-    if constexpr (captured_as_pointer<T>) return concat("__global ", meta_kernel("").type<typename T::value_type*>());
-    else return meta_kernel("").type<T>();
-}
+struct capture_traits {
+    using drop_in_capture = void;
+
+    static std::string type_name() {
+        if constexpr (captured_as_pointer<T>) return "__global " + meta_kernel("").type<typename T::value_type*>();
+        else return meta_kernel("").type<T>();
+    }
+};
+
+template <class T>
+concept own_capture = requires { typename capture_traits<std::remove_cvref_t<T>>::drop_in_capture; };
+
+template <class Captures>
+inline constexpr bool are_own_captures = false;
+template <class... T>
+inline constexpr bool are_own_captures<std::tuple<T...>> = (own_capture<T> && ...);
 
 template <class Result, class... Parameters>
 std::string function_source(const std::string& name, const std::vector<std::string>& names, std::string_view body) {
-    const std::vector<std::string> types{parameter_type<std::remove_cvref_t<Parameters>>()...};
+    const std::vector<std::string> types{capture_traits<std::remove_cvref_t<Parameters>>::type_name()...};
     std::string list = types.empty() ? "void" : "";
     for (size_t i = 0; i < types.size(); ++i) list += concat(i ? ", " : "", types[i], ' ', names.at(i));
     return concat("static inline ", type_name<Result>(), ' ', name, '(', list, ") ", body);
@@ -61,9 +74,9 @@ public:
 
     /// Defines a macro for the body.
     void define(const std::string& macro, const std::string& value = {}) {
-        text changed = *text_;
-        changed.macros[macro] = value;
-        set(std::move(changed));
+        auto macros = text_->macros;
+        macros[macro] = value;
+        set({text_->name, text_->source, macros});
     }
 
     friend bool operator==(const named_function& a, const named_function& b) {
@@ -73,10 +86,18 @@ public:
 protected:
     named_function(const std::string& name, const std::string& source) { set({name, source}); }
 
-    void print(meta_kernel& k, const auto&... args) const {
-        (k.type<std::remove_cvref_t<Parameters>>(), ..., k.type<Result>());
-        k.add_definition(text_->definition);
-        k.insert_call(text_->called, args...);
+    /// The expression that calls it.
+    auto call(auto... args) const {
+        return printed<Result>([text = text_, args...](meta_kernel& k) {
+            (k.type<std::remove_cvref_t<Parameters>>(), ..., k.type<Result>());
+            k.add_definition(text->definition);
+            k.insert_call(text->called, args...);
+        });
+    }
+
+    auto traced_call_of(const auto&... args) const {
+        return traced_call::of<Result>(
+            text_->memo.get(), [this](auto... variables) { return call(variables...); }, args...);
     }
 
 private:
@@ -84,6 +105,7 @@ private:
         std::string name, source;
         std::map<std::string, std::string> macros = {};
         std::string called = {}, definition = {};
+        std::unique_ptr<call_memo> memo = std::make_unique<call_memo>();
     };
 
     /// A function from the macros is called by a name of its own, since two that share a name may meet in one kernel.
@@ -97,7 +119,7 @@ private:
             source.insert(head.size() - 1, mark);
             made.called += mark;
         }
-        made.definition = source.empty() ? "" : meta_kernel::with_macros(source, made.macros);
+        made.definition = meta_kernel::with_macros(source, made.macros);
         text_ = std::make_shared<const text>(std::move(made));
     }
 
@@ -141,7 +163,14 @@ public:
     template <detail::untraced... Args>
         requires(sizeof...(Args) == sizeof...(Parameters))
     auto operator()(Args... args) const {
-        return detail::printed<Result>([*this, args...](detail::meta_kernel& k) { this->print(k, args...); });
+        return this->call(args...);
+    }
+
+    using remembering_function = function;
+    auto traced_from_memory(const auto&... args) const
+        requires(sizeof...(args) == sizeof...(Parameters))
+    {
+        return this->traced_call_of(args...);
     }
 };
 
@@ -160,22 +189,30 @@ public:
     closure(const std::string& name, const Captures& captures, const std::string& source)
         : detail::named_function<Signature>(name, source), captures_(captures) {}
 
+    /// With the text of `other`, which it shares.
+    closure(const detail::named_function<Signature>& other, const Captures& captures)
+        : detail::named_function<Signature>(other), captures_(captures) {}
+
     /// The expression that calls it.
     template <detail::untraced... Args>
     auto operator()(Args... args) const {
-        return detail::printed<typename closure::result_type>([*this, args...](detail::meta_kernel& k) {
-            std::apply([&](const auto&... each) { this->print(k, args..., passed(each)...); }, captures_);
-        });
+        return std::apply([&](const auto&... each) { return this->call(args..., passed(each)...); }, captures_);
+    }
+
+    using remembering_function = std::conditional_t<detail::are_own_captures<Captures>, closure, void>;
+    auto traced_from_memory(const auto&... args) const {
+        return std::apply([&](const auto&... each) { return this->traced_call_of(args..., passed(each)...); },
+                          captures_);
     }
 
 private:
     template <class T>
     static auto passed(const T& captured) {
-        if constexpr (detail::captured_as_pointer<T>)
-            return detail::printed<void>([window = captured.begin().whole().window()](detail::meta_kernel& k) {
-                k << k.pointer_to<typename T::value_type>(window.memory) << " + " << k.constant(window.offset);
-            });
-        else return detail::meta_kernel::make_lit(captured);
+        if constexpr (!detail::own_capture<T>)
+            return detail::printed<void>([&captured](detail::meta_kernel& k) { k << captured; });
+        else if constexpr (detail::captured_as_pointer<T>)
+            return detail::elements_pointer<typename T::value_type>{captured.begin().whole().window()};
+        else return captured;
     }
 
     Captures captures_;
@@ -183,24 +220,32 @@ private:
 
 namespace detail {
 
+/// Makes the text of a function once for each place in the program, which has a `Site` type of its own.
 template <class Signature>
 struct function_maker;
 
 template <class Result, class... Parameters>
 struct function_maker<Result(Parameters...)> {
-    static auto plain(const char* name, const char* parameters, const char* body) {
-        return make_function_from_source<Result(Parameters...)>(
-            name, function_source<Result, Parameters...>(name, names_in(parameters), body));
+    using made = function<Result(Parameters...)>;
+
+    template <class Site, class... Captured>
+    static const made& plain(Site, const char* name, const char* parameters, const char* body,
+                             const char* variables = "") {
+        static const made& kept = *new made([&] { // outlives static destructors
+            std::vector<std::string> names = names_in(parameters);
+            names.resize(sizeof...(Parameters));
+            for (const std::string& each : names_in(variables)) names.push_back(each);
+            return make_function_from_source<Result(Parameters...)>(
+                name, function_source<Result, Parameters..., Captured...>(name, names, body));
+        }());
+        return kept;
     }
 
-    template <class... Captured>
-    static auto capturing(const char* name, const char* parameters, const char* variables,
-                          std::tuple<Captured&...> captures, const char* body) {
-        std::vector<std::string> names = names_in(parameters);
-        names.resize(sizeof...(Parameters));
-        for (const std::string& each : names_in(variables)) names.push_back(each);
-        return closure<Result(Parameters...), std::tuple<Captured&...>>(
-            name, captures, function_source<Result, Parameters..., Captured...>(name, names, body));
+    template <class Site, class... Captured>
+    static closure<Result(Parameters...), std::tuple<Captured&...>>
+    capturing(Site site, const char* name, const char* parameters, const char* body, const char* variables,
+              std::tuple<Captured&...> captures) {
+        return {plain<Site, Captured...>(site, name, parameters, body, variables), captures};
     }
 };
 
@@ -210,9 +255,9 @@ struct function_maker<Result(Parameters...)> {
 /// Declares `name`, a `function` whose result and parameters have C++ types and whose body is OpenCL C.
 #define BOOST_COMPUTE_FUNCTION(result, name, parameters, ...)                                                          \
     ::boost::compute::function<result parameters> name =                                                               \
-        ::boost::compute::detail::function_maker<result parameters>::plain(#name, #parameters, #__VA_ARGS__)
+        ::boost::compute::detail::function_maker<result parameters>::plain([] {}, #name, #parameters, #__VA_ARGS__)
 
 /// The same for a `closure`, which refers to the variables in the parenthesised list `captures`.
 #define BOOST_COMPUTE_CLOSURE(result, name, parameters, captures, ...)                                                 \
     auto name = ::boost::compute::detail::function_maker<result parameters>::capturing(                                \
-        #name, #parameters, #captures, ::std::tie captures, #__VA_ARGS__)
+        [] {}, #name, #parameters, #__VA_ARGS__, #captures, ::std::tie captures)

@@ -184,8 +184,9 @@ template <class Key>
     requires(sizeof(Key) == 4)
 struct hash : function<ulong_(Key)> {
     using argument_type = Key;
+    using remembering_function = hash;
 
-    hash() : function<ulong_(Key)>(detail::function_maker<ulong_(Key)>::plain("hash", "(key)", steps)) {}
+    hash() : function<ulong_(Key)>(detail::function_maker<ulong_(Key)>::plain(this, "hash", "(key)", steps)) {}
 
 private:
     static constexpr const char* steps = R"({

@@ -80,7 +80,10 @@ public:
             return rill::detail::convert<typename transform_iterator::value_type>(detail::trace(function, x));
         });
     }
-    auto text_at(const auto& index) const { return (*function_)(detail::element_text(this->base_, index)); }
+    auto text_at(const auto& index) const {
+        if constexpr (detail::writes_text<F>) return (*function_)(detail::element_text(this->base_, index));
+        else return detail::view_text(whole(), index);
+    }
 
 private:
     rill::detail::function_box<F> function_;

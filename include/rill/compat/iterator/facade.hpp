@@ -179,11 +179,19 @@ auto memory_text(const I& at, Index index, memory_object::address_space space = 
     });
 }
 
-/// The text of the element `index` places from `at`, which may be an iterator of one of Rill's containers.
+/// The text that reads element `index` of one of Rill's lazy views.
+template <class View, class Index>
+auto view_text(View view, Index index) {
+    return printed<typename View::value_type>(
+        [view, index](meta_kernel& k) { k.insert_call(k.reader_of(view), index); });
+}
+
+/// The text of the element `index` places from `at`, which may be an iterator of Rill's.
 template <class I>
 auto element_text(const I& at, const auto& index) {
-    if constexpr (rill::device_iterator<I> && !own_iterator<I>) return memory_text(at, index);
-    else return at[index];
+    if constexpr (!rill::device_iterator<I> || own_iterator<I>) return at[index];
+    else if constexpr (rill::contiguous_device_range<decltype(at.whole())>) return memory_text(at, index);
+    else return view_text(rill::detail::onward(at), index);
 }
 
 /// The elements from a program's own iterator on, reached through the text that it writes.
@@ -198,13 +206,14 @@ public:
     static constexpr size_t size() { return rill::detail::unbounded; }
 
     auto read(const rill::detail::position& at) const {
-        return traced_call::of<value_type>([&](const auto& i) { return first_[i]; }, at.index());
+        return traced_call::of<value_type>(
+            nullptr, [&](const auto& i) { return first_[i]; }, at.index());
     }
     void write(const rill::detail::position& at, const auto& value) const {
         const auto assign = [&](const auto& i, const auto& x) {
             return printed<bool>([=, this](meta_kernel& k) { k << first_[i] << " = " << x << ", true"; });
         };
-        traced_call::of<bool>(assign, at.index(), value);
+        traced_call::of<bool>(nullptr, assign, at.index(), value);
     }
 
 private:

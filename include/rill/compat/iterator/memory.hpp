@@ -16,6 +16,8 @@ public:
         std::construct_at(&memory_, raw, false);
         return *this;
     }
+    explicit borrowed_buffer(const rill::detail::shared_storage& owner)
+        : borrowed_buffer(owner ? owner->memory.get() : nullptr) {}
     ~borrowed_buffer() {} // NOLINT(modernize-use-equals-default): leaves the buffer unreleased
 
     const buffer& operator*() const { return memory_; }
@@ -33,12 +35,12 @@ public:
     static constexpr bool starts_its_view = false;
 
     memory_iterator() = default;
-    explicit memory_iterator(const buffer& memory, size_t index = 0)
+    explicit memory_iterator(const rill::buffer& memory, size_t index = 0)
         : memory_(memory.get()), index_(static_cast<std::ptrdiff_t>(index)) {}
 
     /// Into a container, on which Rill orders its work across queues.
     memory_iterator(const rill::detail::shared_storage& owner, size_t index)
-        : memory_(owner ? owner->memory.get() : nullptr), owner_(owner), index_(static_cast<std::ptrdiff_t>(index)) {}
+        : memory_(owner), owner_(owner), index_(static_cast<std::ptrdiff_t>(index)) {}
 
     const buffer& get_buffer() const { return *memory_; }
     size_t get_index() const { return static_cast<size_t>(index_); }
@@ -94,11 +96,11 @@ public:
 /// @name Element `index` of a buffer that is read as `T`
 /// @{
 template <class T>
-buffer_iterator<T> make_buffer_iterator(const buffer& memory, size_t index = 0) {
+buffer_iterator<T> make_buffer_iterator(const rill::buffer& memory, size_t index = 0) {
     return buffer_iterator<T>(memory, index);
 }
 template <class T>
-constant_buffer_iterator<T> make_constant_buffer_iterator(const buffer& memory, size_t index = 0) {
+constant_buffer_iterator<T> make_constant_buffer_iterator(const rill::buffer& memory, size_t index = 0) {
     return constant_buffer_iterator<T>(memory, index);
 }
 /// @}

@@ -11,16 +11,6 @@
 namespace boost::compute {
 namespace detail {
 
-/// The type of an expression. A host value stands for itself.
-template <class Expression>
-struct get_result_type : std::type_identity<Expression> {};
-template <class Expression>
-    requires requires { typename Expression::result_type; }
-struct get_result_type<Expression> : std::type_identity<typename Expression::result_type> {};
-
-template <class Expression>
-using type_of_t = typename get_result_type<std::remove_cvref_t<Expression>>::type;
-
 /// The base of the drop-in's function objects. Given expressions, each gives an expression. One that Rill can trace
 /// for some arguments also has `traced`, which lets it see a plain `<` or `+` and pick its fastest engine.
 struct textual_function {
@@ -63,41 +53,95 @@ struct result_of<F(Args...)> {
 
 namespace detail {
 
+/// The functions that one unchanging text has become, one for each list of operand types. With it, a later call writes
+/// no text.
+class call_memo {
+public:
+    const rill::detail::opencl_function* find(const void* types) const {
+        const std::lock_guard lock(mutex_);
+        const auto found = functions_.find(types);
+        return found == functions_.end() ? nullptr : found->second;
+    }
+    void keep(const void* types, const rill::detail::opencl_function* function) {
+        const std::lock_guard lock(mutex_);
+        functions_.emplace(types, function);
+    }
+
+private:
+    mutable std::mutex mutex_;
+    std::map<const void*, const rill::detail::opencl_function*> functions_;
+};
+
+/// The elements of a container, for text that sees them as a pointer.
+template <class T>
+struct elements_pointer {
+    using result_type = T*;
+    rill::detail::memory_window<T> window;
+
+    friend meta_kernel& operator<<(meta_kernel& k, const elements_pointer& first) {
+        return k << k.pointer_to<T>(first.window.memory) << " + " << k.constant(first.window.offset);
+    }
+};
+
 /// Records an expression as one call in the function that Rill is tracing.
 class traced_call {
 public:
-    /// The value of `make(variables...)`, where the variables stand for `args`.
+    /// The value of `make(variables...)`, where the variables stand for `args`. A `memo` may be given if the text
+    /// depends on nothing but their types.
     template <class Result, class... Args>
-    static traced_t<Result> of(const auto& make, const Args&... args) {
-        meta_kernel k("");
-        k.is_traced_ = true;
-        [[maybe_unused]] const auto variable = [&]<class Arg>(const Arg& arg) {
-            const std::string name = concat("_operand", k.operands_.size());
-            k.add_operand<host_t<Arg>>(name, arg);
-            return meta_kernel_variable<host_t<Arg>>(name);
-        };
-        k << std::apply(make, std::tuple<meta_kernel_variable<host_t<Args>>...>{variable(args)...});
-        const std::string result_name = k.type<Result>();
-        return rill::detail::unpack<Result>(record(k, rill::detail::type_of<Result>(), result_name));
+    static traced_t<Result> of(call_memo* memo, const auto& make, const Args&... args) {
+        std::array<operand, sizeof...(Args)> given{operand_for(args)...};
+        rill::detail::operand_list operands;
+        for (const operand& each : given) operands.add(each.value);
+
+        const void* types = &rill::detail::author_tag<Result(Args...)>;
+        const rill::detail::opencl_function* function = memo ? memo->find(types) : nullptr;
+        if (!function) {
+            meta_kernel k("");
+            k.is_traced_ = true;
+            k.operands_.assign(given.begin(), given.end());
+            k << [&]<size_t... I>(std::index_sequence<I...>) {
+                return make(variable_for(k, I, args)...);
+            }(std::index_sequence_for<Args...>{});
+            function = interned(k, rill::detail::type_of<Result>(), k.type<Result>());
+            for (size_t i = given.size(); i < k.operands_.size(); ++i) operands.add(k.operands_[i].value);
+            if (memo && k.operands_.size() == given.size()) memo->keep(types, function);
+        }
+        return rill::detail::unpack<Result>(operands.finish(rill::detail::op::call, function->result, function));
     }
 
 private:
     using device_type = rill::detail::device_type;
 
-    /// Rill and the text each have their own struct for an aggregate, with the same bytes.
-    static bool is_aggregate(const device_type* type) { return type->kind > device_type::kinds::vector; }
-
-    static std::string handing_over(const std::string& from_type, const std::string& value, const std::string& to_type,
-                                    const std::string& holder) {
-        return concat("    union { ", from_type, " from; ", to_type, " to; } ", holder, ";\n    ", holder,
-                      ".from = ", value, ";\n");
+    template <class Arg>
+    static operand operand_for(const Arg& arg) {
+        return {rill::detail::pack<host_t<Arg>>(arg), rill::detail::type_of<host_t<Arg>>()};
     }
+    template <class T>
+    static operand operand_for(const elements_pointer<T>& first) {
+        return pointer_operand(first.window.memory, first.window.offset * sizeof(T));
+    }
+
+    static std::string named(meta_kernel& k, size_t index, std::string type_name) {
+        k.operands_[index].type_name = std::move(type_name);
+        return k.operands_[index].name = concat("_operand", index);
+    }
+    template <class Arg>
+    static meta_kernel_variable<host_t<Arg>> variable_for(meta_kernel& k, size_t index, const Arg&) {
+        return named(k, index, k.type<host_t<Arg>>());
+    }
+    template <class T>
+    static meta_kernel_variable<T*> variable_for(meta_kernel& k, size_t index, const elements_pointer<T>&) {
+        return named(k, index, k.type<T>());
+    }
+
+    static bool is_aggregate(const device_type* type) { return type->kind > device_type::kinds::vector; }
 
     /// A function that gives the expression, and the macro that passes it addresses for its pointers.
     static std::string wrapper(const meta_kernel& k, const device_type* result, const std::string& result_name) {
         std::string parameters, names, arguments, body;
         for (size_t i = 0; i < k.operands_.size(); ++i) {
-            const meta_kernel::operand& each = k.operands_[i];
+            const operand& each = k.operands_[i];
             const char* comma = i ? ", " : "";
             const std::string given = concat("_given", i), given_type = concat("$_", i), holder = concat("_held", i);
             parameters += concat(comma, each.is_pointer ? "__global uchar*" : given_type, ' ', given);
@@ -119,19 +163,13 @@ private:
                       "}\n#define $(", names, ") $_body(", arguments, ")\n\n");
     }
 
-    static rill::detail::node record(const meta_kernel& k, const device_type* result, const std::string& result_name) {
-        if (k.has_arguments())
-            refuse("a function object or iterator that an algorithm runs may add only buffers and values that it sets "
-                   "at once, but this one added the parameter ",
-                   k.parameters_.front());
-        rill::detail::operand_list operands;
-        for (const auto& each : k.operands_) operands.add(each.value);
-        return operands.finish(rill::detail::op::call, result, interned(k, result, result_name));
-    }
-
     /// Rill knows a function by its address, so equal ones must share theirs.
     static const rill::detail::opencl_function* interned(const meta_kernel& k, const device_type* result,
                                                          const std::string& result_name) {
+        if (k.has_arguments())
+            refuse("a function object or iterator that an algorithm runs may add only buffers and values that it sets "
+                   "at once, but this one added (",
+                   k.parameter_list_, ')');
         struct entry {
             std::string body;
             rill::detail::opencl_function function;
@@ -144,7 +182,8 @@ private:
 
         const auto address = [](const device_type* type) { return reinterpret_cast<std::uintptr_t>(type); };
         std::string key = concat(k.definitions(), k.body_, '\n', address(result));
-        for (const auto& each : k.operands_) key += concat(' ', address(each.type), each.type_name, ' ', each.name);
+        for (const auto& each : k.operands_)
+            key += concat(' ', address(each.type), each.type_name, each.is_pointer ? '*' : ' ', each.name);
 
         const std::lock_guard lock(known.mutex);
         entry& found = known.entries[key];
@@ -157,12 +196,24 @@ private:
     }
 };
 
+/// Whether `F` keeps a `call_memo`. A class that a program derives from it may write other text, and so does not.
+template <class F>
+concept remembers_calls = std::same_as<typename F::remembering_function, F>;
+
+/// One of the drop-in's function objects that has no state always writes the same text.
+template <class F>
+call_memo* memo_of() {
+    static call_memo* const memo = own_function<F> && std::is_empty_v<F> ? new call_memo : nullptr;
+    return memo;
+}
+
 /// `function(args...)` on traced values, for a function object of either style.
 template <class F, class... Args>
 auto trace(const F& function, const Args&... args) {
     if constexpr (!writes_text<F>) return rill::detail::invoke(function, rill::lift(args)...);
     else if constexpr (requires { function.traced(args...); }) return function.traced(args...);
-    else return traced_call::of<typename result_of<F(host_t<Args>...)>::type>(function, args...);
+    else if constexpr (remembers_calls<F>) return function.traced_from_memory(args...);
+    else return traced_call::of<typename result_of<F(host_t<Args>...)>::type>(memo_of<F>(), function, args...);
 }
 
 /// Makes a program's own function object one of the drop-in's.
