@@ -12,8 +12,21 @@ file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp)
 add_executable(rill_perf main.cpp backend/rill.cpp ${harness} ${cases_cpp})
 target_include_directories(rill_perf PRIVATE .)
 target_link_libraries(rill_perf PRIVATE rill::rill benchmark::benchmark Boost::headers hwy::hwy_contrib TBB::tbb)
-file(GLOB boost_cases cases/*/boost_compute.cpp)
+
+set(boost_cases ${cases_cpp})
+list(FILTER boost_cases INCLUDE REGEX "/boost_compute.cpp$")
 set_source_files_properties(${boost_cases} PROPERTIES COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
+
+# The same cases against the drop-in, joined into one unit. It defines the names that the real Boost.Compute does, so
+# a macro moves it into a namespace of its own.
+list(TRANSFORM boost_cases REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
+list(JOIN includes "" includes)
+file(CONFIGURE OUTPUT drop_in.cpp CONTENT "@includes@" @ONLY)
+add_library(rill_perf_drop_in OBJECT ${CMAKE_CURRENT_BINARY_DIR}/drop_in.cpp)
+target_include_directories(rill_perf_drop_in PRIVATE .)
+target_link_libraries(rill_perf_drop_in PRIVATE rill::boost_compute)
+target_compile_definitions(rill_perf_drop_in PRIVATE compute=rill_drop_in)
+target_sources(rill_perf PRIVATE $<TARGET_OBJECTS:rill_perf_drop_in>)
 
 # libstdc++ implements the "unseq" of par_unseq with OpenMP's simd pragmas, which are ignored without this flag.
 file(GLOB std_cases cases/*/std.cpp)

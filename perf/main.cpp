@@ -21,7 +21,7 @@ int run(options chosen) {
         for (const entry& each : entry::all())
             if (each.backend == backend) each.add(contenders);
     };
-    for (const char* backend : {"rill", "std", "par", "vqsort", "boost"})
+    for (const char* backend : {"rill", "std", "par", "vqsort", "dropin", "boost"})
         if (chosen.wants(backend)) enter(backend);
     if (chosen.wants("thrust")) {
         try {

@@ -1,4 +1,5 @@
-// The system's Boost.Compute, in a context of its own on Rill's device.
+// Boost.Compute, in a context of its own on Rill's device. Its cases are built twice: against the system's, and
+// against Rill's drop-in.
 #pragma once
 
 #include "backend/backends.hpp"
@@ -12,6 +13,15 @@
 BOOST_COMPUTE_ADAPT_STRUCT(record, record, (a, b, c, d))
 
 namespace perf {
+
+// The two builds share a program, so each has a namespace of its own.
+#ifdef RILL_BOOST_COMPUTE
+inline namespace drop_in {
+inline constexpr const char *boost_backend = "dropin", *boost_column = "Drop-in";
+#else
+inline namespace original {
+inline constexpr const char *boost_backend = "boost", *boost_column = "Boost.Compute";
+#endif
 
 namespace bc = boost::compute;
 
@@ -56,4 +66,5 @@ inline bc::command_queue boost_queue() {
     return queue;
 }
 
+} // inline namespace
 } // namespace perf

@@ -30,9 +30,9 @@ bc::function<bc::long_(lineitem)> make_revenue() {
     return revenue;
 }
 
-void add(roster& contenders) {
+void add_basic(roster& contenders) {
     bc::command_queue q = boost_queue();
-    column c(contenders, "Boost.Compute", boost_platform{q});
+    column c(contenders, boost_column, boost_platform{q});
     c.add(cases::copy, [q](auto& in, auto& out) mutable { return bc::copy(in.begin(), in.end(), out.begin(), q); });
     c.add(cases::transform, [q](auto& in, auto& out) mutable {
         return bc::transform(in.begin(), in.end(), out.begin(), affine_in_c, q);
@@ -68,7 +68,7 @@ void add(roster& contenders) {
     });
 }
 
-const entry entered("boost", add);
+const entry basic_entered(boost_backend, add_basic);
 
 } // namespace
 } // namespace perf

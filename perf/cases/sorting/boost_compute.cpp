@@ -10,9 +10,9 @@ namespace {
 BOOST_COMPUTE_FUNCTION(bool, by_a_then_b_in_c, (record x, record y),
                        { return x.a < y.a || (x.a == y.a && x.b < y.b); });
 
-void add(roster& contenders) {
+void add_sorting(roster& contenders) {
     bc::command_queue q = boost_queue();
-    column c(contenders, "Boost.Compute", boost_platform{q});
+    column c(contenders, boost_column, boost_platform{q});
     // Its nth_element is left out, since one call builds dozens of programs.
     const auto sort = [q](auto& keys) mutable { bc::sort(keys.begin(), keys.end(), q); };
     c.add(cases::sort, sort);
@@ -26,7 +26,7 @@ void add(roster& contenders) {
     });
 }
 
-const entry entered("boost", add);
+const entry sorting_entered(boost_backend, add_sorting);
 
 } // namespace
 } // namespace perf
