@@ -83,6 +83,19 @@ bc::detail::buffer_iterator_index_expr<int, Index> element_of(const bc::vector<i
     return data.begin()[index];
 }
 
+/// Notes the source of the kernel that calls `function`.
+template <class F>
+struct spy {
+    using result_type = void;
+    F function;
+    std::string* source;
+
+    auto operator()(auto x) const {
+        return bc::detail::printed<void>(
+            [=, this](bc::detail::meta_kernel& k) { *source = (k << function(x)).source(); });
+    }
+};
+
 /// What a closure sees as a pointer to the last element.
 struct tail {
     const bc::vector<int>& data;
@@ -265,6 +278,17 @@ BOOST_AUTO_TEST_CASE(meta_kernel_takes_images_local_memory_and_named_expressions
       << "out[1] = *shared + " << halve()(element_of(data, k.lit(0))) << ';';
     k.exec(queue);
     BOOST_TEST(has(data, {100, 58}));
+}
+
+BOOST_AUTO_TEST_CASE(new_numbers_in_for_each_build_no_program) {
+    const bc::vector<int> data(300, 0);
+    const auto source_of = [&](int first, int step) {
+        std::string source;
+        bc::for_each(data.begin() + first, data.end(), spy<decltype(_1 = _1 + step)>{_1 = _1 + step, &source});
+        return source;
+    };
+    BOOST_TEST(source_of(0, 5) == source_of(43, 7));
+    BOOST_TEST((data[42] == 5 && data[43] == 12 && data[299] == 12));
 }
 
 BOOST_AUTO_TEST_CASE(text_reads_rills_lazy_views) {

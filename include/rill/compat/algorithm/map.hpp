@@ -12,10 +12,9 @@ namespace detail {
 void run_statement(size_t count, optional_queue queue, const auto& make) {
     static constexpr size_t unit = 256; // on a prime number of work-items, a driver would make groups of one
     if (count == 0) return;
-    meta_kernel k("for_each");
+    meta_kernel k("for_each", meta_kernel::numbers::in_parameters);
     k.add_definition("#pragma OPENCL FP_CONTRACT OFF");
-    k.add_set_arg<ulong_>("_size", count);
-    k << "if (get_global_id(0) < _size) " << make(k.var<ulong_>("get_global_id(0)")) << ';';
+    k << "if (get_global_id(0) < " << k.lit(count) << ") " << make(k.var<ulong_>("get_global_id(0)")) << ';';
     k.launch(rill::detail::divide_up(count, unit) * unit, 0, queue);
 }
 

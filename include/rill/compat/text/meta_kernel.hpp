@@ -55,7 +55,11 @@ class meta_kernel : public kernel_program {
     using address_space = memory_object::address_space;
 
 public:
-    explicit meta_kernel(std::string name) : kernel_program(std::move(name)) {}
+    /// Where the numbers of expressions go. As parameters they shift the indices of later ones.
+    enum class numbers : std::uint8_t { in_text, in_parameters };
+
+    explicit meta_kernel(std::string name, numbers placed = numbers::in_text)
+        : kernel_program(std::move(name)), numbers_(placed) {}
 
     /// @name Append to the body. Real numbers keep all their digits
     /// @{
@@ -99,7 +103,8 @@ public:
     std::string constant(const T& value) {
         if constexpr (std::is_arithmetic_v<T>) {
             const char* suffix = std::unsigned_integral<T> ? "ul" : "";
-            if (!is_traced_) return concat("((", type_name<T>(), ')', make_literal(value), suffix, ')');
+            if ((numbers_ == numbers::in_text && !is_traced_) || std::same_as<T, bool>)
+                return concat("((", type_name<T>(), ')', make_literal(value), suffix, ')');
         }
         std::string name = concat("_value", arity() + operands_.size());
         add_set_arg(name, value);
@@ -272,6 +277,7 @@ private:
     size_t with_value(size_t index, const auto& value) { return set_arg(index, value), index; }
 
     std::map<std::tuple<cl_mem, std::string, address_space>, size_t> pointers_; ///< to their parameters or operands
+    numbers numbers_;
     bool is_traced_ = false;
     std::vector<operand> operands_;
 };
