@@ -190,7 +190,7 @@ BOOST_AUTO_TEST_CASE(lambdas_mix_operators_and_built_ins) {
     BOOST_TEST(has(data, {-3, 10, -20, 4}));
 
     bc::vector<bc::float2_> points{{1, 2}, {3, 4}};
-    bc::transform(points.begin(), points.end(), points.begin(), _1 * 2.0 + bc::float2_(0.5, 0));
+    bc::transform(points.begin(), points.end(), points.begin(), abs(_1 * -2.0) + bc::float2_(0.5, 0));
     BOOST_TEST(bc::accumulate(points.begin(), points.end(), bc::float2_(0)) == bc::float2_(9, 12));
 }
 

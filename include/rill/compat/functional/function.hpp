@@ -97,7 +97,7 @@ protected:
 
     auto traced_call_of(const auto&... args) const {
         return traced_call::of<Result>(
-            text_->memo.get(), [this](auto... variables) { return call(variables...); }, args...);
+            text_->memo.get(), [this](auto... variables) { return this->call(variables...); }, args...);
     }
 
 private:

@@ -244,12 +244,13 @@ public:
         return concat('(', first, " + ", constant(address.index()), ')');
     }
     std::string get_image_identifier(const char* qualifiers, const image2d& image) {
-        const std::string name = concat("_image", arity());
-        return with_value(add_parameter(concat(qualifiers, " image2d_t ", name)), image), name;
+        std::string name = concat("_image", arity());
+        set_arg(add_parameter(concat(qualifiers, " image2d_t ", name)), image);
+        return name;
     }
     std::string get_sampler_identifier(bool normalized, cl_addressing_mode addressing, cl_filter_mode filter) {
         constexpr std::array modes{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"};
-        const std::string name = concat("_sampler_", int{normalized}, '_', addressing, '_', filter);
+        std::string name = concat("_sampler_", int{normalized}, '_', addressing, '_', filter);
         add_definition(concat("__constant sampler_t ", name, " = CLK_NORMALIZED_COORDS_", normalized ? "TRUE" : "FALSE",
                               " | CLK_ADDRESS_", modes.at(addressing - CL_ADDRESS_NONE), " | CLK_FILTER_",
                               filter == CL_FILTER_LINEAR ? "LINEAR;" : "NEAREST;"));
@@ -261,7 +262,8 @@ public:
     template <rill::detail::view View>
     std::string reader_of(const View& view) {
         using T = typename View::value_type;
-        const std::string name = concat("_view", inputs_.holes.size()), own = concat('$', name, "_element");
+        std::string name = concat("_view", inputs_.holes.size());
+        const std::string own = concat('$', name, "_element");
         const std::string ours = type<std::conditional_t<std::same_as<T, bool>, uchar_, T>>();
         inputs_.holes.emplace_back(
             [=](rill::meta_kernel& k) { k.input(name, view).template type<T>(name + "_element"); });
