@@ -26,6 +26,13 @@ target_include_directories(rill_boost_compute INTERFACE
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/rill-boost-compute>)
 target_link_libraries(rill_boost_compute INTERFACE rill)
 
+# Only the programs that link this target need MPI.
+find_package(MPI QUIET COMPONENTS CXX)
+add_library(rill_mpi INTERFACE)
+add_library(rill::mpi ALIAS rill_mpi)
+set_target_properties(rill_mpi PROPERTIES EXPORT_NAME mpi)
+target_link_libraries(rill_mpi INTERFACE rill MPI::MPI_CXX)
+
 include(cmake/install.cmake)
 
 # A project that embeds Rill gets the library alone, whatever its own BUILD_TESTING says.
@@ -39,6 +46,10 @@ option(RILL_BUILD_PERF "Build the benchmarks" OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra>")
+
+if(NOT MPI_CXX_FOUND)
+    message(STATUS "MPI was not found, so its tests, example and benchmark are left out")
+endif()
 
 if(BUILD_TESTING)
     enable_testing()

@@ -5,7 +5,7 @@ set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/rill)
 
 install(DIRECTORY include/rill TYPE INCLUDE)
 install(DIRECTORY ${rill_forwarding_dir}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rill-boost-compute)
-install(TARGETS rill rill_boost_compute EXPORT rill-targets)
+install(TARGETS rill rill_boost_compute rill_mpi EXPORT rill-targets)
 install(EXPORT rill-targets NAMESPACE rill:: DESTINATION ${package_dir})
 
 write_basic_package_version_file(rill-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)

@@ -54,3 +54,5 @@ endif()
 
 add_executable(rill_tune tune.cpp)
 target_link_libraries(rill_tune PRIVATE rill::rill)
+
+add_subdirectory(mpi)

@@ -22,3 +22,8 @@ target_link_libraries(consumer PRIVATE rill::rill)
 
 add_executable(ported ported.cpp)
 target_link_libraries(ported PRIVATE rill::boost_compute)
+
+if(USE_MPI)
+    add_executable(ranked ranked.cpp)
+    target_link_libraries(ranked PRIVATE rill::mpi)
+endif()
