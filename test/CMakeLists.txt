@@ -35,13 +35,18 @@ endforeach()
 rill_add_test(host rill_tests --run_test=host)
 set_property(TEST host PROPERTY ENVIRONMENT "")
 
+foreach(schedule cpu gpu)
+    rill_add_test(checked.${schedule} rill_tests --run_test=checked)
+    set_property(TEST checked.${schedule} PROPERTY ENVIRONMENT RILL_CHECK=1 RILL_SCHEDULE=${schedule})
+endforeach()
+
 # Asking PoCL for a binary makes it compile each kernel twice, and it has a disk cache of its own.
-set(suites device.cpu device.gpu device.gpu-portable host)
+set(suites device.cpu device.gpu device.gpu-portable host checked.cpu checked.gpu)
 set_property(TEST ${suites} APPEND PROPERTY ENVIRONMENT RILL_CACHE_DIR=)
 set_tests_properties(${suites} PROPERTIES TIMEOUT 1200 COST 300)
 
-# A test case outside both suites would never run.
-rill_add_test(no_stray_cases rill_tests --run_test=!host --run_test=!device)
+# A test case outside these suites would never run.
+rill_add_test(no_stray_cases rill_tests --run_test=!host --run_test=!device --run_test=!checked)
 set_property(TEST no_stray_cases PROPERTY PASS_REGULAR_EXPRESSION "no test cases matching filter")
 
 add_subdirectory(compat)

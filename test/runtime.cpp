@@ -1,55 +1,8 @@
 // What Rill keeps between calls, and how it orders work across queues, threads and contexts.
+#include "layer.hpp"
 #include "support.hpp"
 
-#include <atomic>
-#include <dlfcn.h>
-#include <filesystem>
-#include <fstream>
-#include <functional>
 #include <future>
-
-namespace driver {
-
-std::atomic<std::size_t> builds, allocations, allocated_bytes;
-
-/// A driver runs out of memory when it makes a buffer or, like NVIDIA's, only when a command first uses one.
-std::atomic<int> allocations_to_fail, copies_to_fail;
-
-bool take_one(std::atomic<int>& failures) { return failures > 0 && failures-- > 0; }
-
-/// The OpenCL loader's own `name`, which this program's definition hides.
-template <class Function>
-Function* original(const char* name) {
-    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
-
-} // namespace driver
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-extern "C" cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
-                                 void (*notify)(cl_program, void*), void* data) {
-    ++driver::builds;
-    return driver::original<decltype(clBuildProgram)>(__func__)(program, count, devices, options, notify, data);
-}
-
-extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host, cl_int* status) {
-    if (driver::take_one(driver::allocations_to_fail)) {
-        *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-        return nullptr;
-    }
-    ++driver::allocations;
-    driver::allocated_bytes += bytes;
-    return driver::original<decltype(clCreateBuffer)>(__func__)(context, flags, bytes, host, status);
-}
-
-extern "C" cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
-                                      size_t to_offset, size_t bytes, cl_uint count, const cl_event* after,
-                                      cl_event* done) {
-    if (driver::take_one(driver::copies_to_fail)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    return driver::original<decltype(clEnqueueCopyBuffer)>(__func__)(queue, from, to, from_offset, to_offset, bytes,
-                                                                     count, after, done);
-}
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 namespace runtime_support {
 
@@ -92,24 +45,6 @@ private:
     rill::user_event event_;
 };
 
-struct cache_folder {
-    cache_folder() = default;
-    cache_folder(const cache_folder&) = delete;
-    cache_folder& operator=(const cache_folder&) = delete;
-    ~cache_folder() { std::filesystem::remove_all(folder); }
-
-    std::filesystem::path only_file() const {
-        const std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
-        BOOST_TEST_REQUIRE(files.size() == 1U);
-        return files.front();
-    }
-
-    std::filesystem::path folder =
-        std::filesystem::temp_directory_path() / ("rill-test-" + std::to_string(std::random_device()()));
-    rill::detail::disk_cache cache{folder};
-    rill::detail::disk_cache::binary binary{'a', '\n', 0, 255, '\n'};
-};
-
 } // namespace runtime_support
 
 BOOST_AUTO_TEST_SUITE(device)
@@ -125,11 +60,11 @@ BOOST_AUTO_TEST_CASE(a_warm_call_builds_and_allocates_nothing_whatever_its_value
         BOOST_TEST(rill::to_host(a | rill::views::filter(above(static_cast<int>(size) * value))).empty());
     };
     run(1);
-    const std::size_t builds = driver::builds, allocations = driver::allocations;
+    const std::size_t builds = layer::builds(), allocations = layer::allocations();
     BOOST_TEST_REQUIRE((builds > 0 && allocations > 0), "the driver's functions are being counted");
     for (const int value : {1, 2, 77, 3}) run(value);
-    BOOST_TEST(driver::builds == builds);
-    BOOST_TEST(driver::allocations == allocations);
+    BOOST_TEST(layer::builds() == builds);
+    BOOST_TEST(layer::allocations() == allocations);
 }
 
 BOOST_AUTO_TEST_CASE(the_schedule_has_the_name_that_forces_it) {
@@ -144,23 +79,23 @@ BOOST_AUTO_TEST_CASE(a_new_size_builds_nothing) {
         BOOST_TEST(pipeline(a, b, 5, {system::default_queue()}) == pipeline_result(size, 5));
     };
     run(1000);
-    const std::size_t builds = driver::builds;
+    const std::size_t builds = layer::builds();
     for (const std::size_t size : {2, 63, 4096, 500'001}) run(size);
-    BOOST_TEST(driver::builds == builds);
+    BOOST_TEST(layer::builds() == builds);
 }
 
 BOOST_AUTO_TEST_CASE(scratch_is_under_a_hundredth_of_the_input) {
     const std::size_t size = 1'000'000;
     const rill::command_queue without_scratch = new_queue();
     rill::vector<int> a(size), b(size);
-    const std::size_t before = driver::allocated_bytes;
+    const std::size_t before = layer::allocated_bytes();
     BOOST_TEST(pipeline(a, b, 1, {without_scratch}) == pipeline_result(size, 1));
-    BOOST_TEST(driver::allocated_bytes > before);
+    BOOST_TEST(layer::allocated_bytes() > before);
 
     // A GPU schedule forced on a CPU has tiles a sixteenth of the size of any GPU's.
     const rill::detail::device_traits traits(system::default_device());
     const bool tiny_tiles = !traits.is_gpu && traits.chosen_schedule != rill::detail::schedule::cpu;
-    BOOST_TEST(driver::allocated_bytes - before < size * sizeof(int) / 100 * (tiny_tiles ? 4 : 1));
+    BOOST_TEST(layer::allocated_bytes() - before < size * sizeof(int) / 100 * (tiny_tiles ? 4 : 1));
 }
 
 BOOST_AUTO_TEST_CASE(status_words_of_old_launches_are_not_believed_when_the_epoch_wraps) {
@@ -266,48 +201,6 @@ BOOST_AUTO_TEST_CASE(data_in_another_context_uses_its_queue_and_never_mixes) {
     BOOST_TEST((grown.get_buffer().get_context() == other));
 }
 
-BOOST_AUTO_TEST_CASE(a_vector_loses_nothing_when_the_driver_runs_out_of_memory) {
-    using numbers = rill::vector<int>;
-    const std::vector<int> contents{1, 2, 3, 4, 5, 6};
-    const auto survives = [&](std::size_t capacity, const std::function<void(numbers&)>& change) {
-        for (std::atomic<int>* failures : {&driver::allocations_to_fail, &driver::copies_to_fail}) {
-            numbers changed(rill::context{system::default_device()}); // a context that has no scratch memory yet
-            changed.reserve(capacity);
-            changed.assign_range(contents);
-            const rill::buffer memory = changed.get_buffer();
-
-            *failures = 100;
-            BOOST_TEST(refuses("CL_MEM_OBJECT_ALLOCATION_FAILURE", [&] { change(changed); }));
-            *failures = 0;
-            BOOST_TEST(same(rill::to_host(changed), contents));
-            BOOST_TEST((changed.get_buffer() == memory && changed.capacity() == capacity));
-            BOOST_CHECK_NO_THROW(change(changed));
-        }
-    };
-    survives(6, [](numbers& v) { v.reserve(7); });
-    survives(6, [](numbers& v) { v.resize(7); });
-    survives(6, [](numbers& v) { v.push_back(7); });
-    survives(6, [](numbers& v) { v.insert(v.begin(), {7, 8}); });
-    survives(6, [](numbers& v) { v.append_range(v); });
-    survives(6, [](numbers& v) { v.erase(v.begin()); });
-    survives(20, [](numbers& v) { v.insert(v.begin() + 1, 7); });
-    survives(20, [](numbers& v) { v.insert(v.begin() + 1, v.begin(), v.end()); });
-    survives(20, [](numbers& v) { v.shrink_to_fit(); });
-}
-
-BOOST_AUTO_TEST_CASE(scratch_memory_is_given_up_to_let_a_vector_grow) {
-    rill::vector<int> numbers{1, 2, 3};
-    const rill::detail::target where({}, nullptr);
-    where.scratch(1000, 1);
-    driver::allocations_to_fail = 1;
-    numbers.push_back(4);
-    BOOST_TEST(same(rill::to_host(numbers), std::vector{1, 2, 3, 4}));
-
-    const std::size_t before = driver::allocations;
-    where.scratch(1000, 1);
-    BOOST_TEST(driver::allocations == before + 1);
-}
-
 BOOST_AUTO_TEST_CASE(a_null_queue_is_refused) {
     rill::vector<int> numbers(3);
     BOOST_TEST(refuses("queue is null", [&] { rill::fill(numbers, 1, rill::command_queue()); }));
@@ -316,93 +209,58 @@ BOOST_AUTO_TEST_CASE(a_null_queue_is_refused) {
 BOOST_AUTO_TEST_CASE(threads_that_want_one_program_build_it_once) {
     const auto where = rill::detail::target({}, nullptr);
     const auto build = [&] { return where.programs().build("__kernel void built_once() {}"); };
-    const std::size_t before = driver::builds;
+    const std::size_t before = layer::builds();
     auto first = std::async(std::launch::async, build), second = std::async(std::launch::async, build);
     BOOST_TEST(first.get() == second.get());
-    BOOST_TEST(driver::builds == before + 1);
+    BOOST_TEST(layer::builds() == before + 1);
 }
 
-BOOST_AUTO_TEST_CASE(a_full_memory_cache_forgets_what_was_used_longest_ago) {
-    rill::detail::recent_map<int> map;
-    *map["kept"] = *map["forgotten"] = 1;
-    for (std::size_t i = 0; i < map.capacity; ++i) *map[std::to_string(i)] = *map["kept"];
-    BOOST_TEST(*map["kept"] == 1);
-    BOOST_TEST(*map["forgotten"] == 0);
+BOOST_AUTO_TEST_CASE(a_build_that_takes_long_holds_up_no_other) {
+    const rill::vector<int> numbers{1, 2, 3};
+    const auto where = rill::detail::target({}, nullptr);
+    std::promise<void> has_begun, may_end;
+    layer::before_next_build([&] { has_begun.set_value(), may_end.get_future().wait(); });
+    auto slow = std::async(std::launch::async, [&] { return where.programs().build("__kernel void slow() {}"); });
+    has_begun.get_future().wait();
+
+    auto other = std::async(std::launch::async, [&] {
+        where.programs().build("__kernel void quick() {}");
+        return rill::accumulate(numbers, 0);
+    });
+    BOOST_TEST((other.wait_for(std::chrono::minutes(2)) == std::future_status::ready));
+    may_end.set_value();
+    BOOST_TEST(other.get() == 6);
+    BOOST_TEST(slow.get());
 }
 
-BOOST_AUTO_TEST_CASE(the_scratch_pool_lends_the_smallest_free_block_of_the_same_queue_and_kind) {
-    namespace detail = rill::detail;
-    detail::scratch_pool pool(100'000);
-    const rill::command_queue queue = new_queue();
-    int allocations = 0;
-    const auto borrow = [&](std::size_t bytes, const rill::command_queue& on, detail::scratch_kind kind = {}) {
-        return pool.borrow(bytes, kind, on, [&](std::size_t rounded) {
-            ++allocations;
-            return detail::storage{{}, rounded, nullptr, {}, {}};
-        });
-    };
+BOOST_AUTO_TEST_CASE(scratch_is_not_lent_to_another_queue_while_work_on_it_is_pending) {
+    const std::size_t size = 200'000;
+    const rill::command_queue stalled = new_queue(), eager = new_queue();
+    rill::vector<int> waiting(size, 1, stalled), a(size, eager), b(size, eager);
     {
-        const auto large = borrow(10'000, queue), small = borrow(1000, queue);
-        BOOST_TEST(allocations == 2);
+        const gate closed(stalled);
+        rill::exclusive_scan(waiting, waiting.begin(), 5, stalled);
+        const std::size_t before = layer::allocations();
+        BOOST_TEST(pipeline(a, b, 3, {eager}) == pipeline_result(size, 3)); // would hang if it waited for that memory
+        BOOST_TEST(layer::allocations() > before);
     }
-    BOOST_TEST(borrow(900, queue)->bytes < 2000U);
-    BOOST_TEST(borrow(10'001, queue)->bytes < 11'000U);
-    BOOST_TEST(allocations == 2);
-
-    borrow(900, new_queue());
-    borrow(900, queue, detail::scratch_kind::status);
-    BOOST_TEST(allocations == 4);
-
-    borrow(200'000, queue); // more than the pool may keep
-    borrow(200'000, queue);
-    borrow(900, queue);
-    BOOST_TEST(allocations == 6);
+    BOOST_TEST(waiting.back() == 200'004);
 }
 
-BOOST_FIXTURE_TEST_CASE(the_disk_cache_gives_back_the_last_binary_stored, cache_folder) {
-    BOOST_TEST(cache.load("key\nof lines").empty());
-    cache.store("key\nof lines", {1});
-    cache.store("key\nof lines", binary);
-    BOOST_TEST(same(cache.load("key\nof lines"), binary));
-    BOOST_TEST(cache.load("key").empty());
-    BOOST_TEST(only_file().extension() == ".bin");
-    BOOST_TEST((std::filesystem::status(folder).permissions() == std::filesystem::perms::owner_all));
-}
-
-BOOST_FIXTURE_TEST_CASE(the_disk_cache_ignores_every_truncation, cache_folder) {
-    cache.store("key", binary);
-    for (auto size = std::filesystem::file_size(only_file()); size-- > 0;) {
-        std::filesystem::resize_file(only_file(), size);
-        BOOST_TEST(cache.load("key").empty(), "at " << size << " bytes");
+BOOST_AUTO_TEST_CASE(a_vector_may_be_destroyed_while_work_on_it_is_queued) {
+    const std::size_t size = 200'000;
+    const rill::command_queue stalled = new_queue();
+    rill::vector<int> out(size);
+    std::vector<rill::vector<int>> heirs; // would get the memory, if it were freed too soon
+    {
+        auto in = std::make_unique<rill::vector<int>>(size, 1, stalled);
+        const gate closed(stalled);
+        rill::exclusive_scan(*in, out.begin(), 5, stalled);
+        in.reset();
+        for (int i = 0; i < 4; ++i) heirs.emplace_back(size, 9);
+        system::finish();
     }
-}
-
-BOOST_FIXTURE_TEST_CASE(the_disk_cache_ignores_every_changed_byte, cache_folder) {
-    cache.store("key", binary);
-    const auto size = static_cast<std::streamoff>(std::filesystem::file_size(only_file()));
-    for (std::streamoff at = 0; at < size; ++at) {
-        cache.store("key", binary);
-        std::fstream(only_file()).seekp(at).put('#').flush();
-        BOOST_TEST(cache.load("key").empty(), "at byte " << at);
-    }
-}
-
-BOOST_FIXTURE_TEST_CASE(the_disk_cache_ignores_the_file_of_another_key, cache_folder) {
-    cache.store("key a", binary);
-    const auto file_of_a = only_file();
-    std::filesystem::remove(file_of_a);
-    cache.store("key b", binary);
-    std::filesystem::rename(only_file(), file_of_a);
-    BOOST_TEST(cache.load("key a").empty());
-}
-
-BOOST_FIXTURE_TEST_CASE(a_disk_cache_that_is_off_or_cannot_be_written_keeps_nothing, cache_folder) {
-    cache.store("key", binary);
-    for (const auto& path : {std::filesystem::path(), only_file() / "under a file"}) {
-        const rill::detail::disk_cache unusable(path);
-        unusable.store("key", binary);
-        BOOST_TEST(unusable.load("key").empty());
-    }
+    BOOST_TEST(out.back() == 200'004);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

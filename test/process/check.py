@@ -1,14 +1,16 @@
-"""Runs the scenario program, whose path is the first argument, in different environments."""
+"""Runs the scenario program, whose path is the first argument, in different environments. The second is a plugin."""
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-PROGRAM = sys.argv.pop(1)
+PROGRAM, PLUGIN = sys.argv.pop(1), sys.argv.pop(1)
 
 
 class Case(unittest.TestCase):
@@ -47,6 +49,9 @@ class Environment(Case):
         for topics in "all", "source,tme":
             self.assertIn(f"'{topics}', but it takes source, time", self.error(RILL_LOG=topics))
 
+    def test_an_unknown_check_lists_the_choices(self):
+        self.assertIn("'yes', but it takes 0 or 1", self.error(RILL_CHECK="yes"))
+
     def test_the_log_shows_what_was_asked_for(self):
         for topics in "", "source", "time", "time,source":
             log = self.launch(RILL_LOG=topics).stderr
@@ -64,7 +69,7 @@ class DiskCache(Case):
 
     def test_a_second_run_uses_the_file(self):
         written = self.cached().stat()
-        self.assertEqual(self.cached().stat().st_mtime_ns, written.st_mtime_ns)
+        self.assertEqual(self.cached().stat().st_ino, written.st_ino)
 
     def test_a_damaged_file_is_replaced(self):
         file = self.cached()
@@ -73,6 +78,24 @@ class DiskCache(Case):
             file.write_bytes(damaged)
             self.assertNotEqual(self.cached().read_bytes(), damaged)
 
+    def test_eight_processes_may_race_for_it(self):
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(lambda _: self.launch(RILL_CACHE_DIR=self.folder), range(8)))
+        (file,) = self.folder.iterdir()
+        self.assertEqual(file.stat().st_ino, self.cached().stat().st_ino)
+
+    def test_a_folder_that_cannot_be_written_is_no_harm(self):
+        file = self.cached()
+        file.write_bytes(b"")
+        self.folder.chmod(0o500)
+        for folder in self.folder, file / "under a file", "/proc":  # root may write the first
+            self.launch(RILL_CACHE_DIR=folder)
+
+    def test_it_can_be_emptied(self):
+        self.cached()
+        self.launch("trim-disk-cache", RILL_CACHE_DIR=self.folder)
+        self.assertEqual([*self.folder.iterdir()], [])
+
     def test_the_default_folder_follows_xdg(self):
         self.launch(RILL_CACHE_DIR=None, XDG_CACHE_HOME=self.folder)
         self.assertEqual(len(list(self.folder.glob("rill/*.bin"))), 1)
@@ -80,6 +103,13 @@ class DiskCache(Case):
     def test_an_empty_name_turns_it_off(self):
         self.launch(RILL_CACHE_DIR="", XDG_CACHE_HOME=self.folder)
         self.assertEqual([*self.folder.glob("rill"), *self.folder.glob("*.bin")], [])
+
+
+class Libraries(Case):
+    def test_plugins_share_the_programs_default_context_and_may_be_closed(self):
+        for name in "first.so", "second.so":
+            shutil.copy(PLUGIN, self.folder / name)
+        self.assertEqual(self.launch("plugins").stdout, "36\n66\n6\n")
 
 
 class Exit(Case):
@@ -92,6 +122,10 @@ class Exit(Case):
 
     def test_a_static_destructor_may_call_rill(self):
         self.assertEqual(self.launch("static-destructor").stdout, "6\n15\n")
+
+    def test_a_static_destructor_that_needs_a_new_kernel_gets_it_or_is_told_why_not(self):
+        result = self.launch("first-call-at-exit", RILL_CACHE_DIR="", POCL_CACHE_DIR=self.folder)
+        self.assertRegex(result.stdout, r"^15\n$|a kernel that has not run before")
 
 
 unittest.main()

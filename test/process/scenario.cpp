@@ -3,6 +3,7 @@
 #include <rill/container/vector.hpp>
 
 #include <cstdio>
+#include <dlfcn.h>
 #include <map>
 #include <thread>
 
@@ -16,7 +17,11 @@ struct farewell {
     rill::event last_work;
 
     ~farewell() {
-        if (!numbers.empty()) std::printf("%d\n", rill::reduce(numbers));
+        try {
+            if (!numbers.empty()) std::printf("%d\n", rill::reduce(numbers));
+        } catch (const rill::error& error) {
+            std::puts(error.what());
+        }
         if (last_work) std::puts(last_work.status() == rill::event::complete ? "finished" : "abandoned");
     }
 } at_exit;
@@ -38,12 +43,30 @@ void use_from_a_static_destructor() {
     at_exit.numbers = {4, 5, 6};
 }
 
+void use_plugins() {
+    rill::vector<int> numbers{1, 2, 3};
+    for (const char* path : {"./first.so", "./second.so"}) {
+        void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        if (!library) throw rill::error(dlerror());
+        std::printf("%d\n", reinterpret_cast<int (*)(rill::vector<int>&)>(dlsym(library, "append_and_sum"))(numbers));
+        dlclose(library);
+    }
+    rill::system::trim();
+    print_sum();
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
     const std::map<std::string_view, void (*)()> scenarios{
         {"sum", print_sum},
+        {"trim-disk-cache", [] { rill::system::trim_disk_cache(); }},
+        {"plugins", use_plugins},
         {"static-destructor", use_from_a_static_destructor},
+        {"first-call-at-exit",
+         [] {
+             at_exit.numbers = {4, 5, 6};
+         }},
         {"leave-work", [] { enqueue_on(rill::system::default_queue()); }},
         {"leave-work-on-own-queue", [] { enqueue_on(own_queue()); }},
         {"leave-work-of-a-thread", [] { std::thread(enqueue_on, own_queue()).join(); }},

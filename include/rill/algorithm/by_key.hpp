@@ -86,8 +86,10 @@ struct reduce_by_key_function {
             return with_input_apart(values, where, with_values, heads, folds);
         };
         const std::size_t groups = with_input_apart(view_of(range), where, with_keys, heads, folds);
-        return {end_of_written(keys_out, groups, "the output of keys"),
-                end_of_written(values_out, groups, "the output of values")};
+        std::pair ends(end_of_written(keys_out, groups, "the output of keys"),
+                       end_of_written(values_out, groups, "the output of values"));
+        require_outputs_apart(heads, groups, folds, groups);
+        return ends;
     }
 };
 

@@ -3,7 +3,7 @@
 
 #include <rill/algorithm/algorithm.hpp>
 #include <rill/engine/compact.hpp>
-#include <rill/engine/transfer.hpp>
+#include <rill/engine/restore.hpp>
 #include <rill/range/reorder.hpp>
 
 namespace rill {
@@ -31,8 +31,10 @@ struct partition_copy_function {
         const target where = target_among(queue, view_of(range), yes, no);
         const auto split = [&](const auto& in) { return split_by(in, predicate, yes, no, where); };
         const std::size_t count = with_input_apart(view_of(range), where, split, yes, no);
-        return {end_of_written(out_true, count, "the first output"),
-                end_of_written(out_false, size - count, "the second output")};
+        std::pair ends(end_of_written(out_true, count, "the first output"),
+                       end_of_written(out_false, size - count, "the second output"));
+        require_outputs_apart(yes, count, no, size - count);
+        return ends;
     }
 };
 
@@ -44,8 +46,10 @@ struct partition_function {
         const target where = target_of(data, queue);
         const auto parted = scratch_view<value_t<R>>(where, data.size());
         const std::size_t count = split_by(data, predicate, parted, views::reverse(parted), where);
-        copy_elements(views::take(parted, count), views::take(data, count), where.queue());
-        run_map(views::reverse(parted), views::drop(data, count), where.queue());
+        restoring_on_failure(data, parted, where, [&] {
+            copy_elements(views::take(parted, count), views::take(data, count), where.queue());
+            run_map(views::reverse(parted), views::drop(data, count), where.queue());
+        });
         return advanced(range.begin(), count);
     }
 };

@@ -1,4 +1,5 @@
-// Algorithms that move elements by a map of indices. Every index that is used must be in range.
+// Algorithms that move elements by a map of indices. Every index that is used must be in range, which only
+// `RILL_CHECK=1` tests.
 #pragma once
 
 #include <rill/algorithm/map.hpp>

@@ -7,6 +7,7 @@
 #include <rill/algorithm/sort.hpp>
 #include <rill/codegen/math.hpp>
 #include <rill/engine/compact.hpp>
+#include <rill/engine/restore.hpp>
 
 namespace rill {
 namespace detail {
@@ -83,12 +84,14 @@ struct nth_element_function {
         const auto copy = scratch_copy(range, where);
         const auto around = bracket_rank(copy, nth, compare, where);
         const auto wanted = advanced(range.begin(), nth);
-        auto first = range.begin();
-        for (int side = 0; side <= 2; ++side) {
-            const auto last = run_compact(on_side(side, copy, around, compare), first, queue);
-            if (first <= wanted && wanted < last) sort_function{}(between(first, last), compare, queue);
-            first = last;
-        }
+        restoring_on_failure(range, copy, where, [&] {
+            auto first = range.begin();
+            for (int side = 0; side <= 2; ++side) {
+                const auto last = run_compact(on_side(side, copy, around, compare), first, queue);
+                if (first <= wanted && wanted < last) sort_function{}(between(first, last), compare, queue);
+                first = last;
+            }
+        });
     }
 };
 

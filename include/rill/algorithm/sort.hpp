@@ -58,13 +58,19 @@ struct sort_by_key_function {
         require_apart(keys, values, "the keys overlap the values");
         if (order == sort_order::unknown)
             return run_merge_sort(views::zip(keys, values), by_key(compare), one_segment(keys.size()), queue);
-        const target where = target_of(keys, queue);
-        change_contiguous(keys, where, [&](const auto& flat_keys) {
-            change_contiguous(values, where, [&](const auto& flat_values) {
-                run_radix_sort(type_of<key>(), order, keys.size(), untyped_elements(flat_keys.window()),
-                               untyped_elements(flat_values.window()), queue);
-            });
-        });
+        const auto sort_flat = [&](const auto& flat_keys, const auto& flat_values) {
+            run_radix_sort(type_of<key>(), order, keys.size(), untyped_elements(flat_keys.window()),
+                           untyped_elements(flat_values.window()), queue);
+        };
+        if constexpr (contiguous_device_range<R> && contiguous_device_range<decltype(values)>) {
+            sort_flat(keys, values);
+        } else { // one command writes both back, so that no failure can part a key from its value
+            const target where = target_of(keys, queue);
+            const auto flat_keys = scratch_copy(keys, where);
+            const auto flat_values = scratch_copy(values, where);
+            sort_flat(flat_keys, flat_values);
+            run_map(views::zip(flat_keys, flat_values), views::zip(keys, values), where.queue());
+        }
     }
 };
 

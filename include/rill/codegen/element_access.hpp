@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/codegen/aggregate.hpp>
+#include <rill/codegen/index_check.hpp>
 
 namespace rill::detail {
 
@@ -19,15 +20,24 @@ struct position {
     walks walk = walks::anyhow;
     std::int64_t offset = 0;
     std::int64_t step = 1;
-    bool lags = false; ///< `i` is one less than the index that walks
+    bool lags = false;    ///< `i` is one less than the index that walks
+    node check = no_node; ///< memory is touched only if this holds
+
+    /// The position at an `index` that comes from data and must be below `size`. `RILL_CHECK` has that tested.
+    static position from_data(const traced<std::size_t>& index, std::size_t size, indexed what) {
+        if (!checks_indices()) return {index};
+        const node holds = recorder::active().emit({op::check, use_as<std::size_t>(index), use_as<std::size_t>(size),
+                                                    no_node, type_of<bool>(), static_cast<std::uint64_t>(what)});
+        return {.i = select<std::size_t>(unpack<bool>(holds), index, traced<std::size_t>()), .check = holds};
+    }
 
     /// The position of element `first + stride * this` of an underlying range.
     position mapped(std::size_t first, std::int64_t stride = 1) const {
-        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags};
+        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, check};
     }
 
     /// The position before this one, which must have been read already. It may be read only where `i` is not zero.
-    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true}; }
+    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true, check}; }
 
     traced<std::size_t> index() const {
         const auto start = static_cast<std::size_t>(offset);
@@ -83,7 +93,7 @@ private:
         const auto index = at.walk == walks::anyhow ? at.index()
                            : at.step == 1           ? at.i
                                                     : at.i * static_cast<std::size_t>(at.step);
-        return recorder::active().emit_access(op::element, use_as<std::size_t>(index), used);
+        return recorder::active().emit_access(op::element, use_as<std::size_t>(index), used, at.check);
     }
 };
 

@@ -102,8 +102,9 @@ public:
 
     number_placement(const trace& traced, const std::vector<bool>& is_literal, const device_traits& traits)
         : is_literal_(is_literal) {
-        // Each access takes a pointer and an offset, and one more pointer is for the buffer.
-        const std::size_t slots = traits.max_parameter_bytes / 8, taken = 2 * traced.accesses.size() + 1;
+        // Each access takes a pointer and an offset, and one more pointer each is for the buffer and the checks.
+        const std::size_t slots = traits.max_parameter_bytes / 8,
+                          taken = 2 * traced.accesses.size() + 1 + traced.has_checks;
         if (taken > slots)
             refuse("a kernel uses ", traced.accesses.size(), " ranges and spans, and ", traits.name, " allows ",
                    (slots - 1) / 2);

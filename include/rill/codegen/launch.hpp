@@ -4,6 +4,8 @@
 #include <rill/codegen/source/source_writer.hpp>
 #include <rill/runtime/target.hpp>
 
+#include <optional>
+
 namespace rill::detail {
 
 /// What a launch may have besides its size.
@@ -53,11 +55,13 @@ public:
         event launched(done, false);
         if (timed) log_time(name, work_items, launched, start, where);
         if (extras.done) *extras.done = std::move(launched);
+        if (report_) report_->collect(where);
     }
 
     /// A kernel object that no launch shares, with all the arguments that have values.
     kernel separate_kernel(const std::string& name) const {
         if (overflow_) refuse("the kernel ", name, " has more host values than the device has parameters");
+        if (report_) refuse("RILL_CHECK cannot test the indices of the kernel ", name, ", which Rill does not launch");
         kernel made = program_->get().create_kernel(name);
         set_arguments(made);
         return made;
@@ -116,8 +120,9 @@ private:
             where.write(*overflow_, 0, overflow.size() * sizeof overflow[0], overflow.data());
         }
 
-        arguments_.reserve(1 + 2 * traced.accesses.size() + placement.first_in_buffer());
+        arguments_.reserve(2 + 2 * traced.accesses.size() + placement.first_in_buffer());
         add_buffer(overflow_.get());
+        if (traced.has_checks) add_buffer(&report_.emplace(traced, where).memory());
         for (const access& each : traced.accesses) {
             add_buffer(each.memory.get());
             arguments_.push_back({sizeof each.offset, bits_of(each.offset)});
@@ -152,6 +157,7 @@ private:
     std::vector<storage*> touched_;
     std::vector<argument> arguments_;
     scratch_pool::lease overflow_;
+    std::optional<index_report> report_;
 };
 
 } // namespace rill::detail

@@ -79,7 +79,7 @@ public:
     }
 
     /// An instruction that touches memory. Accesses with no pattern are shared, since every path may repeat them.
-    node emit_access(op code, node a, const access& used) {
+    node emit_access(op code, node a, const access& used, node check = no_node) {
         auto& known = trace_.accesses;
         std::size_t index = known.size();
         if (replaying()) {
@@ -89,7 +89,7 @@ public:
             index = static_cast<std::size_t>(std::find(known.begin(), known.end(), used) - known.begin());
         }
         if (index == known.size()) known.push_back(used);
-        return emit({code, a, no_node, no_node, code == op::stream_store ? nullptr : used.type, index});
+        return emit({code, a, check, no_node, code == op::stream_store ? nullptr : used.type, index});
     }
 
     /// The latest load from `stream`, of which there must be one.
@@ -179,6 +179,7 @@ private:
             refuse("a device function has more than ", max_instructions,
                    " operations. Loops on host numbers are unrolled; rill::while_loop keeps a loop a loop");
         trace_.instructions.push_back(next);
+        trace_.has_checks = trace_.has_checks || next.code == op::check;
         live_.push_back(at);
         return at;
     }

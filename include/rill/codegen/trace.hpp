@@ -44,11 +44,12 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     make,    ///< an aggregate from the list a
     builtin, ///< detail: its name; a: the operands
     call,    ///< detail: an `opencl_function`; a: the operands
+    check,   ///< whether the index a is below b, which is reported if not; detail: what is `indexed`
 
     // Memory. detail: index into the trace's accesses
     stream_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
     stream_store, ///< of a, written behind the function
-    element,      ///< the place at index a
+    element,      ///< the place at index a; a spare place if b is a check that failed
 
     // Places
     variable, ///< a place that starts as a
@@ -134,6 +135,8 @@ struct trace {
 
     /// Tells apart functions with equal instructions, so that each keeps its own literals.
     std::uint64_t authors = 0;
+
+    bool has_checks = false;
 
     const instruction& operator[](node at) const { return instructions[at]; }
 

@@ -12,7 +12,7 @@ public:
 
     /// New memory. `host_ptr` goes with the flags `use_host_ptr` and `copy_host_ptr`.
     buffer(const context& owner, std::size_t bytes, cl_mem_flags flags = read_write, void* host_ptr = nullptr)
-        : memory_object(detail::create("clCreateBuffer", clCreateBuffer, owner.get(), flags, bytes, host_ptr), false) {}
+        : memory_object(allocate(owner, bytes, flags, host_ptr), false) {}
 
     /// In bytes.
     std::size_t size() const { return get_memory_size(); }
@@ -38,6 +38,15 @@ public:
         return buffer(detail::create("clCreateSubBuffer", clCreateSubBuffer, parent ? parent : get(), flags,
                                      cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region),
                       false);
+    }
+
+private:
+    static cl_mem allocate(const context& owner, std::size_t bytes, cl_mem_flags flags, void* host_ptr) {
+        cl_int status = CL_SUCCESS;
+        cl_mem made = clCreateBuffer(owner, flags, bytes, host_ptr, &status);
+        if (status != CL_SUCCESS)
+            detail::throw_status(status, detail::concat("clCreateBuffer for ", bytes, " bytes").c_str());
+        return made;
     }
 };
 

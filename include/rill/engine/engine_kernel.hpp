@@ -50,8 +50,12 @@ public:
 
     std::size_t size() const { return size_; }
     const trace& recorded() const { return recorder_.recorded(); }
-    /// Of the outputs with the inputs, other than element for element.
-    overlap hazard() const { return overlap_of(recorded(), size_, size_, true); }
+
+    /// Of the outputs with the inputs, other than element for element. Outputs that overlap each other are refused.
+    overlap hazard() const {
+        require_columns_apart(recorded(), size_);
+        return overlap_of(recorded(), size_, size_, true);
+    }
 
     bool has_effects() const { return recorder_.has_effects(); }
 

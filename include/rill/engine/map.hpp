@@ -104,7 +104,7 @@ void write_in_place_or_apart(const Out& out, optional_queue queue, const Attempt
             if (attempt(staged) == overlap::none && try_map(staged, out, queue) == overlap::none) return;
         }
     }
-    if (hazard != overlap::none) refuse_overlap();
+    if (hazard != overlap::none) refuse_overlap(hazard);
 }
 
 template <view In, view Out>
@@ -135,7 +135,7 @@ void run_masked_map(const Mask& mask, const In& in, const Out& out, optional_que
         if_then(mask.read(at), [&] { write_converted(out, unfetched, in.read(unfetched)); });
         return traced<bool>();
     });
-    if (kernel.hazard() != overlap::none) refuse_overlap();
+    if (const overlap hazard = kernel.hazard(); hazard != overlap::none) refuse_overlap(hazard);
     launch_for_effects(kernel, queue);
 }
 
@@ -164,6 +164,7 @@ void run_for_each(const In& in, const F& function, optional_queue queue) {
     if (!changed && !kernel.has_effects())
         refuse("for_each's function writes nothing on the device. Take the element as `auto&` to change it, or write "
                "through a rill::span; host variables that it captures cannot be written from there");
+    if (const overlap hazard = kernel.hazard(); hazard == overlap::certain) refuse_overlap(hazard);
     launch_for_effects(kernel, queue);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <rill/engine/overlap.hpp>
-#include <rill/range/buffer_view.hpp>
 #include <rill/range/outputs.hpp>
+#include <rill/range/slice.hpp>
 #include <rill/runtime/target.hpp>
 
 namespace rill::detail {
@@ -49,19 +49,37 @@ target target_among(optional_queue queue, const V&... ranges) {
     return {queue, all.first_memory()};
 }
 
-/// Whether writing `out` may change `in`.
+/// What reading `in` and writing `out` touch.
 template <view In, view Out>
-bool share_memory(const In& in, const Out& out) {
+trace accesses_of(const In& in, const Out& out) {
     trace both;
     add_accesses<access::uses::read>(in, both);
     add_accesses<access::uses::write>(out, both);
-    return overlaps(both, in.size(), out.size(), false);
+    return both;
+}
+
+/// Whether writing `out` may change `in`.
+template <view In, view Out>
+bool share_memory(const In& in, const Out& out) {
+    return overlaps(accesses_of(in, out), in.size(), out.size(), false);
 }
 
 /// Refuses an output that shares memory with an input of another length.
 template <view In, view Out>
 void require_apart(const In& in, const Out& out, const char* complaint = "the output overlaps an input") {
-    if (share_memory(in, out)) refuse(complaint);
+    const trace both = accesses_of(in, out);
+    require_columns_apart(both, out.size());
+    const overlap found = overlap_of(both, in.size(), out.size(), false);
+    if (found != overlap::none) refuse(complaint, " by ", found.bytes, " bytes");
+}
+
+/// Refuses two outputs that ran into each other, which shows only once their sizes are known.
+template <view A, view B>
+void require_outputs_apart(const A& a, std::size_t a_count, const B& b, std::size_t b_count) {
+    if (!share_memory(a, b)) return;
+    const trace both = accesses_of(strided_view<A>(a, 0, 1, a_count), strided_view<B>(b, 0, 1, b_count));
+    const overlap found = overlap_of(both, a_count, b_count, false);
+    if (found == overlap::certain) refuse("two outputs overlap by ", found.bytes, " bytes");
 }
 
 template <class T>

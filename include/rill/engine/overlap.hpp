@@ -3,6 +3,8 @@
 
 #include <rill/codegen/trace.hpp>
 
+#include <numeric>
+
 namespace rill::detail {
 
 /// Where the element at `offset` lies in the allocation that holds it, in bytes.
@@ -18,37 +20,67 @@ inline std::pair<std::int64_t, std::int64_t> footprint(const access& used, std::
             first_byte(used) + (std::max<std::int64_t>(reach, 0) + 1) * size};
 }
 
-/// Of an access without a pattern, such as a gather's, only the bounds are known.
-enum class overlap : std::uint8_t { none, possible, certain };
+struct overlap {
+    /// Of an access without a pattern, such as a gather's, only the bounds are known.
+    enum class kinds : std::uint8_t { none, possible, certain };
+    static const overlap none, possible, certain;
 
-/// With `in_place`, an output may be the very elements of an input, since element `i` is read before it is written.
-inline overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
-    overlap found = overlap::none;
-    if (reads == 0 || writes == 0) return found;
+    kinds kind = kinds::none;
+    std::int64_t bytes = 0; ///< of the stretch that both reach into, which comparisons ignore
+
+    bool operator==(const overlap& other) const { return kind == other.kind; }
+};
+
+inline constexpr overlap overlap::none{}, overlap::possible{kinds::possible}, overlap::certain{kinds::certain};
+
+/// With `in_step`, the two may be the very same elements, since one work-item deals with both, one after the other.
+inline overlap overlap_of(const access& a, std::size_t a_count, const access& b, std::size_t b_count, bool in_step) {
+    if (a_count == 0 || b_count == 0 || !a.memory || !b.memory || !a.memory->shares_allocation_with(*b.memory))
+        return {};
+    const auto size = static_cast<std::int64_t>(a.type->size), apart = first_byte(a) - first_byte(b);
+    const bool have_patterns = a.step != 0 && b.step != 0;
+    if (have_patterns && a.type->size == b.type->size && apart % size == 0) {
+        const bool interleaved = apart / size % std::gcd(a.step, b.step) != 0;
+        if (interleaved || (in_step && apart == 0 && a.step == b.step && !a.lags)) return {};
+    }
+    const auto [a_from, a_to] = footprint(a, a_count);
+    const auto [b_from, b_to] = footprint(b, b_count);
+    const std::int64_t bytes = std::min(a_to, b_to) - std::max(a_from, b_from);
+    if (bytes <= 0) return {};
+    return {have_patterns ? overlap::kinds::certain : overlap::kinds::possible, bytes};
+}
+
+/// The worst overlap of `writes` written elements with `count` elements that are used as `other` says.
+inline overlap overlap_with_writes(const trace& traced, access::uses other, std::size_t count, std::size_t writes,
+                                   bool in_step) {
+    overlap worst;
     for (const access& out : traced.accesses) {
-        for (const access& in : traced.accesses) {
-            if (out.use != access::uses::write || in.use != access::uses::read) continue;
-            if (!in.memory || !out.memory || !in.memory->shares_allocation_with(*out.memory)) continue;
-            const auto size = static_cast<std::int64_t>(in.type->size), apart = first_byte(in) - first_byte(out);
-            if (in.step == out.step && in.step != 0 && in.type->size == out.type->size && apart % size == 0) {
-                const bool interleaved = apart / size % in.step != 0;
-                if (interleaved || (in_place && apart == 0 && !in.lags)) continue;
-            }
-            const auto [read_from, read_to] = footprint(in, reads);
-            const auto [written_from, written_to] = footprint(out, writes);
-            if (read_from < written_to && written_from < read_to)
-                found = std::max(found, in.step != 0 && out.step != 0 ? overlap::certain : overlap::possible);
+        for (const access& each : traced.accesses) {
+            if (out.use != access::uses::write || each.use != other || &each == &out) continue;
+            const overlap found = overlap_of(each, count, out, writes, in_step);
+            if (found.kind > worst.kind) worst = found;
         }
     }
-    return found;
+    return worst;
+}
+
+inline overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
+    return overlap_with_writes(traced, access::uses::read, reads, writes, in_place);
 }
 
 inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
     return overlap_of(traced, reads, writes, in_place) != overlap::none;
 }
 
-[[noreturn]] inline void refuse_overlap() {
-    refuse("the output overlaps the input. It must be the same elements in the same order, or other ones");
+[[noreturn]] inline void refuse_overlap(const overlap& found) {
+    refuse("the output overlaps the input by ", found.bytes,
+           " bytes. It must be the same elements in the same order, or other ones");
+}
+
+/// The columns of a zipped output must not be written over each other.
+inline void require_columns_apart(const trace& traced, std::size_t writes) {
+    const overlap found = overlap_with_writes(traced, access::uses::write, writes, writes, true);
+    if (found == overlap::certain) refuse("two outputs overlap by ", found.bytes, " bytes");
 }
 
 /// How many of `room` outputs can be written before they reach what is being read.

@@ -60,7 +60,9 @@ public:
     }
 
 private:
-    position source(const position& at) const { return {traced<std::size_t>(indices_.read(at))}; }
+    position source(const position& at) const {
+        return position::from_data(traced<std::size_t>(indices_.read(at)), base_.size(), indexed::gathered_range);
+    }
 
     Base base_;
     Indices indices_;
@@ -90,7 +92,8 @@ inline constexpr detail::adaptor<detail::make_stride> stride;
 /// `reverse(range)`.
 inline constexpr detail::pipe<detail::make_reverse> reverse{};
 
-/// `gather(range, indices)`: element `i` is `range[indices[i]]`. Every index must be in range.
+/// `gather(range, indices)`: element `i` is `range[indices[i]]`. Every index must be in range, which only
+/// `RILL_CHECK=1` tests.
 inline constexpr detail::adaptor<detail::make_gather> gather;
 
 } // namespace views

@@ -5,7 +5,8 @@
 namespace rill {
 
 /// Random access to device memory from inside a lambda, which captures the span. `s[i]` is a reference: it reads
-/// anywhere, and in `for_each` it can be assigned to and passed to the atomic functions. Indices are not checked.
+/// anywhere, and in `for_each` it can be assigned to and passed to the atomic functions. Only `RILL_CHECK=1`
+/// tests the indices.
 template <class T>
 class span {
 public:
@@ -27,10 +28,11 @@ public:
         if constexpr (detail::scalar<Index>)
             if (static_cast<std::size_t>(index) >= size())
                 detail::refuse("there is no element ", +index, " in a span of ", size());
-        const detail::node at = detail::use_as<std::size_t>(index);
+        const auto at = detail::position::from_data(detail::convert<std::size_t>(index), size(), detail::indexed::span);
+        const auto anywhere = window_.anywhere(detail::access::uses::unchecked);
         auto& place = tape.keep<element>();
         detail::bind_parts(
-            place, tape.emit_access(detail::op::element, at, window_.anywhere(detail::access::uses::unchecked)), true);
+            place, tape.emit_access(detail::op::element, detail::use_as<std::size_t>(at.i), anywhere, at.check), true);
         return static_cast<std::conditional_t<std::is_const_v<T>, const element, element>&>(place);
     }
 

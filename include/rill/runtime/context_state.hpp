@@ -1,6 +1,7 @@
 // Everything that Rill keeps for one OpenCL context.
 #pragma once
 
+#include <rill/runtime/process_state.hpp>
 #include <rill/runtime/program_cache.hpp>
 #include <rill/runtime/scratch_pool.hpp>
 
@@ -21,32 +22,19 @@ public:
         : context_(owner),
           default_queue_(owner, owner.get_device(), logging().time ? command_queue::enable_profiling : 0),
           scratch_(owner.get_device().global_memory_size() / 4) {
+        checks_indices(); // refuses a bad value even if the program has no index to check
         for (const device& each : owner.get_devices()) devices_.push_back(std::make_unique<device_state>(owner, each));
     }
 
-    /// The state of `owner`. Of the contexts in which no container lives, only the last few stay alive through it.
     static std::shared_ptr<context_state> of(cl_context owner) {
-        static constexpr std::size_t max_idle = 8;
-        struct registry {
-            std::mutex mutex;
-            std::vector<std::shared_ptr<context_state>> states;
-        };
-        static auto& known = *new registry; // never destroyed, since static destructors may still call Rill
-
-        const std::lock_guard lock(known.mutex);
-        for (const auto& state : known.states)
-            if (state->context_.get() == owner) return state;
-        const auto idle = [](const auto& state) { return state.use_count() == 1; };
-        if (std::count_if(known.states.begin(), known.states.end(), idle) >= std::ptrdiff_t{max_idle})
-            known.states.erase(std::find_if(known.states.begin(), known.states.end(), idle));
-        return known.states.emplace_back(std::make_shared<context_state>(context(owner)));
+        return this_process().contexts.find_or(owner, [&] { return std::make_shared<context_state>(context(owner)); });
     }
 
     const context& get_context() const { return context_; }
     command_queue& default_queue() { return default_queue_; }
     scratch_pool& scratch() { return scratch_; }
 
-    /// Held while a command is ordered and enqueued, never while a program builds or the host waits.
+    /// Held while a command is ordered and enqueued, never while a program builds or a result is awaited.
     std::mutex& launch_mutex() { return launch_mutex_; }
 
     device_state& first_device() const { return *devices_.front(); }
@@ -57,15 +45,23 @@ public:
         refuse("the queue's device is not one of its context's devices");
     }
 
-    /// The buffer that `make` gives. If the device has no memory left, the scratch pool gives up its own.
-    template <class Make>
-    buffer with_room(const Make& make) {
+    /// Frees the scratch memory and the programs that are not in use.
+    void trim() {
+        scratch_.clear();
+        for (const auto& each : devices_) each->programs.clear();
+    }
+
+    /// What `attempt` gives. If the driver has no memory for it, all scratch pools give up theirs, and it is called
+    /// once more. Some drivers allocate a buffer only for the first command that uses it, so commands come here too.
+    template <class Attempt>
+    static auto with_room(const Attempt& attempt) {
         try {
-            return make();
-        } catch (const opencl_error&) {
-            scratch_.clear();
-            return make();
+            return attempt();
+        } catch (const opencl_error& failure) {
+            if (!lacks_memory(failure.error_code())) throw;
         }
+        make_room();
+        return attempt();
     }
 
     /// Memory that does not keep this state alive.
@@ -100,6 +96,17 @@ public:
     }
 
 private:
+    static bool lacks_memory(cl_int status) {
+        return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+               status == CL_OUT_OF_HOST_MEMORY;
+    }
+
+    /// A buffer that has been released is freed only when the work on it has ended.
+    [[gnu::cold]] static void make_room() {
+        this_process().let_work_end(std::chrono::seconds(5));
+        for (const auto& each : this_process().contexts.all()) each->scratch_.clear();
+    }
+
     context context_;
     command_queue default_queue_;
     std::vector<std::unique_ptr<device_state>> devices_;

@@ -31,4 +31,14 @@ inline const log_topics& logging() {
     return topics;
 }
 
+/// Whether `RILL_CHECK` asks kernels to test the indices that come from data.
+inline bool checks_indices() {
+    static const bool asked = [] {
+        const std::string value = environment("RILL_CHECK");
+        if (!value.empty() && value != "0" && value != "1") refuse("RILL_CHECK is '", value, "', but it takes 0 or 1");
+        return value == "1";
+    }();
+    return asked;
+}
+
 } // namespace rill::detail

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <rill/core/program.hpp>
-#include <rill/runtime/device_traits.hpp>
 #include <rill/runtime/disk_cache.hpp>
+#include <rill/runtime/driver_lifetime.hpp>
 
 #include <mutex>
 #include <unordered_map>
@@ -23,6 +23,11 @@ public:
         if (found == entries_.end()) found = insert(key);
         found->second.last_use = ++clock_;
         return found->second.value;
+    }
+
+    void clear() {
+        const std::lock_guard lock(mutex_);
+        entries_.clear();
     }
 
 private:
@@ -45,7 +50,7 @@ private:
 /// A built program and those of its kernels that have been used.
 class built_program {
 public:
-    explicit built_program(program built) : program_(std::move(built)) {}
+    built_program(program built, const device_traits& traits) : program_(std::move(built)), traits_(traits) {}
 
     const program& get() const { return program_; }
 
@@ -53,6 +58,7 @@ public:
     kernel& kernel_named(std::string_view name, std::size_t arity) {
         for (auto& [known, entry] : kernels_)
             if (known == name) return entry;
+        driver_lifetime::require_compiler(traits_);
         kernel made(program_, std::string(name));
         if (made.arity() != arity)
             refuse("the parameter list of the kernel ", name, " must be $parameters and nothing else");
@@ -61,6 +67,7 @@ public:
 
 private:
     program program_;
+    const device_traits& traits_;
     std::vector<std::pair<std::string, kernel>> kernels_;
 };
 
@@ -86,8 +93,13 @@ public:
         const std::string options = concat(traits_.build_options, more_options.empty() ? "" : " ", more_options);
         const auto entry = sources_[concat(options, '\n', source)];
         const std::lock_guard lock(entry->mutex);
-        if (!entry->built) entry->built = std::make_shared<built_program>(load_or_compile(source, options));
+        if (!entry->built) entry->built = std::make_shared<built_program>(load_or_compile(source, options), traits_);
         return entry->built;
+    }
+
+    void clear() {
+        recipes_.clear();
+        sources_.clear();
     }
 
 private:
@@ -97,6 +109,7 @@ private:
     };
 
     program load_or_compile(const std::string& source, const std::string& options) const {
+        driver_lifetime::require_compiler(traits_);
         if (logging().source) static_cast<void>(std::fprintf(stderr, "// rill: building\n%s\n", source.c_str()));
 
         const std::string key = concat(traits_.identity, '\n', options, '\n', source);

@@ -3,7 +3,6 @@
 
 #include <rill/runtime/context_state.hpp>
 
-#include <atomic>
 #include <cctype>
 
 namespace rill {
@@ -32,30 +31,23 @@ inline std::string lowercase(std::string text) {
     throw no_device_found(concat("rill: no OpenCL device matches '", wanted, "'. The devices are:", listing));
 }
 
-/// The state of the default context. It is never destroyed, since static destructors may still call Rill.
-class process_default {
-public:
+/// The state of the default context.
+struct process_default {
     /// Picks the default device in the place of `RILL_DEVICE`, if it is set.
     static inline std::atomic<device (*)()> chooser = nullptr;
 
     /// Null until `state` has been called.
-    static context_state* existing() {
-        const auto* held = held_.load();
-        return held ? held->get() : nullptr;
-    }
+    static context_state* existing() { return this_process().default_state; }
 
     /// The state that the first caller's `make` gave.
     template <class Make>
     static context_state& state(const Make& make) {
         if (context_state* known = existing()) return *known;
-        const std::lock_guard lock(mutex_);
-        if (!existing()) held_ = new std::shared_ptr<context_state>(make());
+        process_state& process = this_process();
+        const std::lock_guard lock(process.default_mutex);
+        if (!existing()) process.default_state = (process.default_owner = make()).get();
         return *existing();
     }
-
-private:
-    static inline std::mutex mutex_;
-    static inline std::atomic<const std::shared_ptr<context_state>*> held_ = nullptr;
 };
 
 } // namespace detail
@@ -65,6 +57,7 @@ class system {
 public:
     /// Empty when no driver is installed.
     static std::vector<platform> platforms() {
+        detail::driver_lifetime::watch();
         cl_uint count = 0;
         const cl_int status = clGetPlatformIDs(0, nullptr, &count);
         if (status != CL_PLATFORM_NOT_FOUND_KHR) detail::check(status, "clGetPlatformIDs");
@@ -112,6 +105,20 @@ public:
 
     /// Waits for the default queue.
     static void finish() { default_queue().finish(); }
+
+    /// Waits for the queues that Rill has lately used, and lets go of all that it keeps in memory between calls:
+    /// scratch memory, programs, those queues, and the contexts in which no container lives. Later calls make what they
+    /// need.
+    static void trim() {
+        detail::process_state& process = detail::this_process();
+        for (const command_queue& each : process.used_queues.take_all())
+            if (each) each.finish();
+        process.contexts.forget_idle();
+        for (const auto& each : process.contexts.all()) each->trim();
+    }
+
+    /// Deletes the compiled programs on disk that were used longest ago, until the rest take at most `bytes`.
+    static void trim_disk_cache(std::size_t bytes = 0) { detail::disk_cache::from_environment().trim(bytes); }
 
 private:
     static detail::context_state& default_state() {

@@ -31,49 +31,6 @@ private:
     cl_command_queue raw_ = nullptr;
 };
 
-/// The queues that Rill has lately begun to use, which the program waits for when it ends. PoCL compiles on its own
-/// threads as a kernel starts, and crashes if static destructors take its compiler away meanwhile.
-class used_queues {
-public:
-    static void remember(const command_queue& queue) {
-        used_queues& all = instance();
-        const std::lock_guard lock(all.mutex_);
-        if (std::find(all.queues_.begin(), all.queues_.end(), queue) == all.queues_.end())
-            all.queues_[all.remembered_++ % all.queues_.size()] = queue;
-    }
-
-private:
-    struct finisher {
-        ~finisher() {
-            for (const command_queue& each : instance().snapshot())
-                if (each) clFinish(each); // there is nobody left to tell of a failure
-        }
-    };
-
-    static used_queues& instance() {
-        static auto& all = *new used_queues; // never destroyed, since static destructors may still call Rill
-        return all;
-    }
-
-    using ring = std::array<command_queue, 16>;
-
-    ring snapshot() {
-        const std::lock_guard lock(mutex_);
-        return queues_;
-    }
-
-    /// Only the main thread's own objects are sure to be destroyed before the statics that a driver makes late.
-    static bool finish_when_this_thread_ends() {
-        static thread_local const finisher last_act;
-        return true;
-    }
-    static inline const bool armed_ = finish_when_this_thread_ends();
-
-    std::mutex mutex_;
-    ring queues_;
-    std::size_t remembered_ = 0;
-};
-
 /// A queue without a reference of its own. Releasing one flushes it, which takes NVIDIA's driver 2.5 us.
 class borrowed_queue {
 public:
@@ -113,27 +70,30 @@ public:
     }
 
     /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`.
+    /// It enqueues at most one, since it is called again if the device lacks memory.
     template <class Enqueue>
     void submit(std::span<storage* const> touched, Enqueue enqueue) const {
         for (const storage* each : touched) require_same_context(*each);
-        used_queues::remember(queue());
+        this_process().used_queues.keep(queue());
         const std::lock_guard lock(home_->launch_mutex());
         for (storage* each : touched) each->hand_to(queue());
         if (out_of_order_) queue().enqueue_barrier();
-        enqueue();
-        if (out_of_order_) queue().enqueue_barrier();
+        context_state::with_room(enqueue);
+        if (out_of_order_) close_with_barrier();
     }
 
     void read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
         submit(std::array{&from}, [] {});
-        check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
-              "clEnqueueReadBuffer");
+        context_state::with_room([&] {
+            check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
+                  "clEnqueueReadBuffer");
+        });
     }
 
     void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
         submit(std::array{&to}, [] {});
         // A blocking write may return once the driver has the bytes, before another queue would see them.
-        queue().enqueue_write_buffer(to.memory, offset, bytes, from).wait();
+        context_state::with_room([&] { return queue().enqueue_write_buffer(to.memory, offset, bytes, from); }).wait();
     }
 
     /// These two only enqueue, so the host's memory is in use until the event is complete.
@@ -161,11 +121,23 @@ public:
     }
 
     void require_same_context(const storage& data) const {
-        if (data.home != home_.get())
-            refuse("the queue and all the data of one call must belong to one OpenCL context, and these do not");
+        if (data.home == home_.get()) return;
+        if (data.home->get_context() == home_->get_context())
+            refuse("the data of this call was made by libraries that each keep their own state. Build them with one "
+                   "version of Rill, and link the program that loads them with -rdynamic");
+        refuse("the queue and all the data of one call must belong to one OpenCL context, and these do not");
     }
 
 private:
+    /// The command before it will run, so it is too late for the call to fail.
+    void close_with_barrier() const {
+        try {
+            queue().enqueue_barrier();
+        } catch (const opencl_error&) {
+            queue().finish();
+        }
+    }
+
     static std::shared_ptr<context_state> home_of(const command_queue& queue, const storage* data) {
         cl_context owner = queue.get_info<cl_context>(CL_QUEUE_CONTEXT);
         if (data && data->home->get_context().get() == owner) return data->home->shared_from_this();

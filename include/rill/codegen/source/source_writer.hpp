@@ -1,6 +1,7 @@
 // Writes a whole program: the text with its holes filled, after the types and functions that they stand for.
 #pragma once
 
+#include <rill/codegen/index_check.hpp>
 #include <rill/codegen/source/stream_writer.hpp>
 
 namespace rill::detail {
@@ -20,7 +21,8 @@ public:
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      cache_macros(), types_.definitions(), parameters, helpers_.definitions(), functions_, text);
+                      cache_macros(), trace_.has_checks ? index_check_text : "", types_.definitions(), parameters,
+                      helpers_.definitions(), functions_, text);
     }
 
 private:
@@ -48,6 +50,10 @@ private:
 
     std::string parameter_macros() {
         std::string parameters = "__global const ulong* rill_numbers", arguments = "rill_numbers";
+        if (trace_.has_checks) {
+            parameters += ", __global ulong* rill_report";
+            arguments += ", rill_report";
+        }
         const auto add = [&](const std::string& type, const char* name, std::size_t own, std::size_t passed) {
             parameters += concat(", ", type, ' ', name, own);
             arguments += concat(", ", name, passed);
@@ -140,7 +146,14 @@ private:
 
     std::string function_of(const hole& owner) {
         return define(trace_[owner.block()].type, "rill_traced_" + owner.name, parameters_of(owner),
-                      [&] { return statements_.function_body(owner.block()); });
+                      [&] { return position_of(owner) + statements_.function_body(owner.block()); });
+    }
+
+    /// What a failed check reports as its place in the range.
+    std::string position_of(const hole& owner) const {
+        if (!trace_.has_checks) return "";
+        const bool is_range = owner.kind == kinds::input || owner.kind == kinds::output;
+        return concat("    const ulong rill_position = ", is_range ? "p0" : "RILL_NO_POSITION", ";\n");
     }
 
     stream_writer streams_of(const hole& range) { return {trace_, range, description_.runs, types_}; }

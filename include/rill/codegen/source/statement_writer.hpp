@@ -154,14 +154,15 @@ private:
         case op::operand: return;
         case op::stream_load: name = concat('s', in.detail); return;
         case op::stream_store: return line("*s", in.detail, " = ", names_[in.a], ';');
-        case op::element: name = element(in.detail, " + " + names_[in.a]); return;
+        case op::element: name = place_of(in); return;
         case op::store: return line(names_[in.a], " = ", names_[in.b], ';');
         case op::block: return write_block(at);
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
             return line("break;");
         case op::loop: return open("for (;;)");
-        case op::leave_unless: return line("if (!", names_[in.a], ") break;");
+        case op::leave_unless: // what a bad index read might never end the loop
+            return line("if (!", names_[in.a], trace_.has_checks ? " || RILL_HAS_FAILED" : "", ") break;");
         case op::repeat: return close();
         default:
             if (in.type->kind == kinds::c_array) {
@@ -172,6 +173,12 @@ private:
                      ';');
             }
         }
+    }
+
+    std::string place_of(const instruction& in) {
+        std::string place = element(in.detail, " + " + names_[in.a]);
+        if (in.b == no_node) return place;
+        return concat("(*(", names_[in.b], " ? &", place, " : (__global ", types_.stored(in.type), "*)RILL_SPARE))");
     }
 
     /// The list that ends at `last`, as designated initialisers if a record is given.
@@ -203,6 +210,7 @@ private:
             return concat('{', operands(in.a, in.type->kind == kinds::record ? in.type : nullptr), '}');
         case op::builtin: return concat(in.detail_as<char>(), '(', operands(in.a), ')');
         case op::call: return concat(helpers_.hand_written(*in.detail_as<opencl_function>()), '(', operands(in.a), ')');
+        case op::check: return concat("rill_check(rill_report, rill_position, ", a, ", ", b, ", ", in.detail, ')');
         case op::atomic:
             return concat(helpers_.atomic(in.detail_as<char>(), in.type), "(&", a, ", ", b, c.empty() ? "" : ", ", c,
                           ')');

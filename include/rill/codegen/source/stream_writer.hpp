@@ -145,6 +145,7 @@ private:
 
     /// The condition is computed twice, so there is no guard unless that is cheap.
     void find_guard() {
+        if (trace_.has_checks) return;
         const node start = range_.block(), end = static_cast<node>(trace_[start].detail);
         node inner_end = 0;
         for (node at = start + 1; at < end && guard_ == no_node; ++at) {

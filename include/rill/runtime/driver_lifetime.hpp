@@ -1,0 +1,32 @@
+// The end of the drivers' own static objects, which comes before that of the program's older ones.
+#pragma once
+
+#include <rill/runtime/device_traits.hpp>
+
+#include <atomic>
+
+namespace rill::detail {
+
+class driver_lifetime {
+public:
+    /// Call it before the drivers are loaded, so that it is destroyed right after their statics.
+    static void watch() { static const driver_lifetime watcher; }
+
+    /// A CPU's driver compiles inside the process, as late as a kernel's first launch, and crashes without its statics.
+    static void require_compiler(const device_traits& traits) {
+        if (has_ended_ && !traits.is_gpu)
+            refuse("a static destructor needs a kernel that has not run before, but the compiler of ", traits.name,
+                   " has been destroyed. Make the same call once before the program ends");
+    }
+
+    driver_lifetime(const driver_lifetime&) = delete;
+    driver_lifetime& operator=(const driver_lifetime&) = delete;
+
+private:
+    driver_lifetime() = default;
+    ~driver_lifetime() { has_ended_ = true; }
+
+    static inline std::atomic<bool> has_ended_ = false;
+};
+
+} // namespace rill::detail

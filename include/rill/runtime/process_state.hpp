@@ -1,0 +1,140 @@
+// What Rill keeps for the whole process, once for the program and all of its shared libraries.
+#pragma once
+
+#include <rill/core/command_queue.hpp>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+namespace rill::detail {
+
+class context_state;
+
+/// Holds on to the last `Count` different values that it was given. It is thread-safe.
+template <class T, std::size_t Count>
+class last_few {
+public:
+    void keep(const T& value) {
+        T evicted; // released after the lock
+        const std::lock_guard lock(mutex_);
+        if (std::find(kept_.begin(), kept_.end(), value) == kept_.end())
+            evicted = std::exchange(kept_[given_++ % Count], value);
+    }
+
+    /// @name Places that are not in use hold null
+    /// @{
+    std::array<T, Count> all() {
+        const std::lock_guard lock(mutex_);
+        return kept_;
+    }
+
+    std::array<T, Count> take_all() {
+        const std::lock_guard lock(mutex_);
+        return std::exchange(kept_, {});
+    }
+    /// @}
+
+private:
+    std::mutex mutex_;
+    std::array<T, Count> kept_;
+    std::size_t given_ = 0;
+};
+
+/// Finds the state of a context. A state lives while a container does, and while it is among the last few looked up.
+class context_registry {
+public:
+    using shared_state = std::shared_ptr<context_state>;
+
+    template <class Make>
+    shared_state find_or(cl_context owner, const Make& make) {
+        const shared_state state = locked_find_or(owner, make);
+        recent_.keep(state);
+        return state;
+    }
+
+    std::vector<shared_state> all() {
+        std::vector<shared_state> alive;
+        const std::lock_guard lock(mutex_);
+        for (const entry& each : known_)
+            if (auto state = each.second.lock()) alive.push_back(std::move(state));
+        return alive;
+    }
+
+    void forget_idle() { recent_.take_all(); }
+
+private:
+    using entry = std::pair<cl_context, std::weak_ptr<context_state>>;
+
+    template <class Make>
+    shared_state locked_find_or(cl_context owner, const Make& make) {
+        const std::lock_guard lock(mutex_);
+        for (const entry& each : known_)
+            if (auto state = each.first == owner ? each.second.lock() : nullptr) return state;
+        std::erase_if(known_, [](const entry& each) { return each.second.expired(); });
+        shared_state made = make();
+        known_.emplace_back(owner, made);
+        return made;
+    }
+
+    std::mutex mutex_;
+    std::vector<entry> known_;
+    last_few<shared_state, 8> recent_;
+};
+
+/// It is never destroyed, since static destructors may still call Rill.
+struct process_state {
+    context_registry contexts;
+    last_few<command_queue, 16> used_queues;
+
+    std::mutex default_mutex;
+    std::shared_ptr<context_state> default_owner;
+    std::atomic<context_state*> default_state = nullptr;
+
+    /// Lets the work on the used queues end. It gives up after `patience`, since a queue may wait for this thread.
+    [[gnu::cold]] void let_work_end(std::chrono::seconds patience) {
+        const auto deadline = std::chrono::steady_clock::now() + patience;
+        for (const command_queue& queue : used_queues.all()) {
+            if (!queue) continue;
+            ignoring_errors([&] {
+                const event done = queue.enqueue_marker();
+                queue.flush();
+                while (done.status() > event::complete && std::chrono::steady_clock::now() < deadline)
+                    std::this_thread::sleep_for(std::chrono::microseconds(100));
+            });
+        }
+    }
+};
+
+// The dynamic linker joins the copies of this symbol, also those of libraries built with hidden visibility. Raise its
+// number, here and in CMakeLists.txt, whenever the layout or the meaning of anything that it reaches changes.
+extern "C" {
+[[gnu::visibility("default")]] inline std::atomic<process_state*> rill_process_state_1 = nullptr;
+}
+
+inline process_state& this_process() {
+    process_state* known = rill_process_state_1;
+    if (known) return *known;
+    auto made = std::make_unique<process_state>();
+    return rill_process_state_1.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+}
+
+/// Waits for the used queues when the program ends. PoCL compiles on its own threads as a kernel starts, and crashes
+/// if static destructors take its compiler away meanwhile. Only the main thread's own objects are sure to be destroyed
+/// before the statics that a driver makes late.
+inline const bool work_ends_with_the_main_thread = [] {
+    struct finisher {
+        ~finisher() {
+            for (const command_queue& each : this_process().used_queues.all())
+                if (each) clFinish(each); // there is nobody left to tell of a failure
+        }
+    };
+    static thread_local const finisher last_act;
+    return true;
+}();
+
+} // namespace rill::detail
