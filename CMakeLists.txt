@@ -16,6 +16,12 @@ target_include_directories(rill INTERFACE
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(rill INTERFACE OpenCL::OpenCL Threads::Threads Boost::headers)
 
+# Libraries that a program loads find its state by this symbol: see runtime/process_state.hpp.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(rill_link_options -Wl,--export-dynamic-symbol=rill_process_state_1)
+    target_link_options(rill INTERFACE ${rill_link_options})
+endif()
+
 # The drop-in's paths lie in a folder of their own, so that only the programs that link it lose the real Boost.Compute.
 include(cmake/boost-compute-headers.cmake)
 add_library(rill_boost_compute INTERFACE)
@@ -41,6 +47,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 option(BUILD_TESTING "Build the tests and the examples" ON)
+option(RILL_TEST_SANITIZERS "Build the tests that need the compiler's sanitizers" ON)
 option(RILL_BUILD_PERF "Build the benchmarks" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

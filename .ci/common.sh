@@ -10,8 +10,10 @@ if command -v clang-tidy-16 >/dev/null || grep -qsx 'VERSION_CODENAME=bookworm' 
     llvm=-16
 fi
 
-# Where the drop-in's interop finds its libraries.
-interop_includes='-isystem /usr/include/eigen3 -isystem /usr/include/opencv4'
+# Prints the options that find the libraries of the optional headers.
+optional_includes() {
+    pkg-config --cflags-only-I eigen3 mpi-c | sed 's/-I/-isystem /g; s|$| -isystem /usr/include/opencv4|'
+}
 
 # Lists the project's files that match the given git pathspecs, whether committed or not.
 files() {

@@ -4,6 +4,10 @@ set(RILL_TEST_BATCH 7 CACHE STRING "How many test sources are joined into one tr
 find_package(Boost REQUIRED CONFIG COMPONENTS unit_test_framework)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+# Optimising takes three times as long as compiling, and the tests spend their time in the driver.
+set(RILL_TEST_OPTIMISATION -O0 CACHE STRING "How the tests are optimised")
+add_compile_options(${RILL_TEST_OPTIMISATION})
+
 # rill_add_test(NAME COMMAND...) adds a test that has a time limit and keeps its compiled kernels in the build tree.
 function(rill_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
@@ -53,8 +57,12 @@ add_subdirectory(compat)
 add_subdirectory(compile_fail)
 add_subdirectory(doc)
 add_subdirectory(example)
+add_subdirectory(hardware)
 add_subdirectory(interop)
 add_subdirectory(mpi)
 add_subdirectory(package)
 add_subdirectory(process)
 add_subdirectory(tour)
+if(RILL_TEST_SANITIZERS)
+    add_subdirectory(sanitizers)
+endif()

@@ -18,7 +18,7 @@ target_include_directories(rill_compat_tests SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR
 target_link_libraries(rill_compat_tests PRIVATE
     rill::boost_compute Boost::unit_test_framework Eigen3::Eigen OpenGL::OpenGL OpenGL::EGL ${OPENCV_CORE_LIBRARY})
 target_compile_definitions(rill_compat_tests PRIVATE BOOST_TEST_DYN_LINK)
-target_compile_options(rill_compat_tests PRIVATE -O0 -Wconversion)
+target_compile_options(rill_compat_tests PRIVATE -Wconversion)
 set_target_properties(rill_compat_tests PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(../main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -6,7 +6,6 @@ target_link_libraries(scenario PRIVATE rill::rill ${CMAKE_DL_LIBS})
 add_library(plugin MODULE plugin.cpp)
 target_link_libraries(plugin PRIVATE rill::rill)
 set_target_properties(plugin PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-target_compile_options(plugin PRIVATE -O0)
 
 rill_add_test(process Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check.py $<TARGET_FILE:scenario>
     $<TARGET_FILE:plugin>)

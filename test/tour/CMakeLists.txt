@@ -3,11 +3,9 @@
 add_library(tour_stops OBJECT tour.cpp)
 target_include_directories(tour_stops INTERFACE .)
 target_link_libraries(tour_stops PUBLIC rill::rill)
-target_compile_options(tour_stops PRIVATE -O0)
 
 add_executable(tour main.cpp)
 target_link_libraries(tour PRIVATE tour_stops)
-target_compile_options(tour PRIVATE -O0)
 
 # One jump of the Mersenne Twister takes the simulator longer than all else, and a portable radix pass takes seconds.
 set(too_slow twister_in_parts)

@@ -204,8 +204,9 @@ KERNEL sort_by_digit($parameters) {
     LAST_BARRIER;
 }
 
+// Leaves in the data's own place what `$pass` would read.
 KERNEL bring_home($parameters) {
-    if (!is_in_spare_before($arguments, PASSES)) return;
+    if (!is_in_spare_before($arguments, $pass)) return;
     const side_t from = side_at($arguments, true, 0), to = side_at($arguments, false, 0);
     const ulong step = get_global_size(0);
     for (ulong i = get_global_id(0); i < $size; i += 8 * step) {
@@ -291,19 +292,24 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
 
     kernel.launch_groups("count_all_digits", histograms);
     kernel.launch_groups("plan_passes", key_size);
-    for (std::uint32_t pass = 0; pass < key_size; ++pass) {
-        for (std::uint32_t portion = 0; portion < portions; ++portion) {
-            const std::size_t groups = std::min(portion_size, tiles - portion * portion_size);
-            kernel.change("pass", pass);
-            kernel.change("portion", portion);
-            if (portable) {
-                kernel.launch_groups("count_digit", groups);
-                kernel.launch_groups("place_digit", radix_digits);
+    const auto bring_home = [&] { kernel.launch_groups("bring_home", std::min(tiles, 8 * traits.compute_units)); };
+    try {
+        for (std::uint32_t pass = 0; pass < key_size; kernel.change("pass", ++pass)) {
+            for (std::uint32_t portion = 0; portion < portions; ++portion) {
+                const std::size_t groups = std::min(portion_size, tiles - portion * portion_size);
+                kernel.change("portion", portion);
+                if (portable) {
+                    kernel.launch_groups("count_digit", groups);
+                    kernel.launch_groups("place_digit", radix_digits);
+                }
+                kernel.launch_groups("sort_by_digit", groups);
             }
-            kernel.launch_groups("sort_by_digit", groups);
         }
+    } catch (...) { // the earlier portions of this pass may have overwritten keys
+        bring_home();
+        throw;
     }
-    kernel.launch_groups("bring_home", std::min(tiles, 8 * traits.compute_units));
+    bring_home();
 }
 
 } // namespace rill::detail
