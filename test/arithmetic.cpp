@@ -53,7 +53,9 @@ std::string source_without_double(const F& function) {
     const node block = tape.block(type_of<float>(), {}, [&] {
         return pack<float>(function(unpack<float>(tape.emit(op::parameter, type_of<float>()))));
     });
-    const kernel_description description{{"$f(1)"}, {{"f", hole::kinds::function, block}}, {}};
+    kernel_description description;
+    description.texts = {"$f(1)"};
+    description.holes = {{"f", hole::kinds::function, block}};
     device_traits traits = support::default_traits();
     traits.has_double = false;
     const std::vector<bool> is_literal(tape.recorded().numbers.size());

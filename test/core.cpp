@@ -237,7 +237,7 @@ BOOST_AUTO_TEST_CASE(a_failed_call_names_itself_and_its_status) {
     const auto empty_buffer = [] { return rill::buffer(system::default_context(), 0); };
     BOOST_CHECK_EXCEPTION(empty_buffer(), rill::opencl_error,
                           [](const auto& error) { return error.error_code() == CL_INVALID_BUFFER_SIZE; });
-    BOOST_TEST(refuses("clCreateBuffer failed with CL_INVALID_BUFFER_SIZE", empty_buffer));
+    BOOST_TEST(refuses("for 0 bytes failed with CL_INVALID_BUFFER_SIZE", empty_buffer));
     BOOST_TEST(refuses("clFinish failed with CL_INVALID_COMMAND_QUEUE", [] { rill::command_queue().finish(); }));
     BOOST_TEST(rill::opencl_error::to_string(-9999) == "OpenCL status -9999");
 }

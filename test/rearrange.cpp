@@ -232,7 +232,7 @@ BOOST_AUTO_TEST_CASE(misuse_is_refused) {
     BOOST_TEST(refuses("has 3 elements, but 4", [&] { rill::fill_n(b.begin(), 4, 0); }));
     BOOST_TEST(refuses("has 3 elements, but 4", [&] { rill::copy_n(b.begin(), 4, a.begin()); }));
     BOOST_TEST(refuses("the map has 3", [&] { rill::scatter(a, b.begin(), a.begin()); }));
-    BOOST_TEST(refuses("overlaps", [&] { rill::swap_ranges(a.begin(), a.end() - 1, a.begin() + 1); }));
+    BOOST_TEST(refuses("overlap", [&] { rill::swap_ranges(a.begin(), a.end() - 1, a.begin() + 1); }));
     BOOST_TEST(refuses("overlaps", [&] { rill::rotate_copy(a, a.begin() + 1, a.begin()); }));
     BOOST_TEST(refuses("different ranges", [&] { rill::rotate(a, b.begin()); }));
     BOOST_TEST(refuses("must not be negative", [&] { rill::shift_left(a, -1); }));

@@ -38,6 +38,19 @@ struct prefilled : in_place<Input> {
     static constexpr bool is_read = false;
 };
 
+// An operand whose vector has Count elements more, before its own. Calls must pass over them.
+template <std::size_t Count, class Operand>
+struct skipping : Operand {
+    static constexpr std::size_t skipped = Count;
+};
+
+template <class Operand>
+constexpr std::size_t skipped_by() {
+    if constexpr (requires { typename Operand::source; }) return skipped_by<typename Operand::source>();
+    else if constexpr (requires { Operand::skipped; }) return Operand::skipped;
+    else return 0;
+}
+
 // An input that describes the rows, such as the offsets of segments. It has `length(rows)` elements.
 template <class Operand>
 concept has_own_length = requires { Operand::length(0); };

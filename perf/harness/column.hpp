@@ -41,7 +41,8 @@ public:
                 written_ = rows_;
             } else {
                 auto& last = std::get<sizeof...(Operands) - 1>(vectors_);
-                written_ = static_cast<std::size_t>(std::apply(call_, vectors_) - last.begin());
+                written_ = static_cast<std::size_t>(std::apply(call_, vectors_) - last.begin()) -
+                           std::array{skipped_by<Operands>()...}.back();
             }
             platform_.finish();
         }
@@ -78,12 +79,12 @@ private:
     vector<Operand>& vector_of() {
         using element = typename Operand::value_type;
         return space_.get<std::pair<Platform, Operand>>(rows_, [&] {
-            const std::size_t length = length_of<Operand>();
-            auto made = platform_.template allocate<element>(length);
+            const std::size_t length = length_of<Operand>(), skipped = skipped_by<Operand>();
+            auto made = platform_.template allocate<element>(skipped + length);
             if constexpr (!Operand::is_written) {
-                element* host = space_.staging<element>(length);
-                for_each_chunk(length, [this, host](std::size_t first, std::size_t last) {
-                    for (std::size_t i = first; i < last; ++i) host[i] = element_of<Operand>(i);
+                element* host = space_.staging<element>(skipped + length);
+                for_each_chunk(length, [this, own = host + skipped](std::size_t first, std::size_t last) {
+                    for (std::size_t i = first; i < last; ++i) own[i] = element_of<Operand>(i);
                 });
                 platform_.upload(host, *made);
             }
@@ -107,7 +108,7 @@ private:
     template <class Operand>
     void join_operand(digest& all) {
         if constexpr (Operand::is_written) {
-            const auto* host = on_host<Operand>();
+            const auto* host = on_host<Operand>() + skipped_by<Operand>();
             all = join(all, tabulated(written_, [host](std::size_t i) { return host[i]; }));
         }
     }
@@ -117,8 +118,9 @@ private:
         if constexpr (Platform::is_host) {
             return vector_of<Operand>().begin();
         } else {
-            auto* host = space_.staging<typename Operand::value_type>(written_);
-            platform_.download(vector_of<Operand>(), written_, host);
+            const std::size_t length = skipped_by<Operand>() + written_;
+            auto* host = space_.staging<typename Operand::value_type>(length);
+            platform_.download(vector_of<Operand>(), length, host);
             return host;
         }
     }

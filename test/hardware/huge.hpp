@@ -1,5 +1,5 @@
-// Every engine on bytes that repeat with a period of 251. That divides no power of two, so an index that has lost a high
-// bit meets another value, and each result has a closed form.
+// Every engine on bytes that repeat with a period of 251. That divides no power of two, so an index that has lost a
+// high bit meets another value, and each result has a closed form.
 #pragma once
 
 #include "trials.hpp"

@@ -1,5 +1,6 @@
-// Scans, compactions and sorts of random sizes from two threads at once. Every result is checked in full, on the device,
-// which keeps both queues busy. The data changes each time, so nothing that an earlier launch left can pass for right.
+// Scans, compactions and sorts of random sizes from two threads at once. Every result is checked in full, on the
+// device, which keeps both queues busy. The data changes each time, so nothing that an earlier launch left can pass for
+// right.
 #pragma once
 
 #include "trials.hpp"
@@ -44,9 +45,11 @@ private:
     /// The terms are differences, so their sums telescope.
     void scan(std::size_t size, word salt) {
         const auto terms = first_ | views::take(size), sums = second_ | views::take(size);
-        rill::tabulate(terms, [salt](auto i) { return scrambled(i + 1, salt) - scrambled(i, salt); }, queue_);
+        rill::tabulate(
+            terms, [salt](auto i) { return scrambled(i + 1, salt) - scrambled(i, salt); }, queue_);
         rill::exclusive_scan(terms, sums.begin(), scrambled(0, salt), queue_);
-        expect(follows(sums, [salt](auto i) { return scrambled(i, salt); }, queue_));
+        expect(follows(
+            sums, [salt](auto i) { return scrambled(i, salt); }, queue_));
     }
 
     /// Indices that ascend, all pass, and are as many as pass, are the right ones.
@@ -68,10 +71,12 @@ private:
         const std::size_t spacing = std::max<std::size_t>(reach / size, 1);
         const auto keys = first_ | views::take(size), values = second_ | views::take(size);
         const auto permute = [&](const auto& range, std::size_t scale) {
-            rill::tabulate(range, [=](auto i) { return (i * prime + shift) % size * scale; }, queue_);
+            rill::tabulate(
+                range, [=](auto i) { return (i * prime + shift) % size * scale; }, queue_);
         };
         const auto ascends = [&](const auto& range, std::size_t scale) {
-            return follows(range, [scale](auto i) { return i * scale; }, queue_);
+            return follows(
+                range, [scale](auto i) { return i * scale; }, queue_);
         };
         permute(keys, spacing);
         permute(values, 1);

@@ -16,7 +16,7 @@ int commands_until_failure = 0;
 
 template <class... Args>
 cl_int unless_it_fails(const char* command, Args... args) {
-    if (commands_until_failure > 0 && --commands_until_failure == 0) return CL_OUT_OF_RESOURCES;
+    if (commands_until_failure > 0 && --commands_until_failure == 0) return CL_INVALID_OPERATION;
     return reinterpret_cast<cl_int (*)(Args...)>(dlsym(RTLD_NEXT, command))(args...);
 }
 
@@ -433,7 +433,7 @@ void fail_every_command(const Call& call, const IsUnchanged& is_unchanged) {
     for (int command = 1;; ++command) {
         commands_until_failure = rank == culprit ? command : 0;
         bool got_through = false;
-        const auto is_blamed = fails_on(culprit, "CL_OUT_OF_RESOURCES", [&] { call(), got_through = true; });
+        const auto is_blamed = fails_on(culprit, "CL_INVALID_OPERATION", [&] { call(), got_through = true; });
         commands_until_failure = 0;
         BOOST_CHECK(!got_through || command > 1);
         if (got_through) return;

@@ -53,7 +53,8 @@ struct to_host_function {
         return with_size(view_of(range), queue, [](const auto& sized, optional_queue on) {
             std::vector<staged_t<value_t<R>>> elements;
             if (sized.size() > elements.max_size())
-                refuse("the range has ", sized.size(), " elements, and a std::vector holds at most ", elements.max_size());
+                refuse("the range has ", sized.size(), " elements, and a std::vector holds at most ",
+                       elements.max_size());
             elements.reserve(sized.size());
             fault_in(elements.data(), sized.size() * sizeof(value_t<R>));
             elements.resize(sized.size());

@@ -13,7 +13,8 @@ namespace rill {
 /// OpenCL C with `$holes`. A literal is hashed at compile time, so looking its program up costs nothing.
 class kernel_text {
 public:
-    consteval kernel_text(const char* literal) : text_(literal), hash_(detail::stable_hash(text_)) {}
+    consteval kernel_text(const char* literal)
+        : text_(literal, __builtin_strlen(literal)), hash_(detail::stable_hash(text_)) {}
 
     /// Text made at run time, which is hashed here. It must outlive the kernels that use it.
     explicit kernel_text(std::string_view text) : text_(text), hash_(detail::stable_hash(text_)) {}

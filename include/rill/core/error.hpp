@@ -140,25 +140,44 @@ private:
 
 namespace detail {
 
-inline void append(std::string& text, std::string_view part) { text += part; }
+/// A string or an integer, with its type erased: every program compiles hundreds of `concat`s.
+struct text_part {
+    const void* value;
+    void (*append)(std::string& text, const void* value);
 
-template <std::integral Number>
-void append(std::string& text, Number number) {
-    if constexpr (std::same_as<Number, char>) text += number;
-    else text += std::to_string(number);
+    text_part(const char* letters)
+        : value(letters), append([](std::string& text, const void* at) { text += static_cast<const char*>(at); }) {}
+
+    template <class T>
+        requires(!std::is_array_v<T> && !std::is_pointer_v<T>)
+    text_part(const T& part) : value(&part), append(append_as<T>) {}
+
+    template <class T>
+    static void append_as(std::string& text, const void* at) {
+        if constexpr (std::integral<T> && !std::same_as<T, char>) text += std::to_string(*static_cast<const T*>(at));
+        else text += *static_cast<const T*>(at);
+    }
+};
+
+[[gnu::cold, gnu::noinline]] inline std::string joined(std::initializer_list<text_part> parts) {
+    std::string text;
+    for (const text_part& each : parts) each.append(text, each.value);
+    return text;
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_joined(std::initializer_list<text_part> parts) {
+    throw error("rill: " + joined(parts));
 }
 
 /// Strings and integers, joined. No locale takes part.
 template <class... Parts>
 [[gnu::cold]] std::string concat(const Parts&... parts) {
-    std::string text;
-    (append(text, parts), ...);
-    return text;
+    return joined({parts...});
 }
 
 template <class... Parts>
 [[noreturn, gnu::cold]] void refuse(const Parts&... parts) {
-    throw error(concat("rill: ", parts...));
+    refuse_joined({parts...});
 }
 
 [[noreturn, gnu::cold]] inline void throw_status(cl_int status, const char* call) {

@@ -15,7 +15,8 @@ namespace rill::detail {
 /// FNV-1a: the same value in every build and at compile time, which `std::hash` does not promise.
 constexpr std::uint64_t stable_hash(std::string_view bytes) {
     std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+    for (const char *at = bytes.data(), *end = at + bytes.size(); at != end; ++at)
+        hash = (hash ^ static_cast<unsigned char>(*at)) * 0x100000001b3;
     return hash;
 }
 

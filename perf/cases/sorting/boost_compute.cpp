@@ -18,7 +18,6 @@ void add_sorting(roster& contenders) {
     c.add(cases::sort, sort);
     c.add(cases::sort_by_key,
           [q](auto& keys, auto& values) mutable { bc::sort_by_key(keys.begin(), keys.end(), values.begin(), q); });
-    c.add(cases::sort_64_bit, sort);
     c.add(cases::sort_short_keys, sort);
     c.add(cases::sort_structs, [q](auto& rows) mutable { bc::sort(rows.begin(), rows.end(), by_a_then_b_in_c, q); });
     c.add(cases::merge, [q](auto& in, auto& out) mutable {

@@ -68,7 +68,6 @@ using sort_of = case_of<in_place<shuffled<Sorted>>...>;
 
 constexpr sort_of<sorted::words> sort({"sort", model::sort<sorted::words>});
 constexpr sort_of<sorted::words, sorted::payloads> sort_by_key({"sort_by_key", model::sort_by_key});
-constexpr sort_of<sorted::long_words> sort_64_bit({"sort_64_bit", model::sort<sorted::long_words>});
 constexpr sort_of<sorted::short_words> sort_short_keys({"sort_below_65536", model::sort<sorted::short_words>});
 constexpr sort_of<sorted::records> sort_structs({
     .name = "sort_structs",
@@ -82,7 +81,7 @@ constexpr case_of<shuffled<sorted::words>, prefilled<shuffled<sorted::words>>> t
 // The order on either side of the median is unspecified, so the call returns the median.
 constexpr sort_of<sorted::words> nth_element({"nth_element", model::median});
 
-constexpr case_of<sorted_halves, output<word>> merge({"merge", model::sort<sorted::words>});
+constexpr case_of<sorted_halves<sorted::words>, output<word>> merge({"merge", model::sort<sorted::words>});
 
 // A quarter of the size, since CUB gives a segment to one work-group however long it is.
 template <class Offsets>

@@ -40,14 +40,13 @@ namespace sorted {
 
 constexpr word words(std::size_t rank, std::size_t n) { return ascending_key<word>(rank, n); }
 constexpr word short_words(std::size_t rank, std::size_t n) { return ascending_key<std::uint16_t>(rank, n); }
-constexpr std::uint64_t long_words(std::size_t rank, std::size_t n) { return ascending_key<std::uint64_t>(rank, n); }
 
 // The values that belong to `words`.
 constexpr word payloads(std::size_t rank, std::size_t n) { return random_word(12, words(rank, n)); }
 
 // By a, then by b.
 constexpr record records(std::size_t rank, std::size_t n) {
-    const std::uint64_t key = long_words(rank, n);
+    const std::uint64_t key = ascending_key<std::uint64_t>(rank, n);
     return {static_cast<word>(key >> 32), static_cast<word>(key), random_word(13, key), random_word(14, key)};
 }
 
@@ -58,9 +57,10 @@ struct shuffled : input<decltype(Sorted(0, 1))> {
     auto operator()(std::size_t i, std::size_t n) const { return Sorted(shuffled_rank(i, n), n); }
 };
 
-// sorted::words, dealt at random into two ascending halves.
-struct sorted_halves : input<word> {
-    word operator()(std::size_t i, std::size_t n) const {
+// A sorted sequence, dealt at random into two ascending halves.
+template <auto Sorted>
+struct sorted_halves : input<decltype(Sorted(0, 1))> {
+    auto operator()(std::size_t i, std::size_t n) const {
         // A round deals this many keys to each half. It is odd, so that no merge finds its tiles split evenly.
         constexpr std::size_t hand = 31;
         const std::size_t half = n / 2, round = i % half / hand, dealt = std::min(hand, half - round * hand);
@@ -69,7 +69,7 @@ struct sorted_halves : input<word> {
 
         std::uint64_t places = early | (early ^ all) << dealt;
         for (std::size_t earlier = i % half % hand; earlier > 0; --earlier) places &= places - 1;
-        return sorted::words(2 * round * hand + static_cast<std::size_t>(std::countr_zero(places)), n);
+        return Sorted(2 * round * hand + static_cast<std::size_t>(std::countr_zero(places)), n);
     }
 };
 

@@ -17,7 +17,6 @@ void add(roster& contenders) {
         rill::nth_element(keys, middle_of(keys));
         return *middle_of(keys);
     });
-    c.add(cases::sort_64_bit, sort);
     c.add(cases::sort_short_keys, sort);
     c.add(cases::sort_structs, [](auto& rows) { rill::sort(rows, by_a_then_b); });
     c.add(cases::merge, [](auto& in, auto& out) {

@@ -36,7 +36,6 @@ void add(roster& contenders, const char* heading) {
         std::nth_element(policy, keys.begin(), middle_of(keys), keys.end());
         return *middle_of(keys);
     });
-    c.add(cases::sort_64_bit, sort);
     c.add(cases::sort_short_keys, sort);
     c.add(cases::sort_structs, [](auto& rows) { std::sort(policy, rows.begin(), rows.end(), by_a_then_b); });
     c.add(cases::merge, [](auto& in, auto& out) {

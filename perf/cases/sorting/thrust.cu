@@ -40,7 +40,6 @@ void add(roster& contenders) {
     c.add(cases::sort, sort);
     c.add(cases::sort_by_key,
           [](auto& keys, auto& values) { thrust::sort_by_key(policy(), keys.begin(), keys.end(), values.begin()); });
-    c.add(cases::sort_64_bit, sort);
     c.add(cases::sort_short_keys, sort);
     c.add(cases::sort_structs,
           [](auto& rows) { thrust::sort(policy(), rows.begin(), rows.end(), device_by_a_then_b{}); });

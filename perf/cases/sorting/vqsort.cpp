@@ -17,7 +17,6 @@ void add_column(roster& contenders, const char* heading, std::int64_t disabled_t
     };
     column c(contenders, heading, host_platform{}, host_sort_limit);
     c.add(cases::sort, sort);
-    c.add(cases::sort_64_bit, sort);
     c.add(cases::sort_short_keys, sort);
 }
 
