@@ -52,7 +52,7 @@ else()
     target_sources(rill_perf PRIVATE backend/no_thrust.cpp)
 endif()
 
-add_executable(rill_tune tune.cpp)
+add_executable(rill_tune tune/main.cpp)
 target_link_libraries(rill_tune PRIVATE rill::rill)
 
 add_subdirectory(mpi)

@@ -27,6 +27,7 @@ public:
     }
 
     void run_other_engines() {
+        run("resize, transfers", &huge_sizes::transfer);
         run("find, max_element", &huge_sizes::find);
         run("histogram", &huge_sizes::histogram);
         run("segmented_reduce", &huge_sizes::segmented_reduce);
@@ -86,6 +87,18 @@ private:
         rill::copy(in_, out_.begin());
         rill::sort(out_);
         expect(holds(out_, sorted_at()));
+    }
+
+    /// The commands that are the driver's own.
+    void transfer() {
+        for (const std::size_t size : {size_ / 2 | 1, size_}) {
+            rill::fill(out_, byte{255});
+            out_.clear();
+            out_.resize(size);
+            expect(rill::count(out_, 0) == size);
+        }
+        rill::copy(rill::to_host(in_), out_.begin());
+        expect(holds(out_, input_at));
     }
 
     void find() {

@@ -61,6 +61,12 @@ struct run_shape {
 /// Sets a parameter that a kernel declares by itself, before `$parameters`. It is empty while there is no value.
 using own_parameter = std::function<void(kernel&)>;
 
+template <class T>
+std::uint64_t word_of(T value) {
+    if constexpr (std::is_pointer_v<T>) return reinterpret_cast<std::uintptr_t>(value);
+    else return static_cast<std::uint64_t>(value);
+}
+
 struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
@@ -75,19 +81,20 @@ struct kernel_description {
     /// Bytes that are equal for two descriptions only if their sources are, up to the values of literals.
     std::string key(const trace& traced) const {
         std::string bytes;
-        bytes.reserve(traced.instructions.size() * sizeof(instruction) + holes.size() * 48 + 256);
-        const auto put = [&](const auto&... values) {
-            (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...); // NOLINT(*-sizeof-expression)
+        bytes.reserve(traced.instructions.size() * sizeof(instruction) + holes.size() * 48 + 512);
+        const auto put = [&](auto... values) {
+            const std::array words{word_of(values)...};
+            bytes.append(reinterpret_cast<const char*>(words.data()), sizeof words);
         };
         put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered,
             runs.bypasses_cache, shares_pointers, traced.authors, build_options.size());
         bytes += build_options;
         for (const kernel_text& each : texts) put(each.hash(), each.text().size());
         for (const hole& each : holes) {
-            put(each.kind, each.value, each.type, each.name.size());
+            put(each.name.size() << 8 | word_of(each.kind), each.value, each.type);
             bytes += each.name;
         }
-        for (const access& each : traced.accesses) put(each.type, each.step == -1, each.wide());
+        for (const access& each : traced.accesses) put(each.type, 2 * (each.step == -1) + each.wide());
         for (std::size_t i = 0; shares_pointers && i < traced.accesses.size(); ++i) put(traced.first_alike(i));
         bytes.append(reinterpret_cast<const char*>(traced.instructions.data()),
                      traced.instructions.size() * sizeof(instruction));

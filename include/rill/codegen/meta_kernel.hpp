@@ -30,7 +30,7 @@ class declared_kernel;
 /// of arguments and captures, so the usual way is to build it anew for each call.
 class meta_kernel {
 public:
-    explicit meta_kernel(kernel_text text) { append(text); }
+    explicit meta_kernel(kernel_text text) : checks_names_(true) { append(text); }
 
     /// More text, after what is there.
     meta_kernel& append(kernel_text text) {
@@ -120,14 +120,17 @@ private:
 
     meta_kernel() = default;
 
-    meta_kernel& add(detail::hole made) {
-        const auto same_name = [&](const detail::hole& other) { return other.name == made.name; };
-        if (!detail::is_identifier(made.name) || made.name == "parameters" || made.name == "arguments")
-            detail::refuse('\'', made.name,
+    void require_new_name(const std::string& name) const {
+        if (!detail::is_identifier(name) || name == "parameters" || name == "arguments")
+            detail::refuse('\'', name,
                            "' cannot name a hole: it must be an identifier other than parameters and arguments");
-        if (std::any_of(description_.holes.begin(), description_.holes.end(), same_name))
-            detail::refuse("the hole $", made.name, " is filled twice");
-        description_.holes.reserve(16);
+        for (const detail::hole& other : description_.holes)
+            if (other.name == name) detail::refuse("the hole $", name, " is filled twice");
+    }
+
+    meta_kernel& add(detail::hole&& made) {
+        if (checks_names_) require_new_name(made.name);
+        description_.holes.reserve(32);
         description_.holes.push_back(std::move(made));
         prepared_.reset();
         return *this;
@@ -206,6 +209,7 @@ private:
     detail::recorder recorder_;
     detail::kernel_description description_;
     std::optional<detail::prepared_kernel> prepared_;
+    bool checks_names_ = false; ///< for Rill's own holes, that would be a fifth of the host's time in a call
 };
 
 } // namespace rill

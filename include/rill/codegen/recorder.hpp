@@ -35,10 +35,10 @@ public:
     recorder() {
         static std::atomic<std::uint32_t> made = 0;
         serial_ = made.fetch_add(2, std::memory_order_relaxed) + 1;
-        trace_.instructions.reserve(64);
-        trace_.numbers.reserve(16);
-        trace_.accesses.reserve(8);
-        live_.reserve(64);
+        trace_.instructions.reserve(128);
+        trace_.numbers.reserve(32);
+        trace_.accesses.reserve(12);
+        live_.reserve(128);
     }
 
     static recorder* active_or_null() { return active_; }

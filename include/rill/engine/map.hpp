@@ -50,13 +50,9 @@ inline void launch_map(engine_kernel& kernel, const device_type* item, optional_
     kernel.aim(queue);
     const auto& accesses = kernel.recorded().accesses;
     if (!kernel.is_on(schedule::cpu)) {
-        // Without wide words, as in a gather, memory is served best when neighbouring work-items take neighbouring
-        // elements.
-        const bool is_ragged = std::any_of(accesses.begin(), accesses.end(), [](const access& each) {
-            return each.use != access::uses::unchecked && !each.wide();
-        });
-        const std::size_t tiles = kernel.use_tiles(
-            which, {.held_per_element = item->size, .layout = is_ragged ? tile_layout::singles : tile_layout::runs});
+        const tile_layout layout = std::max(layout_for(kernel.recorded(), access::uses::read),
+                                            layout_for(kernel.recorded(), access::uses::write));
+        const std::size_t tiles = kernel.use_tiles(which, {.held_per_element = item->size, .layout = layout});
         kernel.append(map_tile_text);
         return kernel.launch_groups("map", tiles);
     }

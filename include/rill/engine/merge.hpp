@@ -64,6 +64,7 @@ public:
             append(merge_paths_text).append(merge_tile_text);
             use_prefetch(*this, which);
             first_epoch_ = use_status_words(*this, 2, most_passes);
+            choose_probes();
         }
         if (which == engine::merge_sort) append(is_on(schedule::cpu) ? sort_chunk_text : sort_tile_text);
         scratch("splits", type_of<std::uint64_t>(), divide_up(size(), piece_) + 1);
@@ -79,16 +80,26 @@ public:
         change("period", std::uint64_t{period});
         change("period_mask", std::uint64_t{period < size() ? ~(period / piece_ - 1) : 0});
         change("stamp", stamped(first_epoch_++));
-        if (pieces > 1) launch_groups("find_splits", is_on(schedule::cpu) ? 1 : divide_up(pieces, group() - 1));
+        launch_groups("find_splits", is_on(schedule::cpu) ? pieces > 1 : searching_groups_);
         launch_groups("merge_runs", pieces);
     }
 
 private:
     static constexpr std::size_t cached_bytes = std::size_t{1} << 18, most_passes = 64;
 
+    void choose_probes() {
+        const std::size_t pieces = divide_up(size(), piece_);
+        const bool are_few = pieces <= std::max<std::size_t>(group() / 4, 1);
+        const std::size_t room = are_few ? group() : probes_per_unit * traits().compute_units;
+        const std::size_t most = std::clamp<std::size_t>(group() / 2, 1, most_probes);
+        const std::size_t probes = std::bit_floor(std::clamp<std::size_t>(room / pieces, 1, most));
+        argument("probes", static_cast<std::uint32_t>(probes)).argument("are_few", are_few);
+        searching_groups_ = are_few ? 0 : divide_up(pieces, group() / probes - 1);
+    }
+
     std::size_t item_size_;
     kernel_text places_ = indexed_places_text;
-    std::size_t piece_ = 0;
+    std::size_t piece_ = 0, searching_groups_ = 0;
     std::uint32_t first_epoch_ = 0;
 };
 

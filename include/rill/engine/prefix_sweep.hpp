@@ -141,6 +141,7 @@ struct sweep_plan {
     const device_type* sum;
     std::size_t held_per_element;
     std::size_t local_per_element = 0;
+    tile_layout layout = tile_layout::runs;
 };
 
 /// Runs an aimed kernel, over at least one element, that has the holes `in`, `item`, `padding`, `sum`, `combine`,
@@ -157,7 +158,7 @@ inline void run_sweep(engine_kernel& kernel, const sweep_plan& plan) {
     const bool portable = kernel.is_on(schedule::gpu_portable);
     const std::size_t tiles =
         kernel.use_tiles(plan.which, {plan.held_per_element, plan.local_per_element, plan.sum->size,
-                                      2 * group_memory_per_item(kernel.traits(), plan.sum->size)});
+                                      2 * group_memory_per_item(kernel.traits(), plan.sum->size), 0, plan.layout});
     use_group_scan(kernel);
     use_tile_status(kernel, 2 * tiles, plan.sum);
     use_prefetch(kernel, plan.which);

@@ -86,7 +86,8 @@ void run_item_scan(engine which, const In& in, const Out& out, const Sum* seed, 
         kernel.traced_argument<Sum>("seed", [&] { return seed ? convert<Sum>(*seed) : traced_t<Sum>{}; });
         kernel.type<Sum>("sum").template type<Item>("item").template type<Result>("result");
         kernel.constant("seeded", seed != nullptr);
-        run_sweep(kernel, {which, scan_tile_text, scan_chunk_text, type_of<Sum>(), sizeof(Item)});
+        const tile_layout layout = layout_for(kernel.recorded(), access::uses::write);
+        run_sweep(kernel, {which, scan_tile_text, scan_chunk_text, type_of<Sum>(), sizeof(Item), 0, layout});
         return overlap::none;
     });
 }

@@ -15,6 +15,14 @@ enum class tile_layout : std::uint8_t {
     odd_singles, ///< and an odd number of them
 };
 
+/// Without wide words, as in a gather or at an address that is not aligned, memory is served best when neighbouring
+/// work-items take neighbouring elements.
+inline tile_layout layout_for(const trace& traced, access::uses use) {
+    const auto is_ragged = [&](const access& each) { return each.use == use && !each.wide(); };
+    return std::any_of(traced.accesses.begin(), traced.accesses.end(), is_ragged) ? tile_layout::singles
+                                                                                  : tile_layout::runs;
+}
+
 /// The bytes of registers and of local memory that a tile takes.
 struct tile_needs {
     std::size_t held_per_element;

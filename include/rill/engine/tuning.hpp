@@ -78,6 +78,9 @@ inline std::array<engine_tuning, 19> tuning_table{{
 /// A pass of the radix sort is not divided until it has more tiles than this, since short launches leave a GPU idle.
 inline std::size_t most_undivided_tiles = 1024;
 
+/// The search for a merge's splits waits for memory at each step, so while a GPU has room it probes several places.
+inline constexpr std::size_t probes_per_unit = 512, most_probes = 16;
+
 /// A jump of the Mersenne Twister takes about as long as making this many words.
 inline std::size_t least_twister_part = std::size_t{1} << 20;
 

@@ -110,8 +110,11 @@ public:
     }
 
     void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const {
-        submit(std::array{&from, &to},
-               [&] { queue().enqueue_copy_buffer(from.memory, to.memory, from_offset, to_offset, bytes); });
+        submit(std::array{&from, &to}, [&] { // without an event, which a small copy would feel
+            check(clEnqueueCopyBuffer(queue(), from.memory, to.memory, from_offset, to_offset, bytes, 0, nullptr,
+                                      nullptr),
+                  "clEnqueueCopyBuffer");
+        });
     }
 
     void zero(storage& to, std::size_t offset, std::size_t bytes) const {

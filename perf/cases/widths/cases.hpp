@@ -24,7 +24,9 @@ struct of_width {
     };
 
     struct peaked : input<T> {
-        T operator()(std::size_t i, std::size_t n) const { return static_cast<T>(i == n / 3 ? -1 : numbers{}(i) / 2); }
+        T operator()(std::size_t i, std::size_t n) const {
+            return static_cast<T>(i == n / 3 ? ~T{} : numbers{}(i) / 2);
+        }
     };
 
     struct bits : input<T> {
@@ -98,7 +100,7 @@ void add_width(auto& c, const std::string& suffix) {
     c.add(case_of<in, out>(named("copy", w::copy)),
           [](auto& x, auto& y) { return L::copy(PERF_RANGE(x), PERF_FIRST(y)); });
     c.add(case_of<in, out>(named("transform", w::transform)),
-          [](auto& x, auto& y) { return L::transform(PERF_RANGE(x), PERF_FIRST(y), L::affine()); });
+          [](auto& x, auto& y) { return L::transform(PERF_RANGE(x), PERF_FIRST(y), L::affine(T{})); });
     c.add(case_of<in, out>(named("reverse_copy", w::reverse_copy)),
           [](auto& x, auto& y) { return L::reverse_copy(PERF_RANGE(x), PERF_FIRST(y)); });
     c.add(case_of<in>(named("accumulate", w::accumulate)), [](auto& x) { return L::accumulate(PERF_RANGE(x), T{}); });
@@ -107,7 +109,7 @@ void add_width(auto& c, const std::string& suffix) {
     c.add(case_of<in, out>(named("exclusive_scan", w::exclusive_scan)),
           [](auto& x, auto& y) { return L::exclusive_scan(PERF_RANGE(x), PERF_FIRST(y), T{}); });
     c.add(case_of<in, out>(named("transform_if", w::transform_if)),
-          [](auto& x, auto& y) { return L::transform_if(PERF_RANGE(x), PERF_FIRST(y), L::affine(), L::is_even()); });
+          [](auto& x, auto& y) { return L::transform_if(PERF_RANGE(x), PERF_FIRST(y), L::affine(T{}), L::is_even()); });
     c.add(case_of<skipping<Skipped, typename w::bits>, out>(named("unique_copy", w::unique_copy)),
           [](auto& x, auto& y) { return L::unique_copy(PERF_RANGE(x), PERF_FIRST(y)); });
     c.add(case_of<skipping<Skipped, typename w::keys>, skipping<Skipped, typename w::differences>, out,

@@ -13,7 +13,7 @@ struct widths_library {
     PERF_CALL(transform_if)
 #undef PERF_CALL
 
-    static auto affine() {
+    static auto affine(auto) {
         return [](auto x) { return 3 * x + 1; };
     }
 

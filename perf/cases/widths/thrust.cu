@@ -16,11 +16,9 @@
 namespace perf {
 namespace {
 
+template <class T>
 struct device_affine {
-    template <class T>
-    __host__ __device__ T operator()(T x) const {
-        return static_cast<T>(3 * x + 1);
-    }
+    __host__ __device__ T operator()(T x) const { return static_cast<T>(3 * x + 1); }
 };
 
 struct device_is_even {
@@ -43,18 +41,22 @@ struct library {
         return reduce(first, last, init);
     }
 
-    template <class I>
-    static I transform(I first, I last, I out, device_affine f) {
+    template <class I, class F>
+    static I transform(I first, I last, I out, F f) {
         return thrust::transform(policy(), first, last, out, by_value(f));
     }
 
-    template <class I>
-    static I transform_if(I first, I last, I out, device_affine f, device_is_even keeps) {
+    template <class I, class F>
+    static I transform_if(I first, I last, I out, F f, device_is_even keeps) {
         const auto through = thrust::make_transform_output_iterator(thrust::raw_pointer_cast(&*out), f);
         return out + (thrust::copy_if(policy(), first, last, through, keeps) - through);
     }
 
-    static device_affine affine() { return {}; }
+    template <class T>
+    static device_affine<T> affine(T) {
+        return {};
+    }
+
     static device_is_even is_even() { return {}; }
 };
 

@@ -22,14 +22,18 @@ RUNS(runs_t, ulong);
 // Whether element b of the second run goes before element a of the first.
 #define PASSES(runs, b, a, item_b, item_a) ((!$segmented || ((a) >= runs.low && (b) < runs.high)) && $compare(item_b, item_a))
 
-// Sets `split` to where the first run stands once the output has reached `at`. It stays in bounds whatever the
-// comparator says.
-#define FIND_SPLIT(index, split, runs, at, READ_A, READ_B)                                \
-    split = max(runs.begin, sub_sat(at, runs.end - runs.middle));                         \
-    for (index beyond = min(at, runs.middle); split < beyond;) {                          \
-        const index probe = (split + beyond) / 2, across = runs.middle + at - 1 - probe;  \
-        if (PASSES(runs, across, probe, READ_B(across), READ_A(probe))) beyond = probe;   \
-        else split = probe + 1;                                                           \
+// The split at `at` is where the first run stands once the output has reached `at`.
+#define LEAST_SPLIT(runs, at) max(runs.begin, sub_sat(at, runs.end - runs.middle))
+#define ACROSS(runs, at, a) (runs.middle + at - 1 - a)
+#define IS_PAST_SPLIT(runs, at, a, READ_A, READ_B) PASSES(runs, ACROSS(runs, at, a), a, READ_B(ACROSS(runs, at, a)), READ_A(a))
+
+// Sets `split`. It stays in bounds whatever the comparator says.
+#define FIND_SPLIT(index, split, runs, at, READ_A, READ_B)                  \
+    split = LEAST_SPLIT(runs, at);                                          \
+    for (index beyond = min(at, runs.middle); split < beyond;) {            \
+        const index probe = (split + beyond) / 2;                           \
+        if (IS_PAST_SPLIT(runs, at, probe, READ_A, READ_B)) beyond = probe; \
+        else split = probe + 1;                                             \
     }
 #define FIRST(i) source($arguments, $from_spare, false, i)
 #define SECOND(i) source($arguments, $from_spare, true, i)

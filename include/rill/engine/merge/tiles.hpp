@@ -64,18 +64,44 @@ RILL_INLINE void unstage($parameters, const uint size, const ulong first, __loca
     else for (uint k = ID; k < size; k += GROUP) target($arguments, $to_spare, first + k, STAGED(k));
 }
 
-// Groups overlap by one tile, so that each split is checked against the next.
-KERNEL find_splits($parameters) {
-    __local ulong splits[GROUP];
-    const ulong tile = get_group_id(0) * (GROUP - 1) + ID, at = min(tile * TILE, $size - 1);
-    const runs_t runs = runs_of_piece($arguments, at / TILE);
-    ulong split;
-    FIND_SPLIT(ulong, split, runs, at, FIRST, SECOND)
-    splits[ID] = split;
+#define TEAMS (GROUP / $probes)
+typedef struct { ulong splits[GROUP]; uint counts[GROUP], is_disordered; } split_memory;
+
+// Each team of $probes work-items finds the split of one tile, from `first` on, and checks it against the next. In each
+// step they count how many of their probes lie before it, which stays in bounds whatever the comparator says.
+RILL_INLINE void search_splits($parameters, const ulong first, const bool is_wanted, __local split_memory* memory) {
+    const uint team = ID / $probes, lane = ID % $probes;
+    const ulong at = min((first + team) * TILE, $size - 1);
+    runs_t runs = {0};
+    if (is_wanted) runs = runs_of_piece($arguments, at / TILE);
+    ulong split = LEAST_SPLIT(runs, at), beyond = min(at, runs.middle);
+    uint counted = memory->counts[ID] = 0;
+    if (ID == 0) memory->is_disordered = false;
+    for (ulong span = is_wanted ? $width : 0; span > 0;) {
+        span /= $probes + 1;
+        const ulong probe = split + lane * (span + 1) + span;
+        const bool is_before = probe < beyond && !IS_PAST_SPLIT(runs, at, probe, FIRST, SECOND);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (is_before) atomic_inc(&memory->counts[team]);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        split += (memory->counts[team] - counted) * (span + 1);
+        beyond = min(beyond, split + span);
+        counted = memory->counts[team];
+    }
+    if (lane == 0) memory->splits[team] = split;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (ID == GROUP - 1 || tile * TILE >= $size) return;
-    $splits[tile] = split;
-    if (at + TILE < runs.end && splits[ID + 1] - split > TILE) atomic_xchg(DISORDER, STAMP);
+    if (team < TEAMS - 1 && at + TILE < runs.end && memory->splits[team + 1] - split > TILE)
+        atomic_xchg(&memory->is_disordered, true);
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Groups overlap by one tile, so that every split is checked.
+KERNEL find_splits($parameters) {
+    __local split_memory memory;
+    const ulong first = get_group_id(0) * (TEAMS - 1);
+    search_splits($arguments, first, true, &memory);
+    if (ID < TEAMS - 1 && (first + ID) * TILE < $size) $splits[first + ID] = memory.splits[ID];
+    if (ID == 0 && memory.is_disordered) atomic_xchg(DISORDER, STAMP);
 }
 
 RILL_INLINE void prefetch_tile($parameters, const ulong tile) {
@@ -85,22 +111,31 @@ RILL_INLINE void prefetch_tile($parameters, const ulong tile) {
     if (TILE - count >= 32) prefetch_source($arguments, true, runs.middle + tile * TILE - a, TILE - count);
 }
 
+// If there are few tiles, each group finds the splits of all, which is quicker than a launch.
 KERNEL merge_runs($parameters) {
-    __local tile_memory memory;
+    __local union { tile_memory tile; split_memory own; } memory;
     const ulong tile = get_group_id(0), at = tile * TILE;
     const runs_t runs = runs_of_piece($arguments, tile);
     const uint size = min((ulong)TILE, runs.end - at);
-    const ulong split = $splits[tile], next_split = $splits[tile + 1];
-    const bool has_splits = get_num_groups(0) > 1 && *DISORDER != STAMP;
+    ulong split = $splits[tile], next_split = $splits[tile + 1];
+    bool has_splits = *DISORDER != STAMP;
+    search_splits($arguments, 0, $are_few && get_num_groups(0) > 1, &memory.own);
+    if ($are_few) {
+        split = memory.own.splits[tile];
+        next_split = memory.own.splits[min((uint)tile + 1, TEAMS - 1)];
+        has_splits = get_num_groups(0) > 1 && !memory.own.is_disordered;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
     const ulong a = has_splits ? split : min(at, runs.middle);
     const ulong a_end = at + size == runs.end ? runs.middle : has_splits ? next_split : min(at + size, runs.middle);
     const ulong b = runs.middle + (at - a);
     const uint middle = a_end - a;
-    stage($arguments, size, middle, a, b, &memory);
-    if ($tiles_ahead && ID == 0 && has_splits && tile + $tiles_ahead + 1 < get_num_groups(0)) prefetch_tile($arguments, tile + $tiles_ahead);
+    stage($arguments, size, middle, a, b, &memory.tile);
+    if ($tiles_ahead && ID == 0 && has_splits && !$are_few && tile + $tiles_ahead + 1 < get_num_groups(0)) prefetch_tile($arguments, tile + $tiles_ahead);
     const tile_runs staged = {0, middle, size, min(sub_sat(runs.low, a), (ulong)TILE), middle + min(sub_sat(runs.high, b), (ulong)TILE)};
-    merge_in_tile($arguments, staged, &memory);
-    unstage($arguments, size, at, &memory);
+    merge_in_tile($arguments, staged, &memory.tile);
+    unstage($arguments, size, at, &memory.tile);
 }
 )";
 

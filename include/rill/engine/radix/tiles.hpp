@@ -204,17 +204,24 @@ KERNEL sort_by_digit($parameters) {
     LAST_BARRIER;
 }
 
+#define COPY_ALL(type, to, from, first, end)                                                      \
+    for (ulong i = (first) + get_global_id(0), step = get_global_size(0); i < (end); i += 4 * step) { \
+        type held[4];                                                                             \
+        EACH(r, 4) held[r] = ((__global type*)from)[min(i + r * step, (end) - 1)];                \
+        EACH(r, 4) if (i + r * step < (end)) ((__global type*)to)[i + r * step] = held[r];        \
+    }
+
+// Copies `count` words, as many as possible 16 bytes at a time.
+#define COPY_WORDS(word, to, from, count) {                                          \
+    const ulong wide = (size_t)to % 16 ? 0 : (count) / (16 / sizeof(word));          \
+    COPY_ALL(uint4, to, from, 0, wide)                                               \
+    COPY_ALL(word, to, from, wide * (16 / sizeof(word)), count) }
+
 // Leaves in the data's own place what `$pass` would read.
 KERNEL bring_home($parameters) {
     if (!is_in_spare_before($arguments, $pass)) return;
-    const side_t from = side_at($arguments, true, 0), to = side_at($arguments, false, 0);
-    const ulong step = get_global_size(0);
-    for (ulong i = get_global_id(0); i < $size; i += 8 * step) {
-        key_bits keys[8];
-        EACH(r, 8) keys[r] = from.keys[min(i + r * step, $size - 1)];
-        EACH(r, 8) if (i + r * step < $size) to.keys[i + r * step] = keys[r];
-        if ($has_values) for (ulong k = i; k < min(i + 8 * step, $size); k += step) to.values[k] = from.values[k];
-    }
+    COPY_WORDS(key_bits, $keys, $spare_keys, $size)
+    if ($has_values) COPY_WORDS($value_word, $values, $spare_values, $size * $value_words)
 }
 )";
 

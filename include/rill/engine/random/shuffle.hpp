@@ -20,9 +20,9 @@ KERNEL gather($parameters) {
 )";
 
 /// Sets element `i` of `out` to element `order(i)` of `in`, which is as long and lies elsewhere.
-template <class T, view Out>
-void run_shuffle(const buffer_view<T>& in, const Out& out, const std::same_as<keyed_permutation> auto& order,
-                 const target& where) {
+/// `Order` is a parameter so that only the programs that shuffle compile its rounds.
+template <class T, view Out, class Order = keyed_permutation>
+void run_shuffle(const buffer_view<T>& in, const Out& out, const Order& order, const target& where) {
     engine_kernel kernel(out.size());
     kernel.output("out", out);
     if (where.traits().chosen_schedule != schedule::cpu) {

@@ -1,0 +1,115 @@
+// The calls whose time a shape of the tuning table decides.
+#pragma once
+
+#include <rill/rill.hpp>
+
+#include <functional>
+#include <map>
+
+namespace tune {
+
+using rill::detail::engine;
+using word = std::uint32_t;
+
+struct record {
+    word key, a, b, c;
+};
+RILL_ADAPT_STRUCT(record, (key, a, b, c))
+
+struct workload {
+    engine tuned;
+    bool leads; ///< it is named after its engine's row, and chooses that row's shape
+    std::function<void()> call;
+    std::function<std::uint64_t()> checksum; ///< of the last call's result; every shape must give the same
+};
+
+constexpr auto scrambled = [](auto i) {
+    const auto mixed = (i ^ i >> 15) * 0x2c1b3c6dU;
+    const auto again = (mixed ^ mixed >> 12) * 0x297a2d39U;
+    return again ^ again >> 15;
+};
+
+/// Calls `use(workloads, reset)` with the workloads on `size` elements, by name. `reset()` clears their output.
+void with_workloads(word size, const auto& use) {
+    namespace views = rill::views;
+    const auto in = rill::to_vector(views::iota(word{0}, size) | views::transform(scrambled));
+    rill::vector<word> out(size);
+    std::uint64_t number = 0;
+    const auto returned = [&] { return number; };
+    const auto written = [&] {
+        const auto weighted = [](auto entry) { return (std::get<0>(entry) | 1) * std::get<1>(entry); };
+        return rill::reduce(views::enumerate(out) | views::transform(weighted));
+    };
+    const auto even = rill::_1 % 2 == 0;
+
+    const auto sorting = [&](auto& data, auto make, auto... compare) {
+        return [&, make, compare...] {
+            rill::transform(in | views::take(data.size()), data.begin(), make);
+            rill::sort(data, compare...);
+        };
+    };
+    const auto order_of = [](const auto& data, auto key) {
+        return [&data, key] {
+            return rill::reduce(views::enumerate(data) | views::transform([key](auto entry) {
+                                    return (std::get<0>(entry) | 1) * key(std::get<1>(entry));
+                                }));
+        };
+    };
+    rill::vector<word> values(size);
+    rill::vector<std::uint64_t> longs(size);
+    rill::vector<record> records(size / 4);
+    const auto as_long = [](auto x) { return rill::cast<std::uint64_t>(scrambled(x)) << 32 | x; };
+    const auto as_record = [](auto x) { return rill::make<record>(x, x + 1, x + 2, x + 3); };
+    const auto key_of = [](auto r) { return r.key; };
+    const auto by_key = [](auto a, auto b) { return a.key < b.key; };
+    rill::vector<std::uint64_t> long_values(size);
+    rill::vector<std::uint8_t> bytes(size), byte_values(size);
+    const auto sorting_pairs = [&](auto& sorted, auto& moved, auto make) {
+        return [&, make] {
+            rill::transform(in, sorted.begin(), make);
+            rill::iota(moved, 0);
+            rill::sort_by_key(sorted, moved.begin());
+        };
+    };
+    auto halves = in;
+    const auto middle = halves.begin() + size / 2;
+    rill::sort(halves.begin(), middle);
+    rill::sort(middle, halves.end());
+    const auto merge = [&] { rill::merge(halves.begin(), middle, middle, halves.end(), out.begin()); };
+
+    const auto keys = rill::to_vector(views::iota(word{0}, size) | views::transform(rill::_1 / 3));
+    const auto reduce_by_key = [&] { rill::reduce_by_key(keys, in.begin(), values.begin(), out.begin()); };
+    const auto find_at = [&](word place) {
+        return [&, place] { number = (rill::find(keys, place / 3) - keys.begin()); };
+    };
+
+    // The sorts' times include refilling their inputs.
+    const std::map<std::string, workload> workloads{
+        {"map", {engine::map, true, [&] { rill::transform(in, out.begin(), 3 * rill::_1 + 1); }, written}},
+        {"reverse", {engine::map, false, [&] { rill::reverse_copy(in, out.begin()); }, written}},
+        {"reduce", {engine::reduce, true, [&] { number = rill::reduce(in); }, returned}},
+        {"scan", {engine::scan, true, [&] { rill::exclusive_scan(in, out.begin(), word{7}); }, written}},
+        {"compact", {engine::compact, true, [&] { rill::copy_if(in, out.begin(), even); }, written}},
+        {"unique", {engine::compact, false, [&] { rill::unique_copy(keys, out.begin()); }, written}},
+        {"find", {engine::find, true, find_at(size - 1), returned}},
+        {"find_early", {engine::find, false, find_at(size / 100), returned}},
+        {"extremum", {engine::extremum, true, [&] { number = rill::max_element(in) - in.begin(); }, returned}},
+        {"keyed_scan",
+         {engine::keyed_scan, true, [&] { rill::inclusive_scan_by_key(keys, in.begin(), out.begin()); }, written}},
+        {"group_fold", {engine::group_fold, true, reduce_by_key, written}},
+        {"radix", {engine::radix, true, sorting(out, rill::_1), written}},
+        {"radix64", {engine::radix, false, sorting(longs, as_long), order_of(longs, rill::_1)}},
+        {"radix_pairs", {engine::radix_pairs, true, sorting_pairs(values, out, rill::_1), written}},
+        {"radix_pairs8",
+         {engine::radix_pairs, false, sorting_pairs(bytes, byte_values, rill::_1), order_of(byte_values, rill::_1)}},
+        {"radix_pairs64",
+         {engine::radix_pairs, false, sorting_pairs(longs, long_values, as_long), order_of(long_values, rill::_1)}},
+        {"lone_radix", {engine::lone_radix, false, sorting(out, rill::_1), written}},
+        {"merge", {engine::merge, true, merge, written}},
+        {"merge_sort", {engine::merge_sort, true, sorting(out, rill::_1, rill::_1 / 2 < rill::_2 / 2), written}},
+        {"struct_sort", {engine::merge_sort, false, sorting(records, as_record, by_key), order_of(records, key_of)}},
+    };
+    use(workloads, [&] { rill::fill(out, 0); });
+}
+
+} // namespace tune
