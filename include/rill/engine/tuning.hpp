@@ -17,6 +17,7 @@ enum class engine : std::uint8_t {
     expand,
     radix,
     radix_pairs,
+    radix_byte_pairs,
     lone_radix,
     merge,
     merge_sort,
@@ -51,7 +52,7 @@ struct engine_tuning {
 
 /// By `engine`. It can be changed between calls, which is how shapes are swept.
 // clang-format off
-inline std::array<engine_tuning, 19> tuning_table{{
+inline std::array<engine_tuning, 20> tuning_table{{
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
     {{{{128,   1,  1,  0},    {128,   1,  1, 0},   {32,  1, 1, 0}}},   1,           64},  // task
@@ -62,6 +63,7 @@ inline std::array<engine_tuning, 19> tuning_table{{
     {{{{256,  64,  8,  0},    {256,  64,  8, 0},   {32, 32, 8, 0}}},   1 << 12,     64},  // expand
     {{{{384, 132, 22,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix
     {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_pairs
+    {{{{256, 136, 20,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_byte_pairs
     {{{{256, 160, 20,  1},    {128,  64, 16, 1},   {64, 32, 4, 8}}},   1 << 15,     16},  // lone_radix
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort

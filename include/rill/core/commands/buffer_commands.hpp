@@ -57,11 +57,14 @@ public:
                        size);
     }
 
-    /// `pattern_size` is a power of two up to 128 that divides `offset` and `size`.
+    /// `pattern_size` is a power of two up to 128 that divides `offset` and `size`. Past 1 GiB a fill takes several
+    /// commands, and the event is the last one's.
     event enqueue_fill_buffer(const buffer& to, const void* pattern, std::size_t pattern_size, std::size_t offset,
                               std::size_t size, const wait_list& after = {}) const {
-        return enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, after, to.get(), pattern, pattern_size, offset,
-                       size);
+        return fill_in_pieces(size, after, [&](std::size_t at, std::size_t bytes, const wait_list& earlier) {
+            return enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, earlier, to.get(), pattern, pattern_size,
+                           offset + at, bytes);
+        });
     }
 
     /// Returns when the box has arrived.

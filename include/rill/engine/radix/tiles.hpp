@@ -272,7 +272,7 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
         .local_per_group = radix_digits * count->size,
         .layout = tile_layout::singles,
     };
-    const engine tuned = value_size ? engine::radix_pairs : engine::radix;
+    const engine tuned = value_size == 0 ? engine::radix : staged == 1 ? engine::radix_byte_pairs : engine::radix_pairs;
     const bool portable = kernel.is_on(schedule::gpu_portable);
     const std::size_t size = kernel.size(), tiles = kernel.use_tiles(tuned, needs);
     const std::size_t histograms = std::min({tiles, 4 * traits.compute_units, size / keys_per_histogram});
