@@ -29,6 +29,12 @@ foreach(schedule cpu gpu gpu-portable)
 endforeach()
 rill_add_test(compat.host rill_compat_tests --run_test=host)
 
+# Mesa draws without a display, and a stand-in shares its objects with PoCL.
+add_library(gl_sharing MODULE gl_sharing.cpp)
+target_link_libraries(gl_sharing PRIVATE rill::rill OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
+rill_add_test(compat.sharing rill_compat_tests --run_test=sharing)
+set_property(TEST compat.sharing APPEND PROPERTY ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:gl_sharing>)
+
 # Each of these must be the first to ask for a device.
 foreach(case adopts_a_queue heeds_the_environment)
     rill_add_test(compat.${case} rill_compat_tests --run_test=alone/${case})

@@ -1,6 +1,6 @@
 """Usage: extract.py OUTPUT PAGE...
 
-Writes a source file in which each C++ block of the Markdown pages is the body of a function.
+Writes a source file in which each C++ block of the Markdown pages is the body of a function, or a whole program.
 """
 
 import re
@@ -16,7 +16,8 @@ INCLUDE = re.compile(r"^#include .*$", re.MULTILINE)
 def as_function(block, number, page, line):
     includes = "\n".join(INCLUDE.findall(block))
     block = INCLUDE.sub("", block)
-    preamble = PREAMBLE.match(block)[0]
+    is_program = "int main()" in block
+    preamble = block.replace("int main()", "inline void main()") if is_program else PREAMBLE.match(block)[0]
     body = block[len(preamble):]
     return (f'{includes}\nnamespace snippet_{number} {{\n#line {line} "{page}"\n'
             f"{preamble}inline void run(GIVEN) {{ {{ {body}}} }} }}\n")
