@@ -152,9 +152,9 @@ cl_int clGetGLObjectInfo(cl_mem memory, cl_gl_object_type* type, cl_GLuint* name
 }
 
 cl_int clGetGLTextureInfo(cl_mem memory, cl_gl_texture_info name, std::size_t room, void* to, std::size_t* size_to) {
+    if (shared_objects.at(memory).type != CL_GL_OBJECT_TEXTURE2D) return CL_INVALID_GL_OBJECT;
     if (name != CL_GL_TEXTURE_TARGET) return CL_INVALID_VALUE;
-    GLint target = 0;
-    glGetTextureParameteriv(shared_objects.at(memory).name, GL_TEXTURE_TARGET, &target);
+    const GLenum target = GL_TEXTURE_2D;
     return answer(&target, sizeof target, room, to, size_to);
 }
 

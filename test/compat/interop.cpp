@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(sharing_is_refused_without_an_opengl_context) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-// These need a GPU whose driver shares with OpenGL, and run only when they are named.
+// These need a driver that shares with OpenGL, or gl_sharing.cpp preloaded, so they run only when they are named.
 BOOST_AUTO_TEST_SUITE(sharing, *boost::unit_test::disabled())
 
 /// A queue that shares with a new OpenGL context, which has no window.
