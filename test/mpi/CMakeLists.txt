@@ -5,7 +5,7 @@ endif()
 add_executable(rill_mpi_tests ../main.cpp ranks.cpp)
 target_link_libraries(rill_mpi_tests PRIVATE rill::mpi Boost::unit_test_framework ${CMAKE_DL_LIBS})
 target_compile_definitions(rill_mpi_tests PRIVATE BOOST_TEST_DYN_LINK)
-target_compile_options(rill_mpi_tests PRIVATE -Wconversion)
+target_compile_options(rill_mpi_tests PRIVATE -Wconversion -Wno-sign-conversion) # MPI's ranks are signed
 
 # Open MPI's ranks stay on this machine and talk through its memory. They may outnumber its cores, and run as root.
 set(local_ranks

@@ -17,7 +17,8 @@ constexpr cl_int injected = CL_COMPILER_NOT_AVAILABLE;
 /// failing, and gives whether `work` threw. Gives the number of faults.
 std::size_t for_each_fault(call kind, const auto& attempt) {
     std::size_t faults = 0;
-    for (bool has_struck = true; has_struck; faults += has_struck) {
+    bool has_struck = true;
+    while (has_struck) {
         if (kind == call::allocation) rill::detail::context_state::of(system::default_context())->scratch().clear();
         attempt([&](const auto& work) {
             // What has been built is kept, so the next build to fail is the second.
@@ -32,6 +33,7 @@ std::size_t for_each_fault(call kind, const auto& attempt) {
             has_struck = fault.has_struck();
             return threw;
         });
+        faults += has_struck;
     }
     return faults;
 }

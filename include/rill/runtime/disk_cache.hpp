@@ -81,8 +81,10 @@ public:
         }
         std::sort(files.begin(), files.end(), [](const cached& a, const cached& b) { return a.last_use > b.last_use; });
         std::uintmax_t total = 0;
-        for (const cached& each : files)
-            if ((total += std::max<std::uintmax_t>(each.size, 1)) > bytes) unlink(each.path.c_str());
+        for (const cached& each : files) {
+            total += std::max<std::uintmax_t>(each.size, 1);
+            if (total > bytes) unlink(each.path.c_str());
+        }
     }
 
 private:

@@ -52,7 +52,7 @@ public:
 
     template <class Make>
     shared_state find_or(cl_context owner, const Make& make) {
-        const shared_state state = locked_find_or(owner, make);
+        shared_state state = locked_find_or(owner, make);
         recent_.keep(state);
         return state;
     }
