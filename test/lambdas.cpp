@@ -203,6 +203,18 @@ BOOST_AUTO_TEST_CASE(loops_nest_and_fork) {
     BOOST_TEST(agrees(integers(-2, 130), all));
 }
 
+BOOST_AUTO_TEST_CASE(a_loop_adds_floats_in_order) {
+    const auto tenths = [](auto n) {
+        const auto goes_on = [&](auto s) { return std::get<0>(s) < 100 * n; };
+        const auto step = [](auto s) {
+            const auto [i, sum] = s;
+            return std::tuple{i + 1, sum + rill::cast<float>(i) * 0.1F};
+        };
+        return std::get<1>(rill::while_loop(std::tuple{rill::lift(0, n), 0.0F}, goes_on, step));
+    };
+    BOOST_TEST(agrees(integers(0, 40), tenths));
+}
+
 BOOST_AUTO_TEST_CASE(lifted_values_compute_on_both_sides) {
     const auto is_prime = [](auto n) -> bool {
         const auto divisor = rill::while_loop(

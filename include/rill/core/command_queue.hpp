@@ -27,7 +27,8 @@ public:
     command_queue(const context& owner, const device& target, cl_command_queue_properties properties = 0)
         : svm_commands(
               detail::create("clCreateCommandQueue", clCreateCommandQueue, owner.get(), target.get(), properties),
-              false) {}
+              false),
+          owner_(owner) {}
 #pragma GCC diagnostic pop
 
     /// The answer of `clGetCommandQueueInfo`.
@@ -106,6 +107,9 @@ public:
 
     /// Returns when all commands so far are complete.
     void finish() const { detail::check(clFinish(get()), "clFinish"); }
+
+private:
+    context owner_; // On Intel's runtime a queue does not keep its context's handle valid.
 };
 
 inline buffer buffer::clone(const command_queue& queue) const {

@@ -19,7 +19,8 @@ KERNEL fold($parameters) {
             for (uint k = id - GROUP / 2; k < count; k += GROUP / 2) staged[side][k] = $in(first + k);
         } else if (id == 0 && first > 0) {
             const uint count = min((ulong)TILE, $size - (first - TILE));
-            for (uint k = 0; k < count; ++k) $states(first - TILE + k, state = $step(state, staged[side ^ 1][k]));
+            RILL_IN_ORDER for (uint k = 0; k < count; ++k)
+                $states(first - TILE + k, state = $step(state, staged[side ^ 1][k]));
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); // The states may replace the input.
     }
@@ -30,7 +31,7 @@ KERNEL fold($parameters) {
 inline constexpr kernel_text fold_chunk_text = R"(
 __kernel void fold($parameters) {
     $state state = $init;
-    for (ulong i = 0; i < $size; ++i) $states(i, state = $step(state, $in(i)));
+    RILL_IN_ORDER for (ulong i = 0; i < $size; ++i) $states(i, state = $step(state, $in(i)));
     $out(0, state);
 }
 )";

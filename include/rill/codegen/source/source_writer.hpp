@@ -21,12 +21,20 @@ public:
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      cache_macros(), trace_.has_checks ? index_check_text : "", types_.definitions(), parameters,
-                      helpers_.definitions(), functions_, text);
+                      in_order_macro, cache_macros(), trace_.has_checks ? index_check_text : "", types_.definitions(),
+                      parameters, helpers_.definitions(), functions_, text);
     }
 
 private:
     using kinds = hole::kinds;
+
+    /// `RILL_IN_ORDER` marks a loop whose floating-point sums must not be regrouped, as Intel's compiler would.
+    static constexpr const char* in_order_macro = R"(#ifdef __INTEL_LLVM_COMPILER
+#define RILL_IN_ORDER _Pragma("clang loop vectorize(disable) ")
+#else
+#define RILL_IN_ORDER
+#endif
+)";
 
     /// `RILL_PREFETCH(start, bytes)` starts moving memory into a cache, where the device has an instruction for that.
     /// NVIDIA's takes whole 16-byte words, so ragged ends are left out. CPUs also get `RILL_STORE_UNCACHED`.

@@ -160,7 +160,7 @@ private:
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
             return line("break;");
-        case op::loop: return open("for (;;)");
+        case op::loop: return open("RILL_IN_ORDER for (;;)");
         case op::leave_unless: // what a bad index read might never end the loop
             return line("if (!", names_[in.a], trace_.has_checks ? " || RILL_HAS_FAILED" : "", ") break;");
         case op::repeat: return close();
