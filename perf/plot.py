@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator
 
 Run = dict[str, Any]
 
@@ -30,13 +31,14 @@ def draw(panel: Any, case: str, runs: list[Run]) -> None:
                        [run["rows"] / seconds / 1e9 for run, seconds in points], **style)
 
     line([(run, run["bytes"] / run["copy_bandwidth"]) for run in runs if "copy_bandwidth" in run],
-         label="The same bytes at the speed of a copy", color="grey", linestyle=":")
+         label="The driver's copy of as many bytes", color="grey", linestyle=":")
     for name, colour in reversed(COLOURS.items()):
         line([(run, run[name]) for run in runs if name in run], label=name, color=colour, marker="o", markersize=3)
 
     powers = [round(math.log2(run["rows"])) for run in runs]
     panel.set_xticks(powers, [f"$2^{{{power}}}$" for power in powers])
     panel.set(title=case, yscale="log")
+    panel.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator(), major_formatter="{x:g}")
     panel.grid(alpha=0.25)
 
 
