@@ -77,6 +77,12 @@ void with_workloads(word size, const auto& use) {
     rill::sort(middle, halves.end());
     const auto merge = [&] { rill::merge(halves.begin(), middle, middle, halves.end(), out.begin()); };
 
+    auto byte_halves = rill::to_vector(halves | views::transform([](auto x) { return rill::cast<std::uint8_t>(x >> 24); }));
+    const auto byte_middle = byte_halves.begin() + size / 2;
+    const auto merge_bytes = [&] {
+        rill::merge(byte_halves.begin(), byte_middle, byte_middle, byte_halves.end(), bytes.begin());
+    };
+
     const auto keys = rill::to_vector(views::iota(word{0}, size) | views::transform(rill::_1 / 3));
     const auto reduce_by_key = [&] { rill::reduce_by_key(keys, in.begin(), values.begin(), out.begin()); };
     const auto find_at = [&](word place) {
@@ -107,6 +113,7 @@ void with_workloads(word size, const auto& use) {
          {engine::radix_pairs, false, sorting_pairs(longs, long_values, as_long), order_of(long_values, rill::_1)}},
         {"lone_radix", {engine::lone_radix, false, sorting(out, rill::_1), written}},
         {"merge", {engine::merge, true, merge, written}},
+        {"merge8", {engine::merge, false, merge_bytes, order_of(bytes, rill::_1)}},
         {"merge_sort", {engine::merge_sort, true, sorting(out, rill::_1, rill::_1 / 2 < rill::_2 / 2), written}},
         {"struct_sort", {engine::merge_sort, false, sorting(records, as_record, by_key), order_of(records, key_of)}},
     };

@@ -13,7 +13,10 @@ public:
     /// With this many periods, even a range without its zeros is longer than 2^32.
     static constexpr std::size_t periods_past_2_to_the_32 = 17'300'003;
 
-    explicit huge_sizes(std::size_t periods) : periods_(periods), size_(period * periods), in_(size_), out_(size_) {
+    explicit huge_sizes(std::size_t periods) : periods_(periods), size_(period * periods) {
+        std::cout << "making " << size_ << " elements" << std::endl;
+        in_.resize(size_);
+        out_.resize(size_);
         rill::tabulate(in_, input_at);
         expect(holds(in_, input_at));
     }
@@ -99,6 +102,13 @@ private:
         }
         rill::copy(rill::to_host(in_), out_.begin());
         expect(holds(out_, input_at));
+
+        out_.resize(size_ - 1000);
+        out_.resize(size_);
+        expect(holds(out_, [kept = size_ - 1000](auto i) { return i % period * (i < kept); }));
+
+        rill::copy(in_ | views::drop(1), out_.begin());
+        expect(holds(out_ | views::take(size_ - 1), [](auto i) { return input_at(i + 1); }));
     }
 
     void find() {

@@ -70,7 +70,7 @@ struct copy_function {
     Out operator()(R&& range, const Out& out, optional_queue queue = {}) const {
         const auto in = view_of(range);
         if constexpr (sized_device_range<R>) {
-            copy_elements(in, counted(out, in.size(), "the output"), queue);
+            copy_elements(in, counted(out, in.size(), "the output"), queue, sparing::time);
             return advanced(out, in.size());
         } else {
             return run_compact(in, out, queue);

@@ -41,9 +41,21 @@ void upload(const T* from, const V& to, optional_queue queue) {
     }
 }
 
-/// Copies bytes as `memmove` does. It needs no kernel, except on a CPU, where drivers copy on one core.
-inline void copy_bytes(const memory_window<std::byte>& from, const memory_window<std::byte>& to, optional_queue queue) {
-    static constexpr std::size_t worth_all_cores = std::size_t{1} << 22;
+/// What a copy spares. The driver's own command builds no program, but a GPU starts a kernel sooner.
+enum class sparing : std::uint8_t { builds, time };
+
+/// On a CPU, drivers copy on one core. On a GPU, they are better than a kernel at bytes that are not aligned.
+inline bool copies_by_kernel(const memory_window<std::byte>& from, const memory_window<std::byte>& to,
+                             const device_traits& traits, sparing spared) {
+    constexpr std::size_t worth_all_cores = std::size_t{1} << 22;
+    if (traits.chosen_schedule == schedule::cpu) return from.size >= worth_all_cores;
+    return spared == sparing::time && from.memory->wide_aligned && to.memory->wide_aligned &&
+           (from.offset | to.offset) % 16 == 0;
+}
+
+/// Copies bytes as `memmove` does.
+inline void copy_bytes(const memory_window<std::byte>& from, const memory_window<std::byte>& to, optional_queue queue,
+                       sparing spared = sparing::builds) {
     if (from.size == 0) return;
     const target where(queue, from.memory.get());
     const std::size_t source = from.memory->origin + from.offset, destination = to.memory->origin + to.offset;
@@ -52,7 +64,7 @@ inline void copy_bytes(const memory_window<std::byte>& from, const memory_window
         const auto staged = scratch_view<std::byte>(where, from.size);
         copy_bytes(from, staged.window(), where.queue());
         copy_bytes(staged.window(), to, where.queue());
-    } else if (where.traits().chosen_schedule == schedule::cpu && from.size >= worth_all_cores) {
+    } else if (copies_by_kernel(from, to, where.traits(), spared)) {
         run_map(buffer_view<std::byte>(from), buffer_view<std::byte>(to), where.queue());
     } else {
         where.copy(*from.memory, from.offset, *to.memory, to.offset, from.size);
@@ -61,13 +73,13 @@ inline void copy_bytes(const memory_window<std::byte>& from, const memory_window
 
 /// Writes each element of `from` to `to`, which is as long. They may overlap in any way.
 template <view From, view To>
-void copy_elements(const From& from, const To& to, optional_queue queue) {
+void copy_elements(const From& from, const To& to, optional_queue queue, sparing spared = sparing::builds) {
     if constexpr (contiguous_device_range<From> && contiguous_device_range<To> &&
                   std::same_as<value_t<From>, value_t<To>>) {
         const auto bytes = []<class T>(const memory_window<T>& window) {
             return memory_window<std::byte>{window.memory, window.offset * sizeof(T), window.size * sizeof(T)};
         };
-        copy_bytes(bytes(from.window()), bytes(to.window()), queue);
+        copy_bytes(bytes(from.window()), bytes(to.window()), queue, spared);
     } else if constexpr (!std::same_as<value_t<To>, anything>) {
         if (try_map(from, to, queue) == overlap::none) return;
         const target where = target_of(to, queue);

@@ -57,13 +57,21 @@ public:
                        size);
     }
 
-    /// `pattern_size` is a power of two up to 128 that divides `offset` and `size`. Past 1 GiB a fill takes several
-    /// commands, and the event is the last one's.
+    /// `pattern_size` is a power of two up to 128 that divides `offset` and `size`. A fill that ends past 1 GiB
+    /// is copied from a temporary buffer of up to 64 MiB, and the event is the last copy's.
     event enqueue_fill_buffer(const buffer& to, const void* pattern, std::size_t pattern_size, std::size_t offset,
                               std::size_t size, const wait_list& after = {}) const {
-        return fill_in_pieces(size, after, [&](std::size_t at, std::size_t bytes, const wait_list& earlier) {
-            return enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, earlier, to.get(), pattern, pattern_size,
-                           offset + at, bytes);
+        if (size == 0 || offset + size <= reach_of_a_fill)
+            return enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, after, to.get(), pattern, pattern_size, offset,
+                           size);
+        if (pattern_size == 0 || (offset | size) % pattern_size != 0 || offset + size < size)
+            throw_status(CL_INVALID_VALUE, "clEnqueueFillBuffer");
+
+        const std::size_t piece = std::min(size, reach_of_a_fill / 16);
+        const buffer filled(to.get_context(), piece);
+        const event ready = enqueue_fill_buffer(filled, pattern, pattern_size, 0, piece, after);
+        return fill_in_pieces(size, piece, ready, [&](std::size_t at, std::size_t bytes, const wait_list& earlier) {
+            return enqueue_copy_buffer(filled, to, 0, offset + at, bytes, earlier);
         });
     }
 

@@ -29,11 +29,12 @@ protected:
         return address;
     }
 
-    /// NVIDIA's driver keeps a fill's count in 32 bits: from 2^31 it hangs, and from 2^32 it fills too little. So
-    /// `fill(at, bytes, after)` is called for each piece. The last comes first, lest a size that is too large do harm.
+    /// NVIDIA's driver keeps a fill's count and offset in 32 bits. Past them it hangs, or fills the wrong bytes.
+    static constexpr std::size_t reach_of_a_fill = std::size_t{1} << 30;
+
+    /// Calls `fill(at, bytes, after)` for each piece. The last comes first, lest a size that is too large do harm.
     template <class Fill>
-    static event fill_in_pieces(std::size_t size, wait_list after, const Fill& fill) {
-        constexpr std::size_t piece = std::size_t{1} << 30;
+    static event fill_in_pieces(std::size_t size, std::size_t piece, wait_list after, const Fill& fill) {
         for (; size > piece; size -= piece) after = fill(size - piece, piece, after);
         return fill(0, size, after);
     }

@@ -21,7 +21,8 @@ typedef struct { item_t items[TILE + ROWS + 1]; ushort splits[GROUP + 1]; uint i
 // Merges the runs that hold the caller's outputs, in place. The items must be there, and are after it.
 RILL_INLINE void merge_in_tile($parameters, const tile_runs runs, __local tile_memory* memory) {
     const uint at = ID * ROWS;
-    const bool moves = at < runs.end && (!$segmented || (at + ROWS > runs.low && at < runs.high));
+    const bool has_both_runs = runs.begin < runs.middle && runs.middle < runs.end;
+    const bool moves = has_both_runs && at < runs.end && (!$segmented || (at + ROWS > runs.low && at < runs.high));
     uint a = min(at, runs.middle);
     if (moves) { FIND_SPLIT(uint, a, runs, at, STAGED, STAGED) }
     memory->splits[ID] = a;
