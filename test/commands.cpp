@@ -141,6 +141,18 @@ BOOST_FIXTURE_TEST_CASE(a_sub_buffer_shares_memory_and_a_clone_does_not, on_a_qu
         refuses("byte 1, which is no multiple of " + std::to_string(step), [&] { whole.create_subbuffer(0, 1, 1); }));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_fill_far_into_a_buffer_sets_exactly_its_bytes, on_a_queue) {
+    constexpr std::size_t far = std::size_t{1} << 30;
+    const rill::buffer large(context, far + 16);
+    std::string seen(16, '.');
+    queue.enqueue_write_buffer(large, far - 4, seen.size(), seen.data());
+    queue.enqueue_fill_buffer(large, "ab", 2, far - 2, 10);
+    BOOST_TEST(refuses("CL_INVALID_VALUE", [&] { queue.enqueue_fill_buffer(large, "xy", 2, far + 1, 2); }));
+    BOOST_TEST(refuses("CL_INVALID_VALUE", [&] { queue.enqueue_fill_buffer(large, "xy", 2, far, 18); }));
+    queue.enqueue_read_buffer(large, far - 4, seen.size(), seen.data());
+    BOOST_TEST(seen == "..ababababab....");
+}
+
 BOOST_FIXTURE_TEST_CASE(boxes_are_read_written_and_copied, on_a_queue) {
     // Two slices of three rows of four bytes, each byte holding its own offset.
     std::vector<char> grid(24);

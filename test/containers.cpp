@@ -145,8 +145,10 @@ BOOST_AUTO_TEST_CASE(host_memory_that_cannot_be_lent_is_refused) {
     std::vector<int> host(8);
     const auto* constant = host.data();
     {
-        const rill::mapped_view front(host.data(), 4), back(host.data() + 4, 4), none(host.data() + 1, 0);
+        rill::mapped_view front(host.data(), 4), back(host.data() + 4, 4), none(host.data() + 1, 0);
         BOOST_TEST(none.empty());
+        BOOST_TEST(refuses("4 bytes of this host memory already have", [&] { front.resize(5); }));
+        BOOST_TEST((front.size() == 4 && front.get_host_ptr() == host.data()));
         BOOST_TEST(
             refuses("8 bytes of this host memory already have", [&] { return rill::mapped_view(constant + 2, 2); }));
     }

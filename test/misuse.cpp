@@ -98,7 +98,15 @@ BOOST_AUTO_TEST_CASE(two_outputs_must_not_overlap) {
     BOOST_TEST(refuses("two outputs overlap by 8 bytes", [&] { rill::fill(columns, std::tuple(1, 2)); }));
     BOOST_TEST(refuses("two outputs overlap by 4 bytes",
                        [&] { rill::merge_by_key(at, at + 2, at + 2, at + 4, at, at, to, to + 3); }));
+    BOOST_TEST(refuses("two outputs overlap by 8 bytes", [&] { rill::sort(columns); }));
+    const auto zeros = [] { return std::tuple(rill::lift(0), rill::lift(0)); };
+    BOOST_TEST(refuses("two outputs overlap by 8 bytes", [&] { rill::generate(columns, zeros); }));
     BOOST_TEST(are_unchanged());
+
+    const auto rows = views::zip(in, in) | views::take(5);
+    const auto is_under = [](int limit) { return [limit](auto row) { return std::get<0>(row) < limit; }; };
+    BOOST_TEST(refuses("two outputs overlap by 8 bytes", [&] { rill::copy_if(rows, columns.begin(), is_under(9)); }));
+    BOOST_TEST((rill::copy_if(rows, columns.begin(), is_under(4)) == columns.begin() + 3));
 
     const auto is_odd = [](auto x) { return x % 2 == 1; };
     BOOST_TEST(refuses("two outputs overlap by 4 bytes", [&] { rill::partition_copy(in, to, to + 3, is_odd); }));

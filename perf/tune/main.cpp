@@ -3,17 +3,17 @@
 //     rill_tune [LOG2_SIZE] [WORKLOAD[:GROUP,BYTES,ITEMS,WAVES]]...
 //
 // For a workload alone it searches from the table's shape. Each of the four numbers may be a list, as in
-// scan:128/256,128/256,64,0, and then every combination is timed. Without workloads it searches for each engine.
+// scan:128/256,128/256,64,0, and then every combination is timed. Without workloads it searches for all that lead.
 #include "workloads.hpp"
 
 #include <chrono>
 #include <cstdio>
 #include <set>
-#include <sstream>
 
 namespace tune {
 namespace {
 
+using rill::detail::parts_between;
 using rill::detail::tile_tuning;
 
 double median_microseconds(const std::function<void()>& call) {
@@ -28,21 +28,14 @@ double median_microseconds(const std::function<void()>& call) {
     return times[times.size() / 2];
 }
 
-std::vector<std::string> split(const std::string& text, char separator) {
-    std::vector<std::string> parts;
-    std::istringstream stream(text);
-    for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-    return parts;
-}
-
 std::vector<tile_tuning> shapes_in(const std::string& text) {
-    const auto fields = split(text, ',');
+    const auto fields = parts_between(text, ',');
     if (fields.size() != 4) throw std::invalid_argument("'" + text + "' is not GROUP,BYTES,ITEMS,WAVES");
     std::vector<tile_tuning> shapes;
-    for (const auto& group : split(fields[0], '/'))
-        for (const auto& bytes : split(fields[1], '/'))
-            for (const auto& items : split(fields[2], '/'))
-                for (const auto& waves : split(fields[3], '/'))
+    for (const auto& group : parts_between(fields[0], '/'))
+        for (const auto& bytes : parts_between(fields[1], '/'))
+            for (const auto& items : parts_between(fields[2], '/'))
+                for (const auto& waves : parts_between(fields[3], '/'))
                     shapes.push_back({std::stoul(group), std::stoul(bytes), std::stoul(items), std::stoul(waves)});
     return shapes;
 }
@@ -139,7 +132,7 @@ bool run(std::vector<std::string> requests) {
             if (wants_all && work.leads) requests.push_back(name);
         }
         for (const std::string& request : requests) {
-            const auto parts = split(request, ':');
+            const auto parts = parts_between(request, ':');
             if (parts.empty() || parts.size() > 2 || !workloads.contains(parts[0]))
                 throw std::invalid_argument("'" + request + "' is not WORKLOAD[:SHAPES]. The workloads are" += names);
             contest shapes(parts[0], workloads.at(parts[0]), reset);

@@ -18,7 +18,7 @@ RILL_ADAPT_STRUCT(record, (key, a, b, c))
 
 struct workload {
     engine tuned;
-    bool leads; ///< it is named after its engine's row, and chooses that row's shape
+    bool leads; ///< it is searched when no workload is named
     std::function<void()> call;
     std::function<std::uint64_t()> checksum; ///< of the last call's result; every shape must give the same
 };
@@ -77,7 +77,8 @@ void with_workloads(word size, const auto& use) {
     rill::sort(middle, halves.end());
     const auto merge = [&] { rill::merge(halves.begin(), middle, middle, halves.end(), out.begin()); };
 
-    auto byte_halves = rill::to_vector(halves | views::transform([](auto x) { return rill::cast<std::uint8_t>(x >> 24); }));
+    auto byte_halves =
+        rill::to_vector(halves | views::transform([](auto x) { return rill::cast<std::uint8_t>(x >> 24); }));
     const auto byte_middle = byte_halves.begin() + size / 2;
     const auto merge_bytes = [&] {
         rill::merge(byte_halves.begin(), byte_middle, byte_middle, byte_halves.end(), bytes.begin());

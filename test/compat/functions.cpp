@@ -258,6 +258,19 @@ BOOST_AUTO_TEST_CASE(meta_kernel_is_cached_ordered_and_launched_by_rill) {
     gate.set_status(bc::event::complete);
     BOOST_TEST(has(data, {1, -2, -30, 40}));
 
+    // A container that is given as an argument, and an iterator that is cast, are ordered too.
+    bc::detail::meta_kernel given("given");
+    given.set_arg(given.add_arg<int*>(bc::memory_object::global_memory, "all"), data);
+    given << "all[0] = 7;";
+    bc::user_event second_gate(owner);
+    given.exec_1d(held, 0, 1, second_gate);
+    bc::fill_n(data.begin().cast<bc::uint_>(), 2, 5U, other);
+    const bc::event filled = other.enqueue_marker();
+    other.flush();
+    BOOST_TEST(filled.status() != bc::event::complete);
+    second_gate.set_status(bc::event::complete);
+    BOOST_TEST(has(data, {5, 5, -30, 40}));
+
     const auto cache = bc::program_cache::get_global_cache(owner);
     cache->clear();
     BOOST_TEST((k.compile(owner).get_program() == later.compile(owner).get_program() && cache->size() == 0));

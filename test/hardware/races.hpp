@@ -93,7 +93,14 @@ private:
 /// Runs `count` of each kind, on up to `largest` elements.
 inline void race(std::size_t count, std::size_t largest) {
     std::cout << count << " each of scans, compactions and sorts, from two queues" << std::endl;
-    const auto compete = [=](unsigned seed) { competitor(seed, largest).run(count / 2); };
+    const auto compete = [=](unsigned seed) {
+        try {
+            competitor(seed, largest).run(count / 2);
+        } catch (const std::exception& failure) { // a fault of either thread ends both, and only one is rethrown
+            std::cerr << rill::detail::concat("seed ", seed, ": ", failure.what(), '\n');
+            throw;
+        }
+    };
     auto rival = std::async(std::launch::async, compete, 1);
     compete(2);
     rival.get();

@@ -79,9 +79,7 @@ struct reduce_by_key_function {
         const target where = target_among(queue, view_of(range), values, heads, folds);
         const auto with_keys = [&](const auto& keys) {
             const auto with_values = [&](const auto& terms) {
-                return with_counter(size, [&]<class Count>(Count) {
-                    return run_group_fold<Count>(with_heads(keys, equal), terms, heads, folds, op, where);
-                });
+                return run_group_fold(with_heads(keys, equal), terms, heads, folds, op, where);
             };
             return with_input_apart(values, where, with_values, heads, folds);
         };

@@ -93,8 +93,8 @@ struct with_defaults : Function {
     }
 };
 
-template <class Function, class Default = std::less<>>
-using comparing = with_defaults<Function, Default>;
+template <class Function>
+using comparing = with_defaults<Function, std::less<>>;
 
 template <class Function>
 using equating = with_defaults<Function, std::equal_to<>>;

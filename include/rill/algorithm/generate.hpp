@@ -21,10 +21,9 @@ struct generate_function {
         using T = value_t<R>;
         const auto out = view_of(range);
         if constexpr (any_traced<std::invoke_result_t<Generator&>>) {
-            engine_kernel kernel(out.size());
-            kernel.traced_input<T>("in", {}, [&](const position&) { return invoke_with_effects(generator); });
-            kernel.output("out", out).template type<T>("item");
-            launch_map(kernel, type_of<T>(), queue);
+            const auto make = [&](const position&) { return invoke_with_effects(generator); };
+            if (const overlap hazard = try_map_reading(make, out, queue); hazard != overlap::none)
+                refuse_overlap(hazard);
         } else {
             const std::size_t batch = std::min(finite(out.size()), divide_up(std::size_t{1} << 24, sizeof(T)));
             const auto made = std::make_unique<T[]>(batch);

@@ -153,6 +153,7 @@ inline constexpr detail::algorithm<detail::two_range_algorithm<detail::histogram
 /// It needs no sort on a CPU, nor for sums of 32- or 64-bit integers, nor for `min max & | ^` of 32-bit ones, nor where
 /// the bins fit a GPU's local memory, as 8192 floats do. In other cases, and for `expand` with anything but such sums,
 /// a GPU waits for the number of values, and sorts them in scratch memory that holds them and their keys twice.
-inline constexpr detail::algorithm<detail::comparing<detail::reduce_by_index_function, std::plus<>>> reduce_by_index;
+inline constexpr detail::algorithm<detail::with_defaults<detail::reduce_by_index_function, std::plus<>>>
+    reduce_by_index;
 
 } // namespace rill

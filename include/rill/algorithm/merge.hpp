@@ -14,7 +14,7 @@ struct merge_function {
               function_object Compare = std::less<>>
     Out operator()(A&& a, B&& b, const Out& out, const Compare& compare = {}, optional_queue queue = {}) const {
         using checked [[maybe_unused]] = result_t<Compare, merged_t<A, B>, merged_t<A, B>>;
-        const std::size_t size = finite(view_of(a).size()) + finite(view_of(b).size());
+        const std::size_t size = size_of(a) + size_of(b);
         run_merge<merged_t<A, B>>(view_of(a), view_of(b), counted(out, size, "the output"), compare, queue);
         return advanced(out, size);
     }

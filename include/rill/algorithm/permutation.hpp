@@ -9,9 +9,9 @@ namespace detail {
 struct is_permutation_function {
     template <sized_device_range A, sized_device_range B>
     [[nodiscard]] bool operator()(A&& a, B&& b, optional_queue queue = {}) const {
-        if (finite(view_of(a).size()) != view_of(b).size()) return false;
+        if (size_of(a) != view_of(b).size()) return false;
         if (view_of(a).size() == 0) return true;
-        const target where = target_of(views::zip(a, b), queue);
+        const target where = target_among(queue, view_of(a), view_of(b));
         const auto sorted = [&](const auto& range) {
             auto copy = scratch_view<common_t<value_t<A>, value_t<B>>>(where, range.size());
             copy_elements(range, copy, where.queue());

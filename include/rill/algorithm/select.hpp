@@ -4,6 +4,7 @@
 // sorted. An unlucky sample costs time, never the answer. These calls wait for the device.
 #pragma once
 
+#include <rill/algorithm/predicates.hpp>
 #include <rill/algorithm/sort.hpp>
 #include <rill/codegen/math.hpp>
 #include <rill/engine/compact.hpp>
@@ -70,8 +71,7 @@ auto up_to(const pivot<value_t<V>>& last, const V& range, const Compare& compare
         const auto bound = lift(last.value);
         return where(std::get<0>(entry) > last.position, before(x, bound), !before(bound, x));
     };
-    return views::enumerate(range) | views::filter(is_wanted) |
-           views::transform([](const auto& entry) { return std::get<1>(entry); });
+    return views::enumerate(range) | views::filter(is_wanted) | views::transform(member<1>);
 }
 
 struct nth_element_function {
@@ -114,7 +114,7 @@ struct top_k_function {
         const auto written = counted(out, count, "the output");
         if (count == 0) return out;
 
-        const target where = target_of(views::zip(in, written), queue);
+        const target where = target_among(queue, in, written);
         const auto kept = candidates(in, count, compare, where);
         sort_function{}(kept, compare, where.queue());
         copy_elements(slice(kept, 0, count), written, where.queue());
@@ -162,6 +162,6 @@ inline constexpr detail::comparing<detail::partial_sort_copy_function> partial_s
 
 /// `top_k(range, k, out, compare = std::greater<>{})` writes the first `k` elements of the sorted range, or all if
 /// there are fewer, and gives the end. By default those are the largest. Ties go by position.
-inline constexpr detail::algorithm<detail::comparing<detail::top_k_function, std::greater<>>> top_k;
+inline constexpr detail::algorithm<detail::with_defaults<detail::top_k_function, std::greater<>>> top_k;
 
 } // namespace rill

@@ -28,7 +28,7 @@ public:
         std::pair made(cleared(finite(a_.size())), cleared(flags_b ? finite(b_.size()) : 0));
         if (a_.size() == 0 || b_.size() == 0) return made;
 
-        const std::size_t steps = a_.size() + b_.size(), piece = piece_size(steps, where.traits());
+        const std::size_t steps = a_.size() + b_.size(), piece = set_piece_size(steps, where.traits());
         const std::size_t tasks = divide_up(steps, 2 * piece);
         const auto starts = scratch_view<std::pair<std::size_t, std::size_t>>(where, 2 * tasks + 1);
         run_tasks(
@@ -69,13 +69,6 @@ private:
     using index = traced<std::size_t>;
     using place = std::pair<index, index>;
     using element = merged_t<A, B>;
-
-    /// Finding a piece's start takes five binary searches, so a CPU gets only a few pieces for each core.
-    static std::size_t piece_size(std::size_t steps, const device_traits& traits) {
-        return traits.chosen_schedule == schedule::cpu
-                   ? std::max<std::size_t>(1024, steps / (64 * traits.compute_units))
-                   : 32;
-    }
 
     /// Where the walk stands after `count` elements, or after one less if that would part two partners.
     place place_after(const index& count) const {

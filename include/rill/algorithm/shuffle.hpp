@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/algorithm/algorithm.hpp>
+#include <rill/algorithm/predicates.hpp>
 #include <rill/engine/compact.hpp>
 #include <rill/engine/random/shuffle.hpp>
 #include <rill/engine/transfer.hpp>
@@ -31,8 +32,7 @@ struct sample_function {
 
         const keyed_permutation order(in.size(), static_cast<std::uint64_t>(seed));
         const auto is_taken = [&](const auto& entry) { return order(std::get<0>(entry)) < taken; };
-        const auto element = [](const auto& entry) { return std::get<1>(entry); };
-        return run_compact(views::enumerate(in) | views::filter(is_taken) | views::transform(element), out, queue);
+        return run_compact(views::enumerate(in) | views::filter(is_taken) | views::transform(member<1>), out, queue);
     }
 };
 

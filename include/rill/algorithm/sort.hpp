@@ -39,7 +39,8 @@ struct sort_function {
         const auto keys = view_of(range);
         const sort_order order = order_of<key>(compare);
         if (keys.size() < 2) return;
-        if (order == sort_order::unknown) return run_merge_sort(keys, compare, one_segment(keys.size()), queue);
+        if constexpr (!standard_order<Compare, key>)
+            if (order == sort_order::unknown) return run_merge_sort(keys, compare, one_segment(keys.size()), queue);
         change_contiguous(keys, target_of(keys, queue), [&](const auto& flat) {
             run_radix_sort(type_of<key>(), order, flat.size(), untyped_elements(flat.window()), {}, queue);
         });
@@ -56,8 +57,9 @@ struct sort_by_key_function {
         const sort_order order = order_of<key>(compare);
         if (keys.size() < 2) return;
         require_apart(keys, values, "the keys overlap the values");
-        if (order == sort_order::unknown)
-            return run_merge_sort(views::zip(keys, values), by_key(compare), one_segment(keys.size()), queue);
+        if constexpr (!standard_order<Compare, key>)
+            if (order == sort_order::unknown)
+                return run_merge_sort(views::zip(keys, values), by_key(compare), one_segment(keys.size()), queue);
         const auto sort_flat = [&](const auto& flat_keys, const auto& flat_values) {
             run_radix_sort(type_of<key>(), order, keys.size(), untyped_elements(flat_keys.window()),
                            untyped_elements(flat_values.window()), queue);

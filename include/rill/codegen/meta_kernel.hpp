@@ -44,7 +44,7 @@ public:
     template <sized_device_range R>
     meta_kernel& input(std::string_view name, R&& range) {
         const auto view = detail::view_of(range);
-        return traced_input<detail::value_t<R>>(name, {}, [&](const detail::position& at) { return view.read(at); });
+        return traced_input<detail::value_t<R>>(name, [&](const detail::position& at) { return view.read(at); });
     }
 
     /// `$name(i, x)` writes `x` to element `i` of `range`.
@@ -58,7 +58,7 @@ public:
     template <class... Args, detail::function_object F>
     meta_kernel& function(std::string_view name, const F& f) {
         return traced_function<detail::result_t<F, Args...>, Args...>(
-            name, {}, [&](const auto&... args) { return detail::invoke_with_effects(f, args...); });
+            name, [&](const auto&... args) { return detail::invoke_with_effects(f, args...); });
     }
 
     /// `$name` is `value`, passed at run time.
@@ -154,8 +154,8 @@ private:
     }
 
     template <class Result, class... Args, class Body>
-    meta_kernel& traced_function(std::string_view name, permissions permitted, const Body& body) {
-        return add({std::string(name), kinds::function, record<Result, Args...>(permitted, body)});
+    meta_kernel& traced_function(std::string_view name, const Body& body) {
+        return add({std::string(name), kinds::function, record<Result, Args...>({}, body)});
     }
 
     template <class T, class Body>
@@ -165,11 +165,11 @@ private:
 
     /// An input whose element is what `read(position)` gives, as a `T`.
     template <class T, class Read>
-    meta_kernel& traced_input(std::string_view name, permissions permitted, const Read& read) {
+    meta_kernel& traced_input(std::string_view name, const Read& read) {
         const auto body = [&](const traced<std::size_t>& i) {
             return read(detail::position{i, detail::position::walks::streamed});
         };
-        return add({std::string(name), kinds::input, record<T, std::size_t>(permitted, body), detail::type_of<T>()});
+        return add({std::string(name), kinds::input, record<T, std::size_t>({}, body), detail::type_of<T>()});
     }
 
     /// An output that takes a `T` and converts it for `view`.

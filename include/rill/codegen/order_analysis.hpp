@@ -63,11 +63,22 @@ private:
     std::vector<int> truth_;
 };
 
+/// `Compare` is `Order<>` or `Order<Key>`.
+template <class Compare, template <class> class Order, class Key>
+concept ordering_by =
+    std::is_arithmetic_v<Key> && (std::same_as<Compare, Order<void>> || std::same_as<Compare, Order<Key>>);
+
+/// Its order is known from its type, so a program that sorts with it compiles no merge sort.
+template <class Compare, class Key>
+concept standard_order = ordering_by<Compare, std::less, Key> || ordering_by<Compare, std::greater, Key>;
+
 /// What `compare` amounts to on keys of type `Key`, NaNs aside.
 template <class Key, class Compare>
 sort_order order_of(const Compare& compare) {
     static_assert(scalar<result_t<Compare, Key, Key>>, "rill: a comparator must return a bool");
-    if constexpr (scalar<Key>) {
+    if constexpr (standard_order<Compare, Key>) {
+        return ordering_by<Compare, std::less, Key> ? sort_order::ascending : sort_order::descending;
+    } else if constexpr (scalar<Key>) {
         recorder probe;
         probe.block(type_of<bool>(), {}, [&] {
             const auto a = unpack<Key>(probe.emit(op::parameter, type_of<Key>()));

@@ -182,11 +182,17 @@ class discrete_distribution : public detail::distribution<rill::discrete_distrib
 public:
     using discrete_distribution::distribution::distribution;
 
-    /// Rill's keeps its table in one context, so a queue of another gets a table of its own.
+    /// Rill's keeps its table in one context, and the queue may be of any, so each call makes a table.
     template <detail::device_iterator I, class Engine>
     void generate(I first, I last, Engine& engine, const rill::command_queue& queue) const {
         rill::discrete_distribution<T>(this->probabilities(), queue)
             .generate(detail::range_of(first, last), detail::source_of(engine, queue), queue);
+    }
+
+    /// The same.
+    template <detail::device_iterator I, class Engine>
+    void fill(I first, I last, Engine& engine, const rill::command_queue& queue) const {
+        generate(first, last, engine, queue);
     }
 };
 

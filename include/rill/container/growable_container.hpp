@@ -107,7 +107,8 @@ protected:
 
 private:
     /// Has `write` fill a view with the `count` new elements. It sees the old ones where they were, unless it says that
-    /// it `may_overwrite` them. Whatever needs memory comes before any change, so a failure loses nothing.
+    /// it `may_overwrite` them. Whatever needs memory comes before any change, so a failure loses none
+    /// of the elements that are to stay.
     template <class Write>
     void replace(gap old, std::size_t count, const target& on, const Write& write, bool may_overwrite = true) {
         const std::size_t after = size_ - old.last, kept = old.first + after;

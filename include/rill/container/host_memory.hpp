@@ -3,52 +3,17 @@
 
 #include <rill/runtime/target.hpp>
 
-#include <list>
-
 namespace rill::detail {
 
 /// A driver may keep its own copy of lent memory, so two loans of the same bytes would miss each other's writes.
 /// While a claim lives, it refuses others that overlap it, unless both only read.
-class host_memory_claim {
-public:
-    host_memory_claim(const void* start, std::size_t bytes, bool writes) {
-        const auto first = reinterpret_cast<std::uintptr_t>(start);
-        const std::lock_guard lock(all().mutex);
-        for (const region& other : all().regions) {
-            const std::uintptr_t from = std::max(first, other.first), to = std::min(first + bytes, other.last);
-            if (from < to && (writes || other.writes))
-                refuse(to - from,
-                       " bytes of this host memory already have a mapped_view. Use that one, or a copy of it");
-        }
-        own_ = all().regions.insert(all().regions.end(), {first, first + bytes, writes});
-    }
-
-    host_memory_claim(const host_memory_claim&) = delete;
-    host_memory_claim& operator=(const host_memory_claim&) = delete;
-
-    ~host_memory_claim() {
-        const std::lock_guard lock(all().mutex);
-        all().regions.erase(own_);
-    }
-
-private:
-    struct region {
-        std::uintptr_t first, last;
-        bool writes;
-    };
-
-    struct registry {
-        std::mutex mutex;
-        std::list<region> regions;
-    };
-
-    static registry& all() {
-        static auto& known = *new registry; // never destroyed, since static destructors may still call Rill
-        return known;
-    }
-
-    std::list<region>::iterator own_;
-};
+inline std::shared_ptr<void> claim_host_memory(const host_region& wanted) {
+    return this_process().lent.add(wanted, [&](const host_region& other) {
+        const std::size_t shared = wanted.bytes_shared_with(other);
+        if (shared > 0 && (wanted.writes || other.writes))
+            refuse(shared, " bytes of this host memory already have a mapped_view. Use that one, or a copy of it");
+    });
+}
 
 /// A buffer that is the host's memory. It does not end before the host has what Rill's work wrote.
 class host_storage : public storage {
@@ -71,8 +36,9 @@ public:
 
     /// Waits until the host's memory is up to date, and keeps the device away from it.
     void map(cl_map_flags flags, const target& on) {
-        on.submit(std::array<storage*, 1>{this}, [] {});
-        if (bytes > 0) address_ = on.queue().enqueue_map_buffer(memory, flags, 0, bytes);
+        on.follow(*this);
+        if (bytes > 0)
+            address_ = home->with_room([&] { return on.queue().enqueue_map_buffer(memory, flags, 0, bytes); });
         lent_to_host = mapped_ = true;
     }
 
@@ -109,13 +75,14 @@ private:
 /// kept does not delay the return of the memory.
 struct host_memory_loan {
     host_memory_loan(context_state& owner, const void* start, std::size_t bytes, bool writes)
-        : claim(start, bytes, writes), memory(std::make_shared<host_storage>(owner, start, bytes, writes)) {}
+        : claim(claim_host_memory({start, bytes, writes})),
+          memory(std::make_shared<host_storage>(owner, start, bytes, writes)) {}
 
     host_memory_loan(const host_memory_loan&) = delete;
     host_memory_loan& operator=(const host_memory_loan&) = delete;
     ~host_memory_loan() { memory->settle(); }
 
-    host_memory_claim claim;
+    std::shared_ptr<void> claim;
     std::shared_ptr<host_storage> memory;
 };
 

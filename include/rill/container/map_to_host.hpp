@@ -19,12 +19,13 @@ struct map_to_host_function {
             if (window.memory->constant_original) return original_of(window);
 
         const target on(queue, window.memory.get());
-        on.submit(std::array{window.memory.get()}, [] {});
-        mapping_of<R> mapped(window.memory->memory, window.offset, window.size, on.queue());
+        on.follow(*window.memory);
+        auto mapped = context_state::with_room(
+            [&] { return mapping_of<R>(window.memory->memory, window.offset, window.size, on.queue()); });
         if constexpr (writable_device_range<R>) mapped.held_.loan = lend(window.memory);
         else mapped.held_.loan = window.memory;
         if (window.memory->memory.get_memory_flags() & buffer::alloc_host_ptr)
-            mapped.held_.loan = pinned_regions::add(mapped.data(), window.size * sizeof(value_t<R>), mapped.held_.loan);
+            mapped.held_.loan = note_as_pinned({mapped.data(), window.size * sizeof(value_t<R>)}, mapped.held_.loan);
         return mapped;
     }
 

@@ -71,8 +71,14 @@ public:
         const detail::target on = this->where({});
         on.home().bytes_for(count, sizeof(T));
         T* const first = first_;
-        *this = mapped_view();
-        lend(first, count, on.home());
+        const std::size_t size = this->size_;
+        *this = mapped_view(); // its own claim would stand in the way
+        try {
+            lend(first, count, on.home());
+        } catch (...) {
+            lend(first, size, on.home());
+            throw;
+        }
     }
 
     /// @name Wait for Rill's work, and give the memory to the host

@@ -14,7 +14,7 @@ class platform;
 
 namespace detail {
 
-/// The parts of `text` between its separators, empty ones too.
+/// The parts of `text` between its separators. They may be empty, except the last.
 inline std::vector<std::string> parts_between(std::string_view text, char separator) {
     std::vector<std::string> parts;
     while (!text.empty()) {

@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -74,6 +75,28 @@ public:
 
 private:
     Raw raw_ = nullptr;
+};
+
+/// A `Handle` without a reference of its own.
+template <class Handle>
+class borrowed {
+public:
+    explicit borrowed(std::remove_cvref_t<decltype(std::declval<Handle>().get())> raw = nullptr) : held_(raw, false) {}
+    borrowed(const borrowed& other) : borrowed(other.held_.get()) {}
+    ~borrowed() {} // NOLINT(modernize-use-equals-default): releases nothing
+
+    borrowed& operator=(const borrowed& other) { // NOLINT(bugprone-unhandled-self-assignment)
+        const auto raw = other.held_.get();
+        std::construct_at(&held_, raw, false);
+        return *this;
+    }
+
+    const Handle& operator*() const { return held_; }
+
+private:
+    union {
+        Handle held_;
+    };
 };
 
 template <class T>

@@ -122,9 +122,7 @@ private:
                                 decltype(std::end(std::declval<S&>().elements))>;
 
     /// A chunk's new queue waits for all that is on its old one, so this comes before either is given more work.
-    static void hand_over(const chunk_t<S>& chunk, const target& to) {
-        to.submit(std::array{chunk.window().memory.get()}, [] {});
-    }
+    static void hand_over(const chunk_t<S>& chunk, const target& to) { to.follow(*chunk.window().memory); }
 
     void require_not_ahead(const void* out) const {
         const auto all = reader(std::begin(input_.elements), std::end(input_.elements)).take(unbounded);

@@ -1,9 +1,9 @@
 // The compact engine, which writes the outputs of a view without a size side by side, in order.
 #pragma once
 
+#include <rill/engine/operands.hpp>
 #include <rill/engine/prefix_sweep.hpp>
 #include <rill/engine/reduce.hpp>
-#include <rill/range/slice.hpp>
 
 namespace rill::detail {
 
@@ -127,7 +127,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
 template <class Count>
 std::size_t run_counted_sweep(engine_kernel& kernel, sweep_plan plan, std::size_t room, optional_queue queue) {
     const std::size_t safe_room = room_before_overlap(kernel.recorded(), kernel.size(), room);
-    kernel.traced_function<Count, Count, Count>("combine", {}, std::plus<>{});
+    kernel.traced_function<Count, Count, Count>("combine", std::plus<>{});
     kernel.traced_argument<Count>("seed", [] { return traced<Count>(); });
     kernel.type<Count>("sum").constant("seeded", true).argument("room", std::uint64_t{safe_room});
     kernel.aim(queue);
@@ -148,11 +148,12 @@ template <class Value, class Judge, view Kept, view Rejected>
 std::size_t run_split(std::size_t size, const Judge& judge, const Kept& kept, const Rejected& rejected,
                       optional_queue queue) {
     using item = std::pair<bool, Value>;
+    if (size == 0) return 0;
     engine_kernel kernel(size);
-    kernel.traced_input<item>("in", {}, judge);
+    kernel.traced_input<item>("in", judge);
     kernel.traced_output<Value>("out", kept);
     kernel.traced_output<Value>("rejected", rejected);
-    kernel.traced_function<item>("padding", {}, [] { return traced_t<item>{}; });
+    kernel.traced_function<item>("padding", [] { return traced_t<item>{}; });
     kernel.type<item>("item").template type<Value>("value");
     kernel.constant("splits", !std::same_as<value_t<Rejected>, anything>).argument("rejected_room", rejected.size());
     return with_counter(size, [&]<class Count>(Count) {
@@ -175,18 +176,25 @@ template <view In, view Out>
 std::size_t expand_into(const In& in, const Out& out, optional_queue queue) {
     using count = std::uint64_t;
     engine_kernel kernel(source_size(in));
-    kernel.traced_input<count>("in", {}, [&](const position& at) { return count_outputs<count>(in, at); });
+    kernel.traced_input<count>("in", [&](const position& at) { return count_outputs<count>(in, at); });
     kernel.traced_function<count, count, count, count>(
-        "write", {}, [&](const auto& i, const auto& start, const auto& room) {
+        "write", [&](const auto& i, const auto& start, const auto& room) {
             return fold_outputs<count>(in, {i, position::walks::in_order}, start, [&](const auto& at, const auto& x) {
                 if_then(at < room, [&] { write_converted(out, {at, position::walks::in_order}, x); });
                 return at + fixed(count{1});
             });
         });
-    kernel.traced_function<count>("padding", {}, [] { return traced<count>(); });
+    kernel.traced_function<count>("padding", [] { return traced<count>(); });
     kernel.type<count>("item");
     return run_counted_sweep<count>(kernel, {engine::expand, expand_tile_text, expand_chunk_text, {}, sizeof(count)},
                                     out.size(), queue);
+}
+
+/// `compact` or `expand_into`, whichever serves `in`.
+template <view In, view Out>
+std::size_t pack_outputs(const In& in, const Out& out, optional_queue queue) {
+    if constexpr (at_most_one_output<In>) return compact(in, out, queue);
+    else return expand_into(in, out, queue);
 }
 
 /// Writes the outputs of `in` from `out` on, and gives their end. If they do not fit, those that do are written
@@ -197,9 +205,10 @@ Out run_compact(const In& in, const Out& out, optional_queue queue) {
     if (source_size(in) == 0) return out;
     std::size_t count = 0;
     if constexpr (std::same_as<typename Out::value_type, anything>) count = run_count(in, queue);
-    else if constexpr (at_most_one_output<In>) count = compact(in, room, queue);
-    else count = expand_into(in, room, queue);
-    return end_of_written(out, count);
+    else count = pack_outputs(in, room, queue);
+    const Out end = end_of_written(out, count);
+    require_columns_apart(room, count);
+    return end;
 }
 
 } // namespace rill::detail

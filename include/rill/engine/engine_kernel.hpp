@@ -36,6 +36,19 @@ inline constexpr kernel_text chunk_text = R"(
 
 constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit; }
 
+/// The unsigned type of `size` bytes, which is a power of two up to 16.
+inline const device_type* word_of_size(std::size_t size) {
+    static const device_type wide{
+        device_type::kinds::vector, 16, 16, {}, std::vector<device_type::member>(4, {type_of<std::uint32_t>(), 0, {}})};
+    switch (size) {
+    case 1: return type_of<std::uint8_t>();
+    case 2: return type_of<std::uint16_t>();
+    case 4: return type_of<std::uint32_t>();
+    case 8: return type_of<std::uint64_t>();
+    default: return &wide;
+    }
+}
+
 /// An engine fills the holes that hold the user's ranges and functions, calls `aim`, and then picks the text and
 /// shape for the schedule of the device that it got.
 class engine_kernel : public meta_kernel {

@@ -49,17 +49,17 @@ auto run_contests_counting(const In& in, optional_queue queue, const Rules&... r
         auto first = std::pair(in.read({}), traced<Index>());
         return each([&](const auto&, auto) { return first; });
     });
-    kernel.traced_function<bool, leaders, item>("upsets", {}, [&](const auto& all, const auto& x) {
+    kernel.traced_function<bool, leaders, item>("upsets", [&](const auto& all, const auto& x) {
         return std::apply([](const auto&... beaten) { return (beaten | ...); },
                           each([&](const auto& rule, auto own) { return rule(x, own(all).first); }));
     });
     kernel.traced_function<leaders, leaders, item, Index>(
-        "challenge", {}, [&](const auto& all, const auto& x, const auto& i) {
+        "challenge", [&](const auto& all, const auto& x, const auto& i) {
             return each([&](const auto& rule, auto own) {
                 return select<leader>(rule(x, own(all).first), std::pair(x, i), own(all));
             });
         });
-    kernel.traced_function<leaders, leaders, leaders>("combine", {}, [&](const auto& a, const auto& b) {
+    kernel.traced_function<leaders, leaders, leaders>("combine", [&](const auto& a, const auto& b) {
         return each([&](const auto& rule, auto own) {
             const auto in_order = own(a).second < own(b).second;
             const auto earlier = select<leader>(in_order, own(a), own(b)),
@@ -68,7 +68,7 @@ auto run_contests_counting(const In& in, optional_queue queue, const Rules&... r
         });
     });
     kernel.traced_function<winners, leaders>(
-        "finish", {}, [&](const auto& all) { return each([&](const auto&, auto own) { return own(all).second; }); });
+        "finish", [&](const auto& all) { return each([&](const auto&, auto own) { return own(all).second; }); });
 
     return deliver(kernel, to_caller{}, winners{}, queue, [&] {
         kernel.append(absorb_contenders_text);

@@ -85,8 +85,8 @@ RILL_INLINE ulong fold_chunk($parameters, ulong i, const ulong end) {
 inline void launch_find(engine_kernel& kernel) {
     using index = std::size_t;
     const auto lower = [](const auto& a, const auto& b) { return rill::min(a, b); };
-    kernel.traced_function<index, index, index>("combine", {}, lower);
-    kernel.traced_function<index, index>("finish", {}, std::identity{});
+    kernel.traced_function<index, index, index>("combine", lower);
+    kernel.traced_function<index, index>("finish", std::identity{});
     kernel.argument("identity", kernel.size()).type<index>("sum").type<bool>("flag");
     kernel.append(kernel.is_on(schedule::gpu) ? stamped_hint_text : cleared_hint_text);
     // PTX defines volatile accesses as relaxed atomic ones.
@@ -107,7 +107,7 @@ std::size_t run_find(const In& in, const Screen& screen, optional_queue queue) {
     if (source_size(in) == 0) return 0;
     engine_kernel kernel(source_size(in));
     const auto add_test = [&](const char* name, const auto& tested) {
-        kernel.traced_input<bool>(name, {}, [&](const position& at) {
+        kernel.traced_input<bool>(name, [&](const position& at) {
             return fold_outputs<bool>(tested, at, {}, [](const auto&, const auto&) { return fixed(true); });
         });
     };

@@ -42,7 +42,7 @@ void describe_serial_fold(engine_kernel& kernel, const In& in, const State& init
                           const States& states) {
     using item = value_t<In>;
     kernel.input("in", in).argument("init", init).template type<State>("state").template type<item>("item");
-    kernel.traced_function<State, State, item>("step", {}, step);
+    kernel.traced_function<State, State, item>("step", step);
     kernel.traced_output<State>("states", states);
 }
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <rill/engine/prefix_sweep.hpp>
-#include <rill/range/slice.hpp>
+#include <rill/engine/sums.hpp>
 
 namespace rill::detail {
 
@@ -87,37 +87,25 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, $sum before)
 }
 )";
 
-/// Joins two sums, and their heads with `Tally`.
-template <class T, class Tally, class Operator>
-auto restarting(const Operator& op) {
-    using checked [[maybe_unused]] = result_t<Operator, T, T>;
-    return [&op](const auto& a, const auto& b) {
-        const auto fold = select<T>(b.first, b.second, detail::invoke(op, a.second, b.second));
-        return std::pair(Tally{}(a.first, b.first), fold);
-    };
-}
-
-/// `heads` has pairs of whether a group starts and its key, and is not empty. Gives the number of groups, also if the
-/// outputs are too short for them.
 template <class Count, view Heads, view Values, view Keys, view Folds, class Operator>
-std::size_t run_group_fold(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
-                           const Operator& op, const target& where) {
+std::size_t fold_groups(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
+                        const Operator& op, const target& where) {
     using key = typename value_t<Heads>::second_type;
     using value = value_t<Values>;
     using sum = std::pair<Count, value>;
     using item = std::pair<sum, key>;
     engine_kernel kernel(heads.size());
-    kernel.traced_input<item>("in", {}, [&](const position& at) {
+    kernel.traced_input<item>("in", [&](const position& at) {
         const auto head = heads.read(at);
         return std::pair(std::pair(head.first, values.read(at)), head.second);
     });
     // Real values pad the last tile and seed the first, since the operator may not be able to take any others.
     const auto stand_in = [&](Count count) { return std::pair(fixed(count), values.read({})); };
-    kernel.traced_function<item>("padding", {}, [&] { return std::pair(stand_in(1), traced_t<key>{}); });
+    kernel.traced_function<item>("padding", [&] { return std::pair(stand_in(1), traced_t<key>{}); });
     kernel.traced_argument<sum>("seed", [&] { return stand_in(0); });
     kernel.traced_output<key>("keys", keys);
     kernel.traced_output<value>("folds", folds);
-    kernel.traced_function<sum, sum, sum>("combine", {}, restarting<value, std::plus<>>(op));
+    kernel.traced_function<sum, sum, sum>("combine", restarting<value, std::plus<>>(op));
     kernel.type<sum>("sum").template type<item>("item").template type<key>("key").template type<value>("value");
     kernel.constant("seeded", true).argument("room", std::min(keys.size(), folds.size()));
     kernel.aim(where.queue());
@@ -129,6 +117,16 @@ std::size_t run_group_fold(const Heads& heads, const Values& values, const Keys&
     run_sweep(kernel,
               {engine::group_fold, group_fold_tile_text, group_fold_chunk_text, type_of<sum>(), staged, staged});
     return result.collect<std::uint64_t>();
+}
+
+/// `heads` has pairs of whether a group starts and its key. Gives the number of groups, also if the outputs are too
+/// short for them.
+template <view Heads, view Values, view Keys, view Folds, class Operator>
+std::size_t run_group_fold(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
+                           const Operator& op, const target& where) {
+    if (heads.size() == 0) return 0;
+    return with_counter(heads.size(),
+                        [&]<class Count>(Count) { return fold_groups<Count>(heads, values, keys, folds, op, where); });
 }
 
 } // namespace rill::detail

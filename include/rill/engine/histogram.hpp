@@ -28,24 +28,18 @@ struct known_bin_fold {
     }
 };
 
-/// Any other. A sum carries whether it holds anything yet, so the operator sees only values that have a bin.
+/// Any other. It sees only values that have a bin.
 template <class T, class Operator>
 struct any_bin_fold {
-    using sum = std::pair<bool, T>;
+    using sum = maybe_sum<T>;
     static constexpr fold_kind kind = fold_kind::unknown;
     const T& init;
     const Operator& op;
 
     traced_t<sum> identity() const { return {}; }
-    traced_t<T> finish(const traced_t<sum>& total) const { return join({fixed(true), convert<T>(init)}, total).second; }
+    traced_t<T> finish(const traced_t<sum>& total) const { return join(just<T>(init), total).second; }
     traced_t<sum> sum_of(const traced_t<T>& value, const traced<bool>& has_bin) const { return {has_bin, value}; }
-
-    traced_t<sum> join(const traced_t<sum>& a, const traced_t<sum>& b) const {
-        return in_block<sum>({}, [&] {
-            if (!b.first) return a;
-            return a.first ? sum_of(convert<T>(detail::invoke(op, a.second, b.second)), a.first) : b;
-        });
-    }
+    traced_t<sum> join(const traced_t<sum>& a, const traced_t<sum>& b) const { return join_present<T>(op, a, b); }
 };
 
 /// Fills the holes of one call's kernel, and runs it.
@@ -56,13 +50,13 @@ public:
     tally(const In& entries, const Out& out, const Fold& fold, optional_queue queue)
         : entries_(entries), fold_(fold), bins_(static_cast<bin>(out.size())), kernel_(source_size(entries)) {
         if constexpr (at_most_one_output<In>)
-            kernel_.traced_input<entry>("in", {}, [&](const position& at) {
+            kernel_.traced_input<entry>("in", [&](const position& at) {
                 const auto only = [&](const auto&, const auto& x) { return entry_of(x); };
                 return fold_outputs<entry>(entries, at, no_entry(), only);
             });
         kernel_.traced_output<T>("out", out);
-        kernel_.traced_function<sum, sum, sum>("combine", {}, std::bind_front(&Fold::join, &fold));
-        kernel_.traced_function<T, sum>("finish", {}, std::bind_front(&Fold::finish, &fold));
+        kernel_.traced_function<sum, sum, sum>("combine", std::bind_front(&Fold::join, &fold));
+        kernel_.traced_function<T, sum>("finish", std::bind_front(&Fold::finish, &fold));
         kernel_.traced_argument<sum>("identity", [&] { return fold.identity(); });
         kernel_.traced_argument<entry>("no_entry", [&] { return no_entry(); });
         kernel_.argument("bins", bins_).template type<sum>("sum").template type<entry>("entry");
@@ -105,7 +99,7 @@ private:
 
     void visit_own_table(const span<sum>& tables) {
         kernel_.traced_function<void, std::size_t, std::size_t, bin, bin>(
-            "visit", {}, [&](const auto& i, const auto& table, const auto& first, const auto& count) {
+            "visit", [&](const auto& i, const auto& table, const auto& first, const auto& count) {
                 for_each_output(entries_, {i, walks::in_order}, [&](const auto& x) {
                     write_if(x.first - first < count, [&] {
                         auto& cell = tables[table + x.first];
@@ -127,8 +121,8 @@ private:
                 return std::pair(next.first, rill::where(leaves, next.second, fold_.join(held.second, next.second)));
             });
         };
-        kernel_.traced_function<void, std::size_t, entry>("deposit", {}, deposit);
-        kernel_.traced_function<entry, std::size_t, std::size_t, entry>("visit", {}, visit);
+        kernel_.traced_function<void, std::size_t, entry>("deposit", deposit);
+        kernel_.traced_function<entry, std::size_t, std::size_t, entry>("visit", visit);
     }
 
     const In& entries_;
@@ -161,7 +155,6 @@ void run_histogram(const In& in, const BinOf& bin_of, const Out& out, optional_q
         const std::plus<> plus;
         const known_bin_fold<Count, std::plus<>> fold{fold_kind::sum, zero, plus};
         tally<Count, view_t<decltype(entries)>, decltype(fold)>(entries, out, fold, queue).run();
-        return out.size();
     };
     if constexpr (sizeof(value_t<Out>) <= 4) count_as(std::uint32_t{});
     else with_counter(at_most_one_output<In> ? source_size(in) : unbounded, count_as);

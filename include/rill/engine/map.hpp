@@ -58,7 +58,7 @@ inline void launch_map(engine_kernel& kernel, const device_type* item, optional_
     }
 
     const std::size_t chunks = kernel.use_chunks(which, item->size);
-    const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size(), false);
+    const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size());
     const bool writes_words = std::any_of(accesses.begin(), accesses.end(), [](const access& each) {
         return each.use == access::uses::write && each.wide();
     });
@@ -72,18 +72,24 @@ inline void launch_map(engine_kernel& kernel, const device_type* item, optional_
     kernel.launch_groups("map", chunks);
 }
 
-/// Writes each element of `in` to `out`, which is as long, unless there is a hazard.
-template <view In, view Out>
-overlap try_map(const In& in, const Out& out, optional_queue queue) {
+/// Writes what `read(position)` gives to each position of `out`, unless there is a hazard.
+template <class Read, view Out>
+overlap try_map_reading(const Read& read, const Out& out, optional_queue queue) {
     using item = value_t<Out>;
     if constexpr (!std::same_as<item, anything>) {
         engine_kernel kernel(out.size());
-        kernel.traced_input<item>("in", {}, [&](const position& at) { return in.read(at); });
+        kernel.traced_input<item>("in", read);
         kernel.output("out", out).template type<item>("item");
         if (const overlap hazard = kernel.hazard(); hazard != overlap::none) return hazard;
         launch_map(kernel, type_of<item>(), queue);
     }
     return overlap::none;
+}
+
+/// The same for the elements of `in`, which is as long.
+template <view In, view Out>
+overlap try_map(const In& in, const Out& out, optional_queue queue) {
+    return try_map_reading([&](const position& at) { return in.read(at); }, out, queue);
 }
 
 /// `attempt(view)` fills a view, or gives the hazard that keeps it from that. An output that may be the very elements
@@ -118,7 +124,7 @@ inline void launch_for_effects(engine_kernel& kernel, optional_queue queue, engi
 template <class Task>
 void run_tasks(std::size_t count, const Task& task, optional_queue queue) {
     engine_kernel kernel(count);
-    kernel.traced_input<bool>("in", {}, [&](const position& at) { return task(at.i), traced<bool>(); });
+    kernel.traced_input<bool>("in", [&](const position& at) { return task(at.i), traced<bool>(); });
     launch_for_effects(kernel, queue, engine::task);
 }
 
@@ -126,7 +132,7 @@ void run_tasks(std::size_t count, const Task& task, optional_queue queue) {
 template <view Mask, view In, view Out>
 void run_masked_map(const Mask& mask, const In& in, const Out& out, optional_queue queue) {
     engine_kernel kernel(mask.size());
-    kernel.traced_input<bool>("in", {}, [&](const position& at) {
+    kernel.traced_input<bool>("in", [&](const position& at) {
         const position unfetched{at.i, position::walks::in_order};
         if_then(mask.read(at), [&] { write_converted(out, unfetched, in.read(unfetched)); });
         return traced<bool>();
@@ -153,7 +159,7 @@ void run_for_each(const In& in, const F& function, optional_queue queue) {
     };
 
     engine_kernel kernel(source_size(in));
-    kernel.traced_input<bool>("in", {}, [&](const position& at) {
+    kernel.traced_input<bool>("in", [&](const position& at) {
         for_each_output(in, at, [&](const element& x) { visit(at, x); });
         return traced<bool>();
     });

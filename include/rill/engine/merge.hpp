@@ -27,8 +27,8 @@ public:
     template <class T, class Compare, class Offsets>
     merge_kernel(std::type_identity<T>, std::size_t size, const Compare& compare, const segments<Offsets>& parts)
         : engine_kernel(size), item_size_(sizeof(T)) {
-        traced_function<bool, T, T>("compare", {}, [&](const auto& a, const auto& b) { return holds(compare, a, b); });
-        traced_function<std::size_t, std::size_t>("offset", {}, [&](const auto& k) { return parts.offsets.read({k}); });
+        traced_function<bool, T, T>("compare", [&](const auto& a, const auto& b) { return holds(compare, a, b); });
+        traced_function<std::size_t, std::size_t>("offset", [&](const auto& k) { return parts.offsets.read({k}); });
         type<T>("item").argument("segments", parts.offsets.size() - 1);
         constant("alignment", std::max(alignof(T), std::size_t{1} << std::countr_zero(sizeof(T) | 16)));
         constant("segmented", parts.offsets.size() > 2);
@@ -140,8 +140,8 @@ void run_merge(const First& first, const Second& second, const Out& out, const C
     require_apart(second, out);
 
     merge_kernel kernel(std::type_identity<T>{}, size, compare, one_segment(size));
-    kernel.traced_input<T>("first", {}, [&](const position& at) { return first.read(at); });
-    kernel.traced_input<T>("second", {}, [&](const position& at) { return second.read(at); });
+    kernel.traced_input<T>("first", [&](const position& at) { return first.read(at); });
+    kernel.traced_input<T>("second", [&](const position& at) { return second.read(at); });
     kernel.traced_output<T>("out", out);
     kernel.append(merge_ends_text).constant("from_spare", false).constant("to_spare", false);
     kernel.aim(queue);
@@ -183,6 +183,7 @@ void run_merge_sort(const V& data, const Compare& compare, const segments<Offset
     const std::size_t size = data.size();
     merge_kernel kernel(std::type_identity<T>{}, size, compare, parts);
     kernel.input("data", data).output("data_out", data);
+    require_columns_apart(kernel.recorded(), size);
     kernel.aim(queue);
     const auto spare = spare_for(data, kernel.where());
     kernel.input("spare", spare).output("spare_out", spare).argument("from_spare", false).argument("to_spare", false);

@@ -8,16 +8,19 @@
 
 namespace rill::detail {
 
+/// What making the outputs of `range` touches.
+template <view V>
+trace accesses_of(const V& range) {
+    recorder probe;
+    probe.block(nullptr, {}, [&] { return for_each_output(range, {}, [](const auto&) {}), no_node; });
+    return probe.recorded();
+}
+
 /// Where a call on `range` runs.
 template <view V>
 target target_of(const V& range, optional_queue queue) {
-    if constexpr (contiguous_device_range<V>) {
-        return {queue, range.window().memory.get()};
-    } else {
-        recorder probe;
-        probe.block(nullptr, {}, [&] { return for_each_output(range, {}, [](const auto&) {}), no_node; });
-        return {queue, probe.recorded().first_memory()};
-    }
+    if constexpr (contiguous_device_range<V>) return {queue, range.window().memory.get()};
+    else return {queue, accesses_of(range).first_memory()};
 }
 
 /// Adds what walking through `range` touches. The elements of a buffer need no tracing, so their type may be any.
@@ -61,7 +64,7 @@ trace accesses_of(const In& in, const Out& out) {
 /// Whether writing `out` may change `in`.
 template <view In, view Out>
 bool share_memory(const In& in, const Out& out) {
-    return overlaps(accesses_of(in, out), in.size(), out.size(), false);
+    return overlaps(accesses_of(in, out), in.size(), out.size());
 }
 
 /// Refuses an output that shares memory with an input of another length.
@@ -73,9 +76,21 @@ void require_apart(const In& in, const Out& out, const char* complaint = "the ou
     if (found != overlap::none) refuse(complaint, " by ", found.bytes, " bytes");
 }
 
+/// Refuses an output whose columns ran into each other, which shows only once its size is known.
+template <view Out>
+void require_columns_apart(const Out& out, std::size_t count) {
+    if constexpr (!contiguous_device_range<Out>) {
+        trace written;
+        add_accesses<access::uses::write>(strided_view<Out>(out, 0, 1, count), written);
+        require_columns_apart(written, count);
+    }
+}
+
 /// Refuses two outputs that ran into each other, which shows only once their sizes are known.
 template <view A, view B>
 void require_outputs_apart(const A& a, std::size_t a_count, const B& b, std::size_t b_count) {
+    require_columns_apart(a, a_count);
+    require_columns_apart(b, b_count);
     if (!share_memory(a, b)) return;
     const trace both = accesses_of(strided_view<A>(a, 0, 1, a_count), strided_view<B>(b, 0, 1, b_count));
     const overlap found = overlap_of(both, a_count, b_count, false);

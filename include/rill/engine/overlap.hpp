@@ -64,12 +64,12 @@ inline overlap overlap_with_writes(const trace& traced, access::uses other, std:
     return worst;
 }
 
-inline overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
-    return overlap_with_writes(traced, access::uses::read, reads, writes, in_place);
+inline overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_step) {
+    return overlap_with_writes(traced, access::uses::read, reads, writes, in_step);
 }
 
-inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes, bool in_place) {
-    return overlap_of(traced, reads, writes, in_place) != overlap::none;
+inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes) {
+    return overlap_of(traced, reads, writes, false) != overlap::none;
 }
 
 [[noreturn]] inline void refuse_overlap(const overlap& found) {
@@ -86,10 +86,10 @@ inline void require_columns_apart(const trace& traced, std::size_t writes) {
 /// How many of `room` outputs can be written before they reach what is being read.
 inline std::size_t room_before_overlap(const trace& traced, std::size_t reads, std::size_t room) {
     std::size_t safe = 0, unsafe = room;
-    if (!overlaps(traced, reads, room, false)) return room;
+    if (!overlaps(traced, reads, room)) return room;
     while (unsafe - safe > 1) {
         const std::size_t middle = safe + (unsafe - safe) / 2;
-        (overlaps(traced, reads, middle, false) ? unsafe : safe) = middle;
+        (overlaps(traced, reads, middle) ? unsafe : safe) = middle;
     }
     return safe;
 }

@@ -1,5 +1,5 @@
-// What scan, compact and expand share: each tile or chunk needs the fold of all earlier ones before it can write.
-// The first one starts from `$seed` if `$seeded`.
+// What scan, compact, expand and group fold share: each tile or chunk needs the fold of all earlier ones before it can
+// write. The first one starts from `$seed` if `$seeded`.
 #pragma once
 
 #include <rill/engine/tile_status.hpp>

@@ -22,19 +22,6 @@ struct untyped_elements {
         : memory(window.memory), offset(window.offset), element_size(sizeof(T)) {}
 };
 
-/// The unsigned type of `size` bytes, which is a power of two up to 16.
-inline const device_type* word_of_size(std::size_t size) {
-    static const device_type wide{
-        device_type::kinds::vector, 16, 16, {}, std::vector<device_type::member>(4, {type_of<std::uint32_t>(), 0, {}})};
-    switch (size) {
-    case 1: return type_of<std::uint8_t>();
-    case 2: return type_of<std::uint16_t>();
-    case 4: return type_of<std::uint32_t>();
-    case 8: return type_of<std::uint64_t>();
-    default: return &wide;
-    }
-}
-
 inline void run_radix_sort(const device_type* key, sort_order order, std::size_t size, const untyped_elements& keys,
                            const untyped_elements& values, optional_queue queue) {
     const std::size_t value_size = values.element_size,
@@ -62,9 +49,8 @@ inline void run_radix_sort(const device_type* key, sort_order order, std::size_t
     // The padding of the last tile is counted too.
     const device_type* count = nullptr;
     with_counter(size + (std::size_t{1} << 16), [&]<class Count>(Count) {
-        kernel.traced_function<Count, Count, Count>("combine", {}, std::plus<>{});
+        kernel.traced_function<Count, Count, Count>("combine", std::plus<>{});
         kernel.name_type("sum", count = type_of<Count>());
-        return size;
     });
     if (fits_lone_tile(kernel, key->size)) return sort_alone(kernel, key->size);
 

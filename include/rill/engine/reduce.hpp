@@ -3,6 +3,7 @@
 #pragma once
 
 #include <rill/codegen/fold_analysis.hpp>
+#include <rill/engine/sums.hpp>
 #include <rill/engine/tile_status.hpp>
 #include <rill/range/outputs.hpp>
 
@@ -177,34 +178,27 @@ template <scalar T, view In, class Step, class Out>
 auto run_known_fold(fold_kind kind, const In& in, T init, const Step& step, const Out& out, optional_queue queue) {
     const auto identity = [&] { return fixed(identity_of<T>(kind)); };
     engine_kernel kernel(source_size(in));
-    kernel.traced_input<T>("in", {}, [&](const position& at) { return fold_outputs<T>(in, at, identity(), step); });
-    kernel.traced_function<T, T, T>("combine", {}, [&](const auto& a, const auto& b) { return combine(kind, a, b); });
-    kernel.traced_function<T, T>("finish", {}, [&](const auto& sum) { return combine(kind, traced<T>(init), sum); });
+    kernel.traced_input<T>("in", [&](const position& at) { return fold_outputs<T>(in, at, identity(), step); });
+    kernel.traced_function<T, T, T>("combine", [&](const auto& a, const auto& b) { return combine(kind, a, b); });
+    kernel.traced_function<T, T>("finish", [&](const auto& sum) { return combine(kind, traced<T>(init), sum); });
     kernel.traced_argument<T>("identity", identity);
     kernel.type<T>("sum");
     return deliver(kernel, out, init, queue, [&] { reduce_sums(kernel, type_of<T>()); });
 }
 
-/// The same for any associative and commutative `op`. A sum carries whether it holds anything yet, which gives the
-/// operator the identity that it may lack.
+/// The same for any associative and commutative `op`.
 template <class T, view In, class Operator, class Out>
 auto run_any_reduce(const In& in, const T& init, const Operator& op, const Out& out, optional_queue queue) {
-    using sum = std::pair<bool, T>;
-    const auto just = [](const auto& value) { return traced_t<sum>(fixed(true), convert<T>(value)); };
-    const auto join = [&](const traced_t<sum>& a, const traced_t<sum>& b) {
-        return in_block<sum>({}, [&] {
-            if (!a.first) return b;
-            return b.first ? just(detail::invoke(op, a.second, b.second)) : a;
-        });
-    };
+    using sum = maybe_sum<T>;
+    const auto join = [&](const traced_t<sum>& a, const traced_t<sum>& b) { return join_present<T>(op, a, b); };
     engine_kernel kernel(source_size(in));
-    kernel.traced_input<sum>("in", {}, [&](const position& at) {
+    kernel.traced_input<sum>("in", [&](const position& at) {
         return fold_outputs<sum>(in, at, {}, [&](const auto& earlier, const auto& x) {
-            return at_most_one_output<In> ? just(x) : join(earlier, just(x));
+            return at_most_one_output<In> ? just<T>(x) : join(earlier, just<T>(x));
         });
     });
-    kernel.traced_function<sum, sum, sum>("combine", {}, join);
-    kernel.traced_function<T, sum>("finish", {}, [&](const auto& all) { return join(just(init), all).second; });
+    kernel.traced_function<sum, sum, sum>("combine", join);
+    kernel.traced_function<T, sum>("finish", [&](const auto& all) { return join(just<T>(init), all).second; });
     kernel.traced_argument<sum>("identity", [] { return traced_t<sum>{}; });
     kernel.type<sum>("sum");
     return deliver(kernel, out, init, queue, [&] { reduce_sums(kernel, type_of<sum>()); });

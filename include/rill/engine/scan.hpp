@@ -73,16 +73,15 @@ void run_item_scan(engine which, const In& in, const Out& out, const Sum* seed, 
     if (size == 0) return;
     write_in_place_or_apart(out, queue, [&](const auto& to) {
         engine_kernel kernel(size);
-        kernel.traced_input<Item>("in", {}, [&](const position& at) { return in.read(at); });
+        kernel.traced_input<Item>("in", [&](const position& at) { return in.read(at); });
         kernel.traced_output<Result>("out", to);
         if (const overlap hazard = kernel.hazard(); hazard != overlap::none) return hazard;
-        kernel.traced_function<Sum, Item>("term", {}, term);
-        kernel.traced_function<Sum, Sum, Sum>("combine", {}, combine);
-        kernel.traced_function<Result, Item, Sum, Sum>("outcome", {}, outcome);
+        kernel.traced_function<Sum, Item>("term", term);
+        kernel.traced_function<Sum, Sum, Sum>("combine", combine);
+        kernel.traced_function<Result, Item, Sum, Sum>("outcome", outcome);
         kernel.aim(queue);
         // A real element pads the last tile, since the operator may not be able to take any other value.
-        if (!kernel.is_on(schedule::cpu))
-            kernel.traced_function<Item>("padding", {}, [&] { return in.read({size - 1}); });
+        if (!kernel.is_on(schedule::cpu)) kernel.traced_function<Item>("padding", [&] { return in.read({size - 1}); });
         kernel.traced_argument<Sum>("seed", [&] { return seed ? convert<Sum>(*seed) : traced_t<Sum>{}; });
         kernel.type<Sum>("sum").template type<Item>("item").template type<Result>("result");
         kernel.constant("seeded", seed != nullptr);

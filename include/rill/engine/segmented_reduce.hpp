@@ -4,8 +4,8 @@
 
 #include <rill/engine/segmented/chunks.hpp>
 #include <rill/engine/segmented/tiles.hpp>
+#include <rill/engine/sums.hpp>
 #include <rill/engine/tile_status.hpp>
-#include <rill/range/factories.hpp>
 
 namespace rill::detail {
 
@@ -38,15 +38,13 @@ template <class T, view In, view Out, class Operator, class Offset>
 void describe_segments(engine_kernel& kernel, const In& in, const Out& out, const Operator& op, const Offset& offset) {
     using sum = std::pair<std::uint32_t, T>;
     const auto fold = [&](const auto& a, const auto& b) { return convert<T>(detail::invoke(op, a, b)); };
-    kernel.traced_input<T>("in", {}, [&](const position& at) { return in.read(at); });
+    kernel.traced_input<T>("in", [&](const position& at) { return in.read(at); });
     kernel.traced_output<T>("out", out);
-    kernel.traced_function<std::uint64_t, std::size_t>("offset", {}, offset);
-    kernel.traced_function<T, T, T>("op", {}, fold);
-    kernel.traced_function<sum, bool, T>("sum_of", {},
+    kernel.traced_function<std::uint64_t, std::size_t>("offset", offset);
+    kernel.traced_function<T, T, T>("op", fold);
+    kernel.traced_function<sum, bool, T>("sum_of",
                                          [](const auto& starts, const auto& x) { return std::pair(starts, x); });
-    kernel.traced_function<sum, sum, sum>("combine", {}, [&](const auto& a, const auto& b) {
-        return std::pair(a.first | b.first, select<T>(b.first, b.second, fold(a.second, b.second)));
-    });
+    kernel.traced_function<sum, sum, sum>("combine", restarting<T, std::bit_or<>>(op));
     kernel.argument("elements", std::uint64_t{in.size()}).argument("segments", std::uint64_t{out.size()});
     kernel.type<T>("item").template type<sum>("sum");
 }
@@ -64,8 +62,8 @@ bool run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, 
                           optional_queue queue) {
     engine_kernel kernel(finite(in.size()) + finite(out.size()));
     describe_segments<T>(kernel, in, out, op, [&](const auto& k) { return offsets.read({k}); });
-    kernel.traced_function<T>("filler", {}, [&] { return convert<T>(init); });
-    kernel.traced_function<T, T>("finish", {}, [&](const auto& x) { return detail::invoke(op, convert<T>(init), x); });
+    kernel.traced_function<T>("filler", [&] { return convert<T>(init); });
+    kernel.traced_function<T, T>("finish", [&](const auto& x) { return detail::invoke(op, convert<T>(init), x); });
     const std::uint64_t stamp = fresh_stamp();
     kernel.argument("stamp", stamp);
     kernel.aim(queue);
@@ -80,8 +78,8 @@ template <class T, view In, view Out, class Operator>
 void run_even_reduce(const In& in, const Out& out, const Operator& op, optional_queue queue) {
     engine_kernel kernel(in.size() + out.size());
     describe_segments<T>(kernel, in, out, op, [&](const auto& k) { return k * (in.size() / out.size()); });
-    kernel.traced_function<T>("filler", {}, [&] { return in.read({}); });
-    kernel.traced_function<T, T>("finish", {}, [](const auto& x) { return x; });
+    kernel.traced_function<T>("filler", [&] { return in.read({}); });
+    kernel.traced_function<T, T>("finish", [](const auto& x) { return x; });
     kernel.argument("stamp", std::uint64_t{0});
     kernel.aim(queue);
     kernel.scratch("fault", type_of<std::uint64_t>(), 1);

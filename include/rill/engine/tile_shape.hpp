@@ -62,6 +62,7 @@ inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, c
         shape.run = std::bit_floor(std::clamp<std::size_t>(16 / (widest ? widest : 4), 1, items));
     shape.rows = items / shape.run;
     shape.group = std::min({tuning.group, needs.largest_group, std::bit_floor(traits.max_group_size)});
+    if (shape.group < 2) refuse(traits.name, " allows too few work-items in a group for a GPU schedule");
 
     while (shape.local_bytes(needs) > traits.local_memory) {
         if (shape.rows > 1) --shape.rows;

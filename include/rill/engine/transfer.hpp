@@ -41,6 +41,38 @@ void upload(const T* from, const V& to, optional_queue queue) {
     }
 }
 
+// These two only enqueue. They give the event of their last command, if it has one.
+
+template <view V, class T>
+event start_download(const V& from, T* to, const target& on) {
+    if (from.size() == 0) return {};
+    if constexpr (contiguous_device_range<V> && std::same_as<value_t<V>, T>) {
+        return on.start_read(*from.window().memory, from.window().offset * sizeof(T), from.size() * sizeof(T), to);
+    } else {
+        const auto staged = scratch_view<T>(on, from.size());
+        run_map(from, staged, on.queue());
+        return start_download(staged, to, on);
+    }
+}
+
+template <class T, view V>
+event start_upload(const T* from, const V& to, const target& on) {
+    if (to.size() == 0) return {};
+    if constexpr (contiguous_device_range<V> && std::same_as<value_t<V>, T>) {
+        return on.start_write(*to.window().memory, to.window().offset * sizeof(T), to.size() * sizeof(T), from);
+    } else {
+        const auto staged = scratch_view<T>(on, to.size());
+        const event arrived = start_upload(from, staged, on);
+        try {
+            run_map(staged, to, on.queue());
+        } catch (...) {
+            arrived.wait(); // the caller gets no future that would tell it when `from` is free
+            throw;
+        }
+        return {};
+    }
+}
+
 /// What a copy spares. The driver's own command builds no program, but a GPU starts a kernel sooner.
 enum class sparing : std::uint8_t { builds, time };
 

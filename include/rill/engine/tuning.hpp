@@ -3,6 +3,7 @@
 
 #include <rill/runtime/device_traits.hpp>
 
+#include <algorithm>
 #include <array>
 
 namespace rill::detail {
@@ -27,7 +28,8 @@ enum class engine : std::uint8_t {
     group_fold,
     histogram,
     segmented_reduce,
-    random
+    random,
+    count
 };
 
 enum class hardware : std::uint8_t {
@@ -52,7 +54,7 @@ struct engine_tuning {
 
 /// By `engine`. It can be changed between calls, which is how shapes are swept.
 // clang-format off
-inline std::array<engine_tuning, 20> tuning_table{{
+inline auto tuning_table = std::to_array<engine_tuning>({
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
     {{{{128,   1,  1,  0},    {128,   1,  1, 0},   {32,  1, 1, 0}}},   1,           64},  // task
@@ -74,11 +76,15 @@ inline std::array<engine_tuning, 20> tuning_table{{
     {{{{512,  64, 64,  2},    {256,  64, 16, 4},   {32, 32, 4, 4}}},   1 << 15,      4},  // histogram
     {{{{128, 128, 32,  4},    {256,  64, 16, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // segmented_reduce
     {{{{256,  64, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // random
-}};
+});
 // clang-format on
+static_assert(tuning_table.size() == static_cast<std::size_t>(engine::count));
 
 /// A pass of the radix sort is not divided until it has more tiles than this, since short launches leave a GPU idle.
 inline std::size_t most_undivided_tiles = 1024;
+
+/// The groups for each compute unit that count a radix sort's digits, and that copy its result back.
+inline constexpr std::size_t counting_waves = 4, copying_waves = 8;
 
 /// The search for a merge's splits waits for memory at each step, so while a GPU has room it probes several places.
 inline constexpr std::size_t probes_per_unit = 512, most_probes = 16;
@@ -88,6 +94,19 @@ inline std::size_t least_twister_part = std::size_t{1} << 20;
 
 /// A tile's function is inlined once for each element held, so long functions get fewer elements.
 inline constexpr std::size_t most_unrolled_instructions = 8192;
+
+/// The steps of a set operation's walk that one work-item takes. Finding its start takes five binary searches, so a CPU
+/// gets only a few pieces for each core.
+inline std::size_t set_piece_size(std::size_t steps, const device_traits& traits) {
+    if (traits.chosen_schedule != schedule::cpu) return 32;
+    return std::max<std::size_t>(1024, steps / (64 * traits.compute_units));
+}
+
+/// The most rows of a stream that one work-item folds. Rows that are a power of two apart share a set of a CPU's cache,
+/// which has only a few ways.
+inline std::size_t most_folded_rows(const device_traits& traits) {
+    return traits.chosen_schedule == schedule::cpu ? 8 : 32;
+}
 
 inline hardware hardware_of(const device_traits& traits) {
     return traits.nvidia_architecture ? hardware::nvidia : traits.is_gpu ? hardware::other_gpu : hardware::other;

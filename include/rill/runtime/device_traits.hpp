@@ -4,6 +4,8 @@
 #include <rill/core/device.hpp>
 #include <rill/runtime/environment.hpp>
 
+#include <array>
+
 namespace rill::detail {
 
 /// How an engine spreads its work.
@@ -12,6 +14,8 @@ enum class schedule : std::uint8_t {
     gpu_portable, ///< the same tiles in plain OpenCL C 1.2; no work-group waits for another
     cpu,          ///< one work-item for each large contiguous chunk
 };
+
+inline constexpr std::array<std::string_view, 3> schedule_names{"gpu", "gpu-portable", "cpu"};
 
 /// How the work-items of a group exchange values.
 enum class exchange : std::uint8_t { ptx, sub_groups, local_memory };
@@ -65,9 +69,8 @@ private:
 
     schedule choose_schedule(const device& target) const {
         const std::string forced = environment("RILL_SCHEDULE");
-        if (forced == "gpu") return schedule::gpu;
-        if (forced == "gpu-portable") return schedule::gpu_portable;
-        if (forced == "cpu") return schedule::cpu;
+        for (std::size_t k = 0; k < schedule_names.size(); ++k)
+            if (forced == schedule_names[k]) return static_cast<schedule>(k);
         if (!forced.empty()) refuse("RILL_SCHEDULE is '", forced, "', but it takes gpu, gpu-portable or cpu");
 
         if (target.type() & device::cpu) return schedule::cpu;

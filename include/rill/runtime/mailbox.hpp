@@ -8,7 +8,8 @@
 namespace rill::detail {
 
 /// NVIDIA's driver can place a buffer in the host's memory, where a kernel writes to it directly. That saves the
-/// command that would read it back, which is a third of the time of a small call. Elsewhere it is plain scratch.
+/// command that would read it back, which is a third of the time of a small call. The buffer stays mapped meanwhile,
+/// which only that driver is known to allow. Elsewhere it is plain scratch.
 class mailbox {
 public:
     mailbox(const target& where, std::size_t bytes)
@@ -30,8 +31,10 @@ public:
 
 private:
     scratch_pool::lease in_host_memory(std::size_t bytes) const {
-        auto block = where_.home().scratch().borrow(bytes, scratch_kind::mailbox, where_.queue(),
-                                                    [&](std::size_t rounded) { return allocate(rounded); });
+        auto block =
+            where_.home().scratch().borrow(bytes, scratch_kind::mailbox, where_.queue(), [&](std::size_t rounded) {
+                return context_state::with_room([&] { return allocate(rounded); });
+            });
         if (!block->mapped) keep_mapped(*block, CL_MAP_READ, where_.queue());
         return block;
     }
@@ -40,7 +43,7 @@ private:
         using create_buffer = cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
         constexpr cl_bitfield located_on_host = 1;
         const auto function = reinterpret_cast<create_buffer>(
-            clGetExtensionFunctionAddressForPlatform(where_.queue().get_device().platform(), "clCreateBufferNV"));
+            where_.queue().get_device().platform().get_extension_function_address("clCreateBufferNV"));
         cl_mem made = create("clCreateBufferNV", function, where_.home().get_context().get(), buffer::read_write,
                              located_on_host, bytes, nullptr);
         return {buffer(made, false), bytes, &where_.home(), {}, {}};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/core/command_queue.hpp>
+#include <rill/runtime/host_regions.hpp>
 
 #include <algorithm>
 #include <array>
@@ -91,6 +92,9 @@ struct process_state {
     context_registry contexts;
     last_few<command_queue, 16> used_queues;
 
+    host_regions pinned; ///< that Rill has mapped for the program
+    host_regions lent;   ///< to `mapped_view`s
+
     std::mutex default_mutex;
     std::shared_ptr<context_state> default_owner;
     std::atomic<context_state*> default_state = nullptr;
@@ -113,14 +117,14 @@ struct process_state {
 // The dynamic linker joins the copies of this symbol, also those of libraries built with hidden visibility. Raise its
 // number, here and in CMakeLists.txt, whenever the layout or the meaning of anything that it reaches changes.
 extern "C" {
-[[gnu::visibility("default")]] inline std::atomic<process_state*> rill_process_state_1 = nullptr;
+[[gnu::visibility("default")]] inline std::atomic<process_state*> rill_process_state_2 = nullptr;
 }
 
 inline process_state& this_process() {
-    process_state* known = rill_process_state_1;
+    process_state* known = rill_process_state_2;
     if (known) return *known;
     auto made = std::make_unique<process_state>();
-    return rill_process_state_1.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+    return rill_process_state_2.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
 }
 
 /// Waits for the used queues when the program ends. PoCL compiles on its own threads as a kernel starts, and crashes

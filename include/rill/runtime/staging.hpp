@@ -29,7 +29,7 @@ inline staging_shape staging_shape_for(std::size_t bytes) {
 }
 
 inline bool is_worth_staging(const device_traits& traits, const void* host, std::size_t bytes) {
-    return bytes >= least_staged_bytes && !traits.shares_host_memory && !pinned_regions::contain(host, bytes);
+    return bytes >= least_staged_bytes && !traits.shares_host_memory && !this_process().pinned.contain({host, bytes});
 }
 
 /// Calls `move(pinned, at, size)`, which waits for its command, for each block of a transfer of `bytes`. No command is

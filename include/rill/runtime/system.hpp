@@ -100,7 +100,7 @@ public:
     /// How the algorithms spread their work on `target`: "gpu", "gpu-portable" or "cpu". `RILL_SCHEDULE` forces one.
     static std::string schedule_name(const device& target) {
         const detail::schedule chosen = detail::device_traits(target).chosen_schedule;
-        return chosen == detail::schedule::cpu ? "cpu" : chosen == detail::schedule::gpu ? "gpu" : "gpu-portable";
+        return std::string(detail::schedule_names[static_cast<std::size_t>(chosen)]);
     }
 
     /// Waits for the default queue.

@@ -31,22 +31,6 @@ private:
     cl_command_queue raw_ = nullptr;
 };
 
-/// A queue without a reference of its own. Releasing one flushes it, which takes NVIDIA's driver 2.5 us.
-class borrowed_queue {
-public:
-    explicit borrowed_queue(cl_command_queue raw) : queue_(raw, false) {}
-    borrowed_queue(const borrowed_queue& other) : borrowed_queue(other.queue_.get()) {}
-    borrowed_queue& operator=(const borrowed_queue&) = delete;
-    ~borrowed_queue() {} // NOLINT(modernize-use-equals-default): leaves the queue unreleased
-
-    const command_queue& operator*() const { return queue_; }
-
-private:
-    union {
-        command_queue queue_;
-    };
-};
-
 /// It borrows its queue, so it serves for one call only.
 class target {
 public:
@@ -65,25 +49,32 @@ public:
     scratch_pool::lease scratch(std::size_t count, std::size_t element_size,
                                 scratch_kind kind = scratch_kind::plain) const {
         return home_->scratch().borrow(home_->bytes_for(count, element_size), kind, queue(), [&](std::size_t bytes) {
-            return home_->allocate_bytes(std::min(bytes, traits().max_allocation));
+            return home_->allocate_bytes(std::min(bytes, home_->first_device().traits.max_allocation));
         });
     }
 
     /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`.
-    /// It enqueues at most one, since it is called again if the device lacks memory.
+    /// It must be safe to repeat, since it is called again if the device lacks memory.
     template <class Enqueue>
     void submit(std::span<storage* const> touched, Enqueue enqueue) const {
         for (const storage* each : touched) require_same_context(*each);
         this_process().used_queues.keep(queue());
-        const std::lock_guard lock(home_->launch_mutex());
-        for (storage* each : touched) each->hand_to(queue());
-        if (out_of_order_) queue().enqueue_barrier();
-        context_state::with_room(enqueue);
+        context_state::with_room([&] {
+            const std::lock_guard lock(home_->launch_mutex());
+            for (storage* each : touched) each->hand_to(queue());
+            if (out_of_order_) queue().enqueue_barrier();
+            enqueue();
+        });
         if (out_of_order_) close_with_barrier();
     }
 
+    /// Makes the queue's next commands follow all of Rill's earlier work on `memory`.
+    void follow(storage& memory) const {
+        submit(std::array{&memory}, [] {});
+    }
+
     void read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
-        submit(std::array{&from}, [] {});
+        follow(from);
         context_state::with_room([&] {
             check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
                   "clEnqueueReadBuffer");
@@ -91,7 +82,7 @@ public:
     }
 
     void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
-        submit(std::array{&to}, [] {});
+        follow(to);
         // A blocking write may return once the driver has the bytes, before another queue would see them.
         context_state::with_room([&] { return queue().enqueue_write_buffer(to.memory, offset, bytes, from); }).wait();
     }
@@ -147,7 +138,7 @@ private:
         return context_state::of(owner);
     }
 
-    borrowed_queue queue_;
+    borrowed<command_queue> queue_; ///< releasing a queue flushes it, which takes NVIDIA's driver 2.5 us
     std::shared_ptr<context_state> home_;
     device_state* device_;
     bool out_of_order_;

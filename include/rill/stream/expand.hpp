@@ -35,29 +35,24 @@ using first_number_t = decltype(first_number(std::declval<T>()));
 template <view In, class T, std::size_t Rank, std::size_t Like>
 std::size_t pack_stream(const In& in, stream<T, Rank>& out, const shape<Like>& like, const T& padding,
                         optional_queue queue) {
-    const auto pack_into = [&](const buffer_view<T>& room, const target& where) {
-        if constexpr (at_most_one_output<In>) return compact(in, room, where.queue());
-        else return expand_into(in, room, where.queue());
-    };
     const auto row = with_rows(with_rank<Rank>(like), 1);
     if (source_size(in) == 0) return stream_storage::reshape(out, with_rows(row, 0), queue), 0;
 
-    recorder probe;
-    probe.block(nullptr, {}, [&] { return for_each_output(in, {}, [](const auto&) {}), no_node; });
+    const trace reading = accesses_of(in);
     const buffer_view<T> room = stream_storage::all_of(out);
     const storage* const own = room.window().memory.get();
     const auto is_own = [&](const access& used) { return used.memory && used.memory->shares_allocation_with(*own); };
-    const bool may_reuse = !room.empty() && std::ranges::none_of(probe.recorded().accesses, is_own);
+    const bool may_reuse = !room.empty() && std::ranges::none_of(reading.accesses, is_own);
 
     // With enough memory from before, one pass both counts and writes.
-    const target where(queue, own ? own : probe.recorded().first_memory());
-    const std::size_t count = may_reuse ? pack_into(room, where) : run_count(in, where.queue());
+    const target where(queue, own ? own : reading.first_memory());
+    const std::size_t count = may_reuse ? pack_outputs(in, room, where.queue()) : run_count(in, where.queue());
     const auto fitted = with_rows(row, divide_up(count, row.size()));
     if (may_reuse && fitted.size() <= room.size()) {
         stream_storage::reshape(out, fitted, where.queue());
     } else {
         stream<T, Rank> fresh(fitted, where.queue());
-        if (count > 0) pack_into(view_of(fresh), where);
+        if (count > 0) pack_outputs(in, view_of(fresh), where.queue());
         out.swap(fresh);
     }
     run_map(views::repeat(padding), slice(view_of(out), count, out.size() - count), where.queue());

@@ -51,8 +51,7 @@ auto folded_pieces(const In& in, const fold_pass& pass, const Operator& op) {
 /// The folds of the blocks of `in`, which is not empty, in scratch memory.
 template <class T, view In, std::size_t Rank, class Operator>
 buffer_view<T> fold_blocks(const In& in, const shape<Rank>& to, const Operator& op, const target& where) {
-    // Rows that are a power of two apart share a set of a CPU's cache, which has only a few ways.
-    const std::size_t longest_piece = where.traits().chosen_schedule == schedule::cpu ? 8 : 32;
+    const std::size_t longest_piece = most_folded_rows(where.traits());
     const auto run = [&](const auto& source, const fold_pass& pass) {
         auto folds = scratch_view<T>(where, source.size() / pass.length * pass.pieces());
         if (pass.piece > longest_piece) run_even_reduce<T>(source, folds, op, where.queue());

@@ -20,7 +20,7 @@ public:
 
         std::string parameters;
         std::vector<const device_type*> named;
-        const std::vector<std::string_view> parameter_names = last_words(function.parameters);
+        const std::vector<std::string> parameter_names = names_in(function.parameters);
         for (std::size_t i = 0; i < function.parameter_types.size(); ++i) {
             parameters += concat(i ? ", " : "", types_.value(function.parameter_types[i]), ' ', parameter_names.at(i));
             collect_records(function.parameter_types[i], named);
@@ -102,19 +102,6 @@ private:
         bool found = false;
         for_each_token(text, [&](std::string_view token, bool is_member) { found |= token == word && !is_member; });
         return found;
-    }
-
-    /// The names in a parenthesised list of C++ parameters.
-    static std::vector<std::string_view> last_words(std::string_view parameters) {
-        std::vector<std::string_view> names;
-        std::string_view last;
-        int depth = 0;
-        for_each_token(parameters, [&](std::string_view token, bool) {
-            if ((token == "," || token == ")") && depth == 1) names.push_back(last);
-            depth += (token == "(" || token == "<") - (token == ")" || token == ">");
-            if (is_identifier(token)) last = token;
-        });
-        return names;
     }
 
     /// The "a::b::" that `text` ends with, if any.

@@ -28,6 +28,33 @@ constexpr bool is_identifier(std::string_view text) {
     return !text.empty() && !is_digit(text.front()) && leading_word(text) == text;
 }
 
+/// The names in a parenthesised list of C++ parameters or of variables.
+[[gnu::cold]] inline std::vector<std::string> names_in(std::string_view list) {
+    std::vector<std::string> names;
+    std::string_view last;
+    for (int depth = 0; !list.empty();) {
+        const std::string_view word = leading_word(list);
+        const char mark = list.front();
+        if ((mark == ',' || mark == ')') && depth == 1) names.emplace_back(last);
+        depth += (mark == '(' || mark == '<') - (mark == ')' || mark == '>');
+        if (is_identifier(word)) last = word;
+        list.remove_prefix(std::max<std::size_t>(word.size(), 1));
+    }
+    return names;
+}
+
+inline std::string integer_name(std::size_t size, bool is_signed) {
+    return concat(is_signed ? "" : "u", size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long");
+}
+
+/// The shortest literal that is exactly this finite number, under any locale.
+template <std::floating_point Real>
+std::string real_literal(Real value) {
+    std::array<char, 32> digits{};
+    const std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+    return concat(text, text.find_first_of(".e") == std::string::npos ? ".0" : "", sizeof(Real) == 4 ? "f" : "");
+}
+
 /// `name`, with an underscore after it if C++ allows it as a name and OpenCL C does not.
 [[gnu::cold]] inline std::string unreserved(std::string_view name) {
     static constexpr std::string_view keywords =
@@ -52,11 +79,10 @@ public:
 
     /// The type as it lies in memory, where OpenCL has no `bool`.
     [[gnu::cold]] std::string stored(const device_type* type) {
-        static constexpr std::array integers{"char", "short", "int", "long"};
         if (!type) return "void";
         switch (type->kind) {
         case kinds::boolean: return "uchar";
-        case kinds::signed_integer: return integers[static_cast<std::size_t>(std::countr_zero(type->size))];
+        case kinds::signed_integer: return integer_name(type->size, true);
         case kinds::unsigned_integer: return as_unsigned(type);
         case kinds::floating:
             if (type->size == 8 && !traits_.has_double)
@@ -70,9 +96,7 @@ public:
     /// The type of a variable or a parameter.
     std::string value(const device_type* type) { return type && type->kind == kinds::boolean ? "bool" : stored(type); }
 
-    static std::string as_unsigned(const device_type* type) {
-        return type->size == 1 ? "uchar" : type->size == 2 ? "ushort" : type->size == 4 ? "uint" : "ulong";
-    }
+    static std::string as_unsigned(const device_type* type) { return integer_name(type->size, false); }
 
     /// What follows a value of `type` to name one of its members.
     static std::string member(const device_type* type, std::size_t index) {
@@ -95,7 +119,7 @@ public:
         if (value.type->kind == kinds::boolean) return bits ? "true" : "false";
         if (value.type->kind == kinds::floating) {
             const std::string digits =
-                size == 4 ? shortest(from_bits<float>(value.bits), "f") : shortest(from_bits<double>(value.bits), "");
+                size == 4 ? shortest(from_bits<float>(value.bits)) : shortest(from_bits<double>(value.bits));
             return digits.empty() ? concat("as_", name, '(', raw, ')') : digits;
         }
         if (value.type->kind == kinds::unsigned_integer && size >= 4) return raw;
@@ -105,12 +129,10 @@ public:
 
 private:
     template <class Real>
-    static std::string shortest(Real value, const char* suffix) {
+    static std::string shortest(Real value) {
         if (!std::isnormal(value) && value != 0) return {};
-        std::array<char, 32> digits{};
-        const std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
-        const std::string spelled = concat(text, text.find_first_of(".e") == std::string::npos ? ".0" : "", suffix);
-        return text[0] == '-' ? concat('(', spelled, ')') : spelled;
+        const std::string spelled = real_literal(value);
+        return spelled[0] == '-' ? concat('(', spelled, ')') : spelled;
     }
 
     static std::string member_name(const device_type* type, std::size_t index) {

@@ -12,7 +12,8 @@ namespace boost::compute {
 /// Either side, or both, may be on the host, and elements convert. It starts once the events of `after` are complete.
 template <class I, class Out>
 Out copy(I first, I last, Out out, detail::optional_queue queue = {}, const wait_list& after = {}) {
-    if (!after.empty() && queue.get()) (*rill::detail::borrowed_queue(queue.get())).enqueue_barrier(after);
+    if (!after.empty() && queue.get())
+        (*rill::detail::borrowed<rill::command_queue>(queue.get())).enqueue_barrier(after);
     else after.wait();
 
     if constexpr (!detail::device_iterator<I> && !detail::device_iterator<Out>) {

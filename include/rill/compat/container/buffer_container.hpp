@@ -62,7 +62,7 @@ protected:
 
     /// Gives the memory that it had before.
     rill::detail::shared_storage replace_memory(rill::detail::shared_storage fresh) noexcept {
-        buffer_ = borrowed_buffer(fresh);
+        buffer_ = buffer_of(fresh);
         return std::exchange(memory_, std::move(fresh));
     }
 

@@ -92,7 +92,7 @@ public:
     void map(const rill::command_queue& queue) { map(CL_MAP_READ | CL_MAP_WRITE, queue); }
     void map(cl_map_flags flags, const rill::command_queue& queue) {
         if (this->empty()) return;
-        rill::detail::target(queue, this->memory().get()).submit(std::array{this->memory().get()}, [] {});
+        rill::detail::target(queue, this->memory().get()).follow(*this->memory());
         mapped_ = queue.enqueue_map_buffer(this->get_buffer(), flags, 0, this->size() * sizeof(T));
     }
     void unmap(const rill::command_queue& queue) {

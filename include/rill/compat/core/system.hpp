@@ -164,7 +164,8 @@ public:
     }
 
     /// Makes `own` the default queue, and its context and device the default ones. If there is a default queue
-    /// already, that stays, and `own` is refused unless it is in the default context.
+    /// already, that stays, and `own` is refused unless it is in the default context. Call it before other threads
+    /// use that context.
     static command_queue& default_queue(const rill::command_queue& own) {
         if (!own) return default_queue();
         const auto& state = process_default::state([&] {
@@ -181,7 +182,8 @@ namespace detail {
 
 /// The context of `queue`, or the default one.
 inline context context_of(optional_queue queue) {
-    return queue.get() ? (*rill::detail::borrowed_queue(queue.get())).get_context() : system::default_context();
+    return queue.get() ? (*rill::detail::borrowed<rill::command_queue>(queue.get())).get_context()
+                       : system::default_context();
 }
 
 } // namespace detail

@@ -8,32 +8,13 @@
 namespace boost::compute {
 namespace detail {
 
-/// The names in a parenthesised list of C++ parameters or of variables.
-inline std::vector<std::string> names_in(std::string_view list) {
-    std::vector<std::string> names;
-    std::string_view last;
-    for (int depth = 0; !list.empty();) {
-        const std::string_view word = rill::detail::leading_word(list);
-        const char mark = list.front();
-        if ((mark == ',' || mark == ')') && depth == 1) names.emplace_back(last);
-        depth += (mark == '(' || mark == '<') - (mark == ')' || mark == '>');
-        if (!word.empty()) last = word;
-        list.remove_prefix(std::max<size_t>(word.size(), 1));
-    }
-    return names;
-}
-
-/// A container, which a closure's body sees as a pointer.
-template <class T>
-concept captured_as_pointer = requires(const T& container) { container.begin().whole().window(); };
-
 /// The type that a closure's body sees. A program that specialises it also writes a `<<` that passes the value.
 template <class T>
 struct capture_traits {
     using drop_in_capture = void;
 
     static std::string type_name() {
-        if constexpr (captured_as_pointer<T>) return "__global " + meta_kernel("").type<typename T::value_type*>();
+        if constexpr (has_storage<T>) return "__global " + meta_kernel("").type<typename T::value_type*>();
         else return meta_kernel("").type<T>();
     }
 };
@@ -210,7 +191,7 @@ private:
     static auto passed(const T& captured) {
         if constexpr (!detail::own_capture<T>)
             return detail::printed<void>([&captured](detail::meta_kernel& k) { k << captured; });
-        else if constexpr (detail::captured_as_pointer<T>)
+        else if constexpr (detail::has_storage<T>)
             return detail::elements_pointer<typename T::value_type>{captured.begin().whole().window()};
         else return captured;
     }
@@ -232,9 +213,9 @@ struct function_maker<Result(Parameters...)> {
     static const made& plain(Site, const char* name, const char* parameters, const char* body,
                              const char* variables = "") {
         static const made& kept = *new made([&] { // outlives static destructors
-            std::vector<std::string> names = names_in(parameters);
+            std::vector<std::string> names = rill::detail::names_in(parameters);
             names.resize(sizeof...(Parameters));
-            for (const std::string& each : names_in(variables)) names.push_back(each);
+            for (const std::string& each : rill::detail::names_in(variables)) names.push_back(each);
             return make_function_from_source<Result(Parameters...)>(
                 name, function_source<Result, Parameters..., Captured...>(name, names, body));
         }());

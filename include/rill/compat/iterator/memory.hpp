@@ -6,27 +6,11 @@
 namespace boost::compute {
 namespace detail {
 
-/// A buffer without a reference of its own.
-class borrowed_buffer {
-public:
-    explicit borrowed_buffer(cl_mem raw = nullptr) : memory_(raw, false) {}
-    borrowed_buffer(const borrowed_buffer& other) : borrowed_buffer(other.memory_.get()) {}
-    borrowed_buffer& operator=(const borrowed_buffer& other) { // NOLINT(bugprone-unhandled-self-assignment)
-        cl_mem raw = other.memory_.get();
-        std::construct_at(&memory_, raw, false);
-        return *this;
-    }
-    explicit borrowed_buffer(const rill::detail::shared_storage& owner)
-        : borrowed_buffer(owner ? owner->memory.get() : nullptr) {}
-    ~borrowed_buffer() {} // NOLINT(modernize-use-equals-default): leaves the buffer unreleased
+using borrowed_buffer = rill::detail::borrowed<buffer>;
 
-    const buffer& operator*() const { return memory_; }
-
-private:
-    union {
-        buffer memory_;
-    };
-};
+inline borrowed_buffer buffer_of(const rill::detail::shared_storage& owner) {
+    return borrowed_buffer(owner ? owner->memory.get() : nullptr);
+}
 
 /// An index into a buffer, which it does not keep alive. It may reach all of the buffer, as a pointer would.
 template <class Derived, class T, memory_object::address_space Space>
@@ -40,7 +24,7 @@ public:
 
     /// Into a container, on which Rill orders its work across queues.
     memory_iterator(const rill::detail::shared_storage& owner, size_t index)
-        : memory_(owner), owner_(owner), index_(static_cast<std::ptrdiff_t>(index)) {}
+        : memory_(buffer_of(owner)), owner_(owner), index_(static_cast<std::ptrdiff_t>(index)) {}
 
     const buffer& get_buffer() const { return *memory_; }
     size_t get_index() const { return static_cast<size_t>(index_); }
@@ -58,11 +42,15 @@ public:
     bool shares_memory_with(const memory_iterator& other) const { return get_buffer() == other.get_buffer(); }
     std::ptrdiff_t index() const { return index_; }
     rill::buffer_view<T> whole() const {
-        auto memory = owner_.lock();
+        auto memory = owner();
         if (!memory) memory = rill::detail::context_state::adopt(get_buffer());
         return rill::buffer_view<T>(rill::detail::memory_window<T>{memory, 0, memory ? memory->bytes / sizeof(T) : 0});
     }
     auto text_at(const auto& at) const { return memory_text(static_cast<const Derived&>(*this), at, Space); }
+
+protected:
+    /// The container's memory, if there is one.
+    rill::detail::shared_storage owner() const { return owner_.lock(); }
 
 private:
     borrowed_buffer memory_;
@@ -81,6 +69,7 @@ public:
     /// The same index in the same buffer, read as another type.
     template <class U>
     buffer_iterator<U> cast() const {
+        if (const auto memory = this->owner()) return buffer_iterator<U>(memory, this->get_index());
         return buffer_iterator<U>(this->get_buffer(), this->get_index());
     }
 };

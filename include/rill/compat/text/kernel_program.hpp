@@ -39,6 +39,10 @@ public:
 
 namespace boost::compute::detail {
 
+/// A container of device memory, which a kernel sees as a pointer.
+template <class T>
+concept has_storage = requires(const T& container) { container.begin().whole().window(); };
+
 /// What of a `meta_kernel` needs no types: its definitions, parameters and body, and the way to run them.
 class kernel_program {
 public:
@@ -85,6 +89,8 @@ public:
     void set_arg(size_t index, const T& value) {
         if constexpr (requires { value.get_buffer(); }) set_arg(index, value.get_buffer());
         else parameter_at(index) = [index, value](kernel built) { built.set_arg(index, value); };
+        if constexpr (has_storage<T>) containers_[index] = value.begin().whole().window().memory;
+        else containers_.erase(index);
     }
 
     /// The kernel, with the arguments that have been set. Its program is cached.
@@ -95,7 +101,7 @@ public:
             .separate_kernel(name_, {home->default_queue(), nullptr});
     }
 
-    /// @name Compile and enqueue, after Rill's earlier work on the containers that the text names
+    /// @name Compile and enqueue, after Rill's earlier work on the containers that it is given
     /// @{
     event exec(const rill::command_queue& queue) const { return exec_1d(queue, 0, 1); }
     event exec_1d(const rill::command_queue& queue, size_t offset, size_t work_items,
@@ -118,7 +124,10 @@ public:
             if (!inputs_.parameters[i])
                 throw rill::opencl_error(CL_INVALID_KERNEL_ARGS,
                                          concat("rill: parameter ", i, " of the kernel ", name_, " has no value"));
-        rill::detail::declared_kernel(text_with_holes(), inputs_).enqueue(name_, work_items, group_size, queue, extras);
+        auto given = inputs_;
+        for (const auto& [index, memory] : containers_)
+            if (memory) given.memory.push_back(memory);
+        rill::detail::declared_kernel(text_with_holes(), given).enqueue(name_, work_items, group_size, queue, extras);
     }
 
     /// Whether the text needs anything but its definitions.
@@ -141,6 +150,8 @@ protected:
     std::string hole_definitions_; ///< the only text in which `$` starts a hole
 
 private:
+    std::map<size_t, rill::detail::shared_storage> containers_; ///< by parameter
+
     static constexpr const char* preamble = R"(#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

@@ -1,9 +1,8 @@
 // How types and numbers are written in the OpenCL C that programs see.
 #pragma once
 
+#include <rill/codegen/source/spelling.hpp>
 #include <rill/compat/types/layouts.hpp>
-
-#include <charconv>
 
 namespace boost::compute {
 
@@ -36,9 +35,7 @@ std::string make_type_name() {
     else if constexpr (std::same_as<T, bool>) return "bool";
     else if constexpr (std::same_as<T, char>) return "char";
     else if constexpr (std::floating_point<T>) return sizeof(T) == 4 ? "float" : "double";
-    else if constexpr (std::integral<T>)
-        return concat(std::is_signed_v<T> ? "" : "u",
-                      std::array{"char", "short", "int", "long"}[std::countr_zero(sizeof(T))]);
+    else if constexpr (std::integral<T>) return rill::detail::integer_name(sizeof(T), std::is_signed_v<T>);
     else if constexpr (is_vector_type<T>::value) return concat(type_name<typename T::scalar_type>(), T::size());
     else if constexpr (rill::detail::opencl_vector<T>)
         return concat(type_name<rill::detail::component_t<T>>(), rill::detail::width_of<T>);
@@ -118,9 +115,7 @@ template <class T>
 std::string make_literal(T value) {
     if constexpr (std::floating_point<T>) {
         if (!std::isfinite(value)) return std::isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY";
-        std::array<char, 32> digits{};
-        const std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
-        return concat(text, text.find_first_of(".e") == std::string::npos ? ".0" : "", sizeof(T) == 4 ? "f" : "");
+        return rill::detail::real_literal(value);
     } else {
         return std::to_string(+value);
     }

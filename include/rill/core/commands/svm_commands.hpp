@@ -24,10 +24,12 @@ public:
     /// `pattern_size` is a power of two up to 128 that divides the address and `size`.
     event enqueue_svm_fill(void* to, const void* pattern, std::size_t pattern_size, std::size_t size,
                            const wait_list& after = {}) const {
-        return fill_in_pieces(size, reach_of_a_fill, after, [&](std::size_t at, std::size_t bytes, const wait_list& earlier) {
-            void* start = static_cast<std::byte*>(to) + at;
-            return enqueue("clEnqueueSVMMemFill", clEnqueueSVMMemFill, earlier, start, pattern, pattern_size, bytes);
-        });
+        return fill_in_pieces(size, reach_of_a_fill, after,
+                              [&](std::size_t at, std::size_t bytes, const wait_list& earlier) {
+                                  void* start = static_cast<std::byte*>(to) + at;
+                                  return enqueue("clEnqueueSVMMemFill", clEnqueueSVMMemFill, earlier, start, pattern,
+                                                 pattern_size, bytes);
+                              });
     }
 
     /// Returns when the host may use these bytes, which it may until it unmaps them.

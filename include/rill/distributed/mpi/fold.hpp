@@ -5,20 +5,16 @@
 #include <rill/algorithm/histogram.hpp>
 #include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/scan.hpp>
-#include <rill/algorithm/segmented_reduce.hpp>
 #include <rill/distributed/mpi/collective.hpp>
+#include <rill/engine/segmented_reduce.hpp>
 
 namespace rill {
 namespace detail {
 
-/// Whether a rank has any element, and if so their fold. An operator may have no identity to stand for none.
-template <class T>
-using rank_total = std::pair<bool, T>;
-
 /// The left fold of those `totals` that exist. It runs on the device, since that may be the only place where `op` can.
 template <class T, class Operator>
-rank_total<T> fold_rank_totals(rank_total<T> start, std::span<const rank_total<T>> totals, const Operator& op,
-                               const target& where) {
+maybe_sum<T> fold_rank_totals(maybe_sum<T> start, std::span<const maybe_sum<T>> totals, const Operator& op,
+                              const target& where) {
     std::vector<T> terms;
     for (const auto& [exists, total] : totals) {
         if (exists && start.first) terms.push_back(total);
@@ -43,12 +39,9 @@ struct mpi_reduce_function : on_each_rank {
                 return fold_all(init, {true, own}, join, where);
             }
         }
-        const auto just = [](const auto& x) { return traced_t<rank_total<T>>(fixed(true), convert<T>(x)); };
-        const auto join = [&](const auto& a, const auto& b) {
-            if (!a.first) return b;
-            return b.first ? just(detail::invoke(op, a.second, b.second)) : a;
-        };
-        const auto own = rill::transform_reduce(in, rank_total<T>(false, init), join, just, where.queue());
+        const auto present = [](const auto& x) { return just<T>(x); };
+        const auto join = [&](const auto& a, const auto& b) { return join_present<T>(op, a, b); };
+        const auto own = rill::transform_reduce(in, maybe_sum<T>(false, init), join, present, where.queue());
         return fold_all(init, own, op, where);
     }
 
@@ -65,7 +58,7 @@ struct mpi_reduce_function : on_each_rank {
 private:
     /// One rank folds for all, so that they get the same bits even if their devices round differently.
     template <class T>
-    T fold_all(const T& init, const rank_total<T>& own, const auto& op, const target& where) const {
+    T fold_all(const T& init, const maybe_sum<T>& own, const auto& op, const target& where) const {
         const auto totals = ranks->gather(own);
         return ranks->broadcast(ranks->rank() == 0 ? fold_rank_totals<T>({true, init}, totals, op, where).second
                                                    : init);
@@ -85,16 +78,16 @@ struct mpi_count_if_function : on_each_rank {
 class mpi_scan : public on_each_rank {
 protected:
     template <class T, view In, device_output_iterator Out, class Operator>
-    Out scan(scan_kind kind, const In& in, const Out& out, const rank_total<T>& init, const Operator& op,
+    Out scan(scan_kind kind, const In& in, const Out& out, const maybe_sum<T>& init, const Operator& op,
              optional_queue queue) const {
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         const auto to = counted(out, in.size(), "the output");
         const target where = target_among(queue, in, to);
 
-        const rank_total<T> start = ranks->broadcast(init);
+        const maybe_sum<T> start = ranks->broadcast(init);
         const bool has_followers = ranks->rank() + 1 < ranks->size();
-        const auto totals = ranks->gather(has_followers && !in.empty() ? rank_total<T>(true, total<T>(in, op, where))
-                                                                       : rank_total<T>(false, init.second));
+        const auto totals = ranks->gather(has_followers && !in.empty() ? maybe_sum<T>(true, total<T>(in, op, where))
+                                                                       : maybe_sum<T>(false, init.second));
         const auto [seeded, seed] = fold_rank_totals<T>(start, std::span(totals).first(ranks->rank()), op, where);
         const T* const first = seeded ? &seed : nullptr;
         const auto at_stake = slice(to, 0, share_memory(in, to) ? to.size() : 0);
@@ -108,12 +101,8 @@ private:
     template <class T>
     static T total(const auto& in, const auto& op, const target& where) {
         const auto result = scratch_view<T>(where, 1);
-        const auto rest = scratch_view<std::size_t>(where, 2);
-        const auto read_result = [&]() -> T { return rill::to_host(result, where.queue()).front(); };
-        rill::copy_n(in.begin(), 1, result.begin(), where.queue());
-        rill::copy(std::array<std::size_t, 2>{1, in.size()}, rest.begin(), where.queue());
-        rill::segmented_reduce(in, rest, result.begin(), read_result(), op, where.queue());
-        return read_result();
+        run_even_reduce<T>(in, result, op, where.queue());
+        return rill::to_host(result, where.queue()).front();
     }
 };
 

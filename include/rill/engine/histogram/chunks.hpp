@@ -2,7 +2,6 @@
 #pragma once
 
 #include <rill/engine/histogram/tables.hpp>
-#include <rill/engine/radix_sort.hpp>
 
 namespace rill::detail {
 

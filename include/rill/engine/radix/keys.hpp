@@ -40,10 +40,4 @@ RILL_INLINE side_t side_at($parameters, const bool spare, const ulong first) {
 }
 )";
 
-/// The GPU schedules divide a group into teams of 32 work-items.
-inline constexpr kernel_text teams_text = R"(
-#define TEAMS (GROUP / 32)
-#define TEAM (ID / 32)
-)";
-
 } // namespace rill::detail

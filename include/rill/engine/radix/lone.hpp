@@ -2,7 +2,7 @@
 // needs to compare every key with every other, so each key's place is found by counting those that go before it.
 #pragma once
 
-#include <rill/engine/radix/keys.hpp>
+#include <rill/engine/radix/teams.hpp>
 #include <rill/engine/tile_status.hpp>
 
 namespace rill::detail {

@@ -5,6 +5,12 @@
 
 namespace rill::detail {
 
+/// The GPU schedules divide a group into teams of 32 work-items.
+inline constexpr kernel_text teams_text = R"(
+#define TEAMS (GROUP / 32)
+#define TEAM (ID / 32)
+)";
+
 // A tile is ranked in teams, each on consecutive keys and with bins of its own. `next_rank` is called by a whole group
 // with one digit each. It gives the bin's value plus the number of earlier teammates with the same digit, and
 // adds all of them to the bin.

@@ -275,7 +275,7 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
     const engine tuned = value_size == 0 ? engine::radix : staged == 1 ? engine::radix_byte_pairs : engine::radix_pairs;
     const bool portable = kernel.is_on(schedule::gpu_portable);
     const std::size_t size = kernel.size(), tiles = kernel.use_tiles(tuned, needs);
-    const std::size_t histograms = std::min({tiles, 4 * traits.compute_units, size / keys_per_histogram});
+    const std::size_t histograms = std::min({tiles, counting_waves * traits.compute_units, size / keys_per_histogram});
     const std::size_t word_bytes = radix_digits * (portable ? count->size : sizeof(std::uint64_t));
     const std::size_t most_portions =
         divide_up(least_data_to_words * word_bytes, kernel.tile() * (key_size + value_size));
@@ -299,7 +299,9 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
 
     kernel.launch_groups("count_all_digits", histograms);
     kernel.launch_groups("plan_passes", key_size);
-    const auto bring_home = [&] { kernel.launch_groups("bring_home", std::min(tiles, 8 * traits.compute_units)); };
+    const auto bring_home = [&] {
+        kernel.launch_groups("bring_home", std::min(tiles, copying_waves * traits.compute_units));
+    };
     try {
         for (std::uint32_t pass = 0; pass < key_size; kernel.change("pass", ++pass)) {
             for (std::uint32_t portion = 0; portion < portions; ++portion) {

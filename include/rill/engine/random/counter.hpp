@@ -72,7 +72,7 @@ void run_counter(const counter_position& start, const Draw& draw, const Out& out
     engine_kernel kernel(skipped + out.size());
     use_draw(kernel, draw, out);
     kernel.traced_function<block_array, std::uint64_t>(
-        "make_block", {}, [&](const auto& block) { return Cipher::words(start.block + block, start.seed); });
+        "make_block", [&](const auto& block) { return Cipher::words(start.block + block, start.seed); });
     kernel.append(counter_block_text).argument("skipped", skipped).template type<block_array>("block_array");
     kernel.aim(queue);
 

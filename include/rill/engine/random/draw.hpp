@@ -52,7 +52,7 @@ void use_draw(engine_kernel& kernel, const Draw& draw, const Out& out) {
     using item = typename Draw::result_type;
     using word_array = std::array<std::uint32_t, Draw::words>;
     kernel.traced_output<item>("out", out);
-    kernel.traced_function<item, word_array>("draw", {}, draw);
+    kernel.traced_function<item, word_array>("draw", draw);
     kernel.append(draw_text).constant("words", Draw::words).template type<word_array>("word_array");
     kernel.type<item>("item");
 }

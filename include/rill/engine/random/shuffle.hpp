@@ -25,12 +25,13 @@ template <class T, view Out, class Order = keyed_permutation>
 void run_shuffle(const buffer_view<T>& in, const Out& out, const Order& order, const target& where) {
     engine_kernel kernel(out.size());
     kernel.output("out", out);
+    require_columns_apart(kernel.recorded(), out.size());
     if (where.traits().chosen_schedule != schedule::cpu) {
-        kernel.traced_input<T>("in", {}, [&](const position& at) { return in.read({order(at.i)}); });
+        kernel.traced_input<T>("in", [&](const position& at) { return in.read({order(at.i)}); });
         kernel.type<T>("item");
         return launch_map(kernel, type_of<T>(), where.queue());
     }
-    kernel.traced_function<std::size_t, std::size_t>("origin", {}, order).pointer("in", in);
+    kernel.traced_function<std::size_t, std::size_t>("origin", order).pointer("in", in);
     kernel.aim(where.queue());
     const std::size_t chunks = kernel.use_chunks(engine::random, 1);
     kernel.append(shuffle_chunk_text);

@@ -1,0 +1,53 @@
+// Stretches of the host's memory about which Rill knows something that OpenCL cannot be asked.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <mutex>
+
+namespace rill::detail {
+
+struct host_region {
+    host_region(const void* start, std::size_t bytes, bool is_written = false)
+        : first(reinterpret_cast<std::uintptr_t>(start)), last(first + bytes), writes(is_written) {}
+
+    std::size_t bytes_shared_with(const host_region& other) const {
+        const std::uintptr_t from = std::max(first, other.first);
+        return std::max(from, std::min(last, other.last)) - from;
+    }
+
+    std::uintptr_t first, last;
+    bool writes;
+};
+
+/// It is thread-safe.
+class host_regions {
+public:
+    /// Holds `added` until the result is gone. `vet` sees each of the others first, and may throw.
+    template <class Vet>
+    std::shared_ptr<void> add(const host_region& added, const Vet& vet) {
+        std::unique_lock lock(mutex_);
+        for (const host_region& other : regions_) vet(other);
+        const auto place = regions_.insert(regions_.end(), added);
+        lock.unlock();
+        return {nullptr, [this, place](void*) {
+                    const std::lock_guard erasing(mutex_);
+                    regions_.erase(place);
+                }};
+    }
+
+    bool contain(const host_region& wanted) {
+        const std::lock_guard lock(mutex_);
+        return std::any_of(regions_.begin(), regions_.end(), [&](const host_region& each) {
+            return each.first <= wanted.first && wanted.last <= each.last;
+        });
+    }
+
+private:
+    std::mutex mutex_;
+    std::list<host_region> regions_;
+};
+
+} // namespace rill::detail
