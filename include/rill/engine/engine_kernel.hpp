@@ -21,6 +21,17 @@ inline constexpr kernel_text tile_text = R"(
 // Ends a kernel that a whole group may also leave before a barrier. Without it, PoCL takes the first work-item's
 // branches after the last barrier for those of all.
 #define LAST_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+
+// PoCL 7 moves loads across barriers, and garbles the code that follows conditional ones. It compiles a kernel by
+// another, sound method if a loop with a barrier has two exits. Launches have one dimension, so this one ends at once.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ >= 18
+#define barrier(fence)                    \
+    do {                                  \
+        barrier(fence);                   \
+        if (get_work_dim() == 1) break;   \
+        barrier(fence);                   \
+    } while (get_work_dim() != 2)
+#endif
 )";
 
 /// Loops over blocks that sit in private arrays vectorise, because no pointer can alias those. A `WIDE` loop keeps

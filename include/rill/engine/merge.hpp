@@ -59,6 +59,9 @@ public:
                                    .local_per_item = 6,
                                    .local_per_group = 2 * item_size_ + tuning_of(which, traits()).bytes,
                                    .layout = tile_layout::odd_singles};
+            const std::size_t tiles = divide_up(size(), shape_for(which, needs).tile());
+            if (which == engine::merge && tiles > 1 && tiles < least_merge_waves * traits().compute_units)
+                which = engine::short_merge;
             use_tiles(which, needs);
             piece_ = tile();
             append(merge_paths_text).append(merge_tile_text);

@@ -19,8 +19,10 @@ enum class engine : std::uint8_t {
     radix,
     radix_pairs,
     radix_byte_pairs,
+    radix_long_pairs,
     lone_radix,
     merge,
+    short_merge,
     merge_sort,
     find,
     extremum,
@@ -66,8 +68,10 @@ inline auto tuning_table = std::to_array<engine_tuning>({
     {{{{384, 132, 22,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix
     {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_pairs
     {{{{256, 136, 20,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_byte_pairs
+    {{{{256, 152, 34,  0},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_long_pairs
     {{{{256, 160, 20,  1},    {128,  64, 16, 1},   {64, 32, 4, 8}}},   1 << 15,     16},  // lone_radix
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
+    {{{{128, 156, 23,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // short_merge
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
     {{{{512,  64, 64,  2},    {256,  64, 32, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // find
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // extremum
@@ -85,6 +89,9 @@ inline std::size_t most_undivided_tiles = 1024;
 
 /// The groups for each compute unit that count a radix sort's digits, and that copy its result back.
 inline constexpr std::size_t counting_waves = 4, copying_waves = 8;
+
+/// A merge with fewer tiles than this for each compute unit fills the device better with smaller ones.
+inline constexpr std::size_t least_merge_waves = 3;
 
 /// The search for a merge's splits waits for memory at each step, so while a GPU has room it probes several places.
 inline constexpr std::size_t probes_per_unit = 512, most_probes = 16;

@@ -22,10 +22,13 @@ struct staging_shape {
 /// Below this a transfer is over before threads would pay.
 inline constexpr std::size_t least_staged_bytes = std::size_t{16} << 20;
 
+/// Only a long transfer repays starting many threads. Each gets at least two blocks.
 inline staging_shape staging_shape_for(std::size_t bytes) {
-    constexpr std::size_t most_threads = 8, block_bytes = std::size_t{2} << 20, least_share = 2 * block_bytes;
+    constexpr std::size_t mebibyte = std::size_t{1} << 20;
+    const auto [most_threads, block_bytes] =
+        bytes < 256 * mebibyte ? staging_shape{8, 2 * mebibyte} : staging_shape{16, 4 * mebibyte};
     const std::size_t cores = std::thread::hardware_concurrency();
-    return {std::clamp<std::size_t>(std::min(cores, bytes / least_share), 2, most_threads), block_bytes};
+    return {std::clamp<std::size_t>(std::min(cores, bytes / (2 * block_bytes)), 2, most_threads), block_bytes};
 }
 
 inline bool is_worth_staging(const device_traits& traits, const void* host, std::size_t bytes) {

@@ -84,7 +84,8 @@ public:
     void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
         follow(to);
         // A blocking write may return once the driver has the bytes, before another queue would see them.
-        context_state::with_room([&] { return queue().enqueue_write_buffer(to.memory, offset, bytes, from); }).wait();
+        const auto start = [&] { return queue().enqueue_write_buffer_async(to.memory, offset, bytes, from); };
+        context_state::with_room(start).wait();
     }
 
     /// These two only enqueue, so the host's memory is in use until the event is complete.

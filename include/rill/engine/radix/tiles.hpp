@@ -27,7 +27,7 @@ inline constexpr kernel_text radix_portions_text = R"(
 inline constexpr kernel_text digit_look_back_text = R"(
 #define DIGIT_WORD(tile) ($status + 1 + (ulong)(tile) * DIGITS + digit)
 #define IS_PREFIX (1ul << (PAYLOAD_BITS - 1))
-#define DEPTH 4
+#define DEPTH ($has_values ? 2 : 4)
 
 RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const uint count, const bool counts_only) {
     store_word(DIGIT_WORD(tile), stamped($epoch + ROUND, (tile ? 0 : IS_PREFIX) | count));
@@ -258,6 +258,12 @@ inline constexpr std::size_t keys_per_histogram = radix_digits * sizeof(std::uin
 /// A large input is at least this many times the size of the words of one portion.
 inline constexpr std::size_t least_data_to_words = 8;
 
+inline engine radix_tuning_for(std::size_t key_size, std::size_t value_size) {
+    if (value_size == 0) return engine::radix;
+    if (key_size == 1 && value_size == 1) return engine::radix_byte_pairs;
+    return key_size == 8 && value_size == 8 ? engine::radix_long_pairs : engine::radix_pairs;
+}
+
 /// Sorts at least `keys_per_histogram` keys with an aimed kernel that has `radix_keys_text`, `radix_sides_text` and
 /// their holes, and `$sum` and `$combine` for counts.
 inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::size_t value_size,
@@ -272,7 +278,7 @@ inline void radix_sort_tiles(engine_kernel& kernel, std::size_t key_size, std::s
         .local_per_group = radix_digits * count->size,
         .layout = tile_layout::singles,
     };
-    const engine tuned = value_size == 0 ? engine::radix : staged == 1 ? engine::radix_byte_pairs : engine::radix_pairs;
+    const engine tuned = radix_tuning_for(key_size, value_size);
     const bool portable = kernel.is_on(schedule::gpu_portable);
     const std::size_t size = kernel.size(), tiles = kernel.use_tiles(tuned, needs);
     const std::size_t histograms = std::min({tiles, counting_waves * traits.compute_units, size / keys_per_histogram});
