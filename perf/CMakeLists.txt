@@ -52,6 +52,9 @@ else()
     target_sources(rill_perf PRIVATE backend/no_thrust.cpp)
 endif()
 
+add_executable(rill_first_call first_call.cpp)
+target_link_libraries(rill_first_call PRIVATE rill::rill)
+
 add_executable(rill_tune tune/main.cpp)
 target_link_libraries(rill_tune PRIVATE rill::rill)
 
