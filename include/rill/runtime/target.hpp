@@ -83,9 +83,13 @@ public:
 
     void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
         follow(to);
-        // A blocking write may return once the driver has the bytes, before another queue would see them.
-        const auto start = [&] { return queue().enqueue_write_buffer_async(to.memory, offset, bytes, from); };
-        context_state::with_room(start).wait();
+        // Even a blocking write may return before another queue would see the bytes, so both kinds are waited for. On
+        // NVIDIA's driver each is the faster one on its side of this size.
+        constexpr std::size_t most_async_bytes = std::size_t{64} << 10;
+        context_state::with_room([&] {
+            return bytes <= most_async_bytes ? queue().enqueue_write_buffer_async(to.memory, offset, bytes, from)
+                                             : queue().enqueue_write_buffer(to.memory, offset, bytes, from);
+        }).wait();
     }
 
     /// These two only enqueue, so the host's memory is in use until the event is complete.

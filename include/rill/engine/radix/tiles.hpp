@@ -173,11 +173,12 @@ KERNEL plan_passes($parameters) {
     __local group_memory memory;
     const uint pass = get_group_id(0), first_digit = digit_of($keys[0], pass);
     sum_t counts[SHARE], share = 0, all;
-    EACH(k, SHARE) counts[k] = 0;
-    // With a 32-bit index, or with these loops swapped, PoCL does not finish building this.
-    _Pragma("unroll 16") for (uint h = 0; h < $histogram_count; ++h)
-        EACH_OWN_DIGIT(k, digit) counts[k] += HISTOGRAMS[((ulong)h * PASSES + pass) * DIGITS + digit];
     EACH_OWN_DIGIT(k, digit) {
+        counts[k] = 0;
+        // A condition in this loop would make each load wait for the last. With a 32-bit index, PoCL does not finish
+        // building it.
+        _Pragma("unroll 16") for (uint h = 0; h < $histogram_count; ++h)
+            counts[k] += HISTOGRAMS[((ulong)h * PASSES + pass) * DIGITS + digit];
         if (digit == first_digit) $is_needed[pass] = counts[k] != $size;
         share += counts[k];
     }
