@@ -86,6 +86,11 @@ void with_workloads(word size, const auto& use) {
 
     const auto keys = rill::to_vector(views::iota(word{0}, size) | views::transform(rill::_1 / 3));
     const auto reduce_by_key = [&] { rill::reduce_by_key(keys, in.begin(), values.begin(), out.begin()); };
+    const auto widened = views::transform([](auto x) { return rill::cast<std::uint64_t>(x); });
+    const auto long_keys = rill::to_vector(keys | widened), long_in = rill::to_vector(in | widened);
+    const auto reduce_by_long_key = [&] {
+        rill::reduce_by_key(long_keys, long_in.begin(), longs.begin(), long_values.begin());
+    };
     const auto find_at = [&](word place) {
         return [&, place] { number = (rill::find(keys, place / 3) - keys.begin()); };
     };
@@ -104,6 +109,7 @@ void with_workloads(word size, const auto& use) {
         {"keyed_scan",
          {engine::keyed_scan, true, [&] { rill::inclusive_scan_by_key(keys, in.begin(), out.begin()); }, written}},
         {"group_fold", {engine::group_fold, true, reduce_by_key, written}},
+        {"group_fold64", {engine::group_fold, false, reduce_by_long_key, order_of(long_values, rill::_1)}},
         {"radix", {engine::radix, true, sorting(out, rill::_1), written}},
         {"radix64", {engine::radix, false, sorting(longs, as_long), order_of(longs, rill::_1)}},
         {"radix_pairs", {engine::radix_pairs, true, sorting_pairs(values, out, rill::_1), written}},
