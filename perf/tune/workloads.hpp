@@ -95,11 +95,31 @@ void with_workloads(word size, const auto& use) {
         return [&, place] { number = (rill::find(keys, place / 3) - keys.begin()); };
     };
 
-    // The sorts' times include refilling their inputs.
+    const auto fold_in_order = [&] {
+        number = rill::accumulate(in | views::take(size / 256), word{1}, 3 * rill::_1 + rill::_2);
+    };
+    const auto push_even_twice = [](auto x, auto push) {
+        if (x % 2 == 0) push(x), push(x / 2);
+    };
+    const auto expand = [&] { rill::expand(in | views::take(size / 2), out.begin(), push_even_twice); };
+    const auto intersect = [&] { rill::set_intersection(halves.begin(), middle, middle, halves.end(), out.begin()); };
+    const auto count_in_bins = [&] {
+        rill::histogram(keys, out.begin(), std::min<word>(size, 256), word{0}, size / 3);
+    };
+    const auto offsets = views::iota(word{0}, size / 16 + 1) | views::transform(16 * rill::_1);
+    const auto reduce_segments = [&] { rill::segmented_reduce(in, offsets, out.begin(), word{0}); };
+
+    // The sorts' times include refilling their inputs. `lone_radix` and `short_merge` serve only small sizes.
     const std::map<std::string, workload> workloads{
         {"map", {engine::map, true, [&] { rill::transform(in, out.begin(), 3 * rill::_1 + 1); }, written}},
         {"reverse", {engine::map, false, [&] { rill::reverse_copy(in, out.begin()); }, written}},
         {"reduce", {engine::reduce, true, [&] { number = rill::reduce(in); }, returned}},
+        {"fold", {engine::fold, true, fold_in_order, returned}},
+        {"task", {engine::task, true, intersect, written}},
+        {"expand", {engine::expand, true, expand, written}},
+        {"histogram", {engine::histogram, true, count_in_bins, written}},
+        {"segmented_reduce", {engine::segmented_reduce, true, reduce_segments, written}},
+        {"random", {engine::random, true, [&] { rill::philox4x32(1).generate(out); }, written}},
         {"scan", {engine::scan, true, [&] { rill::exclusive_scan(in, out.begin(), word{7}); }, written}},
         {"compact", {engine::compact, true, [&] { rill::copy_if(in, out.begin(), even); }, written}},
         {"unique", {engine::compact, false, [&] { rill::unique_copy(keys, out.begin()); }, written}},
