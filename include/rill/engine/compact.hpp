@@ -206,7 +206,7 @@ Out run_compact(const In& in, const Out& out, optional_queue queue) {
     std::size_t count = 0;
     if constexpr (std::same_as<typename Out::value_type, anything>) count = run_count(in, queue);
     else count = pack_outputs(in, room, queue);
-    const Out end = end_of_written(out, count);
+    Out end = end_of_written(out, count);
     require_columns_apart(room, count);
     return end;
 }
