@@ -9,6 +9,9 @@
 #include <span>
 
 namespace rill {
+namespace detail {
+class engine_text;
+} // namespace detail
 
 /// OpenCL C with `$holes`. A literal is hashed at compile time, so looking its program up costs nothing.
 class kernel_text {
@@ -25,6 +28,9 @@ public:
     std::uint64_t hash() const { return hash_; }
 
 private:
+    friend class detail::engine_text;
+    kernel_text(std::string_view text, std::uint64_t hash) : text_(text), hash_(hash) {}
+
     std::string_view text_;
     std::uint64_t hash_;
 };

@@ -11,7 +11,7 @@ namespace rill::detail {
 // kernel `$splits`, the values of the other positions go to `$rejected`.
 
 /// Survivors are packed in local memory while the prefix is on its way, so they leave in whole cache lines.
-inline constexpr kernel_text compact_tile_text = R"(
+inline constexpr engine_text compact_tile_text = R"(
 typedef struct {
     sweep_memory sweep;
     union { sum_t runs[SLOTS]; $value kept[TILE]; } shared;
@@ -51,7 +51,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 )";
 
 /// A block is evaluated in vector registers, packed without a branch on the data, and copied out.
-inline constexpr kernel_text compact_chunk_text = R"(
+inline constexpr engine_text compact_chunk_text = R"(
 RILL_INLINE $sum chunk_total($parameters, ulong i, const ulong end) {
     $sum count = 0;
     WIDE for (; i < end; ++i) count += $in(i).first;
@@ -86,7 +86,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
 
 // With any number, `$in` counts a position's outputs, and `$write(i, at)` writes them and gives the place after them.
 
-inline constexpr kernel_text expand_tile_text = R"(
+inline constexpr engine_text expand_tile_text = R"(
 typedef struct { sweep_memory sweep; sum_t runs[SLOTS]; } tile_memory;
 
 RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory* memory, const bool totals_only) {
@@ -110,7 +110,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 }
 )";
 
-inline constexpr kernel_text expand_chunk_text = R"(
+inline constexpr engine_text expand_chunk_text = R"(
 RILL_INLINE ulong chunk_total($parameters, ulong i, const ulong end) {
     ulong count = 0;
     for (; i < end; ++i) count += $in(i);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/codegen/meta_kernel.hpp>
+#include <rill/engine/engine_text.hpp>
 #include <rill/engine/overlap.hpp>
 #include <rill/engine/tile_shape.hpp>
 #include <rill/range/buffer_view.hpp>
@@ -10,7 +11,7 @@
 namespace rill::detail {
 
 /// A tile is `ROWS` rows, and in each row every work-item holds `RUN` consecutive elements: one 16-byte load.
-inline constexpr kernel_text tile_text = R"(
+inline constexpr engine_text tile_text = R"(
 #define GROUP $group
 #define ROWS $rows
 #define RUN $run
@@ -36,7 +37,7 @@ inline constexpr kernel_text tile_text = R"(
 
 /// Loops over blocks that sit in private arrays vectorise, because no pointer can alias those. A `WIDE` loop keeps
 /// several vectors in flight.
-inline constexpr kernel_text chunk_text = R"(
+inline constexpr engine_text chunk_text = R"(
 #define BLOCK $block
 #define WIDE _Pragma("clang loop interleave_count(4) ")
 #define CHUNK ((ulong)get_group_id(0))

@@ -6,13 +6,13 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text absorb_contenders_text = R"(
+inline constexpr engine_text absorb_contenders_text = R"(
 typedef $item item_t;
 #define ABSORB(sum, x, index) $challenge(sum, x, index)
 )";
 
 /// Few stretches hold a new leader, and asking whether one does vectorises for any comparator.
-inline constexpr kernel_text contest_chunk_text = R"(
+inline constexpr engine_text contest_chunk_text = R"(
 #define STRETCH 512
 
 RILL_INLINE $sum fold_chunk($parameters, ulong i, const ulong end) {

@@ -9,20 +9,20 @@
 namespace rill::detail {
 
 /// The last group publishes no total, so its slot is free.
-inline constexpr kernel_text stamped_hint_text = R"(
+inline constexpr engine_text stamped_hint_text = R"(
 #define LEAVE_HINT(bound) store_word(WORDS_OF($groups - 1), stamped($epoch, bound))
 #define TAKE_HINT() hint_in(load_word(WORDS_OF($groups - 1)), $epoch)
 RILL_INLINE uint hint_in(const ulong word, const uint epoch) { return word >> $payload_bits == epoch ? (uint)word : ~0u; }
 )";
 
 /// `$hint` starts as zero.
-inline constexpr kernel_text cleared_hint_text = R"(
+inline constexpr engine_text cleared_hint_text = R"(
 #define LEAVE_HINT(bound) atomic_max($hint, ~(uint)(bound))
 #define TAKE_HINT() ($groups > 1 ? ~atomic_max($hint, 0u) : ~0u)
 )";
 
 /// Only one work-item of a group reads the hint, since one address cannot serve a whole GPU at the speed of its memory.
-inline constexpr kernel_text find_tile_text = R"(
+inline constexpr engine_text find_tile_text = R"(
 // Passes a hint on to the caller's group, and gives the bound that the group then has.
 RILL_INLINE uint share_hint(volatile __local uint* bound, const uint hint) {
 #if $volatile_is_atomic
@@ -64,7 +64,7 @@ RILL_INLINE sum_t fold_tiles($parameters, const uint group, __local group_memory
 
 /// A stretch is screened in vector registers, and searched only if it may have a hit. Cores take turns to read the
 /// hint, so they do it rarely.
-inline constexpr kernel_text find_chunk_text = R"(
+inline constexpr engine_text find_chunk_text = R"(
 #define STRETCH 1024
 #define STRETCHES_PER_HINT 32
 

@@ -7,7 +7,7 @@
 namespace rill::detail {
 
 /// One work-item folds a tile from local memory while half of its group loads the next one.
-inline constexpr kernel_text fold_tile_text = R"(
+inline constexpr engine_text fold_tile_text = R"(
 KERNEL fold($parameters) {
     __local $item staged[2][TILE];
     const uint id = get_local_id(0);
@@ -28,7 +28,7 @@ KERNEL fold($parameters) {
 }
 )";
 
-inline constexpr kernel_text fold_chunk_text = R"(
+inline constexpr engine_text fold_chunk_text = R"(
 __kernel void fold($parameters) {
     $state state = $init;
     RILL_IN_ORDER for (ulong i = 0; i < $size; ++i) $states(i, state = $step(state, $in(i)));

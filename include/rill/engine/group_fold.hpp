@@ -10,7 +10,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text write_group_text = R"(
+inline constexpr engine_text write_group_text = R"(
 typedef struct { $key key; $value earlier; } head_t;
 
 RILL_INLINE void write_head($parameters, const ulong group, const head_t head) {
@@ -25,7 +25,7 @@ RILL_INLINE void write_end($parameters, const ulong groups, const $value last) {
 )";
 
 /// The last tile is padded with heads, the first of which ends the last group.
-inline constexpr kernel_text group_fold_tile_text = R"(
+inline constexpr engine_text group_fold_tile_text = R"(
 typedef struct {
     sweep_memory sweep;
     union { sum_t runs[SLOTS]; head_t heads[TILE]; } shared;
@@ -65,7 +65,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 }
 )";
 
-inline constexpr kernel_text group_fold_chunk_text = R"(
+inline constexpr engine_text group_fold_chunk_text = R"(
 RILL_INLINE $sum chunk_total($parameters, ulong i, const ulong end) {
     $sum sum = $in(i).first;
     while (++i < end) sum = $combine(sum, $in(i).first);

@@ -7,7 +7,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text map_tile_text = R"(
+inline constexpr engine_text map_tile_text = R"(
 KERNEL map($parameters) {
     const ulong tile = (ulong)get_group_id(0) * TILE;
     if (tile + TILE <= $size) {
@@ -21,14 +21,14 @@ KERNEL map($parameters) {
 }
 )";
 
-inline constexpr kernel_text map_chunk_text = R"(
+inline constexpr engine_text map_chunk_text = R"(
 KERNEL map($parameters) {
     WIDE for (ulong i = CHUNK_BEGIN, end = CHUNK_END; i < end; ++i) $out(i, $in(i));
 }
 )";
 
 /// An output that no cache can hold is written past them, which saves reading each of its lines first.
-inline constexpr kernel_text map_uncached_text = R"(
+inline constexpr engine_text map_uncached_text = R"(
 KERNEL map($parameters) {
     const ulong end = CHUNK_END;
     ulong i = CHUNK_BEGIN;

@@ -107,7 +107,7 @@ private:
 };
 
 /// A merge reads its two inputs as one array.
-inline constexpr kernel_text merge_ends_text = R"(
+inline constexpr engine_text merge_ends_text = R"(
 RILL_INLINE $item source($parameters, const bool spare, const bool in_second_run, const ulong i) {
     return in_second_run ? $second(i - $width) : $first(i);
 }
@@ -119,7 +119,7 @@ RILL_INLINE void target($parameters, const bool spare, const ulong i, const $ite
 )";
 
 /// A sort moves the data between its place and a spare one.
-inline constexpr kernel_text sort_ends_text = R"(
+inline constexpr engine_text sort_ends_text = R"(
 RILL_INLINE $item source($parameters, const bool spare, const bool in_second_run, const ulong i) {
     return spare ? $spare(i) : $data(i);
 }

@@ -12,7 +12,7 @@ namespace rill::detail {
 /// One pass. Every tile publishes its total at once and its prefix later. To find that prefix, each work-item waits
 /// for one of the GROUP tiles before: the farthest for its prefix, which is long done, and the rest for their totals.
 /// That takes one trip to memory, and since it does not depend on timing, neither does the rounding.
-inline constexpr kernel_text look_back_text = R"(
+inline constexpr engine_text look_back_text = R"(
 #define TOTAL_OF(tile) (2 * (tile))
 #define PREFIX_UP_TO(tile) (2 * (tile) + 1)
 
@@ -36,12 +36,12 @@ RILL_INLINE sum_t tile_prefix($parameters, const uint tile, const sum_t total, _
 }
 )";
 
-inline constexpr kernel_text sweep_memory_text = R"(
+inline constexpr engine_text sweep_memory_text = R"(
 typedef struct { group_memory runs, window; sum_t prefix; } sweep_memory;
 )";
 
 /// Three launches: the totals of the tiles, their prefixes, and the tiles again.
-inline constexpr kernel_text earlier_launch_text = R"(
+inline constexpr engine_text earlier_launch_text = R"(
 RILL_INLINE void announce($parameters, const uint tile, const sum_t total, const bool totals_only) {
     if (totals_only) $totals[tile] = tile == 0 && $seeded ? $combine($seed, total) : total;
 }
@@ -63,7 +63,7 @@ KERNEL scan_totals($parameters) {
 }
 )";
 
-inline constexpr kernel_text tile_prefix_text = R"(
+inline constexpr engine_text tile_prefix_text = R"(
 typedef $item item_t;
 
 // The index of the caller's run in `row`, and where a run's sum lies in local memory, clear of bank conflicts.
@@ -105,7 +105,7 @@ RILL_INLINE sum_t scan_runs($parameters, const uint tile, __local sum_t* runs, _
 )";
 
 /// Follows an engine's `tile_memory` and `process_tile`.
-inline constexpr kernel_text tile_kernels_text = R"(
+inline constexpr engine_text tile_kernels_text = R"(
 KERNEL sweep($parameters) {
     __local tile_memory memory;
     const uint tile = claim_tile($arguments, &memory.sweep.runs);
@@ -115,7 +115,7 @@ KERNEL sweep($parameters) {
 }
 )";
 
-inline constexpr kernel_text tile_totals_text = R"(
+inline constexpr engine_text tile_totals_text = R"(
 KERNEL find_totals($parameters) {
     __local tile_memory memory;
     process_tile($arguments, get_group_id(0), &memory, true);
@@ -123,7 +123,7 @@ KERNEL find_totals($parameters) {
 )";
 
 /// Follows an engine's `chunk_total` and `write_chunk`.
-inline constexpr kernel_text chunk_kernels_text = R"(
+inline constexpr engine_text chunk_kernels_text = R"(
 KERNEL find_totals($parameters) { $totals[CHUNK] = chunk_total($arguments, CHUNK_BEGIN, CHUNK_END); }
 
 KERNEL sweep($parameters) {

@@ -9,7 +9,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text group_total_text = R"(
+inline constexpr engine_text group_total_text = R"(
 RILL_INLINE sum_t group_total($parameters, const sum_t own, __local group_memory* memory) {
     sum_t total;
     group_scan($arguments, own, memory, &total);
@@ -17,13 +17,13 @@ RILL_INLINE sum_t group_total($parameters, const sum_t own, __local group_memory
 }
 )";
 
-inline constexpr kernel_text absorb_sums_text = R"(
+inline constexpr engine_text absorb_sums_text = R"(
 typedef $sum item_t;
 #define ABSORB(sum, x, index) $combine(sum, x)
 )";
 
 /// Each work-item meets its elements in ascending order.
-inline constexpr kernel_text reduce_tile_text = R"(
+inline constexpr engine_text reduce_tile_text = R"(
 // The fold of tiles `group`, `group + groups`, and so on.
 RILL_INLINE sum_t fold_tiles($parameters, const uint group, __local group_memory* memory) {
     sum_t sum = $identity;
@@ -39,7 +39,7 @@ RILL_INLINE sum_t fold_tiles($parameters, const uint group, __local group_memory
 )";
 
 /// The group that starts last collects the totals of the others, so one launch is enough.
-inline constexpr kernel_text reduce_in_one_launch_text = R"(
+inline constexpr engine_text reduce_in_one_launch_text = R"(
 KERNEL reduce($parameters) {
     __local group_memory memory;
     const uint group = claim_tile($arguments, &memory);
@@ -56,7 +56,7 @@ KERNEL reduce($parameters) {
 }
 )";
 
-inline constexpr kernel_text reduce_in_two_launches_text = R"(
+inline constexpr engine_text reduce_in_two_launches_text = R"(
 KERNEL reduce($parameters) {
     __local group_memory memory;
     const sum_t sum = fold_tiles($arguments, get_group_id(0), &memory);
@@ -75,7 +75,7 @@ KERNEL reduce_totals($parameters) {
 
 /// A compiler regroups an integer operator by itself. For others, a block of separate sums fills the vector registers.
 /// A core fetches more when it reads several places at once, so a lone stream is walked on several `$fronts`.
-inline constexpr kernel_text reduce_chunk_text = R"(
+inline constexpr engine_text reduce_chunk_text = R"(
 RILL_INLINE $sum fold_chunk($parameters, ulong i, const ulong end) {
     $sum sum = $identity;
 #if $is_integer && $fronts > 1
@@ -95,7 +95,7 @@ RILL_INLINE $sum fold_chunk($parameters, ulong i, const ulong end) {
 }
 )";
 
-inline constexpr kernel_text reduce_chunk_kernels_text = R"(
+inline constexpr engine_text reduce_chunk_kernels_text = R"(
 KERNEL reduce($parameters) {
     const $sum sum = fold_chunk($arguments, CHUNK_BEGIN, CHUNK_END);
     if ($groups > 1) $totals[CHUNK] = sum;

@@ -9,7 +9,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text scan_tile_text = R"(
+inline constexpr engine_text scan_tile_text = R"(
 typedef struct { sweep_memory sweep; sum_t runs[SLOTS]; } tile_memory;
 
 RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory* memory, const bool totals_only) {
@@ -42,7 +42,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 }
 )";
 
-inline constexpr kernel_text scan_chunk_text = R"(
+inline constexpr engine_text scan_chunk_text = R"(
 RILL_INLINE $sum chunk_total($parameters, ulong i, const ulong end) {
     $sum sum = $term($in(i));
     WIDE while (++i < end) sum = $combine(sum, $term($in(i)));

@@ -6,7 +6,7 @@
 namespace rill::detail {
 
 /// NVIDIA's GPUs start work-groups in the order of their numbers.
-inline constexpr kernel_text ptx_status_text = R"(
+inline constexpr engine_text ptx_status_text = R"(
 RILL_INLINE ulong load_word(__global ulong* at) {
     ulong word;
     asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(at) : "memory");
@@ -21,7 +21,7 @@ RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) { return 
 )";
 
 /// Elsewhere, tiles are handed out as groups start, so a group only ever waits for one that is already running.
-inline constexpr kernel_text atomic_status_text = R"(
+inline constexpr engine_text atomic_status_text = R"(
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 RILL_INLINE ulong load_word(__global ulong* at) { return atom_add(at, 0); }
 RILL_INLINE void store_word(__global ulong* at, const ulong word) { atom_xchg(at, word); }
@@ -39,7 +39,7 @@ RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) {
 /// Each status word holds a payload, such as 32 bits of a sum, under the epoch of the launch. A word vouches for
 /// itself, so no fence is needed, and the words that earlier launches left are simply not yet valid, so nothing is
 /// cleared.
-inline constexpr kernel_text status_text = R"(
+inline constexpr engine_text status_text = R"(
 #define PAYLOAD_BITS $payload_bits
 #define WORDS_OF(slot) ($status + 1 + (ulong)(slot) * SUM_WORDS)
 
@@ -68,7 +68,7 @@ RILL_INLINE sum_t await($parameters, const uint slot) {
 )";
 
 /// On `gpu-portable`, sums pass from one launch to the next through `$totals`.
-inline constexpr kernel_text numbered_tiles_text = R"(
+inline constexpr engine_text numbered_tiles_text = R"(
 RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) { return get_group_id(0); }
 )";
 

@@ -5,7 +5,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text sum_text = R"(
+inline constexpr engine_text sum_text = R"(
 typedef $sum sum_t;
 #define SUM_WORDS ((sizeof(sum_t) + 3) / 4)
 typedef union { uint words[SUM_WORDS]; sum_t value; } sum_words;
@@ -15,7 +15,7 @@ typedef union { uint words[SUM_WORDS]; sum_t value; } sum_words;
 // the earlier values in the caller's band (anything for its first work-item), leaves each band's total in memory, and
 // ends with a barrier.
 
-inline constexpr kernel_text warp_text = R"(
+inline constexpr engine_text warp_text = R"(
 #define ID ((uint)get_local_id(0))
 #define BAND 32u
 #define MOST_BANDS (GROUP / 32)
@@ -26,7 +26,7 @@ RILL_INLINE uint word_from_below(uint word, const uint distance) {
 }
 )";
 
-inline constexpr kernel_text sub_group_text = R"(
+inline constexpr engine_text sub_group_text = R"(
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
@@ -39,7 +39,7 @@ RILL_INLINE uint word_from_below(const uint word, const uint distance) {
 }
 )";
 
-inline constexpr kernel_text shuffled_band_text = R"(
+inline constexpr engine_text shuffled_band_text = R"(
 typedef struct { sum_t band_totals[MOST_BANDS]; uint tile; } group_memory;
 
 RILL_INLINE sum_t from_below(const sum_t own, const uint distance) {
@@ -61,7 +61,7 @@ RILL_INLINE sum_t band_scan($parameters, sum_t sum, __local group_memory* memory
 }
 )";
 
-inline constexpr kernel_text local_band_text = R"(
+inline constexpr engine_text local_band_text = R"(
 #define ID ((uint)get_local_id(0))
 #define BAND (GROUP < 16 ? GROUP : 16)
 typedef struct { sum_t bands[BAND][GROUP / BAND], band_totals[GROUP / BAND]; uint tile; } group_memory;
@@ -83,7 +83,7 @@ RILL_INLINE sum_t band_scan($parameters, const sum_t own, __local group_memory* 
 }
 )";
 
-inline constexpr kernel_text group_scan_text = R"(
+inline constexpr engine_text group_scan_text = R"(
 // The fold of the values of all earlier work-items (anything for the first), and in `total` that of all.
 // A barrier must pass before `memory` is scanned in again.
 RILL_INLINE sum_t group_scan($parameters, const sum_t own, __local group_memory* memory, sum_t* total) {

@@ -6,7 +6,7 @@
 namespace rill::detail {
 
 /// A small table has several `$ways` for each bin. They are used in turn, so an update need not wait for the last.
-inline constexpr kernel_text chunk_table_text = R"(
+inline constexpr engine_text chunk_table_text = R"(
 typedef $sum sum_t;
 #define CELL(bin, turn) $tables[table + (ulong)(bin) * $ways + (turn) % $ways]
 #define WASTE_CELLS 8
@@ -17,7 +17,7 @@ typedef struct { uint first, count, waste; } slice_t;
 
 /// The entries of a block are computed in vector registers, and then folded without a branch. A loop that stores
 /// structs does not vectorise, so each word of the sums has an array of its own.
-inline constexpr kernel_text fold_blocks_text = R"(
+inline constexpr engine_text fold_blocks_text = R"(
 #define WORDS (sizeof(sum_t) / sizeof($word))
 #define EACH_WORD(w) RILL_UNROLL for (uint w = 0; w < WORDS; ++w)
 typedef union { sum_t sum; $word words[WORDS]; } sum_words;
@@ -45,13 +45,13 @@ RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong ta
 }
 )";
 
-inline constexpr kernel_text fold_visits_text = R"(
+inline constexpr engine_text fold_visits_text = R"(
 RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong table, const slice_t slice) {
     for (; i < end; ++i) $visit(i, table, slice.first, slice.count);
 }
 )";
 
-inline constexpr kernel_text tally_chunk_text = R"(
+inline constexpr engine_text tally_chunk_text = R"(
 RILL_INLINE void clear($parameters, const ulong table, const uint first, const uint count) {
     for (ulong bin = first; bin < (ulong)first + count; ++bin)
         for (uint turn = 0; turn < $ways; ++turn) CELL(bin, turn) = $identity;

@@ -8,7 +8,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text local_table_text = R"(
+inline constexpr engine_text local_table_text = R"(
 #define ID ((uint)get_local_id(0))
 typedef $sum sum_t;
 typedef $entry entry_t;
@@ -35,7 +35,7 @@ RILL_INLINE void open_table($parameters, __local table_memory* memory) {
 )";
 
 /// Neighbours start at different copies, which keeps them in different banks.
-inline constexpr kernel_text close_copies_text = R"(
+inline constexpr engine_text close_copies_text = R"(
 RILL_INLINE void close_table($parameters, __local table_memory* memory) {
     for (uint bin = ID; bin < $bins; bin += GROUP) {
         sum_t sum = CELL(bin, bin % $copies);
@@ -46,24 +46,24 @@ RILL_INLINE void close_table($parameters, __local table_memory* memory) {
 )";
 
 /// For any operator and few bins: each work-item has a copy to itself.
-inline constexpr kernel_text private_deposit_text = R"(
+inline constexpr engine_text private_deposit_text = R"(
 RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_t x) {
     CELL(x.first, ID) = $combine(CELL(x.first, ID), x.second);
 }
 )";
 
-inline constexpr kernel_text warp_barrier_text = R"(
+inline constexpr engine_text warp_barrier_text = R"(
 #define TEAM_BARRIER asm volatile("bar.warp.sync -1;" ::: "memory")
 )";
 
-inline constexpr kernel_text group_barrier_text = R"(
+inline constexpr engine_text group_barrier_text = R"(
 #define TEAM_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 )";
 
 /// For any operator and more bins: a team shares a copy. Its work-items set their bits in a mark that depends on their
 /// bin, and whichever then takes a mark folds all of its entries. They are folded in the order of the bits, so the
 /// result does not depend on who that is.
-inline constexpr kernel_text team_deposit_text = R"(
+inline constexpr engine_text team_deposit_text = R"(
 #define TEAM (ID / $team)
 #define TEAM_MARKS ($marks / $copies)
 
@@ -85,7 +85,7 @@ RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_
 )";
 
 /// A 64-bit sum is two 32-bit ones with a carry, which needs no extension, and no loop of retries in local memory.
-inline constexpr kernel_text atomic_wide_sum_text = R"(
+inline constexpr engine_text atomic_wide_sum_text = R"(
 #define UPDATE(space, cell, x) do { \
     const uint low = (x), high = ((ulong)(x) >> 32) + (atomic_add((space uint*)(cell), low) > ~low); \
     if (high) atomic_add((space uint*)(cell) + 1, high); \
@@ -108,7 +108,7 @@ inline std::optional<kernel_text> atomic_update_text(const tally_plan& plan) {
     }
 }
 
-inline constexpr kernel_text atomic_deposit_text = R"(
+inline constexpr engine_text atomic_deposit_text = R"(
 RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_t x) {
     UPDATE(__local, &CELL(x.first, ID % $copies), x.second);
 }
@@ -116,7 +116,7 @@ RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_
 
 /// For more bins than local memory holds, all groups update one table in global memory. Each local cell goes to the
 /// first bin that asks for it. Frequent bins ask early, so the groups do not queue up for them.
-inline constexpr kernel_text cached_deposit_text = R"(
+inline constexpr engine_text cached_deposit_text = R"(
 RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_t x) {
     if (x.first == $bins) return;
     const uint cell = mul_hi(x.first * 0x9e3779b1u, (uint)$cells), mark = x.first + 1;

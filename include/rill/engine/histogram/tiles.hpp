@@ -7,7 +7,7 @@ namespace rill::detail {
 
 /// Where work-items share cells, each `$holds` on to its latest bin, and deposits only when that changes. An input with
 /// all of its values in one bin then costs no more than a reduction.
-inline constexpr kernel_text tally_tile_text = R"(
+inline constexpr engine_text tally_tile_text = R"(
 RILL_INLINE void take($parameters, __local table_memory* memory, entry_t* held, entry_t x) {
     if ($holds) {
         if (x.first == held->first) {
@@ -45,7 +45,7 @@ KERNEL tally($parameters) {
 
 /// Traced code cannot reach local memory, so an input that expands adds to tables in global memory. `$visit` gives the
 /// entry that it still holds, and `$deposit` adds that.
-inline constexpr kernel_text tally_visits_text = R"(
+inline constexpr engine_text tally_visits_text = R"(
 KERNEL tally($parameters) {
     const ulong table = get_group_id(0) % $table_count * $table_size;
     $entry held = $no_entry;
@@ -55,7 +55,7 @@ KERNEL tally($parameters) {
 )";
 
 /// The tables of one bin are divided among `$shares` work-items.
-inline constexpr kernel_text merge_tables_text = R"(
+inline constexpr engine_text merge_tables_text = R"(
 KERNEL clear_tables($parameters) {
     for (ulong k = get_global_id(0); k < $table_count * $table_size; k += get_global_size(0)) $tables[k] = $identity;
 }

@@ -9,7 +9,7 @@ namespace rill::detail {
 // if `takes_b`, and else the one at `a`, without a branch. It is given both elements too.
 
 /// Elements of any views pass through registers.
-inline constexpr kernel_text indexed_places_text = R"(
+inline constexpr engine_text indexed_places_text = R"(
 typedef ulong place_t;
 #define PLACE(spare, i) (i)
 #define READ(spare, in_second_run, from) source($arguments, spare, in_second_run, from)
@@ -23,7 +23,7 @@ RILL_INLINE void move_either($parameters, const bool to_spare, const place_t to,
 
 /// Elements that lie side by side at `$items` and `$spare_items` move whole, and only the members that are compared
 /// reach a register. `$zero` hides the choice from the compiler, which would make it a branch.
-inline constexpr kernel_text pointed_places_text = R"(
+inline constexpr engine_text pointed_places_text = R"(
 typedef __global $item* place_t;
 #define PLACE(spare, i) (((spare) ? $spare_items : $items) + (i))
 #define READ(spare, in_second_run, from) (*(from))
@@ -36,7 +36,7 @@ RILL_INLINE void move_either($parameters, const bool to_spare, const place_t to,
 }
 )";
 
-inline constexpr kernel_text merge_chunk_text = R"(
+inline constexpr engine_text merge_chunk_text = R"(
 // What is left to do: [a, a_end) and [b, b_end) on one side are to be merged into `to` on the other.
 typedef struct { place_t a, a_end, b, b_end, to; bool from_spare; } merge_t;
 
@@ -104,7 +104,7 @@ KERNEL merge_runs($parameters) {
 }
 )";
 
-inline constexpr kernel_text sort_chunk_text = R"(
+inline constexpr engine_text sort_chunk_text = R"(
 // Pairs are put in order on whichever side makes the last pass end on that of `$to_spare`.
 RILL_INLINE void sort_stretch($parameters, const ulong begin, const ulong end) {
     bool in_spare = $to_spare;

@@ -12,7 +12,7 @@ namespace rill::detail {
 
 /// Segment k of `$segments` runs from `$offset(k)` to `$offset(k + 1)`. No element leaves its segment, so in a merge
 /// only those of the segment that straddles the middle may pass each other.
-inline constexpr kernel_text merge_paths_text = R"(
+inline constexpr engine_text merge_paths_text = R"(
 typedef $item item_t __attribute__((aligned($alignment)));
 
 // Two runs side by side, and the part of them in which elements may pass each other.

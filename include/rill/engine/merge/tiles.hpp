@@ -9,7 +9,7 @@
 namespace rill::detail {
 
 /// Each work-item merges ROWS consecutive outputs. ROWS is odd, which keeps them in different banks.
-inline constexpr kernel_text merge_tile_text = R"(
+inline constexpr engine_text merge_tile_text = R"(
 #define ID ((uint)get_local_id(0))
 #define DISORDER ((__global uint*)($status + 1) + 1) // the half of a status word that holds its epoch
 #define STAMP as_uint2($stamp).y
@@ -140,7 +140,7 @@ KERNEL merge_runs($parameters) {
 }
 )";
 
-inline constexpr kernel_text sort_tile_text = R"(
+inline constexpr engine_text sort_tile_text = R"(
 KERNEL sort_pieces($parameters) {
     __local tile_memory storage;
     __local tile_memory* const memory = &storage;

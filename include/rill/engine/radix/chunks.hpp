@@ -6,7 +6,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text finish_part_text = R"(
+inline constexpr engine_text finish_part_text = R"(
 #define WIDEST_DIGIT 11
 
 // Sorts the `size` elements at `from` into `home`, which is either `from` or `other`. Only the bits in which the keys
@@ -59,7 +59,7 @@ RILL_INLINE void sort_in_cache(side_t from, side_t other, const ulong size, cons
 }
 )";
 
-inline constexpr kernel_text lone_chunk_text = R"(
+inline constexpr engine_text lone_chunk_text = R"(
 KERNEL sort_alone($parameters) {
     sort_in_cache(side_at($arguments, false, 0), side_at($arguments, true, 0), $size, false, $has_values);
 }
@@ -67,7 +67,7 @@ KERNEL sort_alone($parameters) {
 
 /// A key's part is the number of splitters that it is not below. The sample's range is cut into equal cells, and a
 /// splitter that is alone in its cell moves to the cell's start, so most keys find their part in one look-up.
-inline constexpr kernel_text split_text = R"(
+inline constexpr engine_text split_text = R"(
 #define PARTS $parts
 #define SAMPLES $samples
 #define CELLS $cells

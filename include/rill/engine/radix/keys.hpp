@@ -7,7 +7,7 @@ namespace rill::detail {
 
 /// Keys move as plain bits and values as plain words, so all types of one size and kind share a program.
 /// The data is in `$keys` and `$values`.
-inline constexpr kernel_text radix_keys_text = R"(
+inline constexpr engine_text radix_keys_text = R"(
 typedef $bits key_bits;
 typedef struct { $value_word words[$value_words]; } value_t;
 #define KEY_WIDTH (8 * sizeof(key_bits))
@@ -29,7 +29,7 @@ RILL_INLINE key_bits ordered(key_bits key) {
 )";
 
 /// `$spare_keys` and `$spare_values` are as long as the data.
-inline constexpr kernel_text radix_sides_text = R"(
+inline constexpr engine_text radix_sides_text = R"(
 // One of the two places that the data can be in, from some element on.
 typedef struct { __global key_bits* keys; __global value_t* values; } side_t;
 

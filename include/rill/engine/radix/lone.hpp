@@ -10,7 +10,7 @@ namespace rill::detail {
 /// Each group reads the whole tile, and publishes the ranks of 32 of its keys. Once the last group has all ranks, no
 /// other still reads, so it can move the data in place. That rests on NVIDIA's order of memory accesses: in plain
 /// OpenCL only the end of a launch puts one group's reads before another's writes.
-inline constexpr kernel_text lone_sort_text = R"(
+inline constexpr engine_text lone_sort_text = R"(
 // The caller's element of row r. Those past the end repeat the last one.
 #define OWN(r) min((r) * GROUP + ID, (uint)$size - 1)
 #define EACH_OWNED(r) EACH(r, ROWS) if (r * GROUP + ID < (uint)$size)

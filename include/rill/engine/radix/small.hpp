@@ -8,7 +8,7 @@
 namespace rill::detail {
 
 /// A merge reads runs of `$width` keys from the side that `$from_spare` names, and writes runs of `$span` to the other.
-inline constexpr kernel_text small_sort_text = R"(
+inline constexpr engine_text small_sort_text = R"(
 #define ID ((uint)get_local_id(0))
 #define SEARCHES 4
 

@@ -6,7 +6,7 @@
 namespace rill::detail {
 
 /// The GPU schedules divide a group into teams of 32 work-items.
-inline constexpr kernel_text teams_text = R"(
+inline constexpr engine_text teams_text = R"(
 #define TEAMS (GROUP / 32)
 #define TEAM (ID / 32)
 )";
@@ -15,7 +15,7 @@ inline constexpr kernel_text teams_text = R"(
 // with one digit each. It gives the bin's value plus the number of earlier teammates with the same digit, and
 // adds all of them to the bin.
 
-inline constexpr kernel_text radix_bins_text = R"(
+inline constexpr engine_text radix_bins_text = R"(
 #define DIGITS 256
 #define EACH_OWN_DIGIT(k, digit) \
     RILL_UNROLL for (uint k = 0, digit = ID * SHARE; k < SHARE; ++k, ++digit) if (GROUP * SHARE == DIGITS || digit < DIGITS)
@@ -24,7 +24,7 @@ inline constexpr kernel_text radix_bins_text = R"(
 RILL_INLINE uint digit_of(const key_bits key, const uint pass) { return (uint)(ordered(key) >> 8 * pass % KEY_WIDTH) % DIGITS; }
 )";
 
-inline constexpr kernel_text rank_by_votes_text = R"(
+inline constexpr engine_text rank_by_votes_text = R"(
 typedef struct { uint bins[TEAMS][DIGITS]; } rank_memory;
 
 RILL_INLINE void clear_bins(__local rank_memory* memory) {
@@ -51,7 +51,7 @@ RILL_INLINE uint next_rank(const uint digit, __local rank_memory* memory) {
 }
 )";
 
-inline constexpr kernel_text rank_by_masks_text = R"(
+inline constexpr engine_text rank_by_masks_text = R"(
 typedef struct { uint bins[TEAMS][DIGITS], peers[TEAMS][DIGITS]; } rank_memory;
 
 RILL_INLINE void clear_bins(__local rank_memory* memory) {

@@ -9,7 +9,7 @@ namespace rill::detail {
 
 /// A pass takes its tiles in portions of `$portion_size`, one after the other, since each tile of a portion needs a
 /// word of scratch memory for each digit. `tile` counts from the start of the portion.
-inline constexpr kernel_text radix_portions_text = R"(
+inline constexpr engine_text radix_portions_text = R"(
 #define PASSES ((uint)sizeof(key_bits))
 #define PORTION ($has_portions ? $portion : 0)
 #define ROUND (PORTION * PASSES + $pass)
@@ -24,7 +24,7 @@ inline constexpr kernel_text radix_portions_text = R"(
 // which gives the index in the output of the first of them.
 
 /// Onesweep: a tile publishes its counts, and each work-item looks back for its digit until it meets a whole prefix.
-inline constexpr kernel_text digit_look_back_text = R"(
+inline constexpr engine_text digit_look_back_text = R"(
 #define DIGIT_WORD(tile) ($status + 1 + (ulong)(tile) * DIGITS + digit)
 #define IS_PREFIX (1ul << (PAYLOAD_BITS - 1))
 #define DEPTH ($has_values ? 2 : 4)
@@ -53,7 +53,7 @@ RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, co
 }
 )";
 
-inline constexpr kernel_text digit_totals_text = R"(
+inline constexpr engine_text digit_totals_text = R"(
 #define DIGIT_TOTAL(tile) $totals[(ulong)digit * $portion_size + (tile)]
 
 RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const uint count, const bool counts_only) {
@@ -67,7 +67,7 @@ RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, co
 
 /// Keys are put in order in local memory first, so that those with one digit leave side by side. Narrow values follow
 /// the same way; for wide ones only their places in the tile do.
-inline constexpr kernel_text radix_tile_text = R"(
+inline constexpr engine_text radix_tile_text = R"(
 #if $stages_values
 typedef value_t staged_t;
 #define STAGED(index) from.values[index]
@@ -143,7 +143,7 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
 
 /// Which passes are needed is known only on the device, so that the host never waits. The histograms borrow the
 /// spare keys' memory, which is idle until the first pass.
-inline constexpr kernel_text radix_kernels_text = R"(
+inline constexpr engine_text radix_kernels_text = R"(
 #define HISTOGRAMS ((__global uint*)$spare_keys)
 
 RILL_INLINE bool is_in_spare_before($parameters, const uint pass) {
@@ -226,7 +226,7 @@ KERNEL bring_home($parameters) {
 }
 )";
 
-inline constexpr kernel_text radix_totals_kernels_text = R"(
+inline constexpr engine_text radix_totals_kernels_text = R"(
 KERNEL count_digit($parameters) {
     __local tile_memory memory;
     if (!$is_needed[$pass]) return;

@@ -24,7 +24,7 @@ struct counter_position {
     }
 };
 
-inline constexpr kernel_text counter_block_text = R"(
+inline constexpr engine_text counter_block_text = R"(
 #define PER_BLOCK (4 / WORDS)
 
 RILL_INLINE void make_block($parameters, const ulong block, uint* words) {
@@ -34,7 +34,7 @@ RILL_INLINE void make_block($parameters, const ulong block, uint* words) {
 )";
 
 /// A work-item's `$span` of consecutive draws is both whole blocks and whole runs.
-inline constexpr kernel_text counter_tile_text = R"(
+inline constexpr engine_text counter_tile_text = R"(
 KERNEL generate($parameters) {
     for (uint r = 0; r < ROWS; ++r) {
         const ulong first = (((ulong)get_group_id(0) * ROWS + r) * GROUP + get_local_id(0)) * $span;
@@ -51,7 +51,7 @@ KERNEL generate($parameters) {
 }
 )";
 
-inline constexpr kernel_text counter_chunk_text = R"(
+inline constexpr engine_text counter_chunk_text = R"(
 KERNEL generate($parameters) {
     const ulong end = CHUNK_END;
     for (ulong first = CHUNK_BEGIN; first < end; first += BLOCK) {

@@ -36,7 +36,7 @@ struct bits_draw {
     }
 };
 
-inline constexpr kernel_text draw_text = R"(
+inline constexpr engine_text draw_text = R"(
 #define WORDS $words
 
 RILL_INLINE $item draw($parameters, const uint* words) {

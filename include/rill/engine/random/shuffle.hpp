@@ -7,7 +7,7 @@
 namespace rill::detail {
 
 /// A core keeps many more cache misses in flight when no arithmetic stands between them.
-inline constexpr kernel_text shuffle_chunk_text = R"(
+inline constexpr engine_text shuffle_chunk_text = R"(
 KERNEL gather($parameters) {
     const ulong end = CHUNK_END;
     for (ulong first = CHUNK_BEGIN; first < end; first += BLOCK) {

@@ -10,7 +10,7 @@
 namespace rill::detail::twister {
 
 /// The window `w` holds a state, and after it the `STEP` words that follow.
-inline constexpr kernel_text window_text = R"(
+inline constexpr engine_text window_text = R"(
 #define STATE 624
 #define STEP 608
 #define SIDE_BY_SIDE 227
@@ -60,7 +60,7 @@ RILL_INLINE void jump(__local uint* w, __local uint* sum, __global const uint* t
 }
 )";
 
-inline constexpr kernel_text generate_text = R"(
+inline constexpr engine_text generate_text = R"(
 #define PER_STEP (STEP / WORDS)
 
 RILL_INLINE uint tempered(uint y) {

@@ -5,7 +5,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text segment_chunk_text = R"(
+inline constexpr engine_text segment_chunk_text = R"(
 #define FRONTS 4
 #define SHORTEST_FRONT ($is_integer ? 8 * BLOCK : 8)
 

@@ -12,7 +12,7 @@
 
 namespace rill::detail {
 
-inline constexpr kernel_text segment_shares_text = R"(
+inline constexpr engine_text segment_shares_text = R"(
 typedef $item item_t;
 typedef struct { ulong origin, limit, steps_in_share; } path_t;
 typedef struct { ulong segment, element; } place_t;

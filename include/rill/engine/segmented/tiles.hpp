@@ -7,14 +7,14 @@
 namespace rill::detail {
 
 /// On `gpu-portable`, pieces are read by a later launch.
-inline constexpr kernel_text stored_pieces_text = R"(
+inline constexpr engine_text stored_pieces_text = R"(
 RILL_INLINE void publish($parameters, const uint slot, const sum_t sum) { $totals[slot] = sum; }
 RILL_INLINE sum_t await($parameters, const uint slot) { return $totals[slot]; }
 )";
 
 /// A tile is loaded across the group and folded along it: each work-item takes ITEMS consecutive elements, and has a
 /// bit for each that starts a segment. Such an element is replaced by the fold of the segment that ends there.
-inline constexpr kernel_text segment_tile_text = R"(
+inline constexpr engine_text segment_tile_text = R"(
 #define ITEMS (ROWS * RUN)
 #if ITEMS > 32
 #error "a work-item's elements must fit the bits of a uint"
