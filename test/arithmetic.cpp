@@ -59,7 +59,8 @@ std::string source_without_double(const F& function) {
     device_traits traits = support::default_traits();
     traits.has_double = false;
     const std::vector<bool> is_literal(tape.recorded().numbers.size());
-    return source_writer(description, tape.recorded(), {tape.recorded(), is_literal, traits}, traits).write();
+    return source_writer(description, tape.recorded(), {description, tape.recorded(), is_literal, traits}, traits)
+        .write();
 }
 
 static_assert(std::is_convertible_v<int, rill::traced<float>> && !std::is_convertible_v<float, rill::traced<int>>);

@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_SUITE(merging)
 using namespace merge_support;
 
 BOOST_AUTO_TEST_CASE(merge) {
-    for (const trial& each : thorough_trials(rill::detail::engine::merge))
+    for (const trial& each : thorough_trials(rill::detail::engine::short_merge))
         check_combination(each, 2 + each.offset, rill::merge, FROM_STD(merge));
     for (const trial& each : all_shapes({1, 20'001}))
         for (const std::ptrdiff_t eighths : {0, 1, 8}) check_combination(each, eighths, rill::merge, FROM_STD(merge));
@@ -126,6 +126,29 @@ BOOST_AUTO_TEST_CASE(unsorted_inputs_and_broken_comparators_lose_no_element) {
         const auto [a, b] = halves_of({shape::uniform, size}, 3);
         for (const auto& order : broken_orders) check(a, b, order);
     }
+}
+
+BOOST_AUTO_TEST_CASE(disorder_in_one_stretch_loses_nothing_and_leaves_no_trace) {
+    for (const std::ptrdiff_t size : sizes_for_every_split_search()) {
+        BOOST_TEST_INFO_SCOPE(size);
+        auto [a, b] = halves_of({shape::uniform, size}, 4);
+        std::reverse(a.begin() + size / 4, a.end());
+        std::reverse(b.begin() + size / 4, b.end());
+        rill::vector<entry> out(a.size() + b.size());
+        rill::merge(rill::vector(a), rill::vector(b), out.begin(), ascending);
+        BOOST_TEST(same(sorted(rill::to_host(out)), sorted(joined(a, b))));
+        check_combination({shape::uniform, size}, 4, rill::merge, FROM_STD(merge));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_kernels_for_long_inputs_merge_and_lose_nothing) {
+    const treated_as_long scope;
+    for (const trial& each : usual_trials()) check_combination(each, 3, rill::merge, FROM_STD(merge));
+
+    const entries a = entries_of({shape::uniform, 30'001}), b = entries_of({shape::uniform, 20'001}, 1);
+    rill::vector<entry> out(a.size() + b.size());
+    rill::merge(rill::vector(a), rill::vector(b), out.begin(), ascending);
+    BOOST_TEST(same(sorted(rill::to_host(out)), sorted(joined(a, b))));
 }
 
 BOOST_AUTO_TEST_CASE(set_union) { check_set_operation(rill::set_union, FROM_STD(set_union)); }

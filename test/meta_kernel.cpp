@@ -1,5 +1,5 @@
 // Kernels that a program writes itself. They do not depend on the schedule.
-#include "support.hpp"
+#include "agreement.hpp"
 
 BOOST_AUTO_TEST_SUITE(host)
 BOOST_AUTO_TEST_SUITE(meta_kernel)
@@ -74,6 +74,25 @@ BOOST_AUTO_TEST_CASE(text_may_have_helpers_several_kernels_and_parts_made_at_run
     kernel.run("reverse", 4, 4);
     kernel.run("negate", 1);
     BOOST_TEST(same(rill::to_host(numbers), std::vector{1, -5, 4, 3, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(arguments_keep_their_types_also_past_the_limit_on_parameters) {
+    enum class level : std::int16_t { low = -300 };
+    for (const std::size_t earlier : {std::size_t{0}, support::default_traits().max_parameter_bytes / 8}) {
+        rill::vector<float> out(5);
+        rill::meta_kernel kernel(R"(
+            __kernel void show($parameters) {
+                $out(0, $flag + $flag);
+                $out(1, -$small);
+                $out(2, $level);
+                $out(3, $large >> 60);
+                $out(4, 1 / $real);
+            })");
+        for (std::size_t k = 0; k < earlier; ++k) kernel.argument("unused" + std::to_string(k), k);
+        kernel.argument("flag", true).argument("small", std::int8_t{-7}).argument("level", level::low);
+        kernel.argument("large", ~std::uint64_t{0}).argument("real", 4.0F).output("out", out).run("show", 1);
+        BOOST_TEST(same(rill::to_host(out), std::vector<float>{2, 7, -300, 15, 0.25}));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(mistakes_with_holes_are_named) {

@@ -71,8 +71,28 @@ inline std::vector<trial> thorough_trials(rill::detail::engine engine) {
 
     auto all = usual_trials();
     add_edges(all, edges);
-    all.insert(all.end(), {{shape::uniform, scaled(2'000'003)}, {shape::skewed, scaled(500'009), 1}});
+    all.insert(all.end(), {{shape::uniform, scaled(2'100'003)}, {shape::skewed, scaled(500'009), 1}});
     return all;
+}
+
+/// While it lives, inputs of any size get the kernels for long ones.
+class treated_as_long {
+public:
+    treated_as_long() = default;
+    treated_as_long(const treated_as_long&) = delete;
+    treated_as_long& operator=(const treated_as_long&) = delete;
+    ~treated_as_long() { rill::detail::most_short_size = usual_; }
+
+private:
+    std::size_t usual_ = std::exchange(rill::detail::most_short_size, 0);
+};
+
+/// Sizes so close that some fall to each way of finding a merge's splits.
+inline std::vector<std::ptrdiff_t> sizes_for_every_split_search() {
+    std::vector<std::ptrdiff_t> sizes;
+    for (std::ptrdiff_t size = 200; std::cmp_less(size, 2000 * device_traits().compute_units); size += size / 4)
+        sizes.push_back(size);
+    return sizes;
 }
 
 /// Seeded integers that use all the bits of `T`, as far as the shape allows.

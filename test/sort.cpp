@@ -213,6 +213,16 @@ BOOST_AUTO_TEST_CASE(a_broken_comparator_loses_no_element) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_random_comparator_loses_no_element_however_splits_are_found) {
+    for (const std::ptrdiff_t size : sizes_for_every_split_search()) {
+        BOOST_TEST_INFO_SCOPE(size);
+        const auto entries = entries_of({shape::uniform, size});
+        guarded data(entries, 0);
+        rill::sort(data.begin(), data.end(), broken_orders.back());
+        BOOST_TEST(same(sorted(data.values()), sorted(entries)));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_strided_view_leaves_the_rest) {
     for (const std::ptrdiff_t size : {61, 210'001}) {
         auto want = keys_of<u32>({shape::uniform, size});

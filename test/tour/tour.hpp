@@ -33,6 +33,7 @@ inline void divide_finely() {
     }
     for (tile_tuning& tile : tuning_of(engine::lone_radix).tiles) tile.group = 64, tile.items = 4;
     tuning_of(engine::merge_sort).least_chunk = 64;
+    most_short_size = 1000;
     most_undivided_tiles = 6;
     least_twister_part = 4096;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <rill/codegen/trace.hpp>
-#include <rill/runtime/device_traits.hpp>
 #include <rill/runtime/disk_cache.hpp>
 
 #include <functional>
@@ -43,6 +42,7 @@ struct hole {
         output,   ///< value: a block whose parameters are the index and the element
         function, ///< value: a block
         argument, ///< value: a block without parameters
+        number,   ///< value: its index among the trace's numbers. A plain argument needs no tracing
         pointer,  ///< value: an access
         type,
         constant, ///< value: itself
@@ -54,6 +54,7 @@ struct hole {
     const device_type* type = nullptr;
 
     node block() const { return static_cast<node>(value); }
+    std::size_t index() const { return static_cast<std::size_t>(value); }
 };
 
 /// How many elements `$name_runs` and `$name_run` move: `count` runs of `length` consecutive ones.
@@ -78,6 +79,7 @@ struct kernel_description {
     std::vector<hole> holes;
     run_shape runs;
     bool shares_pointers = false; ///< functions get one pointer for accesses that are alike
+    bool packs_words = false;     ///< offsets and numbers travel many to a parameter, where there is room
 
     // Only kernels in Boost.Compute's style have these.
     std::span<const own_parameter> own_parameters;
@@ -93,7 +95,7 @@ struct kernel_description {
             bytes.append(reinterpret_cast<const char*>(words.data()), sizeof words);
         };
         put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered,
-            runs.bypasses_cache, shares_pointers, traced.authors, build_options.size());
+            runs.bypasses_cache, shares_pointers, packs_words, traced.authors, build_options.size());
         bytes += build_options;
         for (const kernel_text& each : texts) put(each.hash(), each.text().size());
         for (const hole& each : holes) {
@@ -106,36 +108,6 @@ struct kernel_description {
                      traced.instructions.size() * sizeof(instruction));
         return bytes;
     }
-};
-
-/// Where each host number of a trace goes: into the text, into a parameter, or, past the device's limit on
-/// parameters, into a buffer.
-class number_placement {
-public:
-    enum class places : std::uint8_t { literal, parameter, buffer };
-
-    number_placement(const trace& traced, const std::vector<bool>& is_literal, const device_traits& traits)
-        : is_literal_(is_literal) {
-        // Each access takes a pointer and an offset, and one more pointer each is for the buffer and the checks.
-        const std::size_t slots = traits.max_parameter_bytes / 8,
-                          taken = 2 * traced.accesses.size() + 1 + traced.has_checks;
-        if (taken > slots)
-            refuse("a kernel uses ", traced.accesses.size(), " ranges and spans, and ", traits.name, " allows ",
-                   (slots - 1) / 2);
-        for (std::size_t left = slots - taken; first_in_buffer_ < is_literal.size(); ++first_in_buffer_)
-            if (!is_literal[first_in_buffer_] && left-- == 0) break;
-    }
-
-    places operator[](std::size_t index) const {
-        return is_literal_[index] ? places::literal : index < first_in_buffer_ ? places::parameter : places::buffer;
-    }
-
-    /// The buffer holds this number and all later ones, in 8 bytes each.
-    std::size_t first_in_buffer() const { return first_in_buffer_; }
-
-private:
-    const std::vector<bool>& is_literal_;
-    std::size_t first_in_buffer_ = 0;
 };
 
 } // namespace detail

@@ -32,7 +32,7 @@ public:
         const std::lock_guard lock(recipe->mutex);
         if (!recipe->built || !literals_match(*recipe, traced)) rebuild(*recipe, description, traced, where);
         program_ = recipe->built;
-        collect_arguments(traced, number_placement(traced, recipe->is_literal, where.traits()), where);
+        collect_arguments(traced, parameter_layout(description, traced, recipe->is_literal, where.traits()), where);
     }
 
     /// A `group_size` of zero leaves the choice to the driver.
@@ -44,7 +44,7 @@ public:
         const auto start = timed ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
         cl_event done = nullptr;
         where.submit(touched_, [&] {
-            kernel& entry = program_->kernel_named(name, own_.size() + arguments_.size());
+            kernel& entry = program_->kernel_named(name, arity());
             set_arguments(entry);
             const cl_int status =
                 clEnqueueNDRangeKernel(where.queue(), entry, 1, extras.offset ? &extras.offset : nullptr, &work_items,
@@ -58,6 +58,14 @@ public:
         if (report_) report_->collect(where);
     }
 
+    /// Gives one of the trace's numbers another value. False if that number is no parameter.
+    bool change_parameter(std::size_t number, std::uint64_t bits) {
+        const auto found = std::find(passed_numbers_.begin(), passed_numbers_.end(), number);
+        if (found == passed_numbers_.end()) return false;
+        words_[first_number_ + static_cast<std::size_t>(found - passed_numbers_.begin())] = bits;
+        return true;
+    }
+
     /// A kernel object that no launch shares, with all the arguments that have values.
     kernel separate_kernel(const std::string& name) const {
         if (overflow_) refuse("the kernel ", name, " has more host values than the device has parameters");
@@ -68,16 +76,15 @@ public:
     }
 
 private:
-    struct argument {
-        std::size_t size;
-        std::uint64_t bits;
-    };
+    std::size_t arity() const { return own_.size() + words_.size() / words_per_parameter_ + buffers_.size(); }
 
     void set_arguments(kernel& entry) const {
         for (const own_parameter& set : own_)
             if (set) set(entry);
-        for (std::size_t i = 0; i < arguments_.size(); ++i)
-            entry.set_arg(own_.size() + i, arguments_[i].size, &arguments_[i].bits);
+        std::size_t index = own_.size();
+        for (std::size_t k = 0; k < words_.size(); k += words_per_parameter_)
+            entry.set_arg(index++, words_per_parameter_ * sizeof words_[k], &words_[k]);
+        for (const storage* each : buffers_) entry.set_arg(index++, each ? each->memory.get() : cl_mem{});
     }
 
     static bool literals_match(const kernel_recipe& recipe, const trace& traced) {
@@ -97,8 +104,8 @@ private:
             numbers.push_back(value.bits);
             is_literal.push_back(value.may_be_literal && stayed);
         }
-        const number_placement placement(traced, is_literal, where.traits());
-        auto built = where.programs().build(source_writer(description, traced, placement, where.traits()).write(),
+        const parameter_layout layout(description, traced, is_literal, where.traits());
+        auto built = where.programs().build(source_writer(description, traced, layout, where.traits()).write(),
                                             description.build_options);
         recipe.numbers_changed = recipe.built != nullptr;
         recipe.built = std::move(built);
@@ -106,30 +113,31 @@ private:
         recipe.is_literal = std::move(is_literal);
     }
 
-    void add_buffer(const storage* memory) {
-        arguments_.push_back(
-            {sizeof(cl_mem), bits_of(reinterpret_cast<std::uintptr_t>(memory ? memory->memory.get() : nullptr))});
-    }
-
-    void collect_arguments(const trace& traced, const number_placement& placement, const target& where) {
+    void collect_arguments(const trace& traced, const parameter_layout& layout, const target& where) {
         std::vector<std::uint64_t> overflow;
-        for (std::size_t i = placement.first_in_buffer(); i < traced.numbers.size(); ++i)
+        for (std::size_t i = layout.first_in_buffer(); i < traced.numbers.size(); ++i)
             overflow.push_back(traced.numbers[i].bits);
         if (!overflow.empty()) {
             overflow_ = where.scratch(overflow.size(), sizeof overflow[0]);
             where.write(*overflow_, 0, overflow.size() * sizeof overflow[0], overflow.data());
         }
 
-        arguments_.reserve(2 + 2 * traced.accesses.size() + placement.first_in_buffer());
-        add_buffer(overflow_.get());
-        if (traced.has_checks) add_buffer(&report_.emplace(traced, where).memory());
+        buffers_.reserve(2 + traced.accesses.size());
+        buffers_.push_back(overflow_.get());
+        if (traced.has_checks) buffers_.push_back(&report_.emplace(traced, where).memory());
+
+        words_per_parameter_ = layout.words_per_parameter();
+        words_.resize(layout.word_parameters() * words_per_parameter_);
         for (const access& each : traced.accesses) {
-            add_buffer(each.memory.get());
-            arguments_.push_back({sizeof each.offset, bits_of(each.offset)});
+            buffers_.push_back(each.memory.get());
+            words_[first_number_++] = bits_of(each.offset);
         }
-        for (std::size_t i = 0; i < placement.first_in_buffer(); ++i)
-            if (placement[i] == number_placement::places::parameter)
-                arguments_.push_back({traced.numbers[i].type->size, traced.numbers[i].bits});
+        passed_numbers_.reserve(words_.size());
+        for (std::size_t i = 0; i < layout.first_in_buffer(); ++i) {
+            if (layout[i] != parameter_layout::places::word) continue;
+            words_[first_number_ + passed_numbers_.size()] = traced.numbers[i].bits;
+            passed_numbers_.push_back(i);
+        }
     }
 
     [[noreturn, gnu::cold]] static void throw_launch_failure(cl_int status, std::string_view name,
@@ -155,7 +163,10 @@ private:
     std::span<const own_parameter> own_;
     std::shared_ptr<built_program> program_;
     std::vector<storage*> touched_;
-    std::vector<argument> arguments_;
+    std::vector<const storage*> buffers_;
+    std::vector<std::uint64_t> words_;
+    std::vector<std::size_t> passed_numbers_; ///< those of the trace's that are words, from `first_number_` on
+    std::size_t first_number_ = 0, words_per_parameter_ = 1;
     scratch_pool::lease overflow_;
     std::optional<index_report> report_;
 };

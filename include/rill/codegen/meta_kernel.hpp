@@ -64,7 +64,8 @@ public:
     /// `$name` is `value`, passed at run time.
     template <class T>
     meta_kernel& argument(std::string_view name, const T& value) {
-        return traced_argument<T>(name, [&]() -> const T& { return value; });
+        if constexpr (detail::scalar<T>) return plain_argument(name, detail::type_of<T>(), detail::bits_of(value));
+        else return traced_argument<T>(name, [&]() -> const T& { return value; });
     }
 
     /// `$name` is a `__global` pointer to the first element of `range`.
@@ -108,8 +109,8 @@ public:
         is_literal.reserve(traced.numbers.size());
         for (const detail::number& each : traced.numbers) is_literal.push_back(each.may_be_literal);
         const detail::target chosen = target_for(queue);
-        const detail::number_placement placement(traced, is_literal, chosen.traits());
-        return detail::source_writer(description_, traced, placement, chosen.traits()).write();
+        const detail::parameter_layout layout(description_, traced, is_literal, chosen.traits());
+        return detail::source_writer(description_, traced, layout, chosen.traits()).write();
     }
 
 private:
@@ -161,6 +162,11 @@ private:
     template <class T, class Body>
     meta_kernel& traced_argument(std::string_view name, const Body& body) {
         return add({std::string(name), kinds::argument, record<T>({}, body)});
+    }
+
+    meta_kernel& plain_argument(std::string_view name, const detail::device_type* type, std::uint64_t bits) {
+        const std::size_t index = recorder_.add_number({bits, type, false});
+        return add({std::string(name), kinds::number, static_cast<std::int64_t>(index), type});
     }
 
     /// An input whose element is what `read(position)` gives, as a `T`.

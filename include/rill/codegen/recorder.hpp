@@ -105,8 +105,13 @@ public:
         return trace_.accesses.size() - 1;
     }
 
-    /// Gives the number that is node `at` another value.
-    void change_number(node at, std::uint64_t bits) { trace_.numbers[trace_[at].number_index()].bits = bits; }
+    /// A number that kernel text names by itself.
+    std::size_t add_number(const number& value) {
+        trace_.numbers.push_back(value);
+        return trace_.numbers.size() - 1;
+    }
+
+    void change_number(std::size_t index, std::uint64_t bits) { trace_.numbers[index].bits = bits; }
 
     /// Notes that the next instruction changes device memory.
     void note_effect() {
@@ -178,7 +183,8 @@ private:
         if (at == max_instructions)
             refuse("a device function has more than ", max_instructions,
                    " operations. Loops on host numbers are unrolled; rill::while_loop keeps a loop a loop");
-        trace_.instructions.push_back(next);
+        // Field by field, since a wide copy of what has only just been stored stalls.
+        trace_.instructions.emplace_back(next.code, next.a, next.b, next.c, next.type, next.detail);
         trace_.has_checks = trace_.has_checks || next.code == op::check;
         live_.push_back(at);
         return at;

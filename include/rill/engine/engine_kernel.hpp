@@ -74,6 +74,7 @@ public:
     using meta_kernel::traced_output;
 
     std::size_t size() const { return size_; }
+    bool is_short() const { return size_ <= most_short_size; }
     const trace& recorded() const { return recorder_.recorded(); }
 
     /// Of the outputs with the inputs, other than element for element. Outputs that overlap each other are refused.
@@ -97,6 +98,7 @@ public:
     std::size_t use_tiles(engine which, const tile_needs& needs) {
         shape_ = shape_for(which, needs);
         description_.runs = {shape_.run, shape_.rows, which == engine::reduce};
+        description_.packs_words = is_short();
         append(tile_text).constant("group", shape_.group).constant("rows", shape_.rows).constant("run", shape_.run);
         return divide_up(size_, tile());
     }
@@ -150,9 +152,11 @@ public:
     /// Gives the argument `name`, which is a `T`, another value for the launches that follow.
     template <scalar T>
     void change(std::string_view name, T value) {
-        for (const hole& each : description_.holes)
-            if (each.name == name) recorder_.change_number(each.block() + 1, bits_of(value));
-        prepared_.reset();
+        for (const hole& each : description_.holes) {
+            if (each.name != name) continue;
+            recorder_.change_number(each.index(), bits_of(value));
+            if (prepared_ && !prepared_->change_parameter(each.index(), bits_of(value))) prepared_.reset();
+        }
     }
 
 private:

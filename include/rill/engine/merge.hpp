@@ -52,6 +52,7 @@ public:
             if (which == engine::merge_sort && chunks > 1)
                 piece_ = std::min(piece_, std::max<std::size_t>(cached_bytes / item_size_, 2));
             append(merge_paths_text).append(places_).append(merge_chunk_text);
+            use_splits(divide_up(size(), piece_) + 1);
         } else {
             // One more work-item's worth of elements lets reads run past the end of a tile.
             const tile_needs needs{.held_per_element = item_size_,
@@ -59,18 +60,14 @@ public:
                                    .local_per_item = 6,
                                    .local_per_group = 2 * item_size_ + tuning_of(which, traits()).bytes,
                                    .layout = tile_layout::odd_singles};
-            const std::size_t tiles = divide_up(size(), shape_for(which, needs).tile());
-            if (which == engine::merge && tiles > 1 && tiles < least_merge_waves * traits().compute_units)
-                which = engine::short_merge;
+            if (which == engine::merge && is_short()) which = engine::short_merge;
             use_tiles(which, needs);
             piece_ = tile();
             append(merge_paths_text).append(merge_tile_text);
             use_prefetch(*this, which);
-            first_epoch_ = use_status_words(*this, 2, most_passes);
-            choose_probes();
+            choose_search();
         }
         if (which == engine::merge_sort) append(is_on(schedule::cpu) ? sort_chunk_text : sort_tile_text);
-        scratch("splits", type_of<std::uint64_t>(), divide_up(size(), piece_) + 1);
         change("piece_size", std::uint64_t{piece_});
     }
 
@@ -88,16 +85,31 @@ public:
     }
 
 private:
-    static constexpr std::size_t cached_bytes = std::size_t{1} << 18, most_passes = 64;
+    static constexpr std::size_t cached_bytes = std::size_t{1} << 18, most_passes = 64, most_tallied = 0xffff;
 
-    void choose_probes() {
+    /// A launch that only finds splits costs more than a search in each group, unless there are many groups.
+    void choose_search() {
         const std::size_t pieces = divide_up(size(), piece_);
-        const bool are_few = pieces <= std::max<std::size_t>(group() / 4, 1);
-        const std::size_t room = are_few ? group() : probes_per_unit * traits().compute_units;
-        const std::size_t most = std::clamp<std::size_t>(group() / 2, 1, most_probes);
-        const std::size_t probes = std::bit_floor(std::clamp<std::size_t>(room / pieces, 1, most));
-        argument("probes", static_cast<std::uint32_t>(probes)).argument("are_few", are_few);
-        searching_groups_ = are_few ? 0 : divide_up(pieces, group() / probes - 1);
+        const bool are_few = is_short() && pieces <= std::max<std::size_t>(group() / 4, 1);
+        const bool are_tallied = is_short() && traits().orders_stores_between_groups() &&
+                                 pieces <= std::min(most_searching_waves * traits().compute_units, most_tallied);
+        const std::size_t own_splits = are_few ? pieces : are_tallied ? 2 : 0;
+        const std::size_t room = own_splits ? group() / own_splits : probes_per_unit * traits().compute_units / pieces;
+        const std::size_t probes = std::bit_floor(std::clamp<std::size_t>(room, 1, std::min(group() / 2, most_probes)));
+        argument("own_splits", static_cast<std::uint32_t>(own_splits));
+        argument("probes", static_cast<std::uint32_t>(probes));
+        constant("is_short", is_short()).constant("has_ptx", traits().chosen_exchange == exchange::ptx);
+        searching_groups_ = own_splits ? 0 : divide_up(pieces, group() / probes - 1);
+
+        // Each buffer that a kernel is given makes its launch slower.
+        use_splits(searching_groups_ ? pieces + 1 : 0);
+        if (are_few) bind("status", type_of<std::uint64_t>(), nullptr);
+        else first_epoch_ = use_status_words(*this, 2, most_passes);
+    }
+
+    void use_splits(std::size_t count) {
+        if (count == 0) bind("splits", type_of<std::uint64_t>(), nullptr);
+        else scratch("splits", type_of<std::uint64_t>(), count);
     }
 
     std::size_t item_size_;

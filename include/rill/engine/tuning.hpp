@@ -71,7 +71,7 @@ inline auto tuning_table = std::to_array<engine_tuning>({
     {{{{256, 152, 34,  0},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_long_pairs
     {{{{256, 160, 20,  1},    {128,  64, 16, 1},   {64, 32, 4, 8}}},   1 << 15,     16},  // lone_radix
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
-    {{{{128, 156, 23,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // short_merge
+    {{{{128, 156, 11,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // short_merge
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
     {{{{512,  64, 64,  2},    {256,  64, 32, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // find
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // extremum
@@ -90,11 +90,15 @@ inline std::size_t most_undivided_tiles = 1024;
 /// The groups for each compute unit that count a radix sort's digits, and that copy its result back.
 inline constexpr std::size_t counting_waves = 4, copying_waves = 8;
 
-/// A merge with fewer tiles than this for each compute unit fills the device better with smaller ones.
-inline constexpr std::size_t least_merge_waves = 3;
+/// Up to this size, launches take most of a GPU's time. Each parameter adds 65 ns to one on NVIDIA's driver, so short
+/// kernels get their numbers in vectors. Long ones do not: its compiler then takes up to 60% more registers.
+inline std::size_t most_short_size = std::size_t{1} << 21;
+
+/// Up to this many tiles for each compute unit, the groups of a short merge find their own splits.
+inline constexpr std::size_t most_searching_waves = 12;
 
 /// The search for a merge's splits waits for memory at each step, so while a GPU has room it probes several places.
-inline constexpr std::size_t probes_per_unit = 512, most_probes = 16;
+inline constexpr std::size_t probes_per_unit = 512, most_probes = 32;
 
 /// A jump of the Mersenne Twister takes about as long as making this many words.
 inline std::size_t least_twister_part = std::size_t{1} << 20;

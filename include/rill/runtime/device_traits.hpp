@@ -55,6 +55,11 @@ struct device_traits {
 
     bool has_prefetch() const { return chosen_exchange == exchange::ptx && nvidia_architecture >= 9; }
 
+    /// Whether an atomic operation can put one group's stores before another's. OpenCL 1.2 does not promise that.
+    bool orders_stores_between_groups() const {
+        return chosen_exchange == exchange::ptx || (chosen_schedule == schedule::gpu && !is_gpu);
+    }
+
 private:
     static constexpr cl_device_info nvidia_compute_capability = 0x4000;
     static constexpr unsigned first_architecture_with_scoped_memory = 7;

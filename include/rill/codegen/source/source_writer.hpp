@@ -8,10 +8,10 @@ namespace rill::detail {
 
 class source_writer {
 public:
-    source_writer(const kernel_description& description, const trace& traced, const number_placement& placement,
+    source_writer(const kernel_description& description, const trace& traced, const parameter_layout& layout,
                   const device_traits& traits)
-        : description_(description), trace_(traced), placement_(placement), traits_(traits), types_(traits),
-          helpers_(types_, traits), statements_(traced, placement, types_, helpers_) {}
+        : description_(description), trace_(traced), layout_(layout), traits_(traits), types_(traits),
+          helpers_(types_, traits), statements_(traced, layout, types_, helpers_) {}
 
     [[gnu::cold]] std::string write() {
         std::string text;
@@ -57,24 +57,45 @@ private:
     }
 
     std::string parameter_macros() {
-        std::string parameters = "__global const ulong* rill_numbers", arguments = "rill_numbers";
-        if (trace_.has_checks) {
-            parameters += ", __global ulong* rill_report";
-            arguments += ", rill_report";
-        }
-        const auto add = [&](const std::string& type, const char* name, std::size_t own, std::size_t passed) {
-            parameters += concat(", ", type, ' ', name, own);
-            arguments += concat(", ", name, passed);
+        std::string parameters, arguments;
+        const auto add = [&](const std::string& type, const std::string& name, const std::string& passed) {
+            const char* comma = parameters.empty() ? "" : ", ";
+            parameters += concat(comma, type, ' ', name);
+            arguments += concat(comma, passed);
         };
-        for (std::size_t i = 0; i < trace_.accesses.size(); ++i) {
-            const std::size_t passed = description_.shares_pointers ? trace_.first_alike(i) : i;
-            add(concat("__global ", types_.stored(trace_.accesses[i].type), '*'), "rill_m", i, passed);
-            add("const ulong", "rill_at", i, passed);
+        const std::size_t width = layout_.words_per_parameter();
+        for (std::size_t k = 0; k < layout_.word_parameters(); ++k)
+            add(width == 1 ? "const ulong" : concat("const ulong", width), concat("rill_w", k), concat("rill_w", k));
+        add("__global const ulong*", "rill_numbers", "rill_numbers");
+        if (trace_.has_checks) add("__global ulong*", "rill_report", "rill_report");
+        for (std::size_t i = 0; i < trace_.accesses.size(); ++i)
+            add(concat("__global ", types_.stored(trace_.accesses[i].type), '*'), concat("rill_m", i),
+                concat("rill_m", passed_for(i)));
+        return concat("#define RILL_PARAMETERS ", parameters, "\n#define RILL_ARGUMENTS ", arguments, '\n',
+                      word_macros(), '\n');
+    }
+
+    /// Names the offsets, and the numbers that are not literals.
+    std::string word_macros() {
+        const auto word = [width = layout_.words_per_parameter()](std::size_t k) {
+            return width == 1 ? concat("rill_w", k) : concat("rill_w", k / width, type_speller::lane(k % width));
+        };
+        std::string text;
+        std::size_t next = 0;
+        for (; next < trace_.accesses.size(); ++next)
+            text += concat("#define rill_at", next, ' ', word(passed_for(next)), '\n');
+        for (std::size_t i = 0; i < trace_.numbers.size(); ++i) {
+            if (layout_[i] == parameter_layout::places::literal) continue;
+            const std::string bits = layout_[i] == parameter_layout::places::word
+                                         ? word(next++)
+                                         : concat("rill_numbers[", i - layout_.first_in_buffer(), ']');
+            text += concat("#define rill_n", i, ' ', types_.at_start_of(bits, trace_.numbers[i].type), '\n');
         }
-        for (std::size_t i = 0; i < trace_.numbers.size(); ++i)
-            if (placement_[i] == number_placement::places::parameter)
-                add("const " + types_.stored(trace_.numbers[i].type), "rill_n", i, i);
-        return concat("#define RILL_PARAMETERS ", parameters, "\n#define RILL_ARGUMENTS ", arguments, "\n\n");
+        return text;
+    }
+
+    std::size_t passed_for(std::size_t access) const {
+        return description_.shares_pointers ? trace_.first_alike(access) : access;
     }
 
     std::string filled(std::string_view text) {
@@ -109,6 +130,8 @@ private:
             case kinds::constant: return named->value < 0 ? concat('(', named->value, ')') : concat(named->value);
             case kinds::type: return types_.stored(named->type);
             case kinds::pointer: return concat("(rill_m", named->value, " + rill_at", named->value, ')');
+            case kinds::number:
+                return concat("((", types_.value(named->type), ')', statements_.number_text(named->index()), ')');
             case kinds::argument: return function_of(*named) + "(RILL_ARGUMENTS)";
             case kinds::function: return call(word, function_of(*named), rest);
             default: return call(word, single_access(*named), rest);
@@ -195,7 +218,7 @@ private:
 
     const kernel_description& description_;
     const trace& trace_;
-    const number_placement& placement_;
+    const parameter_layout& layout_;
     const device_traits& traits_;
     type_speller types_;
     helper_writer helpers_;

@@ -98,10 +98,18 @@ public:
 
     static std::string as_unsigned(const device_type* type) { return integer_name(type->size, false); }
 
+    static std::string lane(std::size_t index) { return concat(".s", "0123456789abcdef"[index]); }
+
+    /// The number of this type whose bytes are the first ones of the `ulong` expression `word`.
+    std::string at_start_of(const std::string& word, const device_type* type) {
+        if (type->size == 8) return concat("as_", stored(type), '(', word, ')');
+        return concat("as_", stored(type), 8 / type->size, '(', word, ')', lane(0));
+    }
+
     /// What follows a value of `type` to name one of its members.
     static std::string member(const device_type* type, std::size_t index) {
         switch (type->kind) {
-        case kinds::vector: return concat(".s", "0123456789abcdef"[index]);
+        case kinds::vector: return lane(index);
         case kinds::array: return concat(".item[", index, ']');
         case kinds::c_array: return concat('[', index, ']');
         default: return '.' + member_name(type, index);

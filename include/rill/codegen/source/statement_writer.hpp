@@ -1,16 +1,15 @@
 // Turns the instructions of a trace into OpenCL C statements that mean what the C++ did.
 #pragma once
 
-#include <rill/codegen/kernel_description.hpp>
+#include <rill/codegen/parameter_layout.hpp>
 #include <rill/codegen/source/helper_writer.hpp>
 
 namespace rill::detail {
 
 class statement_writer {
 public:
-    statement_writer(const trace& traced, const number_placement& placement, type_speller& types,
-                     helper_writer& helpers)
-        : trace_(traced), placement_(placement), types_(types), helpers_(helpers), names_(traced.instructions.size()) {}
+    statement_writer(const trace& traced, const parameter_layout& layout, type_speller& types, helper_writer& helpers)
+        : trace_(traced), layout_(layout), types_(types), helpers_(helpers), names_(traced.instructions.size()) {}
 
     /// The body of a function that computes the outermost block `start`. It calls its parameters `p0`, `p1` and so on,
     /// the element of the stream that is access 3 `s3`, and the pointer to one that it writes likewise.
@@ -34,14 +33,8 @@ public:
     }
 
     std::string number_text(std::size_t index) {
-        const number& value = trace_.numbers[index];
-        switch (placement_[index]) {
-        case number_placement::places::literal: return types_.literal(value);
-        case number_placement::places::parameter: return concat("rill_n", index);
-        default:
-            return concat("(*(__global const ", types_.stored(value.type), "*)(rill_numbers + ",
-                          index - placement_.first_in_buffer(), "))");
-        }
+        if (layout_[index] == parameter_layout::places::literal) return types_.literal(trace_.numbers[index]);
+        return concat("rill_n", index);
     }
 
 private:
@@ -234,7 +227,7 @@ private:
     }
 
     const trace& trace_;
-    const number_placement& placement_;
+    const parameter_layout& layout_;
     type_speller& types_;
     helper_writer& helpers_;
     std::vector<std::string> names_; ///< for each node, an expression that may be repeated

@@ -1,4 +1,4 @@
-// The merge engine on the GPU schedules. No work-group waits for another, so they are the same.
+// The merge engine on the GPU schedules. No work-group waits for another.
 //
 // A comparator that is no strict weak order can give splits that do not ascend, which would lose some elements and
 // repeat others. That is detected, and the stretch then keeps the order that it had.
@@ -12,6 +12,7 @@ namespace rill::detail {
 inline constexpr engine_text merge_tile_text = R"(
 #define ID ((uint)get_local_id(0))
 #define DISORDER ((__global uint*)($status + 1) + 1) // the half of a status word that holds its epoch
+#define TALLY ((__global uint*)$status)            // groups that have ended, and in the upper half, the disordered ones
 #define STAMP as_uint2($stamp).y
 #define STAGED(i) memory->items[i]
 RUNS(tile_runs, uint);
@@ -68,17 +69,17 @@ RILL_INLINE void unstage($parameters, const uint size, const ulong first, __loca
 #define TEAMS (GROUP / $probes)
 typedef struct { ulong splits[GROUP]; uint counts[GROUP], is_disordered; } split_memory;
 
-// Each team of $probes work-items finds the split of one tile, from `first` on, and checks it against the next. In each
-// step they count how many of their probes lie before it, which stays in bounds whatever the comparator says.
-RILL_INLINE void search_splits($parameters, const ulong first, const bool is_wanted, __local split_memory* memory) {
+// Finds the splits of `count` tiles from `first` on, and checks each against the next. A team of $probes work-items
+// takes one. In each step they count their probes that lie before it, which stays in bounds whatever the comparator says.
+RILL_INLINE void search_splits($parameters, const ulong first, const uint count, __local split_memory* memory) {
     const uint team = ID / $probes, lane = ID % $probes;
     const ulong at = min((first + team) * TILE, $size - 1);
     runs_t runs = {0};
-    if (is_wanted) runs = runs_of_piece($arguments, at / TILE);
+    if (team < count) runs = runs_of_piece($arguments, at / TILE);
     ulong split = LEAST_SPLIT(runs, at), beyond = min(at, runs.middle);
     uint counted = memory->counts[ID] = 0;
     if (ID == 0) memory->is_disordered = false;
-    for (ulong span = is_wanted ? $width : 0; span > 0;) {
+    for (ulong span = count ? $width : 0; span > 0;) {
         span /= $probes + 1;
         const ulong probe = split + lane * (span + 1) + span;
         const bool is_before = probe < beyond && !IS_PAST_SPLIT(runs, at, probe, FIRST, SECOND);
@@ -91,7 +92,7 @@ RILL_INLINE void search_splits($parameters, const ulong first, const bool is_wan
     }
     if (lane == 0) memory->splits[team] = split;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (team < TEAMS - 1 && at + TILE < runs.end && memory->splits[team + 1] - split > TILE)
+    if (team + 1 < count && at + TILE < runs.end && memory->splits[team + 1] - split > TILE)
         atomic_xchg(&memory->is_disordered, true);
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -100,7 +101,7 @@ RILL_INLINE void search_splits($parameters, const ulong first, const bool is_wan
 KERNEL find_splits($parameters) {
     __local split_memory memory;
     const ulong first = get_group_id(0) * (TEAMS - 1);
-    search_splits($arguments, first, true, &memory);
+    search_splits($arguments, first, TEAMS, &memory);
     if (ID < TEAMS - 1 && (first + ID) * TILE < $size) $splits[first + ID] = memory.splits[ID];
     if (ID == 0 && memory.is_disordered) atomic_xchg(DISORDER, STAMP);
 }
@@ -112,31 +113,70 @@ RILL_INLINE void prefetch_tile($parameters, const ulong tile) {
     if (TILE - count >= 32) prefetch_source($arguments, true, runs.middle + tile * TILE - a, TILE - count);
 }
 
-// If there are few tiles, each group finds the splits of all, which is quicker than a launch.
+// Counts a group that has made its last store, and gives the new count. What is stored after that follows the stores of
+// all groups counted so far.
+RILL_INLINE uint sign_off(__global uint* tally, const uint weight) {
+    uint before;
+#if $has_ptx
+    asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(tally), "r"(weight) : "memory");
+#else
+    before = atomic_add(tally, weight);
+#endif
+    return before + weight;
+}
+
+// A group that finds only its own splits cannot know of disorder elsewhere, so the last one to end deals with that.
+RILL_INLINE void restore_if_disordered($parameters, const bool has_splits, __local tile_memory* memory) {
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (ID == 0) {
+        const uint tally = sign_off(TALLY, has_splits ? 1 : 1 + (1 << 16));
+        const bool is_last = (ushort)tally == get_num_groups(0);
+        if (is_last) atomic_xchg(TALLY, 0);
+        memory->is_disordered = is_last && tally >> 16;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    for (ulong i = ID; i < (memory->is_disordered ? $size : 0); i += GROUP)
+        target($arguments, $to_spare, i, i < $width ? FIRST(i) : SECOND(i));
+}
+
+// Each group finds `$own_splits` splits: none, after `find_splits`; the two at its tile's ends; or those of all tiles.
 KERNEL merge_runs($parameters) {
     __local union { tile_memory tile; split_memory own; } memory;
     const ulong tile = get_group_id(0), at = tile * TILE;
     const runs_t runs = runs_of_piece($arguments, tile);
     const uint size = min((ulong)TILE, runs.end - at);
-    ulong split = $splits[tile], next_split = $splits[tile + 1];
-    bool has_splits = *DISORDER != STAMP;
-    search_splits($arguments, 0, $are_few && get_num_groups(0) > 1, &memory.own);
-    if ($are_few) {
-        split = memory.own.splits[tile];
-        next_split = memory.own.splits[min((uint)tile + 1, TEAMS - 1)];
-        has_splits = get_num_groups(0) > 1 && !memory.own.is_disordered;
+    const uint own_splits = $is_short ? $own_splits : 0;
+    const bool sees_part = own_splits && own_splits < get_num_groups(0);
+    ulong split = 0, next_split = 0;
+    bool has_splits = false;
+    if (!own_splits) {
+        split = $splits[tile];
+        next_split = $splits[tile + 1];
+        has_splits = *DISORDER != STAMP;
+    }
+#if $is_short
+    search_splits($arguments, sees_part ? tile : 0, own_splits > 1 ? own_splits : 0, &memory.own);
+    if (own_splits > 1) {
+        const uint team = sees_part ? 0 : tile;
+        split = memory.own.splits[team];
+        next_split = memory.own.splits[min(team + 1, TEAMS - 1)];
+        has_splits = !memory.own.is_disordered;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 
     const ulong a = has_splits ? split : min(at, runs.middle);
     const ulong a_end = at + size == runs.end ? runs.middle : has_splits ? next_split : min(at + size, runs.middle);
     const ulong b = runs.middle + (at - a);
     const uint middle = a_end - a;
     stage($arguments, size, middle, a, b, &memory.tile);
-    if ($tiles_ahead && ID == 0 && has_splits && !$are_few && tile + $tiles_ahead + 1 < get_num_groups(0)) prefetch_tile($arguments, tile + $tiles_ahead);
+    if ($tiles_ahead && ID == 0 && has_splits && !own_splits && tile + $tiles_ahead + 1 < get_num_groups(0)) prefetch_tile($arguments, tile + $tiles_ahead);
     const tile_runs staged = {0, middle, size, min(sub_sat(runs.low, a), (ulong)TILE), middle + min(sub_sat(runs.high, b), (ulong)TILE)};
     merge_in_tile($arguments, staged, &memory.tile);
     unstage($arguments, size, at, &memory.tile);
+    if (!sees_part) return;
+    restore_if_disordered($arguments, has_splits, &memory.tile);
+    LAST_BARRIER;
 }
 )";
 
