@@ -143,7 +143,8 @@ BOOST_AUTO_TEST_CASE(disorder_in_one_stretch_loses_nothing_and_leaves_no_trace) 
 
 BOOST_AUTO_TEST_CASE(the_kernels_for_long_inputs_merge_and_lose_nothing) {
     const treated_as_long scope;
-    for (const trial& each : usual_trials()) check_combination(each, 3, rill::merge, FROM_STD(merge));
+    for (const trial& each : thorough_trials(rill::detail::engine::merge))
+        check_combination(each, 2 + each.offset, rill::merge, FROM_STD(merge));
 
     const entries a = entries_of({shape::uniform, 30'001}), b = entries_of({shape::uniform, 20'001}, 1);
     rill::vector<entry> out(a.size() + b.size());
