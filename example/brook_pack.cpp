@@ -1,4 +1,6 @@
 // BrookGPU's packing test: squeezes the holes out of two streams, joins what is left, and interleaves sixteen others.
+#include "command_line.hpp"
+
 #include <rill/rill.hpp>
 
 #include <iomanip>
@@ -82,6 +84,7 @@ int main() try {
 
     std::cout << "holes " << first_holes << " and " << second_holes << ", kept " << kept << " as " << joined.shape()
               << ", sum " << streams::reduce(joined) << ", interleaved " << interleaved.shape() << '\n';
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -56,6 +56,7 @@ int main(int argc, char** argv) try {
     if (argc > 2) throw std::invalid_argument("usage: fizz_buzz [COUNT]");
     const std::vector<char> text = fizz_buzz(argc == 2 ? parse_count(argv[1]) : 100);
     std::cout << std::string_view(text.data(), text.size());
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -39,6 +39,7 @@ int main(int argc, char** argv) try {
 
     const std::vector<char> text = rill::to_host(numbers | views::expand<char>(line_of));
     std::cout << std::string_view(text.data(), text.size());
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -136,6 +136,7 @@ int main(int argc, char** argv) try {
     if (result != query(host)) throw std::runtime_error("the device and the host disagree");
     print(result);
     std::cout << rows << " rows in " << time.count() << " ms on " << rill::system::default_device().name() << '\n';
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

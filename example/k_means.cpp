@@ -147,6 +147,7 @@ int main(int argc, char** argv) try {
     write_png(path, draw(found.first, points));
     std::cout << k << " clusters of " << host.size() << " points after " << found.second << " rounds on "
               << rill::system::default_device().name() << ", drawn in " << path << '\n';
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -1,4 +1,6 @@
 // Lists the OpenCL platforms and devices of this machine, with their limits and the schedule that Rill picks for each.
+#include "command_line.hpp"
+
 #include <rill/runtime/system.hpp>
 
 #include <iomanip>
@@ -47,6 +49,7 @@ int main() try {
         std::cout << platform.name() << ", " << platform.version() << '\n';
         for (const rill::device& device : platform.devices()) describe(device);
     }
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

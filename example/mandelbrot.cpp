@@ -57,6 +57,7 @@ int main(int argc, char** argv) try {
     const picture drawn = draw(width);
     write_png(path, drawn);
     std::cout << "wrote " << path << ", " << drawn.width << " by " << drawn.height << '\n';
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

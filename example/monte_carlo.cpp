@@ -73,6 +73,7 @@ int main(int argc, char** argv) try {
         if (!(std::abs(price - exact) <= tolerance * standard_error))
             throw std::runtime_error("the simulation and the formula disagree");
     }
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

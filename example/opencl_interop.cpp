@@ -3,6 +3,8 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_ENABLE_EXCEPTIONS
+#include "command_line.hpp"
+
 #include <CL/opencl.hpp>
 
 #include <rill/rill.hpp>
@@ -34,6 +36,7 @@ int main() try {
     queue.enqueueReadBuffer(result, CL_TRUE, (even_squares.size() - 1) * sizeof last, sizeof last, &last);
 
     std::cout << even_squares.size() << " even squares, up to " << last << '\n';
+    finish_output();
     return even_squares.size() == count / 2 && last == count * count ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -68,6 +68,7 @@ int main(int argc, char** argv) try {
     const int centre = cell_of(particle{0.5F, 0.5F, 0});
     std::cout << "of " << host.size() << " particles in " << cells << " cells, those from " << starts[centre] << " to "
               << starts[centre + 1] << " are in the central one\n";
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

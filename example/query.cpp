@@ -74,6 +74,7 @@ int main(int argc, char** argv) try {
     if (sum != query(host)) throw std::runtime_error("the device and the host disagree");
     std::cout << "revenue " << sum / 10'000 << " from " << rows << " rows in " << time.count() << " ms on "
               << rill::system::default_device().name() << '\n';
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

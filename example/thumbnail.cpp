@@ -61,6 +61,7 @@ int main(int argc, char** argv) try {
     const picture result = shrunk(original, factor);
     write_png(path, result);
     std::cout << "wrote " << path << ", " << result.width << " by " << result.height << '\n';
+    finish_output();
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -1,5 +1,5 @@
-// Prints the lines, words and bytes of a file as `LC_ALL=C wc` counts them, and the bytes of its longest line without
-// the line ending. The file passes through the device in chunks, so it may be of any size.
+// Prints the lines, words and bytes of a file, and the bytes of its longest line without the line ending. A word is any
+// run of bytes that are not white space. The file passes through the device in chunks, so it may be of any size.
 #include "command_line.hpp"
 
 #include <rill/rill.hpp>
@@ -20,15 +20,7 @@ namespace views = rill::views;
 using chunk = rill::buffer_view<char>;
 using timer = std::chrono::steady_clock;
 
-/// White space ends a word and a printable character starts one. Any other byte leaves things as they are.
-enum class kind : std::uint8_t { other, space, printable };
-
-constexpr auto kind_of = [](auto c) {
-    const auto is_space = (c == ' ') | ((c >= '\t') & (c <= '\r'));
-    return rill::where(is_space, kind::space, rill::where((c > ' ') & (c <= '~'), kind::printable, kind::other));
-};
-
-constexpr auto latest_kind = [](auto earlier, auto later) { return rill::where(later == kind::other, earlier, later); };
+constexpr auto is_space = [](auto c) { return (c == ' ') | ((c >= '\t') & (c <= '\r')); };
 
 /// The counts of the chunks so far, and what the next one must know to continue their last word and line.
 class counter {
@@ -36,7 +28,7 @@ public:
     void add(const chunk& text) {
         const auto start = timer::now();
         const char last = text[text.size() - 1];
-        add_words(text, last);
+        add_words(text);
         add_lines(text);
         bytes_ += text.size();
         last_ = last;
@@ -52,13 +44,10 @@ public:
     }
 
 private:
-    void add_words(const chunk& text, char last) {
-        const auto kinds = text | views::transform(kind_of);
-        before_.resize(text.size());
-        rill::exclusive_scan(kinds, before_.begin(), state_, latest_kind);
-        words_ += rill::count_if(views::zip(before_, kinds),
-                                 [](auto pair) { return pair == std::tuple(kind::space, kind::printable); });
-        state_ = latest_kind(kind{before_.back()}, kind_of(last));
+    void add_words(const chunk& text) {
+        const auto starts_word = [](auto pair) { return is_space(std::get<0>(pair)) & !is_space(std::get<1>(pair)); };
+        words_ += starts_word(std::tuple<char, char>(last_, text[0]));
+        words_ += rill::count_if(views::zip(text, views::drop(text, 1)), starts_word);
     }
 
     void add_lines(const chunk& text) {
@@ -81,10 +70,8 @@ private:
     }
 
     std::size_t lines_ = 0, words_ = 0, bytes_ = 0, longest_ = 0, line_start_ = 0;
-    kind state_ = kind::space;
     char last_ = '\n';
     timer::duration busy_{};
-    rill::vector<kind> before_;
     rill::vector<std::size_t> newlines_;
 };
 
@@ -117,10 +104,10 @@ counter count_file(const char* path, std::size_t budget) try {
 
 int main(int argc, char** argv) try {
     if (argc != 2 && argc != 3) throw std::invalid_argument("usage: word_count FILE [BYTES_FOR_CHUNKS]");
-    // The counter adds up to nine bytes for each byte of a chunk.
+    // The counter adds up to eight bytes for each byte of a chunk.
     const std::size_t budget =
         argc == 3 ? parse_count(argv[2]) : rill::system::default_device().global_memory_size() / 64;
-    count(std::span<const char>("\n"), budget); // builds the kernels, which is not to be timed
+    count(std::span<const char>("\n\n"), budget); // builds the kernels, which is not to be timed
 
     const auto start = timer::now();
     const counter found = count_file(argv[1], budget);
@@ -130,6 +117,7 @@ int main(int argc, char** argv) try {
         return static_cast<double>(found.bytes()) / std::max(time.count(), 1.0);
     };
     std::cout << found << '\n';
+    finish_output();
     std::cerr << rill::system::default_device().name() << ": " << std::fixed << std::setprecision(1)
               << gb_per_second(found.busy()) << " GB/s, or " << gb_per_second(in_all) << " GB/s with the upload\n";
 } catch (const std::exception& error) {

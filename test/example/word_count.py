@@ -1,4 +1,4 @@
-"""Usage: word_count.py PROGRAM. Checks the word_count example against `LC_ALL=C wc`."""
+"""Usage: word_count.py PROGRAM. Checks the word_count example against counts made in Python."""
 
 import os
 import random
@@ -22,6 +22,8 @@ TEXTS = {
     "CRLF alone": "\r\n",
     "UTF-8 within words": "naïve café\nÉcole größer\n",
     "UTF-8 as whole words": "é 日本語 and\nпривет — мир\n",
+    "Russian and Chinese alone": "привет мир\n你好 世界\n",
+    "control bytes": "\0 \x01\x7f\n",
     "many tiles": "".join(random.Random(1).choices(["a", "bc", "é", " ", "\t", "\n", "\r\n"], k=1_000_003)),
 }
 
@@ -30,22 +32,14 @@ def run(*arguments, piped=None):
     return subprocess.run([PROGRAM, *arguments], input=piped, capture_output=True, encoding="utf-8")
 
 
-def wc(data):
-    output = subprocess.check_output(["wc"], input=data, env={**os.environ, "LC_ALL": "C"})
-    return [int(number) for number in output.split()]
-
-
 def expected(data):
-    lines, words, size = wc(data)
-    # In the example, as in coreutils 9.1, a non-ASCII byte neither starts nor ends a word. Not every wc agrees.
-    if wc(b"\xc3")[1] != 0:
-        words = wc(re.sub(rb"[\x80-\xff]", b"", data))[1]
+    lines, words = data.count(b"\n"), len(data.split())
     longest = max(map(len, re.split(rb"\r?\n", data)))
-    return f"{lines} {words} {size} {longest}\n"
+    return f"{lines} {words} {len(data)} {longest}\n"
 
 
 class WordCount(unittest.TestCase):
-    def test_agrees_with_wc(self):
+    def test_counts(self):
         for name, text in TEXTS.items():
             with self.subTest(name), tempfile.NamedTemporaryFile() as file:
                 file.write(text.encode())
@@ -67,6 +61,12 @@ class WordCount(unittest.TestCase):
     def test_reads_a_pipe_in_many_chunks(self):
         text = TEXTS["many tiles"]
         self.assertEqual(run("/dev/stdin", "50000", piped=text).stdout, expected(text.encode()))
+
+    def test_fails_if_it_cannot_print(self):
+        with open("/dev/full", "w") as full:
+            result = subprocess.run([PROGRAM, os.devnull], stdout=full, stderr=subprocess.PIPE, encoding="utf-8")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("cannot write", result.stderr)
 
     def test_refuses_a_missing_file_and_a_directory(self):
         with tempfile.TemporaryDirectory() as directory:
