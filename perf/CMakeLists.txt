@@ -28,10 +28,11 @@ target_link_libraries(rill_perf_drop_in PRIVATE rill::boost_compute)
 target_compile_definitions(rill_perf_drop_in PRIVATE compute=rill_drop_in)
 target_sources(rill_perf PRIVATE $<TARGET_OBJECTS:rill_perf_drop_in>)
 
-# libstdc++ implements the "unseq" of par_unseq with OpenMP's simd pragmas, which are ignored without this flag.
+# libstdc++ implements the "unseq" of par_unseq with OpenMP's simd pragmas, which are ignored without the first flag.
+# Rill's kernels are compiled for the CPU that runs them, so its rival is too.
 file(GLOB std_cases cases/*/std.cpp)
 set_source_files_properties(${std_cases} PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fopenmp-simd>)
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang>:-fopenmp-simd;-march=native>")
 
 include(CheckLanguage)
 check_language(CUDA)

@@ -57,6 +57,7 @@
 #include <rill/random/mt19937.hpp>
 #include <rill/random/normal.hpp>
 #include <rill/random/uniform.hpp>
+#include <rill/range/gather.hpp>
 #include <rill/range/span.hpp>
 #include <rill/stream/expand.hpp>
 #include <rill/stream/holes.hpp>

@@ -7,6 +7,7 @@
 #include <rill/engine/scan.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/adjacent.hpp>
+#include <rill/range/counts.hpp>
 #include <rill/range/transform.hpp>
 #include <rill/range/zip.hpp>
 
@@ -25,7 +26,8 @@ Out scan_by_key(const Keys& keys, const Values& first_value, const Out& out, con
     const auto flagged = [](const auto& entry) { return std::pair(std::get<0>(entry).first, std::get<1>(entry)); };
     const auto term = [&](const traced_t<item>& x) {
         if (!init) return x;
-        return traced_t<item>(x.first, select<T>(x.first, detail::invoke(op, lift(*init), x.second), x.second));
+        const auto started = [&] { return x.first ? convert<T>(detail::invoke(op, lift(*init), x.second)) : x.second; };
+        return traced_t<item>(x.first, in_block<T>({}, started));
     };
     const auto outcome = [&](const auto& x, const auto& before, const auto& after) {
         return init ? select<T>(x.first, *init, before.second) : after.second;
@@ -45,6 +47,7 @@ struct inclusive_scan_by_key_function {
               function_object Equal = std::equal_to<>, function_object Operator = std::plus<>>
     Out operator()(R&& keys, const Values& values, const Out& out, const Equal& equal = {}, const Operator& op = {},
                    optional_queue queue = {}) const {
+        const call_scope call("inclusive_scan_by_key");
         return scan_by_key<typename Values::value_type>(view_of(keys), values, out, nullptr, equal, op, queue);
     }
 };
@@ -54,6 +57,7 @@ struct exclusive_scan_by_key_function {
               function_object Equal = std::equal_to<>, function_object Operator = std::plus<>>
     Out operator()(R&& keys, const Values& values, const Out& out, T init, const Equal& equal = {},
                    const Operator& op = {}, optional_queue queue = {}) const {
+        const call_scope call("exclusive_scan_by_key");
         return scan_by_key(view_of(keys), values, out, &init, equal, op, queue);
     }
 
@@ -70,6 +74,7 @@ struct reduce_by_key_function {
     std::pair<KeysOut, ValuesOut> operator()(R&& range, const Values& first_value, const KeysOut& keys_out,
                                              const ValuesOut& values_out, const Operator& op = {},
                                              const Equal& equal = {}, optional_queue queue = {}) const {
+        const call_scope call("reduce_by_key");
         const std::size_t size = size_of(range);
         const auto values = counted(first_value, size, "the range of values");
         const auto heads = onward(keys_out, size);
@@ -96,10 +101,21 @@ struct run_length_encode_function {
               function_object Equal = std::equal_to<>>
     std::pair<Out, Lengths> operator()(R&& range, const Out& out, const Lengths& lengths, const Equal& equal = {},
                                        optional_queue queue = {}) const {
+        const call_scope call("run_length_encode");
         using given = typename Lengths::value_type;
         using length = std::conditional_t<std::integral<given>, given, std::size_t>;
-        return reduce_by_key_function{}(range, views::repeat(length{1}).begin(), out, lengths, std::plus<>{}, equal,
-                                        queue);
+        const auto encode = [&](auto one, const auto& to) {
+            return reduce_by_key_function{}(range, views::repeat(one).begin(), out, to, std::plus<>{}, equal, queue);
+        };
+        if constexpr (most_count<given>() < unbounded) {
+            if (size_of(range) > most_count<given>()) {
+                const auto room = onward(lengths);
+                const auto first = counts_view<std::size_t, view_t<decltype(room)>>(room, size_of(range)).begin();
+                const auto ends = encode(std::size_t{1}, first);
+                return {ends.first, lengths + (ends.second - first)};
+            }
+        }
+        return encode(length{1}, lengths);
     }
 };
 

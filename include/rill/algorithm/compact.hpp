@@ -13,6 +13,7 @@ namespace detail {
 struct copy_if_function {
     template <device_range R, device_output_iterator Out, function_object Predicate>
     Out operator()(R&& range, const Out& out, const Predicate& predicate, optional_queue queue = {}) const {
+        const call_scope call("copy_if");
         return run_compact(make_filter{}(view_of(range), predicate), out, queue);
     }
 };
@@ -21,6 +22,7 @@ struct transform_if_function {
     template <device_range R, device_output_iterator Out, function_object F, function_object Predicate>
     Out operator()(R&& range, const Out& out, const F& function, const Predicate& predicate,
                    optional_queue queue = {}) const {
+        const call_scope call("transform_if");
         return run_compact(make_transform{}(make_filter{}(view_of(range), predicate), function), out, queue);
     }
 };
@@ -28,6 +30,7 @@ struct transform_if_function {
 struct expand_function {
     template <device_range R, device_output_iterator Out, function_object F>
     Out operator()(R&& range, const Out& out, const F& function, optional_queue queue = {}) const {
+        const call_scope call("expand");
         return run_compact(make_expand<typename Out::value_type>{}(view_of(range), function), out, queue);
     }
 };

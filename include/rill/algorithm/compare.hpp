@@ -12,6 +12,7 @@ struct mismatch_function {
     template <sized_device_range A, sized_device_range B, operation Equal = std::equal_to<>>
     [[nodiscard]] std::pair<iterator_t<A>, iterator_t<B>> operator()(A&& a, B&& b, const Equal& equal = {},
                                                                      optional_queue queue = {}) const {
+        const call_scope call("mismatch");
         const std::size_t at = index_where(views::zip(a, b), on_both(negated(equal)), queue);
         return {advanced(a.begin(), at), advanced(b.begin(), at)};
     }
@@ -28,6 +29,7 @@ struct equal_function {
     template <sized_device_range A, class B, operation Equal = std::equal_to<>>
         requires sized_device_range<B> || device_iterator<std::remove_cvref_t<B>>
     [[nodiscard]] bool operator()(A&& a, B&& b, const Equal& equal = {}, optional_queue queue = {}) const {
+        const call_scope call("equal");
         if constexpr (sized_device_range<B>)
             if (view_of(a).size() != view_of(b).size()) return false;
         return mismatch_function{}(a, b, equal, queue).first == advanced(a.begin(), size_of(a));
@@ -37,6 +39,7 @@ struct equal_function {
 struct lexicographical_compare_function {
     template <sized_device_range A, sized_device_range B, function_object Compare = std::less<>>
     [[nodiscard]] bool operator()(A&& a, B&& b, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("lexicographical_compare");
         const auto pairs = views::zip(a, b);
         const auto differ = [&](const auto& x, const auto& y) { return holds(compare, x, y) | holds(compare, y, x); };
         const std::size_t at = index_where(pairs, on_both(differ), queue);

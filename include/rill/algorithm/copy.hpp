@@ -50,6 +50,7 @@ auto with_size(const V& range, optional_queue queue, const Use& use) {
 struct to_host_function {
     template <device_range R>
     [[nodiscard]] std::vector<value_t<R>> operator()(R&& range, optional_queue queue = {}) const {
+        const call_scope call("to_host");
         return with_size(view_of(range), queue, [](const auto& sized, optional_queue on) {
             std::vector<staged_t<value_t<R>>> elements;
             if (sized.size() > elements.max_size())
@@ -57,7 +58,8 @@ struct to_host_function {
                        elements.max_size());
             elements.reserve(sized.size());
             fault_in(elements.data(), sized.size() * sizeof(value_t<R>));
-            elements.resize(sized.size());
+            if constexpr (std::default_initializable<value_t<R>>) elements.resize(sized.size());
+            else std::fill_n(std::back_inserter(elements), sized.size(), zeroed<value_t<R>>());
             download(sized, elements.data(), on);
             if constexpr (std::same_as<value_t<R>, bool>) return std::vector<bool>(elements.begin(), elements.end());
             else return elements;
@@ -68,6 +70,7 @@ struct to_host_function {
 struct copy_function {
     template <device_range R, device_output_iterator Out>
     Out operator()(R&& range, const Out& out, optional_queue queue = {}) const {
+        const call_scope call("copy");
         const auto in = view_of(range);
         if constexpr (sized_device_range<R>) {
             copy_elements(in, counted(out, in.size(), "the output"), queue, sparing::time);
@@ -79,6 +82,7 @@ struct copy_function {
 
     template <device_range R, host_iterator Out>
     Out operator()(R&& range, Out out, optional_queue queue = {}) const {
+        const call_scope call("copy");
         if constexpr (contiguous_of<Out, value_t<R>>) {
             return with_size(view_of(range), queue, [&](const auto& sized, optional_queue on) {
                 download(sized, std::to_address(out), on);
@@ -92,6 +96,7 @@ struct copy_function {
 
     template <host_iterator I, std::sentinel_for<I> Sentinel, device_output_iterator Out>
     Out operator()(I first, Sentinel last, const Out& out, optional_queue queue = {}) const {
+        const call_scope call("copy");
         using type = typename Out::value_type;
         std::size_t copied = 0;
         with_host_array<type>(std::move(first), last, [&](const type* elements, std::size_t size) {
@@ -106,18 +111,34 @@ struct copy_function {
     }
 };
 
+/// The next `count` elements. `first` does not step past the last of them, which would take one more from a stream.
+template <host_iterator I>
+auto take_from_input(I first, std::size_t count) {
+    std::vector<std::iter_value_t<I>> taken;
+    for (taken.reserve(count); taken.size() < count; taken.push_back(*first))
+        if (!taken.empty()) ++first;
+    return taken;
+}
+
 struct copy_n_function {
     template <device_iterator I, std::integral Count, class Out>
         requires device_output_iterator<Out> || host_iterator<Out>
     Out operator()(const I& first, Count count, Out out, optional_queue queue = {}) const {
+        const call_scope call("copy_n");
         return copy_function{}(counted(first, count_or_none(count), "the input"), out, queue);
     }
 
     template <host_iterator I, std::integral Count, device_output_iterator Out>
     Out operator()(I first, Count count, const Out& out, optional_queue queue = {}) const {
-        const std::counted_iterator from(std::move(first), static_cast<std::ptrdiff_t>(count_or_none(count)));
-        require_room(out, count_or_none(count), "the output");
-        return copy_function{}(from, std::default_sentinel, out, queue);
+        const call_scope call("copy_n");
+        const std::size_t size = count_or_none(count);
+        require_room(out, size, "the output");
+        if constexpr (std::forward_iterator<I>) {
+            const std::counted_iterator from(std::move(first), static_cast<std::ptrdiff_t>(size));
+            return copy_function{}(from, std::default_sentinel, out, queue);
+        } else {
+            return copy_function{}(take_from_input(std::move(first), size), out, queue);
+        }
     }
 };
 

@@ -31,7 +31,7 @@ auto range_from(const I& first, const I& last) {
 /// Calls `start`, whose commands follow `after`, and sends them to the device. It gives its last event if it has one.
 template <class Start>
 event started_after(const wait_list& after, const target& on, const Start& start) {
-    if (!after.empty()) on.submit({}, [&] { on.queue().enqueue_barrier(after); });
+    if (!after.empty()) on.submit({}, 0, [&] { on.queue().enqueue_barrier(after); });
     event done = start();
     if (!done) done = on.queue().enqueue_marker();
     on.queue().flush();
@@ -42,6 +42,7 @@ struct copy_async_function {
     template <class R, class Out>
         requires async_copyable<R, Out>
     future<Out> operator()(R&& range, Out out, const wait_list& after, optional_queue queue = {}) const {
+        const call_scope call("copy_async");
         if constexpr (lasting_host_array<R>) {
             const auto to = counted(out, std::ranges::size(range), "the output");
             const target on = target_of(to, queue);

@@ -12,6 +12,7 @@ template <bool Greatest>
 struct extreme_element_function {
     template <sized_device_range R, function_object Compare = std::less<>>
     [[nodiscard]] iterator_t<R> operator()(R&& range, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call(Greatest ? "max_element" : "min_element");
         using checked [[maybe_unused]] = result_t<Compare, value_t<R>, value_t<R>>;
         if (size_of(range) == 0) return range.begin();
         const auto beats = [&](const auto& x, const auto& earlier) {
@@ -25,6 +26,7 @@ struct minmax_element_function {
     template <sized_device_range R, function_object Compare = std::less<>>
     [[nodiscard]] std::pair<iterator_t<R>, iterator_t<R>> operator()(R&& range, const Compare& compare = {},
                                                                      optional_queue queue = {}) const {
+        const call_scope call("minmax_element");
         using checked [[maybe_unused]] = result_t<Compare, value_t<R>, value_t<R>>;
         if (size_of(range) == 0) return {range.begin(), range.begin()};
         const auto is_less = [&](const auto& x, const auto& earlier) { return holds(compare, x, earlier); };

@@ -3,6 +3,7 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/predicates.hpp>
+#include <rill/codegen/order_analysis.hpp>
 #include <rill/engine/find.hpp>
 #include <rill/range/adjacent.hpp>
 #include <rill/range/transform.hpp>
@@ -29,6 +30,7 @@ template <bool Wanted>
 struct find_if_function {
     template <sized_device_range R, function_object Predicate>
     [[nodiscard]] iterator_t<R> operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        const call_scope call(Wanted ? "find_if" : "find_if_not");
         if constexpr (Wanted) return advanced(range.begin(), index_where(view_of(range), predicate, queue));
         else return find_if_function<true>{}(range, negated(predicate), queue);
     }
@@ -37,6 +39,7 @@ struct find_if_function {
 struct find_function {
     template <sized_device_range R, plain_value T = value_t<R>>
     [[nodiscard]] iterator_t<R> operator()(R&& range, const T& value, optional_queue queue = {}) const {
+        const call_scope call("find");
         return find_if_function<true>{}(range, equal_to_value(value), queue);
     }
 };
@@ -47,6 +50,7 @@ template <quantifier Which>
 struct quantifier_function {
     template <device_range R, function_object Predicate>
     [[nodiscard]] bool operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        const call_scope call(Which == quantifier::all ? "all_of" : Which == quantifier::any ? "any_of" : "none_of");
         const auto in = view_of(range);
         if constexpr (Which == quantifier::all) return index_where(in, negated(predicate), queue) == source_size(in);
         else return (index_where(in, predicate, queue) < source_size(in)) == (Which == quantifier::any);
@@ -57,6 +61,7 @@ struct adjacent_find_function {
     template <sized_device_range R, function_object Predicate = std::equal_to<>>
     [[nodiscard]] iterator_t<R> operator()(R&& range, const Predicate& predicate = {},
                                            optional_queue queue = {}) const {
+        const call_scope call("adjacent_find");
         const auto matches = [&](const auto& previous, const auto& x) { return holds(predicate, previous, x); };
         const std::size_t second = index_where_adjacent(view_of(range), matches, queue);
         return advanced(range.begin(), second < size_of(range) ? second - 1 : second);
@@ -66,7 +71,8 @@ struct adjacent_find_function {
 struct is_sorted_until_function {
     template <sized_device_range R, function_object Compare = std::less<>>
     [[nodiscard]] iterator_t<R> operator()(R&& range, const Compare& compare = {}, optional_queue queue = {}) const {
-        const auto descends = [&](const auto& previous, const auto& x) { return holds(compare, x, previous); };
+        const call_scope call("is_sorted_until");
+        const auto descends = [&](const auto& previous, const auto& x) { return sort_order_of(compare)(x, previous); };
         return advanced(range.begin(), index_where_adjacent(view_of(range), descends, queue));
     }
 };
@@ -74,6 +80,7 @@ struct is_sorted_until_function {
 struct is_sorted_function {
     template <sized_device_range R, function_object Compare = std::less<>>
     [[nodiscard]] bool operator()(R&& range, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("is_sorted");
         return is_sorted_until_function{}(range, compare, queue) == advanced(range.begin(), size_of(range));
     }
 };
@@ -81,6 +88,7 @@ struct is_sorted_function {
 struct is_partitioned_function {
     template <sized_device_range R, function_object Predicate>
     [[nodiscard]] bool operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        const call_scope call("is_partitioned");
         return is_sorted_function{}(make_transform{}(view_of(range), negated(predicate)), std::less<>{}, queue);
     }
 };

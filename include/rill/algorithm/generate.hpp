@@ -1,6 +1,7 @@
 // Algorithms that make elements from nothing, or from their indices.
 #pragma once
 
+#include <rill/algorithm/copy.hpp>
 #include <rill/algorithm/map.hpp>
 
 namespace rill {
@@ -10,6 +11,7 @@ struct fill_n_function {
     template <device_output_iterator Out, std::integral Count, class T = typename Out::value_type>
         requires std::convertible_to<const T&, typename Out::value_type>
     Out operator()(const Out& out, Count count, const T& value, optional_queue queue = {}) const {
+        const call_scope call("fill_n");
         fill_function{}(counted(out, count_or_none(count), "the output"), value, queue);
         return advanced(out, count_or_none(count));
     }
@@ -18,6 +20,7 @@ struct fill_n_function {
 struct generate_function {
     template <writable_device_range R, std::invocable Generator>
     void operator()(R&& range, Generator generator, optional_queue queue = {}) const {
+        const call_scope call("generate");
         using T = value_t<R>;
         const auto out = view_of(range);
         if constexpr (any_traced<std::invoke_result_t<Generator&>>) {
@@ -26,11 +29,12 @@ struct generate_function {
                 refuse_overlap(hazard);
         } else {
             const std::size_t batch = std::min(finite(out.size()), divide_up(std::size_t{1} << 24, sizeof(T)));
-            const auto made = std::make_unique<T[]>(batch);
+            std::vector<staged_t<T>> made;
+            made.reserve(batch);
             for (std::size_t done = 0; done < out.size(); done += batch) {
                 const auto part = slice(out, done, std::min(batch, out.size() - done));
-                std::generate_n(made.get(), part.size(), [&] { return static_cast<T>(generator()); });
-                upload(made.get(), part, queue);
+                for (made.clear(); made.size() < part.size();) made.push_back(static_cast<T>(generator()));
+                upload(reinterpret_cast<const T*>(made.data()), part, queue);
             }
         }
     }
@@ -39,6 +43,7 @@ struct generate_function {
 struct generate_n_function {
     template <device_output_iterator Out, std::integral Count, std::invocable Generator>
     Out operator()(const Out& out, Count count, Generator generator, optional_queue queue = {}) const {
+        const call_scope call("generate_n");
         generate_function{}(counted(out, count_or_none(count), "the output"), std::move(generator), queue);
         return advanced(out, count_or_none(count));
     }
@@ -47,6 +52,7 @@ struct generate_n_function {
 struct tabulate_function {
     template <writable_device_range R, function_object F>
     void operator()(R&& range, const F& function, optional_queue queue = {}) const {
+        const call_scope call("tabulate");
         run_map(make_transform{}(views::iota(std::size_t{0}), function), view_of(range), queue);
     }
 };

@@ -5,6 +5,7 @@
 #include <rill/algorithm/forms.hpp>
 #include <rill/engine/histogram.hpp>
 #include <rill/engine/histogram/bins.hpp>
+#include <rill/engine/histogram/real_bins.hpp>
 
 namespace rill {
 namespace detail {
@@ -41,15 +42,18 @@ struct histogram_function {
     template <device_range R, count_output Out, std::integral Bins, bin_bound Low, bin_bound High>
         requires plain_number<value_t<R>>
     Out operator()(R&& range, const Out& out, Bins bins, Low low, High high, optional_queue queue = {}) const {
+        const call_scope call("histogram");
         const auto counts = bins_at(out, bins);
-        const auto bin_of = even_bins<value_t<R>>(static_cast<std::uint32_t>(bins), low, high);
-        run_histogram(view_of(range), bin_of, counts, queue);
+        const target where = target_of(counts, queue);
+        const auto bin_of = even_bins<value_t<R>>(static_cast<std::uint32_t>(bins), low, high, where);
+        run_histogram(view_of(range), bin_of, counts, where.queue());
         return advanced(out, counts.size());
     }
 
     template <device_range R, sized_device_range Edges, count_output Out>
         requires plain_number<value_t<R>> && plain_number<value_t<Edges>>
     Out operator()(R&& range, Edges&& edges, const Out& out, optional_queue queue = {}) const {
+        const call_scope call("histogram");
         const auto ends = view_of(edges);
         if (finite(ends.size()) == 0) refuse("a histogram needs one edge more than it has bins, and there is none");
         const auto counts = bins_at(out, ends.size() - 1);
@@ -62,7 +66,7 @@ struct histogram_function {
 
 private:
     template <std::integral T, integer_bound Low, integer_bound High>
-    static auto even_bins(std::uint32_t bins, Low low, High high) {
+    static auto even_bins(std::uint32_t bins, Low low, High high, const target&) {
         constexpr __int128_t reach = __int128_t{1} << 64;
         const __int128_t from = +low, to = +high;
         if (from >= to) refuse_bounds(low, high, "low must be below high");
@@ -72,12 +76,12 @@ private:
 
     template <class T, class Low, class High>
         requires std::floating_point<std::common_type_t<T, Low, High>>
-    static auto even_bins(std::uint32_t bins, Low low, High high) {
-        using real = std::common_type_t<T, Low, High>;
-        const auto from = static_cast<real>(low), to = static_cast<real>(high);
-        if (!std::isfinite(from) || !std::isfinite(to)) refuse_bounds(from, to, "both must be finite");
-        if (from >= to) refuse_bounds(from, to, "low must be below high");
-        return even_real_bins<real>(bins, from, to);
+    static auto even_bins(std::uint32_t bins, Low low, High high, const target& where) {
+        using real = std::conditional_t<std::floating_point<T>, T, std::common_type_t<T, Low, High>>;
+        const auto from = static_cast<long double>(low), to = static_cast<long double>(high);
+        if (!std::isfinite(from) || !std::isfinite(to)) refuse_bounds(low, high, "both must be finite");
+        if (from >= to) refuse_bounds(low, high, "low must be below high");
+        return even_real_bins<T, real>(bins, from, to, where);
     }
 
     [[noreturn]] static void refuse_bounds(auto low, auto high, const char* rule) {
@@ -109,6 +113,7 @@ struct reduce_by_index_function {
         requires keyed_value<value_t<R>>
     Out operator()(R&& pairs, const Out& out, Bins bins, T init, const Operator& op = {},
                    optional_queue queue = {}) const {
+        const call_scope call("reduce_by_index");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         const auto totals = bins_at(out, bins);
         const auto entry_of = [bin_of = indexed_bins{static_cast<std::uint32_t>(bins)}](const auto& pair) {
@@ -123,6 +128,7 @@ struct reduce_by_index_function {
         requires bin_key<value_t<Keys>>
     Out operator()(Keys&& keys, const Values& values, const Out& out, Bins bins, T init, const Operator& op = {},
                    optional_queue queue = {}) const {
+        const call_scope call("reduce_by_index");
         const auto pairs = views::zip(keys, counted(values, view_of(keys).size(), "the range of values"));
         return (*this)(pairs, out, bins, init, op, queue);
     }
@@ -131,12 +137,10 @@ struct reduce_by_index_function {
 } // namespace detail
 
 /// `histogram(range, out, bins, low, high)` overwrites `bins` integers with the counts of even bins over `[low, high)`,
-/// and gives their end. Values outside and NaNs are not counted, and a count that its type cannot hold wraps around.
+/// and gives their end. Values outside and NaNs are not counted, and a count that its type cannot hold is an error.
 ///
-/// If the values and both bounds are integers, `x` falls in exactly the bin `(x - low) * bins / (high - low)`, as if
-/// nothing could overflow. The bounds may lie outside the values' type, and may be `__int128` to reach 2^64. Otherwise
-/// all three convert to their common type. In that, `low <= x < high` is tested exactly, and a value within rounding
-/// error of an edge between two bins may fall in either.
+/// `x` falls in exactly the bin `(x - low) * bins / (high - low)`, as if nothing could round or overflow. The bounds
+/// may lie outside the values' type, and may be `__int128` to reach 2^64.
 ///
 /// `histogram(range, edges, out)` counts in bin `k` the values from `edges[k]` up to but not including `edges[k + 1]`.
 /// The edges must ascend, and may repeat or be infinite. It waits while it checks them.

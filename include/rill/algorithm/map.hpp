@@ -30,12 +30,14 @@ auto pairwise(R&& range, const Second& second, const F& function) {
 struct transform_function {
     template <sized_device_range R, device_output_iterator Out, function_object F>
     Out operator()(R&& range, const Out& out, const F& function, optional_queue queue = {}) const {
+        const call_scope call("transform");
         return map_to(make_transform{}(view_of(range), function), out, queue);
     }
 
     template <sized_device_range R, device_iterator Second, device_output_iterator Out, function_object F>
     Out operator()(R&& range, const Second& second, const Out& out, const F& function,
                    optional_queue queue = {}) const {
+        const call_scope call("transform");
         return map_to(pairwise(range, second, function), out, queue);
     }
 };
@@ -43,6 +45,7 @@ struct transform_function {
 struct for_each_function {
     template <device_range R, function_object F>
     F operator()(R&& range, const F& function, optional_queue queue = {}) const {
+        const call_scope call("for_each");
         run_for_each(view_of(range), function, queue);
         return function;
     }
@@ -51,6 +54,7 @@ struct for_each_function {
 struct for_each_n_function {
     template <device_iterator I, std::integral Count, function_object F>
     I operator()(const I& first, Count count, const F& function, optional_queue queue = {}) const {
+        const call_scope call("for_each_n");
         const auto elements = counted(first, checked_count(count, "the count of for_each_n"), "the input");
         run_for_each(elements, function, queue);
         return advanced(first, elements.size());
@@ -61,6 +65,7 @@ struct fill_function {
     template <writable_device_range R, class T = value_t<R>>
         requires std::convertible_to<const T&, value_t<R>>
     void operator()(R&& range, const T& value, optional_queue queue = {}) const {
+        const call_scope call("fill");
         run_map(views::repeat(static_cast<value_t<R>>(value)), view_of(range), queue);
     }
 };
@@ -69,6 +74,7 @@ struct iota_function {
     template <writable_device_range R, class T>
         requires std::is_arithmetic_v<T>
     void operator()(R&& range, T first, optional_queue queue = {}) const {
+        const call_scope call("iota");
         run_map(iota_view<T>(first, unbounded), view_of(range), queue);
     }
 };
@@ -76,6 +82,7 @@ struct iota_function {
 struct reverse_copy_function {
     template <sized_device_range R, device_output_iterator Out>
     Out operator()(R&& range, const Out& out, optional_queue queue = {}) const {
+        const call_scope call("reverse_copy");
         return map_to(views::reverse(range), out, queue);
     }
 };
@@ -83,6 +90,7 @@ struct reverse_copy_function {
 struct adjacent_difference_function {
     template <sized_device_range R, device_output_iterator Out, function_object Operator = std::minus<>>
     Out operator()(R&& range, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
+        const call_scope call("adjacent_difference");
         using checked [[maybe_unused]] = result_t<Operator, value_t<R>, value_t<R>>;
         const auto written = counted(out, size_of(range), "the output");
         const auto difference = [&](const auto& previous, const auto& x) { return detail::invoke(op, x, previous); };

@@ -1,4 +1,5 @@
 // Merges of two sorted ranges. Of equal elements those of the first come first. They give the end of what they wrote.
+// As in `sort`, NaNs come last under `<` and `>`.
 #pragma once
 
 #include <rill/algorithm/sort.hpp>
@@ -6,17 +7,47 @@
 namespace rill {
 namespace detail {
 
+/// An element of one of two ranges whose types differ: whether it is of the second, and a place for each type.
 template <class A, class B>
-using merged_t = common_t<value_t<A>, value_t<B>>;
+using either_t = std::tuple<bool, value_t<A>, value_t<B>>;
+
+/// An output for those, which converts each from its own type.
+template <class Either, class Out>
+struct either_output : view_base {
+    using value_type = Either;
+    static constexpr bool writable = true;
+
+    Out base;
+
+    std::size_t size() const { return base.size(); }
+
+    void write(const position& at, const auto& x) const {
+        if constexpr (!std::same_as<value_t<Out>, anything>)
+            base.write(at, select<value_t<Out>>(std::get<0>(x), std::get<2>(x), std::get<1>(x)));
+    }
+};
+
+/// The engine only ever asks whether an element of `b` goes before one of `a`.
+template <view A, view B, view Out, class Compare>
+void merge_mixed(const A& a, const B& b, const Out& out, const Compare& compare, optional_queue queue) {
+    const auto first = [](const auto& x) { return std::tuple(fixed(false), x, blank<value_t<B>>()); };
+    const auto second = [](const auto& x) { return std::tuple(fixed(true), blank<value_t<A>>(), x); };
+    const auto passes = [&](const auto& y, const auto& x) { return holds(compare, std::get<2>(y), std::get<1>(x)); };
+    run_merge<either_t<A, B>>(make_transform{}(a, first), make_transform{}(b, second),
+                              either_output<either_t<A, B>, Out>{{}, out}, passes, queue);
+}
 
 struct merge_function {
     template <sized_device_range A, sized_device_range B, device_output_iterator Out,
               function_object Compare = std::less<>>
     Out operator()(A&& a, B&& b, const Out& out, const Compare& compare = {}, optional_queue queue = {}) const {
-        using checked [[maybe_unused]] = result_t<Compare, merged_t<A, B>, merged_t<A, B>>;
-        const std::size_t size = size_of(a) + size_of(b);
-        run_merge<merged_t<A, B>>(view_of(a), view_of(b), counted(out, size, "the output"), compare, queue);
-        return advanced(out, size);
+        const call_scope call("merge");
+        using checked [[maybe_unused]] = result_t<Compare, value_t<B>, value_t<A>>;
+        const auto written = counted(out, size_of(a) + size_of(b), "the output");
+        if constexpr (std::same_as<value_t<A>, value_t<B>>)
+            run_merge<value_t<A>>(view_of(a), view_of(b), written, sort_order_of(compare), queue);
+        else merge_mixed(view_of(a), view_of(b), written, sort_order_of(compare), queue);
+        return advanced(out, written.size());
     }
 };
 
@@ -26,13 +57,16 @@ struct merge_by_key_function {
     std::pair<Keys, Values> operator()(A&& a, B&& b, const AValues& a_values, const BValues& b_values, const Keys& keys,
                                        const Values& values, const Compare& compare = {},
                                        optional_queue queue = {}) const {
-        const std::size_t a_size = view_of(a).size(), b_size = view_of(b).size();
-        const auto first = views::zip(a, counted(a_values, a_size, "the first range of values"));
-        const auto second = views::zip(b, counted(b_values, b_size, "the second range of values"));
-        const std::size_t size = a_size + b_size;
-        const auto out =
-            views::zip(counted(keys, size, "the output of keys"), counted(values, size, "the output of values"));
-        merge_function{}(first, second, out.begin(), by_key(compare), queue);
+        const call_scope call("merge_by_key");
+        const std::size_t size = size_of(a) + size_of(b);
+        const auto merge = [&](const auto& first, const auto& second, const auto& merged) {
+            const auto out = views::zip(counted(keys, size, "the output of keys"), merged);
+            merge_function{}(views::zip(a, first), views::zip(b, second), out.begin(), by_key(sort_order_of(compare)),
+                             queue);
+        };
+        with_moved(merge, counted(a_values, size_of(a), "the first range of values"),
+                   counted(b_values, size_of(b), "the second range of values"),
+                   counted(values, size, "the output of values"));
         return {advanced(keys, size), advanced(values, size)};
     }
 };
@@ -40,7 +74,9 @@ struct merge_by_key_function {
 struct inplace_merge_function {
     template <writable_device_range V, function_object Compare = std::less<>>
     void operator()(const V& range, std::size_t middle, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("inplace_merge");
         if (middle == 0 || middle == range.size()) return;
+        require_distinct(range, queue);
         const target where = target_of(range, queue);
         const auto copy = scratch_copy(range, where);
         merge_function{}(views::take(copy, middle), views::drop(copy, middle), range.begin(), compare, queue);
@@ -49,7 +85,8 @@ struct inplace_merge_function {
 
 } // namespace detail
 
-/// `merge(first, second, out, compare = std::less<>{})`. Elements are compared in the common type of both ranges.
+/// `merge(first, second, out, compare = std::less<>{})`. The ranges may differ in type. Each element is then
+/// compared as it is, and converted only to the output's type.
 inline constexpr detail::two_range_algorithm<detail::comparing<detail::merge_function>> merge;
 
 /// `merge_by_key(first_keys, second_keys, first_values, second_values, keys_out, values_out, compare = std::less<>{})`

@@ -24,6 +24,7 @@ struct partition_copy_function {
     template <sized_device_range R, device_output_iterator Yes, device_output_iterator No, function_object Predicate>
     std::pair<Yes, No> operator()(R&& range, const Yes& out_true, const No& out_false, const Predicate& predicate,
                                   optional_queue queue = {}) const {
+        const call_scope call("partition_copy");
         const std::size_t size = size_of(range);
         const auto yes = onward(out_true, size);
         const auto no = onward(out_false, size);
@@ -41,7 +42,8 @@ struct partition_copy_function {
 struct partition_function {
     template <writable_device_range R, function_object Predicate>
     iterator_t<R> operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
-        const auto data = view_of(range);
+        const call_scope call("partition");
+        const auto data = to_rearrange(range, queue);
         if (data.size() == 0) return range.begin();
         const target where = target_of(data, queue);
         const auto parted = scratch_view<value_t<R>>(where, data.size());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/algorithm/sort.hpp>
+#include <rill/range/gather.hpp>
 
 namespace rill {
 namespace detail {
@@ -9,6 +10,7 @@ namespace detail {
 struct is_permutation_function {
     template <sized_device_range A, sized_device_range B>
     [[nodiscard]] bool operator()(A&& a, B&& b, optional_queue queue = {}) const {
+        const call_scope call("is_permutation");
         if (size_of(a) != view_of(b).size()) return false;
         if (view_of(a).size() == 0) return true;
         const target where = target_among(queue, view_of(a), view_of(b));
@@ -37,7 +39,8 @@ template <bool Forward>
 struct step_permutation_function {
     template <writable_device_range R, function_object Compare = std::less<>>
     bool operator()(R&& range, const Compare& compare = {}, optional_queue queue = {}) const {
-        const auto all = view_of(range);
+        const call_scope call(Forward ? "next_permutation" : "prev_permutation");
+        const auto all = to_rearrange(range, queue);
         const std::size_t size = all.size();
         if (size < 2) return false;
         const target where = target_of(all, queue);
@@ -60,7 +63,8 @@ struct step_permutation_function {
             const auto unreversed = rill::where(i < tail, i, size - 1 + tail - i);
             return rill::where(unreversed == pivot, successor, rill::where(unreversed == successor, pivot, unreversed));
         };
-        const auto moved = scratch_copy(views::gather(all, views::iota(pivot, size) | views::transform(origin)), where);
+        const auto moved =
+            scratch_copy(trusted_gather(all, views::iota(pivot, size) | views::transform(origin)), where);
         copy_elements(moved, views::drop(all, pivot), queue);
         return tail != 0;
     }

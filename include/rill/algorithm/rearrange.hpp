@@ -14,6 +14,7 @@ void swap_elements(const A& a, const B& b, optional_queue queue) {
 struct swap_ranges_function {
     template <writable_device_range R, device_output_iterator Second>
     Second operator()(R&& range, const Second& second, optional_queue queue = {}) const {
+        const call_scope call("swap_ranges");
         swap_elements(view_of(range), counted(second, size_of(range), "the second range"), queue);
         return advanced(second, size_of(range));
     }
@@ -22,6 +23,7 @@ struct swap_ranges_function {
 struct reverse_function {
     template <writable_device_range R>
     void operator()(R&& range, optional_queue queue = {}) const {
+        const call_scope call("reverse");
         swap_elements(views::take(range, size_of(range) / 2), views::reverse(range), queue);
     }
 };
@@ -29,6 +31,7 @@ struct reverse_function {
 struct rotate_function {
     template <writable_device_range V>
     std::size_t operator()(const V& range, std::size_t middle, optional_queue queue = {}) const {
+        const call_scope call("rotate");
         if (middle != 0 && middle != range.size())
             for (const auto& part : {views::take(range, middle), views::drop(range, middle), views::drop(range, 0)})
                 reverse_function{}(part, queue);
@@ -39,6 +42,7 @@ struct rotate_function {
 struct rotate_copy_function {
     template <sized_device_range V, device_output_iterator Out>
     Out operator()(const V& range, std::size_t middle, const Out& out, optional_queue queue = {}) const {
+        const call_scope call("rotate_copy");
         const auto written = counted(out, range.size(), "the output");
         require_apart(range, written);
         copy_elements(views::drop(range, middle), views::take(written, range.size() - middle), queue);
@@ -51,8 +55,10 @@ template <bool Left>
 struct shift_function {
     template <writable_device_range R, std::integral Count>
     iterator_t<R> operator()(R&& range, Count count, optional_queue queue = {}) const {
+        const call_scope call(Left ? "shift_left" : "shift_right");
         const std::size_t size = size_of(range),
                           distance = std::min(size, checked_count(count, "the distance of a shift"));
+        require_distinct(view_of(range), queue);
         const auto front = views::take(range, size - distance), back = views::drop(range, distance);
         if (distance > 0) copy_elements(Left ? back : front, Left ? front : back, queue);
         return advanced(range.begin(), Left ? size - distance : distance);

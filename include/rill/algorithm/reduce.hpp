@@ -11,6 +11,7 @@ namespace detail {
 struct accumulate_function {
     template <sized_device_range R, plain_value T, function_object Operator>
     [[nodiscard]] T operator()(R&& range, T init, const Operator& op, optional_queue queue = {}) const {
+        const call_scope call("accumulate");
         using checked [[maybe_unused]] = result_t<Operator, T, value_t<R>>;
         return run_fold(view_of(range), init, op, queue);
     }
@@ -24,6 +25,7 @@ struct accumulate_function {
 struct reduce_function {
     template <device_range R, plain_value T, function_object Operator>
     [[nodiscard]] T operator()(R&& range, T init, const Operator& op, optional_queue queue = {}) const {
+        const call_scope call("reduce");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         const auto in = view_of(range);
         return source_size(in) == 0 ? init : run_reduce(in, init, op, to_caller{}, queue);
@@ -43,12 +45,14 @@ struct reduce_function {
 struct reduce_into_function {
     template <device_range R, device_output_iterator Out, plain_value T, function_object Operator>
     void operator()(R&& range, const Out& out, T init, const Operator& op, optional_queue queue = {}) const {
+        const call_scope call("reduce_into");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         run_reduce(view_of(range), init, op, counted(out, 1, "the output"), queue);
     }
 
     template <device_range R, device_output_iterator Out, plain_value T>
     void operator()(R&& range, const Out& out, T init, optional_queue queue = {}) const {
+        const call_scope call("reduce_into");
         (*this)(range, out, init, std::plus<>{}, queue);
     }
 };
@@ -57,12 +61,14 @@ struct transform_reduce_function {
     template <device_range R, plain_value T, function_object Operator, function_object F>
     [[nodiscard]] T operator()(R&& range, T init, const Operator& op, const F& function,
                                optional_queue queue = {}) const {
+        const call_scope call("transform_reduce");
         return reduce_function{}(make_transform{}(view_of(range), function), init, op, queue);
     }
 
     template <sized_device_range R, device_iterator Second, plain_value T, function_object Operator, function_object F>
     [[nodiscard]] T operator()(R&& range, const Second& second, T init, const Operator& op, const F& function,
                                optional_queue queue = {}) const {
+        const call_scope call("transform_reduce");
         return reduce_function{}(pairwise(range, second, function), init, op, queue);
     }
 
@@ -76,6 +82,7 @@ struct inner_product_function {
     template <sized_device_range R, device_iterator Second, plain_value T, function_object Operator, function_object F>
     [[nodiscard]] T operator()(R&& range, const Second& second, T init, const Operator& op, const F& function,
                                optional_queue queue = {}) const {
+        const call_scope call("inner_product");
         return accumulate_function{}(pairwise(range, second, function), init, op, queue);
     }
 
@@ -88,6 +95,7 @@ struct inner_product_function {
 struct count_if_function {
     template <device_range R, function_object Predicate>
     [[nodiscard]] std::size_t operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        const call_scope call("count_if");
         return run_count(make_filter{}(view_of(range), predicate), queue);
     }
 };
@@ -95,6 +103,7 @@ struct count_if_function {
 struct count_function {
     template <device_range R, plain_value T = value_t<R>>
     [[nodiscard]] std::size_t operator()(R&& range, const T& value, optional_queue queue = {}) const {
+        const call_scope call("count");
         return count_if_function{}(range, equal_to_value(value), queue);
     }
 };

@@ -16,6 +16,7 @@ namespace detail {
 template <view Survivors, view V>
 std::size_t keep_only(const Survivors& survivors, const V& data, optional_queue queue) {
     if (data.size() == 0) return 0;
+    require_distinct(data, queue);
     const target where = target_of(data, queue);
     const auto kept = scratch_view<value_t<V>>(where, data.size());
     const std::size_t count = compact(survivors, kept, where.queue());
@@ -32,6 +33,7 @@ auto heads_of(const V& range, const Equal& equal) {
 struct remove_if_function {
     template <writable_device_range R, function_object Predicate>
     iterator_t<R> operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        const call_scope call("remove_if");
         const auto data = view_of(range);
         return advanced(range.begin(), keep_only(make_filter{}(data, negated(predicate)), data, queue));
     }
@@ -40,6 +42,7 @@ struct remove_if_function {
 struct remove_function {
     template <writable_device_range R, plain_value T = value_t<R>>
     iterator_t<R> operator()(R&& range, const T& value, optional_queue queue = {}) const {
+        const call_scope call("remove");
         return remove_if_function{}(range, equal_to_value(value), queue);
     }
 };
@@ -47,6 +50,7 @@ struct remove_function {
 struct remove_copy_if_function {
     template <device_range R, device_output_iterator Out, function_object Predicate>
     Out operator()(R&& range, const Out& out, const Predicate& predicate, optional_queue queue = {}) const {
+        const call_scope call("remove_copy_if");
         return copy_if_function{}(range, out, negated(predicate), queue);
     }
 };
@@ -54,6 +58,7 @@ struct remove_copy_if_function {
 struct remove_copy_function {
     template <device_range R, device_output_iterator Out, plain_value T = value_t<R>>
     Out operator()(R&& range, const Out& out, const T& value, optional_queue queue = {}) const {
+        const call_scope call("remove_copy");
         return remove_copy_if_function{}(range, out, equal_to_value(value), queue);
     }
 };
@@ -61,6 +66,7 @@ struct remove_copy_function {
 struct unique_function {
     template <writable_device_range R, function_object Equal = std::equal_to<>>
     iterator_t<R> operator()(R&& range, const Equal& equal = {}, optional_queue queue = {}) const {
+        const call_scope call("unique");
         const auto data = view_of(range);
         return advanced(range.begin(), keep_only(heads_of(data, equal), data, queue));
     }
@@ -69,6 +75,7 @@ struct unique_function {
 struct unique_copy_function {
     template <sized_device_range R, device_output_iterator Out, function_object Equal = std::equal_to<>>
     Out operator()(R&& range, const Out& out, const Equal& equal = {}, optional_queue queue = {}) const {
+        const call_scope call("unique_copy");
         return run_compact(heads_of(view_of(range), equal), out, queue);
     }
 };
@@ -77,8 +84,9 @@ struct unique_by_key_function {
     template <writable_device_range R, device_output_iterator Values, function_object Equal = std::equal_to<>>
     std::pair<iterator_t<R>, Values> operator()(R&& range, const Values& first_value, const Equal& equal = {},
                                                 optional_queue queue = {}) const {
+        const call_scope call("unique_by_key");
         const auto keys = view_of(range);
-        const auto values = counted(first_value, keys.size(), "the range of values");
+        const auto values = raw_of(counted(first_value, keys.size(), "the range of values"));
         require_apart(keys, values, "the keys overlap the values");
         const auto row = [](const auto& entry) { return std::tuple(std::get<0>(entry).second, std::get<1>(entry)); };
         const auto survivors = views::zip(with_heads(keys, equal), values) |

@@ -10,6 +10,7 @@ namespace detail {
 struct replace_if_function {
     template <writable_device_range R, function_object Predicate, plain_value T = value_t<R>>
     void operator()(R&& range, const Predicate& predicate, const T& value, optional_queue queue = {}) const {
+        const call_scope call("replace_if");
         const auto change = [&predicate, replacement = static_cast<value_t<R>>(value)](auto& x) {
             if (holds(predicate, std::as_const(x))) x = lift(replacement);
         };
@@ -20,6 +21,7 @@ struct replace_if_function {
 struct replace_function {
     template <writable_device_range R, plain_value Old = value_t<R>, plain_value T = value_t<R>>
     void operator()(R&& range, const Old& old_value, const T& value, optional_queue queue = {}) const {
+        const call_scope call("replace");
         replace_if_function{}(range, equal_to_value(old_value), value, queue);
     }
 };
@@ -29,6 +31,7 @@ struct replace_copy_if_function {
               plain_value T = typename Out::value_type>
     Out operator()(R&& range, const Out& out, const Predicate& predicate, const T& value,
                    optional_queue queue = {}) const {
+        const call_scope call("replace_copy_if");
         using written = typename Out::value_type;
         const auto replaced = [&predicate, replacement = static_cast<written>(value)](const auto& x) {
             return select<written>(holds(predicate, x), replacement, x);
@@ -41,6 +44,7 @@ struct replace_copy_function {
     template <sized_device_range R, device_output_iterator Out, plain_value Old = value_t<R>,
               plain_value T = typename Out::value_type>
     Out operator()(R&& range, const Out& out, const Old& old_value, const T& value, optional_queue queue = {}) const {
+        const call_scope call("replace_copy");
         return replace_copy_if_function{}(range, out, equal_to_value(old_value), value, queue);
     }
 };

@@ -1,8 +1,9 @@
-// Algorithms that move elements by a map of indices. Every index that is used must be in range, which only
-// `RILL_CHECK=1` tests.
+// Algorithms that move elements by a map of indices. An index that is used and out of range touches nothing, and is an
+// error at the next wait.
 #pragma once
 
 #include <rill/algorithm/map.hpp>
+#include <rill/range/gather.hpp>
 
 namespace rill {
 namespace detail {
@@ -16,6 +17,7 @@ struct gather_function {
     template <sized_device_range Map, device_iterator In, device_output_iterator Out>
         requires std::integral<value_t<Map>>
     Out operator()(Map&& map, const In& in, const Out& out, optional_queue queue = {}) const {
+        const call_scope call("gather");
         copy_elements(views::gather(onward(in), map), counted(out, size_of(map), "the output"), queue);
         return advanced(out, size_of(map));
     }
@@ -27,6 +29,7 @@ struct gather_if_function {
         requires std::integral<value_t<Map>>
     Out operator()(Map&& map, const Stencil& stencil, const In& in, const Out& out, const Predicate& predicate = {},
                    optional_queue queue = {}) const {
+        const call_scope call("gather_if");
         const auto written = counted(out, size_of(map), "the output");
         const auto mask = mask_of(stencil, written.size(), predicate);
         const auto from = [&](const auto& source) { run_masked_map(mask, views::gather(source, map), written, queue); };
@@ -39,6 +42,7 @@ struct scatter_function {
     template <sized_device_range R, device_iterator Map, device_output_iterator Out>
         requires std::integral<typename Map::value_type>
     void operator()(R&& range, const Map& map, const Out& out, optional_queue queue = {}) const {
+        const call_scope call("scatter");
         copy_elements(view_of(range), views::gather(onward(out), counted(map, size_of(range), "the map")), queue);
     }
 };
@@ -49,6 +53,7 @@ struct scatter_if_function {
         requires std::integral<typename Map::value_type>
     void operator()(R&& range, const Map& map, const Stencil& stencil, const Out& out, const Predicate& predicate = {},
                     optional_queue queue = {}) const {
+        const call_scope call("scatter_if");
         const auto places = views::gather(onward(out), counted(map, size_of(range), "the map"));
         const auto mask = mask_of(stencil, places.size(), predicate);
         const auto from = [&](const auto& source) { run_masked_map(mask, source, places, queue); };
@@ -66,8 +71,8 @@ inline constexpr detail::algorithm<detail::gather_function> gather;
 /// leaves the other outputs as they are.
 inline constexpr detail::algorithm<detail::with_defaults<detail::gather_if_function, std::identity>> gather_if;
 
-/// `scatter(range, map, out)` sets `out[map[i]]` to `range[i]`. Indices must not repeat. The output may overlap the
-/// range, at the price of scratch memory for a copy.
+/// `scatter(range, map, out)` sets `out[map[i]]` to `range[i]`. Where an index repeats, that place gets one of its
+/// values, whole. The output may overlap the range, at the price of scratch memory for a copy.
 inline constexpr detail::algorithm<detail::scatter_function> scatter;
 
 /// `scatter_if(range, map, stencil, out, predicate = std::identity{})` does that where `predicate(stencil[i])` holds.

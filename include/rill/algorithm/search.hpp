@@ -1,9 +1,11 @@
-// Binary searches of a sorted range, for one needle or for many.
+// Binary searches of a sorted range, for one needle or for many. As in `sort`, NaNs come last under `<` and `>`.
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/map.hpp>
+#include <rill/codegen/order_analysis.hpp>
 #include <rill/engine/transfer.hpp>
+#include <rill/range/counts.hpp>
 
 namespace rill {
 namespace detail {
@@ -22,18 +24,24 @@ traced<std::size_t> partition_index(const V& sorted, const traced<std::size_t>& 
 }
 
 struct find_lower_bound {
+    static constexpr const char* name = "lower_bound";
+
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
         return partition_index(sorted, sorted.size(), [&](const auto& x) { return holds(compare, x, needle); });
     }
 };
 
 struct find_upper_bound {
+    static constexpr const char* name = "upper_bound";
+
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
         return partition_index(sorted, sorted.size(), [&](const auto& x) { return !holds(compare, needle, x); });
     }
 };
 
 struct find_equal_range {
+    static constexpr const char* name = "equal_range";
+
     auto operator()(const auto&... args) const {
         const auto first = find_lower_bound{}(args...);
         return std::pair(first, find_upper_bound{}(args...));
@@ -41,6 +49,8 @@ struct find_equal_range {
 };
 
 struct find_any_equal {
+    static constexpr const char* name = "binary_search";
+
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
         const auto at = find_lower_bound{}(sorted, needle, compare);
         return in_block<bool>({}, [&] { return at < sorted.size() && !holds(compare, needle, sorted.read({at})); });
@@ -54,7 +64,8 @@ public:
               function_object Compare = std::less<>>
     Out operator()(R&& range, Needles&& needles, const Out& out, const Compare& compare = {},
                    optional_queue queue = {}) const {
-        return map_to(answers(view_of(range), view_of(needles), compare), out, queue);
+        const call_scope call(Find::name);
+        return map_to(answers<typename Out::value_type>(view_of(range), view_of(needles), compare), out, queue);
     }
 
     template <sized_device_range R, plain_value T, function_object Compare = std::less<>>
@@ -67,7 +78,8 @@ public:
     template <device_iterator I, plain_value T, function_object Compare = std::less<>>
     [[nodiscard]] auto operator()(const I& first, const I& last, const T& needle, const Compare& compare = {},
                                   optional_queue queue = {}) const {
-        const auto answer = answers(between(first, last), views::repeat(needle, 1), compare);
+        const call_scope call(Find::name);
+        const auto answer = answers<anything>(between(first, last), views::repeat(needle, 1), compare);
         value_t<decltype(answer)> found{};
         download(answer, &found, queue);
         if constexpr (std::same_as<Find, find_any_equal>) return found;
@@ -77,16 +89,22 @@ public:
     }
 
 private:
+    /// They will be written as `Written`s.
+    template <class Written>
     static auto answers(const auto& sorted, const auto& needles, const auto& compare) {
         finite(sorted.size());
-        return views::transform(needles,
-                                [sorted, &compare](const auto& needle) { return Find{}(sorted, needle, compare); });
+        return views::transform(needles, [sorted, &compare](const auto& needle) {
+            auto answer = Find{}(sorted, needle, sort_order_of(compare));
+            if constexpr (!std::same_as<Find, find_any_equal>) check_fits<Written>(answer, sorted.size());
+            return answer;
+        });
     }
 };
 
 struct partition_point_function {
     template <sized_device_range R, function_object Predicate>
     [[nodiscard]] iterator_t<R> operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+        const call_scope call("partition_point");
         const auto halve = [&](const auto& size) {
             return partition_index(view_of(range), size, [&](const auto& x) { return holds(predicate, x); });
         };

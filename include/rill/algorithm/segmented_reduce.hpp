@@ -15,6 +15,7 @@ struct segmented_reduce_function {
         requires std::integral<value_t<Offsets>>
     Out operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
                    optional_queue queue = {}) const {
+        const call_scope call("segmented_reduce");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         const auto in = view_of(range);
         const auto ends = view_of(offsets);

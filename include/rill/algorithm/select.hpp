@@ -18,7 +18,7 @@ inline constexpr std::size_t least_selected_size = std::size_t{1} << 16;
 
 template <class T>
 struct pivot {
-    T value{};
+    T value = zeroed<T>();
     std::size_t position = 0;
 };
 
@@ -58,7 +58,7 @@ bracket<value_t<V>> bracket_rank(const V& range, std::size_t rank, const Compare
 /// The elements of `range`, in their order, that are before both pivots (`side` 0), after both (2), or neither (1).
 template <view V, class Compare>
 auto on_side(int side, const V& range, const bracket<value_t<V>>& around, const Compare& compare) {
-    return range | views::filter([=, before = sort_order_of<value_t<V>>(compare)](const auto& x) {
+    return range | views::filter([=, before = sort_order_of(compare)](const auto& x) {
                return 1 - before(x, lift(around.low.value)) + before(lift(around.high.value), x) == side;
            });
 }
@@ -66,7 +66,7 @@ auto on_side(int side, const V& range, const bracket<value_t<V>>& around, const 
 /// The elements of `range`, in their order, that a stable sort would not put after `last`.
 template <view V, class Compare>
 auto up_to(const pivot<value_t<V>>& last, const V& range, const Compare& compare) {
-    const auto is_wanted = [=, before = sort_order_of<value_t<V>>(compare)](const auto& entry) {
+    const auto is_wanted = [=, before = sort_order_of(compare)](const auto& entry) {
         const auto& x = std::get<1>(entry);
         const auto bound = lift(last.value);
         return where(std::get<0>(entry) > last.position, before(x, bound), !before(bound, x));
@@ -77,10 +77,12 @@ auto up_to(const pivot<value_t<V>>& last, const V& range, const Compare& compare
 struct nth_element_function {
     template <writable_device_range V, function_object Compare = std::less<>>
     void operator()(const V& range, std::size_t nth, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("nth_element");
         if (nth == range.size()) return;
         if (range.size() < least_selected_size) return sort_function{}(range, compare, queue);
 
         const target where = target_of(range, queue);
+        require_distinct(range, queue);
         const auto copy = scratch_copy(range, where);
         const auto around = bracket_rank(copy, nth, compare, where);
         const auto wanted = advanced(range.begin(), nth);
@@ -98,6 +100,7 @@ struct nth_element_function {
 struct partial_sort_function {
     template <writable_device_range V, function_object Compare = std::less<>>
     void operator()(const V& range, std::size_t middle, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("partial_sort");
         if (middle == 0) return;
         const bool selects = range.size() >= least_selected_size && middle < range.size() / 2;
         if (selects) nth_element_function{}(range, middle, compare, queue);
@@ -109,6 +112,7 @@ struct top_k_function {
     template <sized_device_range R, std::integral Count, device_output_iterator Out,
               function_object Compare = std::greater<>>
     Out operator()(R&& range, Count k, const Out& out, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("top_k");
         const auto in = view_of(range);
         const std::size_t count = std::min(finite(in.size()), checked_count(k, "the k of top_k"));
         const auto written = counted(out, count, "the output");
@@ -139,12 +143,14 @@ private:
 struct partial_sort_copy_function {
     template <sized_device_range R, writable_device_range Out, function_object Compare = std::less<>>
     auto operator()(R&& range, Out&& out, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("partial_sort_copy");
         return top_k_function{}(range, view_of(out).size(), view_of(out).begin(), compare, queue);
     }
 
     template <device_iterator I, device_output_iterator Out, function_object Compare = std::less<>>
     Out operator()(const I& first, const I& last, const Out& out, const Out& out_last, const Compare& compare = {},
                    optional_queue queue = {}) const {
+        const call_scope call("partial_sort_copy");
         return top_k_function{}(between(first, last), between(out, out_last).size(), out, compare, queue);
     }
 };

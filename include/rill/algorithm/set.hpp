@@ -68,7 +68,6 @@ public:
 private:
     using index = traced<std::size_t>;
     using place = std::pair<index, index>;
-    using element = merged_t<A, B>;
 
     /// Where the walk stands after `count` elements, or after one less if that would part two partners.
     place place_after(const index& count) const {
@@ -78,18 +77,21 @@ private:
         };
         const index i = least + partition_index(views::iota(std::size_t{0}), most - least, is_merged), j = count - i;
         return in_block<std::pair<std::size_t, std::size_t>>({}, [&] {
-            if (j == b_.size() && i == a_.size()) return place(i, j);
-            const auto is_from_b = in_block<bool>(
-                {}, [&] { return i == a_.size() || (j < b_.size() && holds(compare_, b_.read({j}), a_.read({i}))); });
-            const auto next = in_block<element>(
-                {}, [&] { return is_from_b ? convert<element>(b_.read({j})) : convert<element>(a_.read({i})); });
-            return place_among_equals(next, count);
+            if (j == b_.size()) return place(i, j);
+            const auto is_from_b =
+                in_block<bool>({}, [&] { return i == a_.size() || holds(compare_, b_.read({j}), a_.read({i})); });
+            // If the next element has partners, this one and that at `j` are such a pair.
+            const index near = i - is_from_b;
+            if (near >= a_.size()) return place(i, j);
+            const auto x = a_.read({near});
+            const auto y = b_.read({j});
+            if (holds(compare_, x, y) | holds(compare_, y, x)) return place(i, j);
+            return place_among_equals(find_equal_range{}(a_, y, compare_), find_equal_range{}(b_, x, compare_), count);
         });
     }
 
-    /// A merge takes the elements equal to `next` from `a` first, and the walk takes them from both in step.
-    place place_among_equals(const traced_t<element>& next, const index& count) const {
-        const place in_a = find_equal_range{}(a_, next, compare_), in_b = find_equal_range{}(b_, next, compare_);
+    /// A merge takes equal elements from `a` first, and the walk takes them from both in step.
+    static place place_among_equals(const place& in_a, const place& in_b, const index& count) {
         const index taken = count - in_a.first - in_b.first;
         const index pairs = rill::min(rill::min(in_a.second - in_a.first, in_b.second - in_b.first), taken / 2);
         const index most = where(pairs < taken / 2, taken - pairs, pairs);
@@ -110,28 +112,33 @@ auto flagged(bool wanted, const V& range, const Flags& flags) {
 
 enum class set_operation : std::uint8_t { either, both, first_only, one_only };
 
+inline constexpr std::array set_operation_names{"set_union", "set_intersection", "set_difference",
+                                                "set_symmetric_difference"};
+
 template <set_operation Operation>
 struct set_function {
     template <sized_device_range A, sized_device_range B, device_output_iterator Out,
               function_object Compare = std::less<>>
     Out operator()(A&& first, B&& second, const Out& out, const Compare& compare = {},
                    optional_queue queue = {}) const {
+        const call_scope call(set_operation_names[static_cast<std::size_t>(Operation)]);
         const auto a = view_of(first);
         const auto b = view_of(second);
+        const auto before = sort_order_of(compare);
         const target where = target_among(queue, a, b, onward(out));
         const auto unpartnered = [&](const auto& range, const auto& flags) {
             const auto room = scratch_view<value_t<decltype(range)>>(where, range.size());
             return between(room.begin(), run_compact(flagged(false, range, flags), room.begin(), where.queue()));
         };
         if constexpr (Operation == set_operation::either) {
-            const auto in_b = partner_walk(b, a, compare).run(false, where).first;
+            const auto in_b = partner_walk(b, a, before).run(false, where).first;
             return merge_function{}(a, unpartnered(b, in_b), out, compare, where.queue());
         } else if constexpr (Operation == set_operation::one_only) {
-            const auto [in_a, in_b] = partner_walk(a, b, compare).run(true, where);
+            const auto [in_a, in_b] = partner_walk(a, b, before).run(true, where);
             const auto only_in_a = unpartnered(a, in_a);
             return merge_function{}(only_in_a, unpartnered(b, in_b), out, compare, where.queue());
         } else {
-            const auto in_a = partner_walk(a, b, compare).run(false, where).first;
+            const auto in_a = partner_walk(a, b, before).run(false, where).first;
             const auto kept = flagged(Operation == set_operation::both, a, in_a);
             if (share_memory(b, onward(out, a.size()))) require_apart(b, onward(out, run_count(kept, where.queue())));
             return run_compact(kept, out, where.queue());
@@ -145,11 +152,13 @@ using set_algorithm = two_range_algorithm<comparing<set_function<Operation>>>;
 struct includes_function {
     template <sized_device_range A, sized_device_range B, function_object Compare = std::less<>>
     [[nodiscard]] bool operator()(A&& whole, B&& part, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("includes");
         const auto a = view_of(part);
         const auto b = view_of(whole);
         if (size_of(a) > size_of(b)) return false;
+        const auto before = sort_order_of(compare);
         const target where = target_among(queue, a, b);
-        return rill::all_of(partner_walk(a, b, compare).run(false, where).first, std::identity{}, where.queue());
+        return rill::all_of(partner_walk(a, b, before).run(false, where).first, std::identity{}, where.queue());
     }
 };
 

@@ -15,7 +15,8 @@ namespace detail {
 struct shuffle_function {
     template <writable_device_range R, std::integral Seed>
     void operator()(R&& range, Seed seed, optional_queue queue = {}) const {
-        const auto all = view_of(range);
+        const call_scope call("shuffle");
+        const auto all = raw_of(to_rearrange(range, queue));
         if (finite(all.size()) < 2) return;
         const target where = target_of(all, queue);
         run_shuffle(scratch_copy(all, where), all, {all.size(), static_cast<std::uint64_t>(seed)}, where);
@@ -25,6 +26,7 @@ struct shuffle_function {
 struct sample_function {
     template <sized_device_range R, device_output_iterator Out, std::integral Count, std::integral Seed>
     Out operator()(R&& range, const Out& out, Count count, Seed seed, optional_queue queue = {}) const {
+        const call_scope call("sample");
         const auto in = view_of(range);
         const std::size_t taken = std::min(finite(in.size()), checked_count(count, "the count of sample"));
         require_apart(in, counted(out, taken, "the output"));
@@ -32,7 +34,12 @@ struct sample_function {
 
         const keyed_permutation order(in.size(), static_cast<std::uint64_t>(seed));
         const auto is_taken = [&](const auto& entry) { return order(std::get<0>(entry)) < taken; };
-        return run_compact(views::enumerate(in) | views::filter(is_taken) | views::transform(member<1>), out, queue);
+        const auto pick = [&](const auto& from, const auto& to) {
+            run_compact(views::enumerate(from) | views::filter(is_taken) | views::transform(member<1>), to.begin(),
+                        queue);
+        };
+        with_moved(pick, in, counted(out, taken, "the output"));
+        return advanced(out, taken);
     }
 };
 

@@ -20,23 +20,12 @@ auto by_key(const Compare& compare) {
     return [&compare](const auto& a, const auto& b) { return holds(compare, std::get<0>(a), std::get<0>(b)); };
 }
 
-/// `compare`, completed to the order that `sort` gives: if it is `<` or `>`, NaNs come last.
-template <class T, class Compare>
-auto sort_order_of(const Compare& compare) {
-    const bool moves_nans = std::floating_point<T> && order_of<T>(compare) != sort_order::unknown;
-    return [=, &compare](const auto& a, const auto& b) {
-        traced<bool> before = holds(compare, a, b);
-        if constexpr (std::floating_point<T>)
-            if (moves_nans) before = before | ((a == a) & (b != b)); // NOLINT(misc-redundant-expression)
-        return before;
-    };
-}
-
 struct sort_function {
     template <writable_device_range R, function_object Compare = std::less<>>
     void operator()(R&& range, const Compare& compare = {}, optional_queue queue = {}) const {
+        const call_scope call("sort");
         using key = value_t<R>;
-        const auto keys = view_of(range);
+        const auto keys = to_rearrange(range, queue);
         const sort_order order = order_of<key>(compare);
         if (keys.size() < 2) return;
         if constexpr (!standard_order<Compare, key>)
@@ -51,9 +40,10 @@ struct sort_by_key_function {
     template <writable_device_range R, device_output_iterator Values, function_object Compare = std::less<>>
     void operator()(R&& range, const Values& first_value, const Compare& compare = {},
                     optional_queue queue = {}) const {
+        const call_scope call("sort_by_key");
         using key = value_t<R>;
-        const auto keys = view_of(range);
-        const auto values = counted(first_value, keys.size(), "the range of values");
+        const auto keys = to_rearrange(range, queue);
+        const auto values = to_rearrange(raw_of(counted(first_value, keys.size(), "the range of values")), queue);
         const sort_order order = order_of<key>(compare);
         if (keys.size() < 2) return;
         require_apart(keys, values, "the keys overlap the values");
@@ -80,7 +70,8 @@ struct segmented_sort_function {
     template <writable_device_range R, sized_device_range Offsets, function_object Compare = std::less<>>
         requires std::integral<value_t<Offsets>>
     void operator()(R&& range, Offsets&& offsets, const Compare& compare = {}, optional_queue queue = {}) const {
-        const auto data = view_of(range);
+        const call_scope call("segmented_sort");
+        const auto data = to_rearrange(range, queue);
         const auto ends = view_of(offsets);
         if (ends.size() < 2) return;
         const target where = target_of(data, queue);
@@ -92,7 +83,7 @@ struct segmented_sort_function {
         if (longest == last - first) return sort_function{}(covered, compare, queue);
         const auto from_origin =
             ends | views::transform([origin](const auto& at) { return cast<std::size_t>(at) - origin; });
-        run_merge_sort(covered, sort_order_of<value_t<R>>(compare),
+        run_merge_sort(covered, sort_order_of(compare),
                        segments<view_t<decltype(from_origin)>>{from_origin, static_cast<std::size_t>(longest)}, queue);
     }
 };

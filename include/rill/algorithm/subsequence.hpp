@@ -23,6 +23,7 @@ struct occurrence_function {
     template <sized_device_range R, sized_device_range Pattern, function_object Equal = std::equal_to<>>
     [[nodiscard]] iterator_t<R> operator()(R&& range, Pattern&& wanted, const Equal& equal = {},
                                            optional_queue queue = {}) const {
+        const call_scope call(Last ? "find_end" : "search");
         const auto text = view_of(range);
         const auto pattern = view_of(wanted);
         const std::size_t size = size_of(text), length = size_of(pattern);
@@ -53,6 +54,7 @@ struct search_n_function {
               function_object Equal = std::equal_to<>>
     [[nodiscard]] iterator_t<R> operator()(R&& range, Count count, const T& value, const Equal& equal = {},
                                            optional_queue queue = {}) const {
+        const call_scope call("search_n");
         const std::size_t size = size_of(range), length = count_or_none(count);
         if (length <= longest_tried || length > size)
             return occurrence_function<false>{}(range, views::repeat(fetched(value), std::min(length, size + 1)), equal,
@@ -93,6 +95,7 @@ struct find_first_of_function {
     template <sized_device_range R, sized_device_range Needles, function_object Equal = std::equal_to<>>
     [[nodiscard]] iterator_t<R> operator()(R&& range, Needles&& needles, const Equal& equal = {},
                                            optional_queue queue = {}) const {
+        const call_scope call("find_first_of");
         // Needles are tried in batches, so that a few need no loop and a CPU can vectorise.
         constexpr std::size_t batch = 8;
         const std::size_t count = size_of(needles);

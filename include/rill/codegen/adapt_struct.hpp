@@ -1,7 +1,7 @@
 // RILL_ADAPT_STRUCT, which makes a struct usable on the device.
 #pragma once
 
-#include <rill/codegen/aggregate.hpp>
+#include <rill/codegen/arrays.hpp>
 
 #include <boost/preprocessor/seq/enum.hpp>
 #include <boost/preprocessor/seq/for_each.hpp>
@@ -18,10 +18,40 @@ namespace rill::detail {
 template <class T>
 concept adapted_struct = std::is_class_v<T> && requires { rill_detail_adaptation(rill_detail_adapted<T>{}); };
 
+/// Stands for a struct that has constructors or default member initialisers. Those are host code, so it can be made
+/// only where they are known not to look at its values: from none, or for an aggregate, from all.
+template <class T, class Members, std::size_t Count>
+struct constructed_struct : Members {
+    constructed_struct() : Members() {
+        if constexpr (std::default_initializable<T>)
+            if (structs_take_defaults) {
+                const T defaults{};
+                layout<T>::apply(defaults, [&](const auto&... parts) { assign(parts...); });
+            }
+    }
+
+    template <class... Parts>
+        requires(std::is_aggregate_v<T> && sizeof...(Parts) == Count && (!std::same_as<host_t<Parts>, T> && ...))
+    constructed_struct(const Parts&... parts) : Members() {
+        assign(parts...);
+    }
+
+    RILL_DETAIL_FORBID(class First, explicit constructed_struct(const First&, const auto&...),
+                       "this struct's constructors and initialisers cannot be traced. Give every member its value, "
+                       "as in rill::make<type>(x, y)");
+
+private:
+    void assign(const auto&... parts) {
+        layout<T>::apply(static_cast<Members&>(*this), [&](auto&... members) { (assign_member(members, parts), ...); });
+    }
+};
+
 template <adapted_struct T>
 struct layout<T> {
     using adaptation = decltype(rill_detail_adaptation(rill_detail_adapted<T>{}));
-    using traced_type = typename adaptation::traced_struct;
+    using members = typename adaptation::traced_struct;
+    using traced_type = std::conditional_t<std::is_aggregate_v<T> && std::is_trivially_default_constructible_v<T>,
+                                           members, constructed_struct<T, members, adaptation::offsets().size()>>;
     static constexpr auto kind = device_type::kinds::record;
 
     static void apply(auto& value, const auto& function) { adaptation::applier()(value, function); }
@@ -46,8 +76,8 @@ struct layout<T> {
 private:
     template <class Member>
     static void store(T& value, std::size_t offset, const auto& part) {
-        Member converted{};
-        assign_member(converted, part);
+        auto converted = zeroed<std::array<Member, 1>>();
+        assign_member(converted[0], part);
         std::memcpy(reinterpret_cast<char*>(&value) + offset, &converted, sizeof converted);
     }
 };

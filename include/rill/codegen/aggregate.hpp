@@ -1,5 +1,5 @@
 // Values with parts. A traced aggregate is the same shape over traced numbers; `pack` and `unpack` move between
-// that shape and one node of the trace. Tuples, pairs and arrays are defined here.
+// that shape and one node of the trace. Tuples and pairs are defined here.
 #pragma once
 
 #include <rill/codegen/operators.hpp>
@@ -111,9 +111,23 @@ void bind_parts(Traced& into, node whole, bool is_place) {
     }
 }
 
+/// Whether a traced struct that is made without values takes those of the host's `T{}`.
+inline thread_local bool structs_take_defaults = true;
+
+/// A traced `T` whose parts are all about to be set.
+template <class T>
+traced_t<T> blank() {
+    if constexpr (scalar<T>) {
+        return {};
+    } else {
+        const scoped_value zeros(structs_take_defaults, false);
+        return traced_t<T>{};
+    }
+}
+
 template <class T>
 traced_t<T> unpack(node whole) {
-    traced_t<T> value{};
+    traced_t<T> value = blank<T>();
     bind_parts(value, whole, false);
     return value;
 }
@@ -143,7 +157,7 @@ traced_t<T> convert(const U& value) {
             return traced_t<T>{convert<std::tuple_element_t<I, T>>(std::get<I>(value))...};
         }(std::make_index_sequence<std::tuple_size_v<T>>{});
     } else if constexpr (!scalar<T> && std::same_as<host_t<U>, T>) {
-        traced_t<T> made{};
+        traced_t<T> made = blank<T>();
         if constexpr (array_like<T>) {
             for (std::size_t i = 0; i < made.size(); ++i) assign_member(made[i], value[i]);
         } else {
@@ -154,7 +168,7 @@ traced_t<T> convert(const U& value) {
         return made;
     } else {
         // Parentheses would fill an aggregate's first member with the value, which no assignment does.
-        static_assert(std::is_constructible_v<traced_t<T>, U> && !std::is_aggregate_v<traced_t<T>>,
+        static_assert(std::is_constructible_v<traced_t<T>, U> && !std::is_aggregate_v<T>,
                       "rill: this value does not convert to the type that is needed. rill::make builds a struct");
         return traced_t<T>(value);
     }
@@ -162,9 +176,9 @@ traced_t<T> convert(const U& value) {
 
 /// Calls `visit` on each `symbol` in a traced value.
 template <class Traced, class Visit>
-void for_each_symbol(const Traced& value, const Visit& visit) {
-    if constexpr (traced_scalar<Traced>) visit(internals::of(value));
-    else for_each_part<host_t<Traced>>(value, [&](const auto& part) { for_each_symbol(part, visit); });
+void for_each_symbol(Traced& value, const Visit& visit) {
+    if constexpr (traced_scalar<std::remove_const_t<Traced>>) visit(internals::of(value));
+    else for_each_part<host_t<Traced>>(value, [&](auto& part) { for_each_symbol(part, visit); });
 }
 
 template <class Traced>
@@ -205,56 +219,4 @@ traced_t<T> select(const Condition& condition, const A& a, const B& b) {
     return unpack<T>(recorder::active().emit(op::select, type_of<T>(), test, first, second));
 }
 
-/// Stands for a C array or a `std::array` of type `Host`.
-template <class Host, class T, std::size_t N>
-struct traced_array : std::array<traced_t<T>, N> {
-    using rill_host_type = Host;
-    using std::array<traced_t<T>, N>::operator[];
-
-    /// Reads only, at the price of one comparison for each element.
-    template <std::integral Index>
-    const traced_t<T> operator[](const traced<Index>& index) const { // NOLINT(readability-const-return-type)
-        if constexpr (std::is_array_v<T>) {
-            // OpenCL C cannot choose between whole rows, so each column is indexed by itself.
-            traced_t<T> row{};
-            for (std::size_t j = 0; j < row.size(); ++j) {
-                traced_t<std::remove_extent_t<T>[N]> column {};
-                for (std::size_t i = 0; i < N; ++i) column[i] = (*this)[i][j];
-                row[j] = column[index];
-            }
-            return row;
-        } else {
-            traced_t<T> chosen = (*this)[0];
-            for (std::size_t i = 1; i < N; ++i) chosen = select<T>(index == fixed(i), (*this)[i], chosen);
-            return chosen;
-        }
-    }
-};
-
-template <class Host, class T, std::size_t N, device_type::kinds Kind>
-struct array_layout {
-    using traced_type = traced_array<Host, T, N>;
-    static constexpr auto kind = Kind;
-
-    static void describe(device_type& type) {
-        type.name = "array";
-        describe_parts<Host>(type);
-    }
-};
-
-template <class T, std::size_t N>
-    requires(N > 0)
-struct layout<std::array<T, N>> : array_layout<std::array<T, N>, T, N, device_type::kinds::array> {};
-
-template <class T, std::size_t N>
-struct layout<T[N]> : array_layout<T[N], T, N, device_type::kinds::c_array> {};
-
 } // namespace rill::detail
-
-template <class Host, class T, std::size_t N>
-struct std::tuple_size<rill::detail::traced_array<Host, T, N>> : std::integral_constant<std::size_t, N> {};
-
-template <std::size_t I, class Host, class T, std::size_t N>
-struct std::tuple_element<I, rill::detail::traced_array<Host, T, N>> {
-    using type = rill::detail::traced_t<T>;
-};

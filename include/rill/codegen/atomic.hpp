@@ -18,7 +18,7 @@ Target atomic_update(const char* name, Target& target, Update update, const Oper
     using type = scalar_t<Target>;
     if constexpr (traced_scalar<Target>) {
         recorder& tape = recorder::active();
-        tape.note_effect();
+        tape.note_effect(internals::of(target).place());
         const node nodes[] = {internals::of(target).place(), use_as<type>(operands)..., no_node};
         return traced_from<type>(tape.emit(
             {op::atomic, nodes[0], nodes[1], nodes[2], type_of<type>(), reinterpret_cast<std::uintptr_t>(name)}));

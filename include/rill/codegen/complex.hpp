@@ -2,14 +2,57 @@
 #pragma once
 
 #include <rill/codegen/math.hpp>
+#include <rill/codegen/opencl_function.hpp>
 
 #include <complex>
 
 namespace rill {
 namespace detail {
 
-/// Stands for a `std::complex<T>`. Sums and products have the host's bits, except that a product does not recover
-/// infinities from NaNs; the rest agrees to rounding. Its functions are found unqualified, as in `abs(z)`.
+// Both follow Annex G of C: an operand with an infinite part is infinite, whatever its other part is.
+inline constexpr std::string_view complex_product_text = R"(
+RILL_INLINE $_0 $_boxed(const $_0 x, const bool is_infinite) {
+    return is_infinite ? copysign(($_0)isinf(x), x) : isnan(x) ? copysign(($_0)0, x) : x;
+}
+RILL_INLINE $_result $($_0 a, $_0 b, $_0 c, $_0 d) {
+    $_result z = {a * c - b * d, a * d + b * c};
+    if (!(isnan(z.real) & isnan(z.imag))) return z;
+    const bool left = isinf(a) | isinf(b), right = isinf(c) | isinf(d);
+    if (!(left | right | isinf(a * c) | isinf(b * d) | isinf(a * d) | isinf(b * c))) return z;
+    a = $_boxed(a, left), b = $_boxed(b, left), c = $_boxed(c, right), d = $_boxed(d, right);
+    z.real = INFINITY * (a * c - b * d), z.imag = INFINITY * (a * d + b * c);
+    return z;
+}
+)";
+
+/// Smith's method, with the scaling of Baudin and Smith (arXiv 1210.4539), so that nothing overflows or underflows
+/// where the quotient does not. It scales operands above `huge` or below `tiny`, the second by `lift`.
+inline constexpr std::string_view complex_quotient_text = R"(
+RILL_INLINE $_0 $_unit(const $_0 x) { return copysign(($_0)isinf(x), x); }
+RILL_INLINE $_0 $_part(const $_0 a, const $_0 b, const $_0 c, const $_0 d, const $_0 ratio) {
+    return (a + (ratio != 0 ? b * ratio : d * (b / c))) / (c + d * ratio);
+}
+RILL_INLINE $_result $($_0 a, $_0 b, $_0 c, $_0 d, const $_0 huge, const $_0 tiny, const $_0 lift) {
+    const $_0 top = fmax(fabs(a), fabs(b)), bottom = fmax(fabs(c), fabs(d));
+    const $_0 up = top > huge ? 0.5f : top < tiny ? lift : 1, down = bottom > huge ? 0.5f : bottom < tiny ? lift : 1;
+    a *= up, b *= up, c *= down, d *= down;
+    const bool flat = fabs(c) >= fabs(d);
+    const $_0 x = flat ? a : b, y = flat ? b : -a, large = flat ? c : d, small = flat ? d : -c, ratio = small / large;
+    $_result z = {$_part(x, y, large, small, ratio) * (down / up), $_part(y, -x, large, small, ratio) * (down / up)};
+    if (!(isnan(z.real) & isnan(z.imag))) return z;
+    if (c == 0 && d == 0) {
+        z.real = copysign(($_0)INFINITY, c) * a, z.imag = copysign(($_0)INFINITY, c) * b;
+    } else if (isinf(top) && isfinite(c) && isfinite(d)) {
+        z.real = INFINITY * ($_unit(a) * c + $_unit(b) * d), z.imag = INFINITY * ($_unit(b) * c - $_unit(a) * d);
+    } else if (isinf(bottom) && isfinite(a) && isfinite(b)) {
+        z.real = 0 * (a * $_unit(c) + b * $_unit(d)), z.imag = 0 * (b * $_unit(c) - a * $_unit(d));
+    }
+    return z;
+}
+)";
+
+/// Stands for a `std::complex<T>`. Sums and products have the host's bits, and the rest agrees to rounding. Its
+/// functions are found unqualified, as in `abs(z)`.
 template <class T>
 class traced_complex {
 public:
@@ -39,16 +82,18 @@ public:
     friend self operator-(const self& z, const self& w) { return {z.real_ - w.real_, z.imag_ - w.imag_}; }
 
     friend self operator*(const self& z, const self& w) {
-        return {z.real_ * w.real_ - z.imag_ * w.imag_, z.real_ * w.imag_ + z.imag_ * w.real_};
+        if (!tracing()) return z.known() * w.known();
+        static const hand_written<std::complex<T>(T, T, T, T)> product(whole_function("product", complex_product_text));
+        return product(z.real_, z.imag_, w.real_, w.imag_);
     }
 
-    /// Smith's method, which does not overflow where the quotient would not.
     friend self operator/(const self& z, const self& w) {
-        const auto flat = math::fabs(w.real_) >= math::fabs(w.imag_);
-        const auto large = where(flat, w.real_, w.imag_), small = where(flat, w.imag_, w.real_);
-        const auto a = where(flat, z.real_, z.imag_), b = where(flat, z.imag_, z.real_);
-        const auto ratio = small / large, scale = large + small * ratio;
-        return {(a + b * ratio) / scale, where(flat, b - a * ratio, a * ratio - b) / scale};
+        if (!tracing()) return z.known() / w.known();
+        using limits = std::numeric_limits<T>;
+        static const hand_written<std::complex<T>(T, T, T, T, T, T, T)> quotient(
+            whole_function("quotient", complex_quotient_text));
+        return quotient(z.real_, z.imag_, w.real_, w.imag_, fixed(limits::max() / 2),
+                        fixed(2 * limits::min() / limits::epsilon()), fixed(2 / limits::epsilon() / limits::epsilon()));
     }
 
     // A real operand has no imaginary zero, which would change the sign of the other one's.
@@ -97,11 +142,17 @@ public:
     friend traced<T> abs(const self& z) { return math::hypot(z.real_, z.imag_); }
     friend traced<T> arg(const self& z) { return math::atan2(z.imag_, z.real_); }
     friend self conj(const self& z) { return {z.real_, -z.imag_}; }
-    friend self exp(const self& z) { return self(math::cos(z.imag_), math::sin(z.imag_)) * math::exp(z.real_); }
+    friend self exp(const self& z) {
+        const traced<T> size = math::exp(z.real_);
+        return {size * math::cos(z.imag_), where(z.imag_ == fixed(T{}), z.imag_, size * math::sin(z.imag_))};
+    }
     friend self log(const self& z) { return {math::log(abs(z)), arg(z)}; }
 
 private:
     friend layout<std::complex<T>>;
+
+    std::complex<T> known() const { return {known_value<T>(real_), known_value<T>(imag_)}; }
+
     traced<T> real_, imag_;
 };
 

@@ -30,12 +30,12 @@ traced_t<State> traced_loop(node initial, const Condition& condition, const Step
     const node state = tape.emit(op::variable, type_of<State>(), initial);
     const auto current = [&] { return unpack<State>(tape.emit(op::load, type_of<State>(), state)); };
 
-    tape.emit(op::loop, nullptr);
-    const node goes_on = use_as<bool>(in_block<bool>(inside(condition), [&] { return condition(current()); }));
-    tape.emit(op::leave_unless, nullptr, goes_on);
-    const node next = tape.block(type_of<State>(), inside(step), [&] { return pack<State>(step(current())); });
-    tape.emit(op::store, nullptr, state, next);
-    tape.emit(op::repeat, nullptr);
+    tape.loop([&] {
+        const node goes_on = use_as<bool>(in_block<bool>(inside(condition), [&] { return condition(current()); }));
+        tape.emit(op::leave_unless, nullptr, goes_on);
+        const node next = tape.block(type_of<State>(), inside(step), [&] { return pack<State>(step(current())); });
+        tape.emit(op::store, nullptr, state, next);
+    });
     return current();
 }
 
@@ -82,7 +82,10 @@ template <class T, class... Parts>
 auto make(const Parts&... parts) {
     using whole = detail::host_t<T>;
     constexpr bool is_traced = detail::any_traced<T, Parts...>;
-    std::conditional_t<is_traced, detail::traced_t<whole>, whole> value{};
+    auto value = [] {
+        if constexpr (is_traced) return detail::blank<whole>();
+        else return detail::zeroed<whole>();
+    }();
     if constexpr (!is_traced && detail::adapted_struct<whole>) {
         detail::layout<whole>::assign(value, parts...);
     } else {

@@ -1,25 +1,33 @@
 // The types that a device can hold, and how their bytes are laid out.
 #pragma once
 
+#include <rill/codegen/type_traits.hpp>
+
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 namespace rill {
 
-template <class T>
-class traced;
-
 namespace detail {
 
 template <class T>
-concept scalar = (std::is_arithmetic_v<T> || std::is_enum_v<T>)&&!std::same_as<T, long double> && sizeof(T) <= 8;
+concept scalar =
+    (std::is_arithmetic_v<T> || std::is_enum_v<T>)&&!std::same_as<T, long double> && !__is_class(T) && sizeof(T) <= 8;
 
 template <class T>
 inline constexpr bool never = false;
+
+/// A `T` whose bytes are all zero, for a type whose bytes are its value. It needs no default constructor.
+template <class T>
+T zeroed() {
+    alignas(T) std::byte bytes[sizeof(T)]{};
+    return *std::launder(reinterpret_cast<T*>(bytes));
+}
 
 /// A run-time description of a host type. There is one for each type, and it is never freed.
 struct device_type {

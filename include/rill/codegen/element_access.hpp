@@ -1,8 +1,7 @@
 // How a range tells a kernel where its elements are.
 #pragma once
 
-#include <rill/codegen/aggregate.hpp>
-#include <rill/codegen/index_check.hpp>
+#include <rill/codegen/arrays.hpp>
 
 namespace rill::detail {
 
@@ -20,24 +19,16 @@ struct position {
     walks walk = walks::anyhow;
     std::int64_t offset = 0;
     std::int64_t step = 1;
-    bool lags = false;    ///< `i` is one less than the index that walks
-    node check = no_node; ///< memory is touched only if this holds
-
-    /// The position at an `index` that comes from data and must be below `size`. `RILL_CHECK` has that tested.
-    static position from_data(const traced<std::size_t>& index, std::size_t size, indexed what) {
-        if (!checks_indices()) return {index};
-        const node holds = recorder::active().emit({op::check, use_as<std::size_t>(index), use_as<std::size_t>(size),
-                                                    no_node, type_of<bool>(), static_cast<std::uint64_t>(what)});
-        return {.i = select<std::size_t>(unpack<bool>(holds), index, traced<std::size_t>()), .check = holds};
-    }
+    bool lags = false;                           ///< `i` is one less than the index that walks
+    std::shared_ptr<const grid> cells = nullptr; ///< the values that `i` takes, if it walks through a window
 
     /// The position of element `first + stride * this` of an underlying range.
     position mapped(std::size_t first, std::int64_t stride = 1) const {
-        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, check};
+        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, cells};
     }
 
     /// The position before this one, which must have been read already. It may be read only where `i` is not zero.
-    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true, check}; }
+    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true}; }
 
     traced<std::size_t> index() const {
         const auto start = static_cast<std::size_t>(offset);
@@ -74,7 +65,8 @@ struct memory_window {
 
     /// An access with no pattern, anywhere in the window.
     access anywhere(access::uses use) const {
-        return {memory, type_of<T>(), static_cast<std::int64_t>(offset), 0, static_cast<std::int64_t>(size), use};
+        const auto first = static_cast<std::int64_t>(offset);
+        return {memory, type_of<T>(), first, 0, {first, first + static_cast<std::int64_t>(size)}, use};
     }
 
 private:
@@ -85,6 +77,11 @@ private:
         if (at.walk != walks::anyhow) {
             used.offset += at.offset;
             used.step = at.step;
+        } else if (at.cells) {
+            grid placed = *at.cells;
+            placed.origin = used.offset + at.offset;
+            for (grid::axis& each : placed.axes) each.stride *= at.step;
+            used.cells = std::make_shared<grid>(placed);
         }
         return used;
     }
@@ -93,7 +90,7 @@ private:
         const auto index = at.walk == walks::anyhow ? at.index()
                            : at.step == 1           ? at.i
                                                     : at.i * static_cast<std::size_t>(at.step);
-        return recorder::active().emit_access(op::element, use_as<std::size_t>(index), used, at.check);
+        return recorder::active().emit_access(op::element, use_as<std::size_t>(index), used);
     }
 };
 

@@ -141,13 +141,7 @@ template <class State, class Element, class Step>
 fold_kind kind_of_fold(const Step& step) {
     if constexpr (std::is_arithmetic_v<State>) {
         using checked [[maybe_unused]] = result_t<Step, State, Element>;
-        recorder probe;
-        probe.block(type_of<State>(), {}, [&] {
-            const auto state = unpack<State>(probe.emit(op::parameter, type_of<State>()));
-            const auto element = unpack<Element>(probe.emit(op::parameter, type_of<Element>()));
-            return pack<State>(traceable_form<Step>::of(step)(state, element));
-        });
-        return fold_analysis(probe.recorded()).kind();
+        return fold_analysis(probe_of<State, State, Element>(step).recorded()).kind();
     } else {
         return fold_kind::unknown;
     }

@@ -1,9 +1,10 @@
 // Calls a user's function on traced values.
 #pragma once
 
-#include <rill/codegen/aggregate.hpp>
+#include <rill/codegen/arrays.hpp>
 #include <rill/runtime/target.hpp>
 
+#include <complex>
 #include <functional>
 
 namespace rill::detail {
@@ -29,9 +30,25 @@ struct typed_operator {
     static typed_operator of(const Operator<T>&) { return {}; }
 };
 
+template <class T>
+inline constexpr bool is_built_in = std::is_arithmetic_v<T>;
+
+template <template <class...> class Parts, class... T>
+inline constexpr bool is_built_in<Parts<T...>> =
+    (is_tuple<Parts<T...>> ||
+     std::same_as<Parts<T...>, std::complex<std::tuple_element_t<0, std::tuple<T..., int>>>>)&&(is_built_in<T> && ...);
+
+template <class T, std::size_t N>
+inline constexpr bool is_built_in<std::array<T, N>> = is_built_in<T>;
+
+/// A program may specialise `Operator` for its own types, and then that is what it means. The standard library's is
+/// known by the member that libstdc++ keeps from C++17.
+template <template <class> class Operator, class T>
+concept unspecialised = !std::is_void_v<T> && (is_built_in<T> || requires { typename Operator<T>::result_type; });
+
 #define RILL_DETAIL_TYPED(name, result)                                                                                \
     template <class T>                                                                                                 \
-        requires(!std::is_void_v<T>)                                                                                   \
+        requires unspecialised<std::name, T>                                                                           \
     struct traceable_form<std::name<T>> : typed_operator<std::name, T, result> {};
 RILL_DETAIL_TYPED(plus, T)
 RILL_DETAIL_TYPED(minus, T)
@@ -81,54 +98,73 @@ struct checked_call {
 template <class F, class... T>
 using result_t = typename checked_call<F, const traced_t<T>&...>::type;
 
-/// Records all paths of `body`, a C++ callable without parameters, and gives its result as a traced `T`.
+/// `body`, a C++ callable without parameters, as the body of a block that gives a `T`.
 template <class T, class Body>
-auto in_block(recorder::permissions permitted, const Body& body) {
-    recorder& tape = recorder::active();
-    if constexpr (std::is_void_v<T>) {
-        tape.block(nullptr, permitted, [&] { return static_cast<void>(body()), no_node; });
-    } else {
-        return unpack<T>(tape.block(type_of<T>(), permitted, [&] {
+auto giving(const Body& body) {
+    return [&body] {
+        if constexpr (std::is_void_v<T>) {
+            return static_cast<void>(body()), no_node;
+        } else {
             const auto result = body();
             if constexpr (std::same_as<decltype(result), const bool>) return use_as<T>(result, true);
             else return pack<T>(result);
-        }));
-    }
+        }
+    };
+}
+
+template <class T>
+auto result_of_block(node block) {
+    if constexpr (!std::is_void_v<T>) return unpack<T>(block);
+}
+
+/// Records all paths of `body`, and gives its result as a traced `T`.
+template <class T, class Body>
+auto in_block(recorder::permissions permitted, const Body& body) {
+    return result_of_block<T>(recorder::active().block(type_of<T>(), permitted, giving<T>(body)));
+}
+
+/// The same for a `body` that calls a function of the type `F`.
+template <class T, class F, class Body>
+auto in_function(recorder::permissions permitted, const Body& body) {
+    permitted.literals = permitted.literals || std::is_empty_v<F>;
+    return result_of_block<T>(
+        recorder::active().function_block(history_of<F>, type_of<T>(), permitted, giving<T>(body)));
 }
 
 /// Runs `body` only where `condition` holds.
 template <class Condition, class Body>
 void if_then(const Condition& condition, const Body& body) {
-    in_block<void>(recorder::active().permitted(), [&] {
+    recorder& tape = recorder::active();
+    const auto guard = tape.guarded();
+    in_block<void>(tape.permitted(), [&] {
         if (condition) body();
     });
-}
-
-template <class F>
-inline constexpr char author_tag = 0;
-
-/// What `F` may do when it is called from the function being traced.
-template <class F>
-recorder::permissions permissions_for() {
-    recorder& tape = recorder::active();
-    tape.note_author(&author_tag<F>);
-    return {.literals = std::is_empty_v<F>};
 }
 
 /// `function(args...)`, in a block of its own so that its paths do not multiply with its caller's.
 template <class F, class... Args>
 auto invoke(const F& function, const Args&... args) {
     using result = typename checked_call<F, const Args&...>::type;
-    return in_block<result>(permissions_for<F>(), [&] { return traceable_form<F>::of(function)(args...); });
+    return in_function<result, F>({}, [&] { return traceable_form<F>::of(function)(args...); });
 }
 
 /// The same for a function that runs exactly once, and so may write through spans.
 template <class F, class... Args>
 auto invoke_with_effects(const F& function, const Args&... args) {
     using result = typename checked_call<F, const Args&...>::type;
-    recorder::permissions permitted = permissions_for<F>();
-    permitted.writes = true;
-    return in_block<result>(permitted, [&] { return traceable_form<F>::of(function)(args...); });
+    return in_function<result, F>({.writes = true}, [&] { return traceable_form<F>::of(function)(args...); });
+}
+
+/// A trace of nothing but `function` on parameters of the types `A` and `B`, which is one block that gives a `Result`.
+template <class Result, class A, class B, class F>
+recorder probe_of(const F& function) {
+    recorder probe;
+    probe.function_block(history_of<F>, type_of<Result>(), {}, [&] {
+        const auto a = unpack<A>(probe.emit(op::parameter, type_of<A>()));
+        const auto b = unpack<B>(probe.emit(op::parameter, type_of<B>()));
+        return pack<Result>(traceable_form<F>::of(function)(a, b));
+    });
+    return probe;
 }
 
 /// A predicate's answer. Anything that `if` accepts will do.

@@ -81,6 +81,8 @@ struct kernel_description {
     bool shares_pointers = false; ///< functions get one pointer for accesses that are alike
     bool packs_words = false;     ///< offsets and numbers travel many to a parameter, where there is room
 
+    bool reads_ahead = false; ///< it may run on positions that turn out not to count
+
     // Only kernels in Boost.Compute's style have these.
     std::span<const own_parameter> own_parameters;
     std::span<const shared_storage> own_memory; ///< what those parameters point to

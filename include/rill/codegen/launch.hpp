@@ -1,6 +1,7 @@
 // Finds the program for a kernel description, building it if need be, and enqueues its kernels.
 #pragma once
 
+#include <rill/codegen/build_cost.hpp>
 #include <rill/codegen/source/source_writer.hpp>
 #include <rill/runtime/target.hpp>
 
@@ -19,13 +20,15 @@ struct launch_extras {
 class prepared_kernel {
 public:
     prepared_kernel(const kernel_description& description, const trace& traced, const target& where)
-        : own_(description.own_parameters) {
+        : own_(description.own_parameters), has_checks_(traced.has_checks), reads_ahead_(description.reads_ahead) {
         touched_.reserve(traced.accesses.size());
         for (const shared_storage& each : description.own_memory) touched_.push_back(each.get());
+        written_ = touched_.size();
         for (const access& each : traced.accesses) {
             if (!each.memory) continue;
             where.require_same_context(*each.memory);
             touched_.push_back(each.memory.get());
+            if (each.may_write()) std::swap(touched_[written_++], touched_.back());
         }
 
         const auto recipe = where.programs().recipe(description.key(traced));
@@ -42,20 +45,25 @@ public:
         const bool timed = logging().time;
         if (timed) where.queue().finish();
         const auto start = timed ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
-        cl_event done = nullptr;
-        where.submit(touched_, [&] {
+        std::optional<checked_launch> checked;
+        if (has_checks_) checked.emplace(where.new_report()).reads_ahead = reads_ahead_;
+        event launched;
+        const auto enqueue = [&] {
             kernel& entry = program_->kernel_named(name, arity());
-            set_arguments(entry);
+            set_arguments(entry, checked ? checked->report->memory().get() : nullptr);
+            cl_event done = nullptr;
             const cl_int status =
                 clEnqueueNDRangeKernel(where.queue(), entry, 1, extras.offset ? &extras.offset : nullptr, &work_items,
                                        group_size ? &group_size : nullptr, static_cast<cl_uint>(extras.after.size()),
-                                       extras.after.data(), timed || extras.done ? &done : nullptr);
+                                       extras.after.data(), timed || checked || extras.done ? &done : nullptr);
             if (status != CL_SUCCESS) throw_launch_failure(status, name, group_size, where);
-        });
-        event launched(done, false);
+            launched = event(done, false);
+            if (checked) checked->done = launched;
+        };
+        where.submit(touched_, written_, enqueue, checked ? &*checked : nullptr);
         if (timed) log_time(name, work_items, launched, start, where);
         if (extras.done) *extras.done = std::move(launched);
-        if (report_) report_->collect(where);
+        if (has_checks_ && throws_at_once()) where.queue().finish();
     }
 
     /// Gives one of the trace's numbers another value. False if that number is no parameter.
@@ -66,24 +74,28 @@ public:
         return true;
     }
 
-    /// A kernel object that no launch shares, with all the arguments that have values.
+    /// A kernel object that no launch shares, with all the arguments that have values. The program launches it, so a
+    /// failed check has no report.
     kernel separate_kernel(const std::string& name) const {
         if (overflow_) refuse("the kernel ", name, " has more host values than the device has parameters");
-        if (report_) refuse("RILL_CHECK cannot test the indices of the kernel ", name, ", which Rill does not launch");
         kernel made = program_->get().create_kernel(name);
-        set_arguments(made);
+        set_arguments(made, nullptr);
         return made;
     }
 
 private:
-    std::size_t arity() const { return own_.size() + words_.size() / words_per_parameter_ + buffers_.size(); }
+    std::size_t arity() const {
+        return own_.size() + words_.size() / words_per_parameter_ + 1 + has_checks_ + buffers_.size();
+    }
 
-    void set_arguments(kernel& entry) const {
+    void set_arguments(kernel& entry, cl_mem report) const {
         for (const own_parameter& set : own_)
             if (set) set(entry);
         std::size_t index = own_.size();
         for (std::size_t k = 0; k < words_.size(); k += words_per_parameter_)
             entry.set_arg(index++, words_per_parameter_ * sizeof words_[k], &words_[k]);
+        entry.set_arg(index++, overflow_ ? overflow_->memory.get() : cl_mem{});
+        if (has_checks_) entry.set_arg(index++, report);
         for (const storage* each : buffers_) entry.set_arg(index++, each ? each->memory.get() : cl_mem{});
     }
 
@@ -104,6 +116,8 @@ private:
             numbers.push_back(value.bits);
             is_literal.push_back(value.may_be_literal && stayed);
         }
+        for (const hole& each : description.holes)
+            if (each.kind <= hole::kinds::argument) require_quick_build(traced, each.block());
         const parameter_layout layout(description, traced, is_literal, where.traits());
         auto built = where.programs().build(source_writer(description, traced, layout, where.traits()).write(),
                                             description.build_options);
@@ -119,13 +133,11 @@ private:
             overflow.push_back(traced.numbers[i].bits);
         if (!overflow.empty()) {
             overflow_ = where.scratch(overflow.size(), sizeof overflow[0]);
+            const wait_mode_scope quiet(wait_mode::holds_back); // a call of several launches must not stop halfway
             where.write(*overflow_, 0, overflow.size() * sizeof overflow[0], overflow.data());
         }
 
-        buffers_.reserve(2 + traced.accesses.size());
-        buffers_.push_back(overflow_.get());
-        if (traced.has_checks) buffers_.push_back(&report_.emplace(traced, where).memory());
-
+        buffers_.reserve(traced.accesses.size());
         words_per_parameter_ = layout.words_per_parameter();
         words_.resize(layout.word_parameters() * words_per_parameter_);
         for (const access& each : traced.accesses) {
@@ -162,13 +174,14 @@ private:
 
     std::span<const own_parameter> own_;
     std::shared_ptr<built_program> program_;
-    std::vector<storage*> touched_;
+    bool has_checks_, reads_ahead_;
+    std::vector<storage*> touched_; ///< those that may be written come first
+    std::size_t written_ = 0;
     std::vector<const storage*> buffers_;
     std::vector<std::uint64_t> words_;
     std::vector<std::size_t> passed_numbers_; ///< those of the trace's that are words, from `first_number_` on
     std::size_t first_number_ = 0, words_per_parameter_ = 1;
     scratch_pool::lease overflow_;
-    std::optional<index_report> report_;
 };
 
 } // namespace rill::detail

@@ -1,6 +1,7 @@
 // The builder that every algorithm's kernel comes from, and that programs can use for their own.
 #pragma once
 
+#include <rill/codegen/checked_access.hpp>
 #include <rill/codegen/element_access.hpp>
 #include <rill/codegen/invoke.hpp>
 #include <rill/codegen/launch.hpp>
@@ -40,18 +41,25 @@ public:
         return *this;
     }
 
-    /// `$name(i)` reads element `i` of `range`.
+    /// `$name(i)` reads element `i` of `range`. An index outside it is an error, as in a span.
     template <sized_device_range R>
     meta_kernel& input(std::string_view name, R&& range) {
         const auto view = detail::view_of(range);
-        return traced_input<detail::value_t<R>>(name, [&](const detail::position& at) { return view.read(at); });
+        return traced_input<detail::value_t<R>>(name, [&](const detail::position& at) {
+            return detail::read_checked(view, at.i, detail::fault::hole_index);
+        });
     }
 
-    /// `$name(i, x)` writes `x` to element `i` of `range`.
+    /// `$name(i, x)` writes `x` to element `i` of `range`, whose index is checked too.
     template <writable_device_range R>
     meta_kernel& output(std::string_view name, R&& range) {
         const auto view = detail::view_of(range);
-        return traced_output<detail::value_t<R>>(name, view);
+        using element = detail::value_t<R>;
+        const auto body = [&](const traced<std::size_t>& i, const detail::traced_t<element>& x) {
+            detail::if_inside(view, i, detail::fault::hole_index, [&] { view.write({i}, x); });
+        };
+        return add({std::string(name), kinds::output, record<void, std::size_t, element>({}, body),
+                    detail::type_of<element>()});
     }
 
     /// `$name(a, b, ...)` calls `f` with arguments of the types `Args`. It may write through spans.
@@ -98,6 +106,7 @@ public:
     void run(std::string_view name, std::size_t work_items, std::size_t group_size, detail::optional_queue queue = {}) {
         if (group_size != 0 && work_items % group_size != 0)
             detail::refuse("the kernel ", name, " cannot run ", work_items, " work-items in groups of ", group_size);
+        const detail::call_scope call("meta_kernel::run");
         aim(target_for(queue));
         launch(name, work_items, group_size);
     }
@@ -173,9 +182,16 @@ private:
     template <class T, class Read>
     meta_kernel& traced_input(std::string_view name, const Read& read) {
         const auto body = [&](const traced<std::size_t>& i) {
+            if (input_size_) recorder_.bound_index(detail::use_as<std::size_t>(i), input_size_);
             return read(detail::position{i, detail::position::walks::streamed});
         };
         return add({std::string(name), kinds::input, record<T, std::size_t>({}, body), detail::type_of<T>()});
+    }
+
+    /// An input whose indices the text keeps in range.
+    template <class View>
+    meta_kernel& unchecked_input(std::string_view name, const View& view) {
+        return traced_input<detail::value_t<View>>(name, [&](const detail::position& at) { return view.read(at); });
     }
 
     /// An output that takes a `T` and converts it for `view`.
@@ -215,7 +231,8 @@ private:
     detail::recorder recorder_;
     detail::kernel_description description_;
     std::optional<detail::prepared_kernel> prepared_;
-    bool checks_names_ = false; ///< for Rill's own holes, that would be a fifth of the host's time in a call
+    std::size_t input_size_ = 0; ///< if it is not zero, the text reads no input from there on
+    bool checks_names_ = false;  ///< for Rill's own holes, that would be a fifth of the host's time in a call
 };
 
 } // namespace rill

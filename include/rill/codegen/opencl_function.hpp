@@ -1,7 +1,7 @@
 // RILL_FUNCTION: a device function written by hand in OpenCL C.
 #pragma once
 
-#include <rill/codegen/aggregate.hpp>
+#include <rill/codegen/arrays.hpp>
 
 #include <deque>
 #include <mutex>
@@ -24,6 +24,11 @@ struct opencl_function {
     /// `body`. That defines `$`, the function or a macro, and may name the types `$_result`, `$_0`, `$_1` and so on.
     std::vector<std::string> verbatim = {};
 };
+
+/// One of Rill's own, whose `text` defines `$`.
+inline opencl_function whole_function(std::string_view name, std::string_view text) {
+    return {name, {}, text, {}, nullptr, nullptr, {}, {""}};
+}
 
 /// All the functions that have been defined so far, in order, so that a body can call the others by name.
 class function_registry {

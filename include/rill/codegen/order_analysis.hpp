@@ -11,7 +11,8 @@ enum class sort_order : std::uint8_t { unknown, ascending, descending };
 /// more than compare the two with each other and branch on the results.
 class relation_interpreter {
 public:
-    explicit relation_interpreter(const trace& traced) : trace_(traced) {}
+    /// Parameters that are `mixed` in type may be rounded to a real type, as `<` itself does.
+    relation_interpreter(const trace& traced, bool mixed) : trace_(traced), mixed_(mixed) {}
 
     /// `sign` is that of `a - b`. Gives 0 or 1, or -1 for no answer.
     int result(int sign) {
@@ -33,6 +34,7 @@ private:
     node parameter_under(node at) const {
         for (; trace_[at].code == op::cast; at = trace_[at].a) {
             const device_type *to = trace_[at].type, *from = trace_[trace_[at].a].type;
+            if (mixed_ && to->kind == device_type::kinds::floating && from->is_integer()) continue;
             const bool may_widen = to->kind == from->kind || from->kind == device_type::kinds::boolean ||
                                    (to->kind == device_type::kinds::signed_integer && from->is_integer());
             if (!may_widen || to->size < from->size + (to->kind != from->kind)) return no_node;
@@ -60,6 +62,7 @@ private:
     }
 
     const trace& trace_;
+    bool mixed_;
     std::vector<int> truth_;
 };
 
@@ -72,25 +75,32 @@ concept ordering_by =
 template <class Compare, class Key>
 concept standard_order = ordering_by<Compare, std::less, Key> || ordering_by<Compare, std::greater, Key>;
 
-/// What `compare` amounts to on keys of type `Key`, NaNs aside.
-template <class Key, class Compare>
+/// What `compare` amounts to on an `A` and a `B`, NaNs aside.
+template <class A, class B = A, class Compare>
 sort_order order_of(const Compare& compare) {
-    static_assert(scalar<result_t<Compare, Key, Key>>, "rill: a comparator must return a bool");
-    if constexpr (standard_order<Compare, Key>) {
-        return ordering_by<Compare, std::less, Key> ? sort_order::ascending : sort_order::descending;
-    } else if constexpr (scalar<Key>) {
-        recorder probe;
-        probe.block(type_of<bool>(), {}, [&] {
-            const auto a = unpack<Key>(probe.emit(op::parameter, type_of<Key>()));
-            const auto b = unpack<Key>(probe.emit(op::parameter, type_of<Key>()));
-            return pack<bool>(traceable_form<Compare>::of(compare)(a, b));
-        });
-        relation_interpreter interpreter(probe.recorded());
+    static_assert(scalar<result_t<Compare, A, B>>, "rill: a comparator must return a bool");
+    if constexpr (standard_order<Compare, A> && std::is_arithmetic_v<B>) {
+        return ordering_by<Compare, std::less, A> ? sort_order::ascending : sort_order::descending;
+    } else if constexpr (scalar<A> && scalar<B>) {
+        const recorder probe = probe_of<bool, A, B>(compare);
+        relation_interpreter interpreter(probe.recorded(), !std::same_as<A, B>);
         const std::array answers{interpreter.result(-1), interpreter.result(0), interpreter.result(1)};
         if (answers == std::array{1, 0, 0}) return sort_order::ascending;
         if (answers == std::array{0, 0, 1}) return sort_order::descending;
     }
     return sort_order::unknown;
+}
+
+/// `compare`, completed to the order that `sort` gives: if it is `<` or `>`, NaNs come last. It refers to `compare`.
+template <class Compare>
+auto sort_order_of(const Compare& compare) {
+    return [&compare]<class A, class B>(const A& a, const B& b) {
+        traced<bool> before = holds(compare, a, b);
+        if constexpr (traced_scalar<A> && traced_scalar<B> && (std::floating_point<A> || std::floating_point<B>))
+            if (order_of<scalar_t<A>, scalar_t<B>>(compare) != sort_order::unknown)
+                before = (a == a) & (before | (b != b)); // NOLINT(misc-redundant-expression)
+        return before;
+    };
 }
 
 } // namespace rill::detail

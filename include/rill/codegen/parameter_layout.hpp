@@ -1,7 +1,7 @@
 // What `$parameters` holds: words, and then pointers.
 //
 // The words are the offset of each access, and then the host numbers that are not literals. The pointers are to the
-// numbers for which the device has no parameters left, to the report of `RILL_CHECK` if there are checks, and to the
+// numbers for which the device has no parameters left, to the `error_report` if there are checks, and to the
 // memory of each access.
 #pragma once
 

@@ -1,7 +1,7 @@
 // `_1` and `_2`: the shortest way to write a small function. `_1 > 5` is `[](auto x) { return x > 5; }`.
 #pragma once
 
-#include <rill/codegen/aggregate.hpp>
+#include <rill/codegen/arrays.hpp>
 
 namespace rill {
 namespace detail {

@@ -11,7 +11,8 @@ namespace rill::detail {
 class symbol {
 public:
     symbol() : born_in_(current_block()) {}
-    symbol(const symbol& other) : known_(other.known_), value_(other.snapshot()), born_in_(current_block()) {}
+    symbol(const symbol& other)
+        : known_(other.known_), value_(other.snapshot()), born_in_(current_block()), is_column_(other.is_column_) {}
     symbol& operator=(const symbol&) = delete;
     ~symbol() = default;
 
@@ -34,14 +35,17 @@ public:
 
     void assign(node value) {
         recorder& tape = recorder::active();
+        if (is_lost_column_)
+            tape.fail("for_each's function changed a copy of a zip's tuple, which changes none of the zipped ranges. "
+                      "Take the tuple, and its members, as `auto&`; for a value of your own, copy one member");
         if (is_place_) {
-            tape.note_effect();
+            tape.note_effect(place());
             tape.emit(op::store, nullptr, place(), value);
         } else if (born_in_ == tape.innermost_block()) {
             value_ = tape.tag(value);
         } else {
-            refuse("a device function or loop body assigned to a traced variable from outside it. Return the value, "
-                   "or make it part of the while_loop's state");
+            tape.fail("a device function or loop body assigned to a traced variable from outside it. Return the value, "
+                      "or make it part of the while_loop's state");
         }
     }
 
@@ -54,6 +58,12 @@ public:
         if (!is_place_) refuse("an atomic operation needs an element of a span, such as s[i], not a copy of one");
         return recorder::active().untag(value_);
     }
+
+    /// Marks an element of a range that a zip could write.
+    void mark_column() { is_column_ = true; }
+
+    /// Refuses assignments from now on if this is a copy of such an element, which `std::views::zip` would write.
+    void lose_column() { is_lost_column_ = is_column_; }
 
     /// Changes with every assignment of another value.
     tagged_node identity() const { return value_; }
@@ -76,7 +86,7 @@ private:
     std::uint64_t known_ = 0;
     tagged_node value_;
     tagged_node born_in_;
-    bool is_place_ = false;
+    bool is_place_ = false, is_column_ = false, is_lost_column_ = false;
 };
 
 } // namespace rill::detail

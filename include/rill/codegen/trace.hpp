@@ -2,8 +2,7 @@
 // beside it. Two calls with equal instructions can share a program, whatever those values are.
 #pragma once
 
-#include <rill/codegen/device_type.hpp>
-#include <rill/runtime/storage.hpp>
+#include <rill/codegen/access.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -44,12 +43,13 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     make,    ///< an aggregate from the list a
     builtin, ///< detail: its name; a: the operands
     call,    ///< detail: an `opencl_function`; a: the operands
-    check,   ///< whether the index a is below b, which is reported if not; detail: what is `indexed`
+    check,   ///< whether a holds, and all checks before it did. If not, the `fault` in detail is noted with b and c
 
     // Memory. detail: index into the trace's accesses
     stream_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
     stream_store, ///< of a, written behind the function
-    element,      ///< the place at index a; a spare place if b is a check that failed
+    element,      ///< the place at index a, which is left alone if b is a check that failed
+    claim,        ///< whether this is the first time that the index a is entered in a ledger
 
     // Places
     variable, ///< a place that starts as a
@@ -58,11 +58,11 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     atomic,   ///< on the place a with b, and with c if it compares; detail: its name
 
     // Control
-    block,     ///< a function call, with a value unless its type is null; detail: the first node after it
-    fork,      ///< on a; detail: its `otherwise`. Each side runs on to a `yield`, and they never join before
-    otherwise, ///< starts the false side
-    yield,     ///< ends a path of the block a, with the value b
-    loop,
+    block,        ///< a function call, with a value unless its type is null; detail: the first node after it
+    fork,         ///< on a; detail: its `otherwise`. Each side runs on to a `yield`, and they never join before
+    otherwise,    ///< starts the false side
+    yield,        ///< ends a path of the block a, with the value b
+    loop,         ///< detail: the first node after its `repeat`
     leave_unless, ///< leaves the loop unless a holds
     repeat,       ///< ends the loop's body
 };
@@ -104,28 +104,12 @@ T from_bits(std::uint64_t bits) {
     return value;
 }
 
-/// One use of device memory, which becomes a pointer and an offset among the kernel's parameters.
-struct access {
-    /// With `unchecked`, the user's code does the indexing, so nothing can be said about overlap.
-    enum class uses : std::uint8_t { read, write, unchecked };
-
-    shared_storage memory; ///< null for a container that has never had any
-    const device_type* type;
-    std::int64_t offset; ///< in elements
-    std::int64_t step;   ///< between the elements for consecutive indices of a hole; 0 if there is no such pattern
-    std::int64_t extent; ///< with a step of 0, how many elements from `offset` may be touched
-    uses use;
-    bool lags = false; ///< for the index `i`, it touches the element of `i - 1`
-
-    bool operator==(const access&) const = default;
-
-    bool is_stream() const { return step == 1 || step == -1; }
-
-    /// Whether runs of a stream start on 16-byte boundaries, so that the widest loads and stores serve.
-    bool wide() const {
-        const auto first_byte = static_cast<std::size_t>(step == 1 ? offset : offset + 1) * type->size;
-        return is_stream() && (!memory || memory->wide_aligned) && first_byte % 16 == 0;
-    }
+/// Tells which places of a gather's source have been written in one launch. An engine gives it its memory.
+struct ledger {
+    const void* source; ///< the storage of a contiguous one, and else the view
+    std::size_t offset; ///< in that storage
+    std::size_t places;
+    std::size_t access;
 };
 
 struct trace {
@@ -136,9 +120,18 @@ struct trace {
     /// Tells apart functions with equal instructions, so that each keeps its own literals.
     std::uint64_t authors = 0;
 
+    std::vector<ledger> ledgers;
     bool has_checks = false;
+    bool has_spans = false;
+    bool divides_by_zero = false; ///< a function that nothing guards does, on all of its paths
 
     const instruction& operator[](node at) const { return instructions[at]; }
+
+    /// The `element` that a place is, or is a part of. Null for a variable.
+    const instruction* element_under(node place) const {
+        while (instructions[place].code == op::member) place = instructions[place].a;
+        return instructions[place].code == op::element ? &instructions[place] : nullptr;
+    }
 
     std::size_t streamed_reads() const {
         const auto is_load = [](const instruction& each) { return each.code == op::stream_load && each.a == no_node; };

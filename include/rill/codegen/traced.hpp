@@ -63,7 +63,7 @@ concept widens_to = scalar<U> && std::same_as<std::common_type_t<U, T>, T>;
 
 /// A host number that becomes a traced `T` only when it is told to.
 template <class U, class T>
-concept needs_cast_to = std::is_arithmetic_v<U> && std::is_arithmetic_v<T> &&
+concept needs_cast_to = !is_traced<U> && std::is_arithmetic_v<U> && std::is_arithmetic_v<T> &&
                         (!widens_to<U, T> || (std::same_as<U, bool> && !std::same_as<T, bool>));
 
 template <class T>
@@ -75,6 +75,7 @@ concept castable_to = requires(U value) { static_cast<T>(value); };
 /// The library's way into the private parts of public types.
 struct internals {
     static auto& of(auto& value) { return value.symbol_; }
+    static void assign(auto& container, const auto& elements) { container.assign_with_context(elements); }
     static auto view(auto& container) -> decltype(container.as_view()) { return container.as_view(); }
 };
 
@@ -151,7 +152,8 @@ public:
     RILL_DETAIL_FORBID(detail::host_number Host, explicit operator Host() const,
                        "a traced value is no host number. Use rill::cast<T>(x)");
 
-    traced& operator=(const traced& other) { // NOLINT(bugprone-unhandled-self-assignment): a plain value
+    // The right side is taken by value, since for numbers it is read before the left one is evaluated.
+    traced& operator=(traced other) {
         set(other);
         return *this;
     }
@@ -159,7 +161,7 @@ public:
     /// Narrows, as assignment does on the host.
     template <detail::any_scalar U>
         requires std::is_assignable_v<T&, detail::scalar_t<U>>
-    traced& operator=(const U& other) {
+    traced& operator=(U other) {
         set(other);
         return *this;
     }
@@ -177,6 +179,25 @@ private:
 };
 
 } // namespace rill
+
+namespace std {
+
+/// @name The standard library's own versions assert that `low` is not above `high`, which would fail on one of the
+/// traced paths
+/// @{
+template <class T, class Compare>
+const rill::traced<T>& clamp(const rill::traced<T>& value, const rill::traced<T>& low, const rill::traced<T>& high,
+                             Compare compare) {
+    return compare(value, low) ? low : compare(high, value) ? high : value;
+}
+
+template <class T>
+const rill::traced<T>& clamp(const rill::traced<T>& value, const rill::traced<T>& low, const rill::traced<T>& high) {
+    return value < low ? low : high < value ? high : value;
+}
+/// @}
+
+} // namespace std
 
 /// The limits of `T`, with its extreme values as traced ones.
 template <class T>

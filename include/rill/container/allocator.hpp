@@ -27,7 +27,8 @@ public:
     /// A buffer for `count` elements, which is null if there are none.
     [[nodiscard]] buffer allocate(size_type count) const {
         if (count == 0) return {};
-        return {context_, detail::context_state::of(context_)->bytes_for(count, sizeof(T)), flags_};
+        const auto home = detail::context_state::of(context_);
+        return home->make_buffer(home->bytes_for(count, sizeof(T)), flags_);
     }
 
     /// The most elements that one buffer holds.
@@ -71,7 +72,7 @@ shared_storage allocate_with(context_state& home, std::size_t count) {
         refuse("the allocator gave ", made ? made->bytes : 0, " bytes when it was asked for ", bytes);
     if (made->home != &home)
         refuse("the allocator gave a buffer of another context than the one that it was made with");
-    return made;
+    return context_state::counted_when_dropped(std::move(made));
 }
 
 } // namespace detail

@@ -22,6 +22,12 @@ public:
 
     const buffer_view<T>& base() const { return base_; }
     std::size_t size() const { return base_.size(); }
+    std::ptrdiff_t start() const { return -base_.start() - static_cast<std::ptrdiff_t>(base_.window().size); }
+    auto raw() const {
+        return reversed_buffer_view<std::conditional_t<writable, words_t<value_type>, const words_t<value_type>>>(
+            base_.raw());
+    }
+
     auto read(const position& at) const { return base_.read(at.mapped(size() - 1, -1)); }
     void write(const position& at, const auto& value) const { base_.write(at.mapped(size() - 1, -1), value); }
 
@@ -36,7 +42,7 @@ struct host_access<reversed_buffer_view<T>> {
     }
 
     static void write(const reversed_buffer_view<T>& to, std::size_t index, const T& value) {
-        to.base()[to.size() - 1 - index] = value;
+        host_access<buffer_view<T>>::write(to.base(), to.size() - 1 - index, value);
     }
 };
 
@@ -55,7 +61,8 @@ public:
     using const_reference = value_type;
 
     /// @name Iterators, all of which the algorithms take
-    /// They keep the memory alive, and know the elements that there were when they were made.
+    /// They keep the memory alive, and know the elements that there were when they were made. Once the container has
+    /// moved to new memory, they are refused.
     /// @{
     iterator begin() { return as_view().begin(); }
     iterator end() { return as_view().end(); }
@@ -78,7 +85,7 @@ public:
     /// @}
 
     /// @name Single elements
-    /// All of these check the index, and each read or write is a blocking transfer.
+    /// All of these check the index, and read the element in a blocking transfer. A write is another.
     /// @{
     reference operator[](size_type index) { return as_view()[index]; }
     value_type operator[](size_type index) const { return as_view()[index]; }
@@ -108,7 +115,7 @@ protected:
     ~buffer_container() = default;
 
     buffer_view<T> part(size_type first, size_type count) const {
-        return buffer_view<T>(memory_window<value_type>{memory_, first, count});
+        return buffer_view<T>(memory_window<value_type>{memory_, first, count}, memory_ ? nullptr : has_grown_);
     }
 
     buffer_view<T> as_view() { return part(0, size_); }
@@ -117,6 +124,7 @@ protected:
     void swap_memory(buffer_container& other) noexcept {
         std::swap(memory_, other.memory_);
         std::swap(size_, other.size_);
+        std::swap(has_grown_, other.has_grown_);
     }
 
     /// Where a member's work goes. A queue of another context is refused even if there turns out to be no work.
@@ -128,6 +136,7 @@ protected:
 
     shared_storage memory_;
     size_type size_ = 0;
+    std::shared_ptr<bool> has_grown_; ///< for the views of a container that may get memory later
 };
 
 } // namespace rill::detail

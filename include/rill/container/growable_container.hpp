@@ -20,10 +20,34 @@ public:
     Allocator get_allocator() const { return Allocator(this->get_context()); }
 
 protected:
+    friend internals;
     using buffer_container<T>::memory_;
     using buffer_container<T>::size_;
     using buffer_container<T>::part;
     using buffer_container<T>::where;
+
+    growable_container() { this->has_grown_ = std::make_shared<bool>(); }
+
+    /// Takes the elements of `other`, which is about to end. The views of its own are refused from now on.
+    void move_into(growable_container& other) noexcept {
+        this->swap_memory(other);
+        if (other.memory_) other.memory_->is_abandoned = true;
+        *other.has_grown_ = true;
+    }
+
+    /// A copy of `elements` in their context, in this memory if it can be.
+    void assign_with_context(const buffer_view<const T>& elements) {
+        const shared_storage& theirs = elements.window().memory;
+        if (!theirs) {
+            size_ = 0;
+        } else if (memory_ && memory_->home == theirs->home) {
+            replace_with_range(everything(), elements, {});
+        } else {
+            growable_container made;
+            made.replace_with_range({}, elements, {});
+            move_into(made);
+        }
+    }
 
     /// The elements from `first` up to `last`, which new ones are to replace. An insertion replaces none.
     struct gap {
@@ -38,11 +62,12 @@ protected:
         if (!same_range(first.whole(), this->as_view()) || !same_range(last.whole(), this->as_view()))
             refuse(
                 "the position is not an iterator of this vector, or is from before the vector moved to a new buffer");
-        for (const std::ptrdiff_t index : {first.index(), last.index()})
+        const std::ptrdiff_t from = first - this->cbegin(), to = last - this->cbegin();
+        for (const std::ptrdiff_t index : {from, to})
             if (index < 0 || std::cmp_greater(index, size_))
                 refuse("the position is at ", index, ", outside the vector of ", size_, " elements");
-        if (last < first) refuse("first is at ", first.index(), ", after last at ", last.index());
-        return {static_cast<std::size_t>(first.index()), static_cast<std::size_t>(last.index())};
+        if (to < from) refuse("first is at ", from, ", after last at ", to);
+        return {static_cast<std::size_t>(from), static_cast<std::size_t>(to)};
     }
 
     void remove(gap old, optional_queue queue) {
@@ -94,6 +119,7 @@ protected:
     /// `elements` may be made of this vector's own.
     template <device_range R>
     void replace_with_range(gap old, R&& elements, optional_queue queue) {
+        const call_scope call("vector");
         const auto source = view_of(elements);
         const target on = memory_ ? where(queue) : target_of(source, queue);
         std::size_t count = 0;
@@ -137,7 +163,7 @@ private:
         if (count > 0) write(made.part(old.first, count));
         copy_elements(part(0, old.first), made.part(0, old.first), on.queue());
         copy_elements(part(old.last, after), made.part(old.first + count, after), on.queue());
-        this->swap_memory(made);
+        move_into(made);
     }
 
     /// At least half as much again as there is now, so that growing in small steps takes linear time.

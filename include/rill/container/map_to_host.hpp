@@ -13,13 +13,14 @@ using mapping_of = mapping<std::conditional_t<writable_device_range<R>, value_t<
 struct map_to_host_function {
     template <contiguous_device_range R>
     [[nodiscard]] mapping_of<R> operator()(R&& range, optional_queue queue = {}) const {
+        const call_scope call("map_to_host");
         const auto window = view_of(range).window();
         if (window.size == 0) return {};
         if constexpr (!writable_device_range<R>)
             if (window.memory->constant_original) return original_of(window);
 
         const target on(queue, window.memory.get());
-        on.follow(*window.memory);
+        on.follow(*window.memory, writable_device_range<R>);
         auto mapped = context_state::with_room(
             [&] { return mapping_of<R>(window.memory->memory, window.offset, window.size, on.queue()); });
         if constexpr (writable_device_range<R>) mapped.held_.loan = lend(window.memory);

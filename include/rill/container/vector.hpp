@@ -71,9 +71,18 @@ public:
     /// Leaves `other` empty.
     vector(vector&& other) noexcept { swap(other); }
 
-    /// Takes `other`'s context with its elements, where `assign` stays in this vector's.
-    vector& operator=(vector other) noexcept {
-        swap(other);
+    /// Takes `other`'s context with its elements, where `assign` stays in this vector's. Within one context and the
+    /// capacity, it keeps its memory.
+    vector& operator=(const vector& other) {
+        if (this != &other) this->assign_with_context(other.as_view());
+        return *this;
+    }
+
+    /// The views and iterators of `other` stay with its elements, and this vector's own are refused from now on.
+    vector& operator=(vector&& other) noexcept {
+        if (this == &other) return *this;
+        vector taken(std::move(other));
+        this->move_into(taken);
         return *this;
     }
 
@@ -148,8 +157,9 @@ public:
     }
 
     iterator insert(const const_iterator& at, size_type count, const T& value, detail::optional_queue queue = {}) {
-        this->replace_with_copies(this->gap_between(at, at), count, value, queue);
-        return this->begin() + at.index();
+        const auto old = this->gap_between(at, at);
+        this->replace_with_copies(old, count, value, queue);
+        return detail::advanced(this->begin(), old.first);
     }
 
     iterator insert(const const_iterator& at, std::initializer_list<T> elements, detail::optional_queue queue = {}) {
@@ -158,14 +168,16 @@ public:
 
     template <std::input_iterator I, std::sentinel_for<I> Sentinel>
     iterator insert(const const_iterator& at, I first, Sentinel last, detail::optional_queue queue = {}) {
-        this->replace_with_range(this->gap_between(at, at), std::move(first), last, queue);
-        return this->begin() + at.index();
+        const auto old = this->gap_between(at, at);
+        this->replace_with_range(old, std::move(first), last, queue);
+        return detail::advanced(this->begin(), old.first);
     }
 
     template <detail::any_range R>
     iterator insert_range(const const_iterator& at, R&& elements, detail::optional_queue queue = {}) {
-        this->replace_with_range(this->gap_between(at, at), elements, queue);
-        return this->begin() + at.index();
+        const auto old = this->gap_between(at, at);
+        this->replace_with_range(old, elements, queue);
+        return detail::advanced(this->begin(), old.first);
     }
 
     template <class... Args>
@@ -198,8 +210,9 @@ public:
     iterator erase(const const_iterator& at, detail::optional_queue queue = {}) { return erase(at, at + 1, queue); }
 
     iterator erase(const const_iterator& first, const const_iterator& last, detail::optional_queue queue = {}) {
-        this->remove(this->gap_between(first, last), queue);
-        return this->begin() + first.index();
+        const auto old = this->gap_between(first, last);
+        this->remove(old, queue);
+        return detail::advanced(this->begin(), old.first);
     }
     /// @}
 
@@ -222,6 +235,7 @@ namespace detail {
 struct to_vector_function {
     template <device_range R>
     [[nodiscard]] vector<value_t<R>> operator()(R&& range, optional_queue queue = {}) const {
+        const call_scope call("to_vector");
         return vector<value_t<R>>(view_of(range), queue);
     }
 };

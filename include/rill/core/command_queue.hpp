@@ -105,8 +105,12 @@ public:
     /// Sends all commands so far to the device.
     void flush() const { detail::check(clFlush(get()), "clFlush"); }
 
-    /// Returns when all commands so far are complete.
-    void finish() const { detail::check(clFinish(get()), "clFinish"); }
+    /// Returns when all commands so far are complete, and throws if a kernel has met an error.
+    void finish() const {
+        detail::require_own_driver();
+        detail::check(clFinish(get()), "clFinish");
+        detail::after_wait();
+    }
 
 private:
     context owner_; // On Intel's runtime a queue does not keep its context's handle valid.

@@ -1,6 +1,8 @@
 // The exceptions that Rill throws, and the one place where an OpenCL status becomes one.
 #pragma once
 
+#include <rill/core/after_wait.hpp>
+#include <rill/core/fork_guard.hpp>
 #include <rill/core/opencl.hpp>
 
 #include <concepts>
@@ -188,18 +190,18 @@ inline void check(cl_int status, const char* call) {
     if (status != CL_SUCCESS) throw_status(status, call);
 }
 
-/// For destructors, which have nobody to tell of a failure.
-template <class Call>
-void ignoring_errors(const Call& call) noexcept {
-    try {
-        call();
-    } catch (const std::exception&) {
-    }
+/// Comes before a call that would hang in a forked child.
+inline void require_own_driver() {
+    fork_guard::watch();
+    if (fork_guard::is_child())
+        refuse("this process was forked from one that had used OpenCL, and a driver does not survive that. Fork before "
+               "the first use, or call exec in the child");
 }
 
 /// Calls one of the functions that return an object and report their status through a last parameter.
 template <class Function, class... Args>
 auto create(const char* call, Function function, Args... args) {
+    require_own_driver();
     cl_int status = CL_SUCCESS;
     const auto made = function(args..., &status);
     check(status, call);

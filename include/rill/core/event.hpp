@@ -60,10 +60,12 @@ public:
     /// Such as `CL_COMMAND_READ_BUFFER`.
     cl_command_type get_command_type() const { return get_info<unsigned>(CL_EVENT_COMMAND_TYPE); }
 
-    /// Returns when the command is complete, and throws if it failed.
+    /// Returns when the command is complete, and throws if it failed, or if a kernel has met an error.
     void wait() const {
+        detail::require_own_driver();
         detail::check(clWaitForEvents(1, &get()), "clWaitForEvents");
         detail::check(std::min(status(), complete), "a command"); // NVIDIA's driver reports the failure only here
+        detail::after_wait();
     }
 
     /// How long a finished command ran on the device. Its queue must have profiling on.

@@ -44,7 +44,7 @@ public:
     }
 
     ~handle() {
-        if (raw_) Release(raw_);
+        if (raw_ && !fork_guard::is_child()) Release(raw_);
     }
 
     /// The raw handle, borrowed.

@@ -99,7 +99,7 @@ Out scan_in_chunks(scan_kind kind, S& input, Out out, std::optional<T> carry, co
         const T* seed = carry ? &*carry : nullptr;
         upload(seed, slice(folds, 0, shift), where.queue());
         run_scan(scan_kind::inclusive, chunk, advanced(folds.begin(), shift), seed, op, where.queue());
-        download(slice(folds, folds.size() - 1, 1), &carry.emplace(), where.queue());
+        download(slice(folds, folds.size() - 1, 1), &carry.emplace(zeroed<T>()), where.queue());
         return slice(folds, 0, chunk.size());
     });
 }
@@ -129,6 +129,17 @@ Out run_in_chunks(exclusive_scan_function self, S& input, Out out, T init, optio
     return run_in_chunks(self, input, std::move(out), init, std::plus<>{}, queue);
 }
 
+/// The type of the elements behind a host output, as far as it tells.
+template <class Out>
+struct written_by : std::type_identity<anything> {};
+
+template <std::input_iterator Out>
+struct written_by<Out> : std::type_identity<std::iter_value_t<Out>> {};
+
+template <class Out>
+    requires requires { typename Out::container_type; }
+struct written_by<Out> : std::type_identity<typename Out::container_type::value_type> {};
+
 /// Sums what `count(chunk, first_count)` writes to `bins` counters. It keeps `per_bin` bytes for each of them itself.
 template <class S, class Out, class Count>
 Out histogram_in_chunks(S& input, Out out, std::size_t bins, std::size_t per_bin, const target& where,
@@ -146,6 +157,7 @@ Out histogram_in_chunks(S& input, Out out, std::size_t bins, std::size_t per_bin
         download(counts, of_chunk.data(), where.queue());
         std::transform(totals.begin(), totals.end(), of_chunk.begin(), totals.begin(), std::plus<>{});
     });
+    require_counts_fit<typename written_by<Out>::type>(totals);
     return std::copy(totals.begin(), totals.end(), std::move(out));
 }
 

@@ -3,6 +3,7 @@
 
 #include <rill/codegen/meta_kernel.hpp>
 #include <rill/engine/engine_text.hpp>
+#include <rill/engine/isolation.hpp>
 #include <rill/engine/overlap.hpp>
 #include <rill/engine/tile_shape.hpp>
 #include <rill/range/buffer_view.hpp>
@@ -66,12 +67,28 @@ inline const device_type* word_of_size(std::size_t size) {
 class engine_kernel : public meta_kernel {
 public:
     /// `size` is the number of input positions, which the text knows as `$size`.
-    explicit engine_kernel(std::size_t size) : size_(finite(size)) { argument("size", std::uint64_t{size}); }
+    explicit engine_kernel(std::size_t size) : size_(finite(size)) {
+        input_size_ = size;
+        argument("size", std::uint64_t{size});
+    }
 
     using meta_kernel::traced_argument;
     using meta_kernel::traced_function;
     using meta_kernel::traced_input;
     using meta_kernel::traced_output;
+
+    /// @name An engine's text keeps its indices in range, so these check none
+    /// @{
+    template <view V>
+    engine_kernel& input(std::string_view name, const V& range) {
+        return unchecked_input(name, range), *this;
+    }
+
+    template <view V>
+    engine_kernel& output(std::string_view name, const V& range) {
+        return traced_output<value_t<V>>(name, range), *this;
+    }
+    /// @}
 
     std::size_t size() const { return size_; }
     bool is_short() const { return size_ <= most_short_size; }
@@ -131,7 +148,7 @@ public:
     /// `$name` points to the elements of `type` in `memory`.
     void bind(std::string_view name, const device_type* type, const shared_storage& memory, std::size_t offset = 0) {
         const auto index =
-            recorder_.add_access({memory, type, static_cast<std::int64_t>(offset), 0, 0, access::uses::unchecked});
+            recorder_.add_access({memory, type, static_cast<std::int64_t>(offset), 0, {}, access::uses::unchecked});
         add({std::string(name), hole::kinds::pointer, static_cast<std::int64_t>(index)});
     }
 
@@ -143,7 +160,29 @@ public:
         return *block;
     }
 
-    void launch_groups(std::string_view name, std::size_t groups) { launch(name, groups * group(), group()); }
+    /// Errors that it meets behind some position may be excused, as `error_log` describes.
+    void note_reading_ahead() { description_.reads_ahead = true; }
+
+    /// It may write an output more than once, which a ledger would take for an index that repeats.
+    void note_rewriting() { rewrites_ = true; }
+
+    /// It changes the elements that it reads, some of which other positions may read too.
+    void note_crossed_changes() { has_crossed_changes_ = true; }
+
+    void launch_groups(std::string_view name, std::size_t groups) {
+        if (!std::exchange(has_launched_, true)) before_first_launch(unbounded);
+        launch(name, groups * group(), group());
+    }
+
+    /// The same for a kernel's only launch, in which each position writes one element of each output at most.
+    void launch_once(std::string_view name, std::size_t groups) {
+        access* const staged = recorded().has_spans ? cheaper_to_stage(recorder_.accesses()) : nullptr;
+        std::optional<stand_in> output;
+        if (staged) output.emplace(*staged, where()).serve(*staged);
+        before_first_launch(size_);
+        launch(name, groups * group(), group());
+        if (output) output->copy_back(where());
+    }
 
     void name_type(std::string_view name, const device_type* type) {
         add({std::string(name), hole::kinds::type, 0, type});
@@ -160,6 +199,27 @@ public:
     }
 
 private:
+    void before_first_launch(std::size_t most_writes) {
+        const trace& traced = recorded();
+        std::vector<access>& accesses = recorder_.accesses();
+        if (traced.divides_by_zero && size_ > 0) {
+            const call_scope call("");
+            const std::string_view name = call_scope::current().name();
+            refuse(name, name.empty() ? "" : ": ", "an integer is divided by zero, on every path of a function");
+        }
+        if (has_crossed_changes_) isolate_changes(traced, accesses, size_, where());
+        if (traced.has_spans) isolate_spans(accesses, where());
+        for (const ledger& each : traced.ledgers) {
+            const auto is_claim = [&](const instruction& in) {
+                return in.code == op::claim && in.detail == each.access;
+            };
+            const auto claims = static_cast<std::size_t>(std::ranges::count_if(traced.instructions, is_claim));
+            if (!rewrites_)
+                open_ledger(each, std::min(most_writes, each.places) * claims, accesses[each.access], where());
+        }
+    }
+
+    bool has_launched_ = false, rewrites_ = false, has_crossed_changes_ = false;
     std::size_t size_;
     tile_shape shape_;
 };

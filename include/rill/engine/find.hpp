@@ -101,7 +101,8 @@ inline void launch_find(engine_kernel& kernel) {
 }
 
 /// The first position of the source of `in` that has an output, or else the source's size. `screen` has an output
-/// wherever `in` does; if it has no loops, a CPU can test it for many positions at once.
+/// wherever `in` does; if it has no loops, a CPU can test it for many positions at once. Errors behind that position
+/// are dropped, since the host would never have come there.
 template <view In, view Screen>
 std::size_t run_find(const In& in, const Screen& screen, optional_queue queue) {
     if (source_size(in) == 0) return 0;
@@ -112,10 +113,19 @@ std::size_t run_find(const In& in, const Screen& screen, optional_queue queue) {
         });
     };
     add_test("in", in);
-    return deliver(kernel, to_caller{}, std::size_t{}, queue, [&] {
-        if (kernel.is_on(schedule::cpu)) add_test("screen", screen);
-        launch_find(kernel);
-    });
+    kernel.note_reading_ahead();
+    const call_scope call("");
+    std::size_t found = 0;
+    {
+        const wait_mode_scope quiet(wait_mode::holds_back);
+        found = deliver(kernel, to_caller{}, std::size_t{}, queue, [&] {
+            if (kernel.is_on(schedule::cpu)) add_test("screen", screen);
+            launch_find(kernel);
+        });
+    }
+    this_process().errors.excuse_behind(found);
+    after_wait();
+    return found;
 }
 
 } // namespace rill::detail

@@ -7,6 +7,7 @@
 #include <rill/engine/histogram/chunks.hpp>
 #include <rill/engine/histogram/sorted.hpp>
 #include <rill/engine/histogram/tiles.hpp>
+#include <rill/range/counts.hpp>
 #include <rill/range/span.hpp>
 
 namespace rill::detail {
@@ -70,9 +71,9 @@ public:
         tally_plan plan{bins_, fold_.kind, type_of<sum>(), type_of<entry>(), {}};
         if constexpr (!at_most_one_output<In>)
             plan.trace_visit = [this](const shared_storage& memory, std::size_t cells) {
-                const span<sum> tables(buffer_view<sum>(memory_window<sum>{memory, 0, cells}));
+                const auto tables = unchecked(span(buffer_view<sum>(memory_window<sum>{memory, 0, cells})));
                 if (kernel_.is_on(schedule::cpu)) visit_own_table(tables);
-                else if constexpr (atomic_integer<sum>) visit_shared_table(tables);
+                else if constexpr (atomic_integer<sum>) visit_shared_table(memory, cells);
             };
         if (!kernel_.is_on(schedule::cpu)) return tally_tiles(kernel_, plan);
         tally_chunks(kernel_, plan);
@@ -109,9 +110,19 @@ private:
             });
     }
 
-    void visit_shared_table(const span<sum>& tables) {
+    /// A 64-bit sum is two 32-bit ones with a carry, since 64-bit atomics are optional.
+    void visit_shared_table(const shared_storage& memory, std::size_t cells) {
+        constexpr std::size_t words = sizeof(sum) / 4;
+        const auto tables = unchecked(span(buffer_view<bin>(memory_window<bin>{memory, 0, cells * words})));
         const auto deposit = [&](const auto& table, const traced_t<entry>& x) {
-            write_if(x.first < bins_, [&] { rill::atomic_add(tables[table + x.first], x.second); });
+            write_if(x.first < bins_, [&] {
+                const auto at = (table + x.first) * fixed(words);
+                const auto low = cast<bin>(x.second);
+                [[maybe_unused]] const auto before = rill::atomic_add(tables[at], low);
+                if constexpr (words == 2)
+                    if (const auto high = cast<bin>(x.second >> fixed(32)) + (before > ~low))
+                        rill::atomic_add(tables[at + fixed(1U)], high);
+            });
         };
         const auto visit = [&](const auto& i, const auto& table, const auto& before) {
             return fold_outputs<entry>(entries_, {i, walks::in_order}, before, [&](const auto& held, const auto& x) {
@@ -150,14 +161,14 @@ void run_reduce_by_bin(const In& entries, const Out& out, const T& init, const O
 template <view In, class BinOf, view Out>
 void run_histogram(const In& in, const BinOf& bin_of, const Out& out, optional_queue queue) {
     if (out.size() == 0) return;
-    const auto count_as = [&]<class Count>(Count zero) {
+    const std::size_t most = at_most_one_output<In> ? source_size(in) : unbounded;
+    with_counter(most, [&]<class Count>(Count zero) {
         const auto entries = make_transform{}(in, [&](const auto& x) { return std::pair(bin_of(x), fixed(Count{1})); });
         const std::plus<> plus;
         const known_bin_fold<Count, std::plus<>> fold{fold_kind::sum, zero, plus};
-        tally<Count, view_t<decltype(entries)>, decltype(fold)>(entries, out, fold, queue).run();
-    };
-    if constexpr (sizeof(value_t<Out>) <= 4) count_as(std::uint32_t{});
-    else with_counter(at_most_one_output<In> ? source_size(in) : unbounded, count_as);
+        const counts_view<Count, Out> counts(out, most);
+        tally<Count, view_t<decltype(entries)>, decltype(fold)>(entries, counts, fold, queue).run();
+    });
 }
 
 } // namespace rill::detail

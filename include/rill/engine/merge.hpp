@@ -27,6 +27,7 @@ public:
     template <class T, class Compare, class Offsets>
     merge_kernel(std::type_identity<T>, std::size_t size, const Compare& compare, const segments<Offsets>& parts)
         : engine_kernel(size), item_size_(sizeof(T)) {
+        note_rewriting();
         traced_function<bool, T, T>("compare", [&](const auto& a, const auto& b) { return holds(compare, a, b); });
         traced_function<std::size_t, std::size_t>("offset", [&](const auto& k) { return parts.offsets.read({k}); });
         type<T>("item").argument("segments", parts.offsets.size() - 1);

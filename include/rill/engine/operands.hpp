@@ -12,7 +12,7 @@ namespace rill::detail {
 template <view V>
 trace accesses_of(const V& range) {
     recorder probe;
-    probe.block(nullptr, {}, [&] { return for_each_output(range, {}, [](const auto&) {}), no_node; });
+    probe.block(nullptr, {}, [&] { return for_each_output(raw_of(range), {}, [](const auto&) {}), no_node; });
     return probe.recorded();
 }
 
@@ -27,16 +27,17 @@ target target_of(const V& range, optional_queue queue) {
 template <access::uses Use, view V>
 void add_accesses(const V& range, trace& all) {
     if constexpr (contiguous_device_range<V>) {
-        const auto& window = range.window();
-        constexpr auto size = static_cast<std::int64_t>(sizeof(value_t<V>));
-        all.accesses.push_back({window.memory, type_of<std::byte>(), static_cast<std::int64_t>(window.offset) * size, 0,
-                                static_cast<std::int64_t>(window.size) * size, Use});
+        const auto& [memory, offset, size] = range.window();
+        constexpr std::size_t bytes = sizeof(value_t<V>);
+        all.accesses.push_back(memory_window<std::byte>{memory, offset * bytes, size * bytes}.anywhere(Use));
+    } else if constexpr (!std::same_as<raw_t<V>, V>) {
+        add_accesses<Use>(raw_of(range), all);
     } else if constexpr (!std::same_as<value_t<V>, anything>) {
         recorder probe;
         probe.block(nullptr, {}, [&] {
             const position at{{}, position::walks::in_order};
             if constexpr (Use == access::uses::read) range.read(at);
-            else if constexpr (V::writable) range.write(at, traced_t<value_t<V>>{});
+            else if constexpr (V::writable) range.write(at, blank<value_t<V>>());
             return no_node;
         });
         for (const access& each : probe.recorded().accesses)
@@ -92,9 +93,11 @@ void require_outputs_apart(const A& a, std::size_t a_count, const B& b, std::siz
     require_columns_apart(a, a_count);
     require_columns_apart(b, b_count);
     if (!share_memory(a, b)) return;
-    const trace both = accesses_of(strided_view<A>(a, 0, 1, a_count), strided_view<B>(b, 0, 1, b_count));
-    const overlap found = overlap_of(both, a_count, b_count, false);
-    if (found == overlap::certain) refuse("two outputs overlap by ", found.bytes, " bytes");
+    trace first, second;
+    add_accesses<access::uses::write>(strided_view<A>(a, 0, 1, a_count), first);
+    add_accesses<access::uses::write>(strided_view<B>(b, 0, 1, b_count), second);
+    for (const access& x : first.accesses)
+        for (const access& y : second.accesses) require_outputs_apart(x, a_count, y, b_count, false);
 }
 
 template <class T>

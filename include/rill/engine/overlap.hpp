@@ -2,26 +2,30 @@
 #pragma once
 
 #include <rill/codegen/trace.hpp>
+#include <rill/engine/lattice.hpp>
 
 #include <numeric>
 
 namespace rill::detail {
 
-/// Where the element at `offset` lies in the allocation that holds it, in bytes.
-inline std::int64_t first_byte(const access& used) {
-    return static_cast<std::int64_t>(used.memory->origin) + used.offset * static_cast<std::int64_t>(used.type->size);
+/// Where one of its elements lies in the allocation that holds it, in bytes.
+inline std::int64_t byte_of(const access& used, std::int64_t element) {
+    return static_cast<std::int64_t>(used.memory->origin) + element * static_cast<std::int64_t>(used.type->size);
 }
 
-/// The bytes that `count` consecutive indices touch, as a half-open interval.
-inline std::pair<std::int64_t, std::int64_t> footprint(const access& used, std::size_t count) {
-    const std::int64_t reach = used.step == 0 ? used.extent - 1 : used.step * (static_cast<std::int64_t>(count) - 1);
+/// The bytes that `count` consecutive indices touch.
+inline lattice footprint(const access& used, std::size_t count) {
     const auto size = static_cast<std::int64_t>(used.type->size);
-    return {first_byte(used) + std::min<std::int64_t>(reach, 0) * size,
-            first_byte(used) + (std::max<std::int64_t>(reach, 0) + 1) * size};
+    if (used.step != 0)
+        return {byte_of(used, used.offset), size, {{{used.step * size, static_cast<std::int64_t>(count)}}}};
+    if (!used.cells) return {byte_of(used, used.reach.first), (used.reach.last - used.reach.first) * size, {}};
+    lattice window{byte_of(used, used.cells->origin), size, used.cells->axes};
+    for (grid::axis& each : window.axes) each.stride *= size;
+    return window;
 }
 
 struct overlap {
-    /// Of an access without a pattern, such as a gather's, only the bounds are known.
+    /// With a gather, or a window with gaps, it is not known just which elements are touched.
     enum class kinds : std::uint8_t { none, possible, certain };
     static const overlap none, possible, certain;
 
@@ -33,39 +37,46 @@ struct overlap {
 
 inline constexpr overlap overlap::none{}, overlap::possible{kinds::possible}, overlap::certain{kinds::certain};
 
-/// With `in_step`, the two may be the very same elements, since one work-item deals with both, one after the other.
-inline overlap overlap_of(const access& a, std::size_t a_count, const access& b, std::size_t b_count, bool in_step) {
-    if (a_count == 0 || b_count == 0 || !a.memory || !b.memory || !a.memory->shares_allocation_with(*b.memory))
-        return {};
-    const auto size = static_cast<std::int64_t>(a.type->size), apart = first_byte(a) - first_byte(b);
-    const bool have_patterns = a.step != 0 && b.step != 0;
-    if (have_patterns && a.type->size == b.type->size && apart % size == 0) {
-        const bool interleaved = apart / size % std::gcd(a.step, b.step) != 0;
-        if (interleaved || (in_step && apart == 0 && a.step == b.step && !a.lags)) return {};
-    }
-    const auto [a_from, a_to] = footprint(a, a_count);
-    const auto [b_from, b_to] = footprint(b, b_count);
-    const std::int64_t bytes = std::min(a_to, b_to) - std::max(a_from, b_from);
-    if (bytes <= 0) return {};
-    return {have_patterns ? overlap::kinds::certain : overlap::kinds::possible, bytes};
+inline bool in_one_allocation(const access& a, const access& b) {
+    return a.memory && b.memory && a.memory->shares_allocation_with(*b.memory);
 }
 
-/// The worst overlap of `writes` written elements with `count` elements that are used as `other` says.
-inline overlap overlap_with_writes(const trace& traced, access::uses other, std::size_t count, std::size_t writes,
-                                   bool in_step) {
+/// Whether both walk through one window with gaps.
+inline bool walk_one_window(const access& a, const access& b) {
+    return a.cells && b.cells && !a.is_scattered() && !b.is_scattered() && a.type->size == b.type->size &&
+           a.cells->axes == b.cells->axes && byte_of(a, a.cells->origin) == byte_of(b, b.cells->origin);
+}
+
+/// With `in_step`, the two may be the very same elements, since one work-item deals with both, one after the other.
+inline overlap overlap_of(const access& a, std::size_t a_count, const access& b, std::size_t b_count, bool in_step) {
+    if (a_count == 0 || b_count == 0 || !in_one_allocation(a, b)) return {};
+    const bool have_patterns = a.step != 0 && b.step != 0;
+    if (in_step && have_patterns && a.step == b.step && a.type->size == b.type->size && !a.lags &&
+        byte_of(a, a.offset) == byte_of(b, b.offset))
+        return {};
+    if (walk_one_window(a, b)) {
+        const auto cells = [](const grid& walked, std::size_t count) {
+            return lattice{walked.first, 1, {{{walked.step, static_cast<std::int64_t>(count)}}}};
+        };
+        const bool are_the_same = a.cells->first == b.cells->first && a.cells->step == b.cells->step;
+        if ((in_step && are_the_same) || !intersect(cells(*a.cells, a_count), cells(*b.cells, b_count))) return {};
+    }
+    const lattice x = footprint(a, a_count), y = footprint(b, b_count);
+    if (!intersect(x, y)) return {};
+    return {have_patterns ? overlap::kinds::certain : overlap::kinds::possible, shared_stretch(x, y)};
+}
+
+/// The worst overlap of `reads` elements that are read with `writes` that are written.
+inline overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_step) {
     overlap worst;
     for (const access& out : traced.accesses) {
-        for (const access& each : traced.accesses) {
-            if (out.use != access::uses::write || each.use != other || &each == &out) continue;
-            const overlap found = overlap_of(each, count, out, writes, in_step);
+        for (const access& in : traced.accesses) {
+            if (out.use != access::uses::write || in.use != access::uses::read) continue;
+            const overlap found = overlap_of(in, reads, out, writes, in_step);
             if (found.kind > worst.kind) worst = found;
         }
     }
     return worst;
-}
-
-inline overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_step) {
-    return overlap_with_writes(traced, access::uses::read, reads, writes, in_step);
 }
 
 inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes) {
@@ -77,10 +88,26 @@ inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes)
            " bytes. It must be the same elements in the same order, or other ones");
 }
 
-/// The columns of a zipped output must not be written over each other.
+/// Two outputs must not be written over each other. Only a scatter's may, since the data decides that.
+inline void require_outputs_apart(const access& a, std::size_t a_count, const access& b, std::size_t b_count,
+                                  bool in_step) {
+    if (a.is_scattered() || b.is_scattered()) return;
+    const overlap found = overlap_of(a, a_count, b, b_count, in_step);
+    if (found != overlap::none) refuse("two outputs overlap by ", found.bytes, " bytes");
+}
+
+/// Calls `visit` with each two of the trace's outputs.
+template <class Visit>
+void for_each_two_outputs(const trace& traced, const Visit& visit) {
+    for (auto a = traced.accesses.begin(); a != traced.accesses.end(); ++a)
+        for (auto b = a + 1; a->use == access::uses::write && b != traced.accesses.end(); ++b)
+            if (b->use == access::uses::write) visit(*a, *b);
+}
+
+/// The same for the columns of a zipped output.
 inline void require_columns_apart(const trace& traced, std::size_t writes) {
-    const overlap found = overlap_with_writes(traced, access::uses::write, writes, writes, true);
-    if (found == overlap::certain) refuse("two outputs overlap by ", found.bytes, " bytes");
+    for_each_two_outputs(traced,
+                         [&](const access& a, const access& b) { require_outputs_apart(a, writes, b, writes, true); });
 }
 
 /// How many of `room` outputs can be written before they reach what is being read.

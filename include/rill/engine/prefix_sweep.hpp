@@ -2,6 +2,7 @@
 // write. The first one starts from `$seed` if `$seeded`.
 #pragma once
 
+#include <rill/engine/pairwise.hpp>
 #include <rill/engine/tile_status.hpp>
 
 namespace rill::detail {
@@ -133,6 +134,42 @@ KERNEL sweep($parameters) {
 }
 )";
 
+inline constexpr engine_text joined_sums_text = R"(
+typedef $sum term_t;
+#define JOIN(a, b) $combine(a, b)
+)";
+
+/// The same for sums that round. A chunk is cut into short stretches, each of which starts from a prefix that was found
+/// pair by pair. `upto[k]` folds all that is before the chunk with the parts before part k.
+inline constexpr engine_text rounding_chunk_kernels_text = R"(
+#define STRETCH 32
+
+KERNEL find_totals($parameters) {
+    PAIRWISE(fold);
+    for (ulong i = CHUNK_BEGIN, end = CHUNK_END; i < end; i += STRETCH)
+        add_term($arguments, &fold, chunk_total($arguments, i, min(i + STRETCH, end)));
+    $totals[CHUNK] = total_of($arguments, &fold);
+}
+
+KERNEL sweep($parameters) {
+    PAIRWISE(fold);
+    if ($seeded) add_term($arguments, &fold, $seed);
+    for (uint k = 0; k < CHUNK; ++k) add_term($arguments, &fold, $totals[k]);
+    const bool has_prefix = fold.size;
+    $sum upto[49];
+    upto[0] = has_prefix ? total_of($arguments, &fold) : $seed;
+    fold.count = fold.size = 0;
+    for (ulong i = CHUNK_BEGIN, end = CHUNK_END; i < end; i += STRETCH) {
+        const ulong stop = min(i + STRETCH, end);
+        const $sum total = chunk_total($arguments, i, stop); // before the output replaces the input
+        write_chunk($arguments, i, stop, upto[fold.size]);
+        add_term($arguments, &fold, total);
+        const uint last = fold.size - 1;
+        upto[last + 1] = last || has_prefix ? $combine(upto[last], fold.parts[last]) : fold.parts[last];
+    }
+}
+)";
+
 /// One engine's part of a sweep.
 struct sweep_plan {
     engine which;
@@ -149,7 +186,9 @@ struct sweep_plan {
 inline void run_sweep(engine_kernel& kernel, const sweep_plan& plan) {
     if (kernel.is_on(schedule::cpu)) {
         const std::size_t chunks = kernel.use_chunks(plan.which, plan.held_per_element);
-        kernel.append(plan.chunk_text).append(chunk_kernels_text);
+        kernel.append(plan.chunk_text);
+        if (rounds(plan.sum)) kernel.append(joined_sums_text).append(pairwise_text).append(rounding_chunk_kernels_text);
+        else kernel.append(chunk_kernels_text);
         kernel.scratch("totals", plan.sum, chunks);
         kernel.launch_groups("find_totals", chunks - 1);
         return kernel.launch_groups("sweep", chunks);

@@ -2,6 +2,7 @@
 // size, the offsets and the device.
 #pragma once
 
+#include <rill/engine/pairwise.hpp>
 #include <rill/engine/segmented/chunks.hpp>
 #include <rill/engine/segmented/tiles.hpp>
 #include <rill/engine/sums.hpp>
@@ -15,7 +16,8 @@ inline void launch_segmented_reduce(engine_kernel& kernel, const device_type* it
     std::size_t shares = 0;
     if (kernel.is_on(schedule::cpu)) {
         shares = kernel.use_chunks(which, item->size);
-        kernel.append(segment_shares_text).append(segment_chunk_text).constant("is_integer", item->is_integer());
+        kernel.append(segment_shares_text).append(joined_items_text).append(pairwise_text).append(segment_chunk_text);
+        kernel.constant("is_integer", item->is_integer()).constant("rounds", rounds(item));
         kernel.scratch("totals", item, 2 * shares);
     } else {
         const device_traits& traits = kernel.traits();

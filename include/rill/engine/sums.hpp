@@ -25,12 +25,14 @@ traced_t<maybe_sum<T>> join_present(const Operator& op, const traced_t<maybe_sum
     });
 }
 
-/// Joins pairs of the groups that start in a stretch, which `Tally` joins, and the fold from the last start on.
+/// Joins pairs of the groups that start in a stretch, which `Tally` joins, and the fold from the last start on. The
+/// operator sees only values of one group.
 template <class T, class Tally, class Operator>
 auto restarting(const Operator& op) {
     using checked [[maybe_unused]] = result_t<Operator, T, T>;
     return [&op](const auto& a, const auto& b) {
-        const auto fold = select<T>(b.first, b.second, detail::invoke(op, a.second, b.second));
+        const auto fold = in_block<T>(
+            {}, [&] { return b.first ? convert<T>(b.second) : convert<T>(detail::invoke(op, a.second, b.second)); });
         return std::pair(Tally{}(a.first, b.first), fold);
     };
 }

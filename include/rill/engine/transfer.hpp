@@ -17,6 +17,7 @@ template <view V>
 void download(const V& from, void* to, optional_queue queue) {
     using type = value_t<V>;
     if (from.size() == 0) return;
+    const call_scope call("");
     const target where = target_of(from, queue);
     if constexpr (contiguous_device_range<V>) {
         read_bytes(where, *from.window().memory, from.window().offset * sizeof(type), from.size() * sizeof(type), to);
@@ -31,6 +32,7 @@ void download(const V& from, void* to, optional_queue queue) {
 template <class T, view V>
 void upload(const T* from, const V& to, optional_queue queue) {
     if (to.size() == 0) return;
+    const call_scope call("");
     const target where = target_of(to, queue);
     if constexpr (contiguous_device_range<V> && std::same_as<value_t<V>, T>) {
         write_bytes(where, *to.window().memory, to.window().offset * sizeof(T), to.size() * sizeof(T), from);
@@ -112,6 +114,8 @@ void copy_elements(const From& from, const To& to, optional_queue queue, sparing
             return memory_window<std::byte>{window.memory, window.offset * sizeof(T), window.size * sizeof(T)};
         };
         copy_bytes(bytes(from.window()), bytes(to.window()), queue, spared);
+    } else if constexpr (moves_as_words<From, To>) {
+        copy_elements(raw_of(from), raw_of(to), queue);
     } else if constexpr (!std::same_as<value_t<To>, anything>) {
         if (try_map(from, to, queue) == overlap::none) return;
         const target where = target_of(to, queue);
@@ -169,7 +173,7 @@ struct host_access {
     using value_type = typename View::value_type;
 
     static value_type read(const View& from, std::size_t index) {
-        value_type value{};
+        auto value = zeroed<value_type>();
         download(slice(from, index, 1), &value, {});
         return value;
     }

@@ -45,7 +45,7 @@ struct discrete_draw {
 
     auto operator()(const auto& random) const {
         const auto threshold = [&]<class Index>(const Index& index) {
-            if constexpr (any_traced<Index>) return span(table->on_device)[index];
+            if constexpr (any_traced<Index>) return unchecked(span(table->on_device))[index];
             else return table->thresholds[index];
         };
         const auto search = [&](const auto& bits) {

@@ -18,6 +18,7 @@ struct counter_engine_base {};
 struct engine_access {
     template <class Engine, random_draw Draw, view Out>
     static void fill(Engine& source, const Draw& draw, const Out& out, optional_queue queue) {
+        const call_scope call("generate");
         if (finite(out.size()) > 0) source.fill(draw, out, queue);
     }
 

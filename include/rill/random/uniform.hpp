@@ -81,15 +81,16 @@ public:
     T max() const { return b(); }
 };
 
-/// Real numbers from `a` up to `b`, which is never reached. They lie on a grid of 2^24 steps, or 2^53 for `double`.
+/// Real numbers from `a` up to `b`, which is reached only if it equals `a`. They lie on a grid of 2^24 steps, or
+/// 2^53 for `double`.
 template <detail::device_real T = float>
 class uniform_real_distribution : public detail::distribution_interface<detail::uniform_real_draw<T>> {
 public:
     uniform_real_distribution() : uniform_real_distribution(0) {}
 
     explicit uniform_real_distribution(T a, T b = 1) : uniform_real_distribution::distribution_interface({a, b}) {
-        if (!(a < b) || !std::isfinite(b - a))
-            detail::refuse("uniform_real_distribution needs a < b, a finite distance apart, but a is ",
+        if (!(a <= b) || !std::isfinite(b - a))
+            detail::refuse("uniform_real_distribution needs a <= b, a finite distance apart, but a is ",
                            detail::spelled(a), " and b is ", detail::spelled(b));
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rill/range/iterator.hpp>
+#include <rill/range/raw.hpp>
 #include <rill/runtime/context_state.hpp>
 
 namespace rill {
@@ -19,21 +20,42 @@ public:
     explicit buffer_view(const buffer& memory)
         : window_{detail::context_state::adopt(memory), 0, memory.size() / sizeof(T)} {}
 
-    explicit buffer_view(detail::memory_window<value_type> window) : window_(std::move(window)) {}
+    /// A vector that has no memory yet sets `has_grown` when it gets some.
+    explicit buffer_view(detail::memory_window<value_type> window, std::shared_ptr<const bool> has_grown = nullptr)
+        : window_(std::move(window)), has_grown_(std::move(has_grown)) {}
 
     template <std::same_as<value_type> Mutable>
         requires std::is_const_v<T>
-    buffer_view(const buffer_view<Mutable>& other) : window_(other.window()) {}
+    buffer_view(const buffer_view<Mutable>& other) : window_(other.window_), has_grown_(other.has_grown_) {}
 
-    std::size_t size() const { return window_.size; }
+    /// It is refused once the container has moved to new memory.
+    std::size_t size() const {
+        if (window_.memory ? window_.memory->is_abandoned : has_grown_ && *has_grown_) detail::refuse_stale_view();
+        return window_.size;
+    }
 
     // The protocol of views, which programs have no need of.
     const detail::memory_window<value_type>& window() const { return window_; }
     auto read(const detail::position& at) const { return window_.load(at); }
     void write(const detail::position& at, const auto& value) const { window_.store(at, value); }
 
+    std::ptrdiff_t start() const { return static_cast<std::ptrdiff_t>(window_.offset); }
+
+    buffer_view part(std::size_t first, std::size_t count) const {
+        return buffer_view({window_.memory, window_.offset + first, count}, has_grown_);
+    }
+
+    auto raw() const {
+        using words = detail::words_t<value_type>;
+        return buffer_view<std::conditional_t<writable, words, const words>>(
+            {window_.memory, window_.offset, window_.size}, has_grown_);
+    }
+
 private:
+    friend buffer_view<const T>;
+
     detail::memory_window<value_type> window_;
+    std::shared_ptr<const bool> has_grown_;
 };
 
 } // namespace rill

@@ -3,6 +3,7 @@
 
 #include <rill/codegen/control.hpp>
 #include <rill/range/iterator.hpp>
+#include <rill/range/raw.hpp>
 
 namespace rill {
 namespace detail {
@@ -17,6 +18,7 @@ public:
     iota_view(T first, std::size_t size) : first_(first), size_(size) {}
 
     std::size_t size() const { return size_; }
+    std::ptrdiff_t start() const { return std::integral<T> ? static_cast<std::ptrdiff_t>(first_) : 0; }
     traced<T> read(const position& at) const { return traced<T>(first_ + traced<T>(at.index())); }
 
 private:
@@ -34,10 +36,16 @@ public:
     repeat_view(const T& value, std::size_t size) : value_(value), size_(size) {}
 
     std::size_t size() const { return size_; }
-    traced_t<T> read(const position&) const { return convert<T>(value_); }
+    auto read(const position&) const { return convert<T>(value_); }
+
+    auto raw() const {
+        words_t<T> words;
+        std::memcpy(words.data(), static_cast<const void*>(&value_), sizeof words);
+        return repeat_view<words_t<T>>(words, size_);
+    }
 
 private:
-    T value_{};
+    T value_ = zeroed<T>();
     std::size_t size_ = 0;
 };
 
@@ -64,7 +72,7 @@ struct iota_factory {
 };
 
 struct repeat_factory {
-    template <std::copyable T, std::integral Count = std::size_t>
+    template <std::copy_constructible T, std::integral Count = std::size_t>
     auto operator()(const T& value, Count count = unbounded) const {
         return repeat_view<T>(value, checked_count(count, "the count of views::repeat"));
     }

@@ -12,30 +12,57 @@ namespace detail {
 template <class View>
 struct host_access;
 
-/// Stands for one element on the host. Each read or write is a blocking transfer.
+/// Stands for one element on the host. Making one reads the element, and assigning to it writes: each is a blocking
+/// transfer. One that `auto` has put in a variable is a copy of the value, and cannot be assigned to.
 template <class View>
 class element_reference {
 public:
     using value_type = typename View::value_type;
 
-    element_reference(View view, std::size_t index) : view_(std::move(view)), index_(index) {}
+    element_reference(View view, std::size_t index)
+        : view_(std::move(view)), index_(index), value_(host_access<View>::read(view_, index_)) {}
     element_reference(const element_reference&) = default;
     ~element_reference() = default;
 
-    operator value_type() const { return host_access<View>::read(view_, index_); }
+    operator value_type() const { return value_; }
 
     // NOLINTBEGIN(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment): a proxy
-    const element_reference& operator=(const value_type& value) const {
+    value_type operator=(const value_type& value) const&& {
         host_access<View>::write(view_, index_, value);
-        return *this;
+        return value;
     }
-    const element_reference& operator=(const element_reference& other) const { return *this = value_type(other); }
+
+    value_type operator=(const element_reference& other) const&& { return std::move(*this) = other.value_; }
+
+    RILL_DETAIL_FORBID(class T, void operator=(const T&) &,
+                       "this variable names an element of a container. Declare it with the element's type to have a "
+                       "value, or write v[i] = x");
     // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
+
+    friend void swap(element_reference&& a, element_reference&& b) {
+        host_access<View>::write(a.view_, a.index_, b.value_);
+        host_access<View>::write(b.view_, b.index_, a.value_);
+    }
 
 private:
     View view_;
     std::size_t index_;
+    value_type value_;
 };
+
+/// Where a view starts in the whole that it is a part of, so that the iterators of two parts can be compared.
+template <class View>
+constexpr std::ptrdiff_t start_of(const View& part) {
+    if constexpr (requires { part.start(); }) return part.start();
+    else return 0;
+}
+
+/// Whether two contiguous views lie in one buffer.
+template <class A, class B>
+bool in_one_buffer(const A& a, const B& b) {
+    const auto handle = [](const shared_storage& held) { return held ? held->memory.get() : nullptr; };
+    return handle(a.window().memory) == handle(b.window().memory);
+}
 
 template <class View>
 class view_iterator {
@@ -75,12 +102,24 @@ public:
     friend constexpr view_iterator operator+(difference_type n, view_iterator at) { return at += n; }
     friend constexpr view_iterator operator-(view_iterator at, difference_type n) { return at -= n; }
     friend constexpr difference_type operator-(const view_iterator& a, const view_iterator& b) {
-        return a.index_ - b.index_;
+        if (!a.is_beside(b)) refuse("these are iterators of different ranges, or one is from before its vector grew");
+        return a.place() - b.place();
     }
-    friend constexpr bool operator==(const view_iterator& a, const view_iterator& b) { return a.index_ == b.index_; }
-    friend constexpr auto operator<=>(const view_iterator& a, const view_iterator& b) { return a.index_ <=> b.index_; }
+
+    friend constexpr bool operator==(const view_iterator& a, const view_iterator& b) {
+        return a.is_beside(b) && a.place() == b.place();
+    }
+
+    friend constexpr auto operator<=>(const view_iterator& a, const view_iterator& b) { return a - b <=> 0; }
 
 private:
+    constexpr difference_type place() const { return start_of(view_) + index_; }
+
+    constexpr bool is_beside(const view_iterator& other) const {
+        if constexpr (contiguous_device_range<View>) return in_one_buffer(view_, other.view_);
+        else return true;
+    }
+
     View view_;
     difference_type index_ = 0;
 };

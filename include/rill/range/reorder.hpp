@@ -1,5 +1,5 @@
-// Views that pick and reorder elements: `take`, `drop`, `stride`, `reverse` and `gather`. All are writable if the
-// range under them is.
+// Views that pick and reorder elements: `take`, `drop`, `stride` and `reverse`. All are writable if the range under
+// them is.
 #pragma once
 
 #include <rill/range/adaptor.hpp>
@@ -42,40 +42,6 @@ struct make_reverse {
     }
 };
 
-template <class Base, class Indices>
-class gather_view : public view_interface<gather_view<Base, Indices>> {
-public:
-    using value_type = typename Base::value_type;
-    static constexpr bool writable = Base::writable;
-
-    gather_view() = default;
-    gather_view(Base base, Indices indices) : base_(std::move(base)), indices_(std::move(indices)) {}
-
-    std::size_t size() const { return indices_.size(); }
-    auto read(const position& at) const { return base_.read(source(at)); }
-    void write(const position& at, const auto& value) const { base_.write(source(at), value); }
-
-    void write_back(const position& at, const auto& before, const auto& after) const {
-        detail::write_back(base_, source({at.i, position::walks::in_order, at.offset, at.step}), before, after);
-    }
-
-private:
-    position source(const position& at) const {
-        return position::from_data(traced<std::size_t>(indices_.read(at)), base_.size(), indexed::gathered_range);
-    }
-
-    Base base_;
-    Indices indices_;
-};
-
-struct make_gather {
-    template <sized_device_range V, sized_device_range Indices>
-        requires std::integral<value_t<Indices>>
-    auto operator()(const V& base, Indices& indices) const {
-        return gather_view<V, view_t<Indices>>(base, view_of(indices));
-    }
-};
-
 } // namespace detail
 
 namespace views {
@@ -91,10 +57,6 @@ inline constexpr detail::adaptor<detail::make_stride> stride;
 
 /// `reverse(range)`.
 inline constexpr detail::pipe<detail::make_reverse> reverse{};
-
-/// `gather(range, indices)`: element `i` is `range[indices[i]]`. Every index must be in range, which only
-/// `RILL_CHECK=1` tests.
-inline constexpr detail::adaptor<detail::make_gather> gather;
 
 } // namespace views
 } // namespace rill

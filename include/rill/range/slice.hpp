@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/range/buffer_view.hpp>
+#include <rill/range/raw.hpp>
 #include <rill/range/write_back.hpp>
 
 namespace rill::detail {
@@ -17,7 +18,20 @@ public:
     strided_view(Base base, std::size_t first, std::int64_t stride, std::size_t size)
         : base_(std::move(base)), first_(first), stride_(stride), size_(size) {}
 
-    std::size_t size() const { return size_; }
+    /// The base is asked too, since it refuses that if it is stale.
+    std::size_t size() const { return static_cast<void>(base_.size()), size_; }
+
+    std::ptrdiff_t start() const {
+        const std::ptrdiff_t place = start_of(base_) + static_cast<std::ptrdiff_t>(first_);
+        return place / stride_ - (place % stride_ != 0 && (place < 0) != (stride_ < 0));
+    }
+
+    auto raw() const
+        requires movable_view<Base>
+    {
+        return strided_view<raw_t<Base>>(raw_of(base_), first_, stride_, size_);
+    }
+
     auto read(const position& at) const { return base_.read(at.mapped(first_, stride_)); }
     void write(const position& at, const auto& value) const { base_.write(at.mapped(first_, stride_), value); }
 
@@ -35,8 +49,7 @@ private:
 /// `count` elements from `first`, which must exist. A slice of contiguous memory stays contiguous.
 template <view V>
 auto slice(const V& whole, std::size_t first, std::size_t count) {
-    if constexpr (contiguous_device_range<V>)
-        return V(memory_window<value_t<V>>{whole.window().memory, whole.window().offset + first, count});
+    if constexpr (contiguous_device_range<V>) return whole.part(first, count);
     else return strided_view<V>(whole, first, 1, count);
 }
 
@@ -45,18 +58,19 @@ template <view V>
 trace trace_of_reading(const V& range) {
     recorder probe;
     probe.block(nullptr, {}, [&] {
-        range.read({unpack<std::size_t>(probe.emit(op::parameter, type_of<std::size_t>()))});
+        raw_of(range).read({unpack<std::size_t>(probe.emit(op::parameter, type_of<std::size_t>()))});
         return no_node;
     });
     return probe.recorded();
 }
 
+/// Whether the iterators of the two may form a range.
 template <view V>
 bool same_range(const V& a, const V& b) {
-    const auto handle = [](const shared_storage& held) { return held ? held->memory.get() : nullptr; };
     if constexpr (contiguous_device_range<V>) {
-        return handle(a.window().memory) == handle(b.window().memory) && a.window().offset == b.window().offset;
+        return in_one_buffer(a, b);
     } else {
+        const auto handle = [](const shared_storage& held) { return held ? held->memory.get() : nullptr; };
         const trace x = trace_of_reading(a), y = trace_of_reading(b);
         const auto same_number = [](const number& m, const number& n) { return m.bits == n.bits; };
         const auto same_memory = [&](const access& m, const access& n) {
@@ -98,6 +112,7 @@ auto onward(const I& first, std::size_t most = unbounded) {
 
 template <device_iterator I>
 auto between(const I& first, const I& last) {
+    room_at(first); // which refuses one that is stale
     if (!same_range(first.whole(), last.whole())) refuse("first and last are iterators of different ranges");
     if (last < first) refuse("first is at ", first.index(), ", after last at ", last.index());
     return counted(first, static_cast<std::size_t>(last - first), "the range from first");

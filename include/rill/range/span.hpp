@@ -1,12 +1,13 @@
 #pragma once
 
+#include <rill/codegen/checks.hpp>
 #include <rill/range/buffer_view.hpp>
 
 namespace rill {
 
 /// Random access to device memory from inside a lambda, which captures the span. `s[i]` is a reference: it reads
-/// anywhere, and in `for_each` it can be assigned to and passed to the atomic functions. Only `RILL_CHECK=1`
-/// tests the indices.
+/// anywhere, and in `for_each` it can be assigned to and passed to the atomic functions. An index
+/// outside it touches nothing, and is an error at the next wait.
 template <class T>
 class span {
 public:
@@ -28,19 +29,41 @@ public:
         if constexpr (detail::scalar<Index>)
             if (static_cast<std::size_t>(index) >= size())
                 detail::refuse("there is no element ", +index, " in a span of ", size());
-        const auto at = detail::position::from_data(detail::convert<std::size_t>(index), size(), detail::indexed::span);
-        const auto anywhere = window_.anywhere(detail::access::uses::unchecked);
+        const detail::node at = detail::use_as<std::size_t>(index);
+        const detail::node check =
+            is_checked_ ? detail::check_index(at, size(), detail::fault::span_index) : detail::no_node;
+        const detail::scoped_value zeros(detail::structs_take_defaults, false);
         auto& place = tape.keep<element>();
-        detail::bind_parts(
-            place, tape.emit_access(detail::op::element, detail::use_as<std::size_t>(at.i), anywhere, at.check), true);
+        detail::bind_parts(place, tape.emit_access(detail::op::element, at, reached_by(at), check), true);
         return static_cast<std::conditional_t<std::is_const_v<T>, const element, element>&>(place);
     }
 
 private:
+    template <class U>
+    friend span<U> unchecked(span<U>);
+
+    detail::access reached_by(detail::node index) const {
+        const auto [low, high] = detail::recorder::active().interval_of(index);
+        const auto element = [&](__int128_t at) {
+            return static_cast<std::int64_t>(window_.offset + std::min<__int128_t>(at, size()));
+        };
+        detail::access used = window_.anywhere(detail::access::uses::spanned);
+        used.reach = {element(low), element(high + 1)};
+        return used;
+    }
+
     detail::memory_window<value_type> window_;
+    bool is_checked_ = true;
 };
 
 template <contiguous_device_range R>
 span(R&&) -> span<std::conditional_t<writable_device_range<R>, detail::value_t<R>, const detail::value_t<R>>>;
+
+/// The same span without the test of traced indices, which must then all be in range.
+template <class T>
+span<T> unchecked(span<T> elements) {
+    elements.is_checked_ = false;
+    return elements;
+}
 
 } // namespace rill

@@ -17,6 +17,7 @@ public:
     function_view(Base base, const F& function) : base_(std::move(base)), function_(function) {}
 
     std::size_t source_size() const { return detail::source_size(base_); }
+    std::ptrdiff_t start() const { return start_of(base_); }
 
 protected:
     Base base_;

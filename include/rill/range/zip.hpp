@@ -3,6 +3,7 @@
 
 #include <rill/range/adaptor.hpp>
 #include <rill/range/factories.hpp>
+#include <rill/range/raw.hpp>
 #include <rill/range/write_back.hpp>
 
 namespace rill {
@@ -21,8 +22,16 @@ public:
         return std::apply([](const auto&... base) { return std::min({base.size()...}); }, bases_);
     }
 
+    std::ptrdiff_t start() const { return start_of(std::get<0>(bases_)); }
+
+    auto raw() const
+        requires(movable_view<Bases> && ...)
+    {
+        return std::apply([](const auto&... base) { return zip_view<raw_t<Bases>...>(raw_of(base)...); }, bases_);
+    }
+
     auto read(const position& at) const {
-        return std::apply([&](const auto&... base) { return traced_t<value_type>{base.read(at)...}; }, bases_);
+        return std::apply([&](const auto&... base) { return traced_t<value_type>{column(base, at)...}; }, bases_);
     }
 
     void write(const position& at, const auto& value) const {
@@ -38,6 +47,13 @@ public:
     }
 
 private:
+    template <class Base>
+    static auto column(const Base& base, const position& at) {
+        auto element = base.read(at);
+        if constexpr (Base::writable) for_each_symbol(element, [](symbol& each) { each.mark_column(); });
+        return element;
+    }
+
     std::tuple<Bases...> bases_;
 };
 

@@ -1,19 +1,20 @@
 // Everything that Rill keeps for one OpenCL context.
 #pragma once
 
-#include <rill/runtime/process_state.hpp>
 #include <rill/runtime/program_cache.hpp>
+#include <rill/runtime/program_end.hpp>
 #include <rill/runtime/scratch_pool.hpp>
 
 namespace rill::detail {
 
 struct device_state {
     device_state(const context& owner, const device& target)
-        : id(target), traits(target), programs(owner, target, traits) {}
+        : id(target), traits(target), programs(owner, target, traits), reports(owner, target, traits) {}
 
     device id;
     device_traits traits;
     program_cache programs;
+    report_pool reports;
 };
 
 class context_state : public std::enable_shared_from_this<context_state> {
@@ -21,12 +22,13 @@ public:
     explicit context_state(const context& owner)
         : context_(owner),
           default_queue_(owner, owner.get_device(), logging().time ? command_queue::enable_profiling : 0),
-          scratch_(owner.get_device().global_memory_size() / 4) {
-        checks_indices(); // refuses a bad value even if the program has no index to check
+          scratch_(owner.get_device().global_memory_size() / 4), dropped_(batch_of_dropped_memory(owner.get_device())) {
+        throws_at_once(); // refuses a bad value even if the program has nothing to check
         for (const device& each : owner.get_devices()) devices_.push_back(std::make_unique<device_state>(owner, each));
     }
 
     static std::shared_ptr<context_state> of(cl_context owner) {
+        require_own_driver();
         return this_process().contexts.find_or(owner, [&] { return std::make_shared<context_state>(context(owner)); });
     }
 
@@ -48,7 +50,8 @@ public:
     /// Frees the scratch memory and the programs that are not in use.
     void trim() {
         scratch_.clear();
-        for (const auto& each : devices_) each->programs.clear();
+        dropped_.clear();
+        for (const auto& each : devices_) each->programs.clear(), each->reports.clear();
     }
 
     /// What `attempt` gives. If the driver has no memory for it, all scratch pools give up theirs, and it is called
@@ -64,9 +67,16 @@ public:
         return attempt();
     }
 
+    /// A CPU's driver would put off allocating until a command needs the memory, and PoCL aborts if there is none then.
+    /// Asking for the host's memory makes it allocate, or fail, at once.
+    buffer make_buffer(std::size_t bytes, cl_mem_flags flags = buffer::read_write) {
+        dropped_.before_allocating();
+        return {context_, bytes, first_device().traits.is_cpu ? flags | buffer::alloc_host_ptr : flags};
+    }
+
     /// Memory that does not keep this state alive.
     storage allocate_bytes(std::size_t bytes) {
-        return {bytes ? with_room([&] { return buffer(context_, bytes); }) : buffer(), bytes, this, {}, {}};
+        return {bytes ? with_room([&] { return make_buffer(bytes); }) : buffer(), bytes, this, {}, {}};
     }
 
     /// The size of `count` elements, which must fit one buffer.
@@ -82,7 +92,17 @@ public:
     shared_storage allocate(std::size_t count, std::size_t element_size) {
         auto made = std::make_shared<storage>(allocate_bytes(bytes_for(count, element_size)));
         made->keep_home = shared_from_this();
-        return made;
+        return counted_when_dropped(std::move(made));
+    }
+
+    /// The same memory, which belongs to a container. When its last user lets go, it counts as `dropped_memory`.
+    static shared_storage counted_when_dropped(shared_storage memory) {
+        storage* const shown = memory.get();
+        return {shown, [held = std::move(memory)](storage* gone) mutable {
+                    if (gone->last_queue && !fork_guard::is_child())
+                        ignoring_errors([&] { gone->home->dropped_.add(gone->bytes, gone->last_queue); });
+                    held.reset();
+                }};
     }
 
     /// Memory that the program made itself. Null for a null buffer.
@@ -96,6 +116,11 @@ public:
     }
 
 private:
+    static std::size_t batch_of_dropped_memory(const device& target) {
+        constexpr std::size_t least = std::size_t{64} << 20;
+        return target.type() & device::cpu ? least : std::max<std::size_t>(least, target.global_memory_size() / 64);
+    }
+
     static bool lacks_memory(cl_int status) {
         return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
                status == CL_OUT_OF_HOST_MEMORY;
@@ -111,6 +136,7 @@ private:
     command_queue default_queue_;
     std::vector<std::unique_ptr<device_state>> devices_;
     scratch_pool scratch_;
+    dropped_memory dropped_;
     std::mutex launch_mutex_;
 };
 

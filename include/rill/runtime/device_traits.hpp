@@ -23,6 +23,7 @@ enum class exchange : std::uint8_t { ptx, sub_groups, local_memory };
 struct device_traits {
     explicit device_traits(const device& target)
         : name(target.name()), is_gpu((target.type() & device::gpu) != 0 && (target.type() & device::cpu) == 0),
+          is_cpu((target.type() & device::cpu) != 0),
           has_double(target.get_info<std::uint64_t>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
           has_host_buffers(target.supports_extension("cl_nv_create_buffer")),
           shares_host_memory(target.get_info<bool>(CL_DEVICE_HOST_UNIFIED_MEMORY)),
@@ -38,6 +39,7 @@ struct device_traits {
 
     std::string name;
     bool is_gpu;
+    bool is_cpu;
     bool has_double;
     bool has_host_buffers;
     bool shares_host_memory;

@@ -31,8 +31,8 @@ inline const log_topics& logging() {
     return topics;
 }
 
-/// Whether `RILL_CHECK` asks kernels to test the indices that come from data.
-inline bool checks_indices() {
+/// Whether `RILL_CHECK` asks that the errors which only the device can see come from the call itself.
+inline bool throws_at_once() {
     static const bool asked = [] {
         const std::string value = environment("RILL_CHECK");
         if (!value.empty() && value != "0" && value != "1") refuse("RILL_CHECK is '", value, "', but it takes 0 or 1");

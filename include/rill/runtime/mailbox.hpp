@@ -40,13 +40,7 @@ private:
     }
 
     [[gnu::cold]] storage allocate(std::size_t bytes) const {
-        using create_buffer = cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
-        constexpr cl_bitfield located_on_host = 1;
-        const auto function = reinterpret_cast<create_buffer>(
-            where_.queue().get_device().platform().get_extension_function_address("clCreateBufferNV"));
-        cl_mem made = create("clCreateBufferNV", function, where_.home().get_context().get(), buffer::read_write,
-                             located_on_host, bytes, nullptr);
-        return {buffer(made, false), bytes, &where_.home(), {}, {}};
+        return {buffer_on_host(where_.queue(), bytes), bytes, &where_.home(), {}, {}};
     }
 
     const target& where_;

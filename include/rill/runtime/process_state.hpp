@@ -2,6 +2,8 @@
 #pragma once
 
 #include <rill/core/command_queue.hpp>
+#include <rill/runtime/dropped_memory.hpp>
+#include <rill/runtime/error_log.hpp>
 #include <rill/runtime/host_regions.hpp>
 
 #include <algorithm>
@@ -91,6 +93,7 @@ private:
 struct process_state {
     context_registry contexts;
     last_few<command_queue, 16> used_queues;
+    error_log errors;
 
     host_regions pinned; ///< that Rill has mapped for the program
     host_regions lent;   ///< to `mapped_view`s
@@ -107,8 +110,7 @@ struct process_state {
             ignoring_errors([&] {
                 const event done = queue.enqueue_marker();
                 queue.flush();
-                while (done.status() > event::complete && std::chrono::steady_clock::now() < deadline)
-                    std::this_thread::sleep_for(std::chrono::microseconds(100));
+                wait_until(done, deadline);
             });
         }
     }
@@ -117,28 +119,14 @@ struct process_state {
 // The dynamic linker joins the copies of this symbol, also those of libraries built with hidden visibility. Raise its
 // number, here and in CMakeLists.txt, whenever the layout or the meaning of anything that it reaches changes.
 extern "C" {
-[[gnu::visibility("default")]] inline std::atomic<process_state*> rill_process_state_2 = nullptr;
+[[gnu::visibility("default")]] inline std::atomic<process_state*> rill_process_state_3 = nullptr;
 }
 
 inline process_state& this_process() {
-    process_state* known = rill_process_state_2;
+    process_state* known = rill_process_state_3;
     if (known) return *known;
     auto made = std::make_unique<process_state>();
-    return rill_process_state_2.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+    return rill_process_state_3.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
 }
-
-/// Waits for the used queues when the program ends. PoCL compiles on its own threads as a kernel starts, and crashes
-/// if static destructors take its compiler away meanwhile. Only the main thread's own objects are sure to be destroyed
-/// before the statics that a driver makes late.
-inline const bool work_ends_with_the_main_thread = [] {
-    struct finisher {
-        ~finisher() {
-            for (const command_queue& each : this_process().used_queues.all())
-                if (each) clFinish(each); // there is nobody left to tell of a failure
-        }
-    };
-    static thread_local const finisher last_act;
-    return true;
-}();
 
 } // namespace rill::detail

@@ -73,6 +73,7 @@ private:
         if (best == free_.end()) return nullptr;
         std::unique_ptr<scratch_block> taken = std::move(*best);
         free_.erase(best);
+        taken->doubt.reset();
         return taken;
     }
 

@@ -1,6 +1,8 @@
 // Host threads, which live no longer than the call that starts them.
 #pragma once
 
+#include <rill/core/after_wait.hpp>
+
 #include <exception>
 #include <list>
 #include <system_error>
@@ -14,6 +16,7 @@ public:
     template <class Work>
     explicit side_job(const Work& work) {
         const auto guarded = [this, work] {
+            const wait_mode_scope helping(wait_mode::helps);
             try {
                 work();
             } catch (...) {

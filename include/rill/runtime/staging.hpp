@@ -44,7 +44,7 @@ void stage_blocks(const target& where, storage& memory, std::size_t bytes, stagi
 
     // A thread that waits for a driver spins, so one alone waits for the earlier work.
     event earlier_work;
-    where.submit(std::array{&memory}, [&] { earlier_work = where.queue().enqueue_marker(); });
+    where.submit(std::array{&memory}, 0, [&] { earlier_work = where.queue().enqueue_marker(); });
     earlier_work.wait();
 
     std::atomic<std::size_t> next = 0;

@@ -2,11 +2,17 @@
 
 #include <rill/core/command_queue.hpp>
 
+#include <functional>
 #include <memory>
 
 namespace rill::detail {
 
 class context_state;
+struct doubtful_work;
+
+[[noreturn, gnu::cold]] inline void refuse_stale_view() {
+    refuse("this view, span or iterator is from before its container moved to new memory. Make it again");
+}
 
 /// Device memory, and the queue that Rill last used it on. That is all it takes to order work across queues.
 struct storage {
@@ -20,6 +26,13 @@ struct storage {
     std::size_t origin = 0;                   ///< where a sub-buffer starts in its parent, in bytes
     bool lent_to_host = false;                ///< is mapped for writing, so the device must leave it alone
     const void* constant_original = nullptr;  ///< host memory with the same bytes, if neither side may change them
+    bool is_abandoned = false;                ///< its container has moved to other memory
+
+    /// The work whose results it holds, while an error of that is possible or known. Guarded by the launch lock.
+    std::shared_ptr<doubtful_work> doubt = nullptr;
+
+    /// If it is set, it is called before each command on this memory.
+    std::function<void(const command_queue&)> before_use = nullptr;
 
     /// Whether the two lie in one allocation, in which their `origin`s place them.
     bool shares_allocation_with(const storage& other) const {
@@ -28,6 +41,7 @@ struct storage {
 
     /// Makes what is enqueued on `queue` from now on wait for Rill's earlier work on this memory.
     void hand_to(const command_queue& queue) {
+        if (is_abandoned) refuse_stale_view();
         if (lent_to_host) refuse("the data is mapped for writing on the host. Unmap it before the device uses it");
         if (last_queue == queue) return;
         if (last_queue.get()) {

@@ -13,13 +13,21 @@ inline std::string lowercase(std::string text) {
     return text;
 }
 
-/// The first device that `wanted` names: "gpu", "cpu" or a part of its name. With none named, a GPU if there is one.
-[[gnu::cold]] inline device choose_device(const std::vector<device>& all, const std::string& wanted) {
-    if (all.empty())
+[[noreturn, gnu::cold]] inline void throw_no_device(const std::vector<platform>& drivers) {
+    if (drivers.empty())
         throw no_device_found(
             "rill: no OpenCL device was found. Install your GPU's OpenCL driver (on Debian and Ubuntu: "
             "nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run on the CPU");
+    std::string listing;
+    for (const platform& each : drivers) listing += concat("\n    ", each.name());
+    throw no_device_found(
+        concat("rill: no OpenCL device was found, though these drivers are installed:", listing,
+               "\nPoCL offers none if it cannot write its cache folder, which is under HOME unless POCL_CACHE_DIR "
+               "names another. A GPU's driver offers none without its GPU, or without the right to open it"));
+}
 
+/// The first device that `wanted` names: "gpu", "cpu" or a part of its name. With none named, a GPU if there is one.
+[[gnu::cold]] inline device choose_device(const std::vector<device>& all, const std::string& wanted) {
     const std::string key = wanted.empty() ? "gpu" : lowercase(wanted);
     const cl_device_type type = key == "gpu" ? device::gpu : key == "cpu" ? device::cpu : 0;
     std::string listing;
@@ -57,6 +65,7 @@ class system {
 public:
     /// Empty when no driver is installed.
     static std::vector<platform> platforms() {
+        detail::require_own_driver();
         detail::driver_lifetime::watch();
         cl_uint count = 0;
         const cl_int status = clGetPlatformIDs(0, nullptr, &count);
@@ -81,7 +90,11 @@ public:
     /// @}
 
     /// The first device with `name` in its name, in any case; "gpu" and "cpu" name the types.
-    static device find_device(const std::string& name) { return detail::choose_device(devices(), name); }
+    static device find_device(const std::string& name) {
+        const std::vector<device> all = devices();
+        if (all.empty()) detail::throw_no_device(platforms());
+        return detail::choose_device(all, name);
+    }
 
     /// The device that `RILL_DEVICE` names, else the first GPU, else the first device.
     static device default_device() { return default_state().first_device().id; }
@@ -110,6 +123,7 @@ public:
     /// scratch memory, programs, those queues, and the contexts in which no container lives. Later calls make what they
     /// need.
     static void trim() {
+        detail::require_own_driver();
         detail::process_state& process = detail::this_process();
         for (const command_queue& each : process.used_queues.take_all())
             if (each) each.finish();
@@ -122,6 +136,7 @@ public:
 
 private:
     static detail::context_state& default_state() {
+        detail::require_own_driver();
         return detail::process_default::state([] {
             const auto choose = detail::process_default::chooser.load();
             return detail::context_state::of(

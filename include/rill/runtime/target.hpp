@@ -53,40 +53,59 @@ public:
         });
     }
 
-    /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`.
-    /// It must be safe to repeat, since it is called again if the device lacks memory.
+    /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`, of
+    /// which it writes the first `written`. It must be safe to repeat, since it is called again if the device lacks
+    /// memory. If there is a `launch`, it must give that its event.
     template <class Enqueue>
-    void submit(std::span<storage* const> touched, Enqueue enqueue) const {
-        for (const storage* each : touched) require_same_context(*each);
-        this_process().used_queues.keep(queue());
+    void submit(std::span<storage* const> touched, std::size_t written, Enqueue enqueue,
+                checked_launch* launch = nullptr) const {
+        const call_scope call("");
+        admit(touched, written);
         context_state::with_room([&] {
             const std::lock_guard lock(home_->launch_mutex());
-            for (storage* each : touched) each->hand_to(queue());
+            bool is_doubtful = launch != nullptr;
+            for (storage* each : touched) {
+                each->hand_to(queue());
+                is_doubtful = is_doubtful || each->doubt;
+            }
             if (out_of_order_) queue().enqueue_barrier();
             enqueue();
+            if (is_doubtful) this_process().errors.note(touched, written, launch);
         });
         if (out_of_order_) close_with_barrier();
     }
 
-    /// Makes the queue's next commands follow all of Rill's earlier work on `memory`.
-    void follow(storage& memory) const {
-        submit(std::array{&memory}, [] {});
+    /// A blank report for one launch.
+    checked_launch new_report() const {
+        this_process().errors.settle_oldest();
+        return {context_state::with_room([&] { return device_->reports.take(); }),
+                std::shared_ptr<report_pool>(home_, &device_->reports),
+                {}};
+    }
+
+    /// Makes the queue's next commands follow all of Rill's earlier work on `memory`, which they may write.
+    void follow(storage& memory, bool to_write = false) const {
+        submit(std::array{&memory}, to_write, [] {});
     }
 
     void read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
+        const call_scope call("");
         follow(from);
         context_state::with_room([&] {
             check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
                   "clEnqueueReadBuffer");
         });
+        after_wait();
     }
 
     void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
-        follow(to);
+        const call_scope call("");
+        follow(to, true);
         // Even a blocking write may return before another queue would see the bytes, so both kinds are waited for. On
         // NVIDIA's driver each is the faster one on its side of this size.
         constexpr std::size_t most_async_bytes = std::size_t{64} << 10;
         context_state::with_room([&] {
+            const wait_mode_scope quiet(wait_mode::holds_back);
             return bytes <= most_async_bytes ? queue().enqueue_write_buffer_async(to.memory, offset, bytes, from)
                                              : queue().enqueue_write_buffer(to.memory, offset, bytes, from);
         }).wait();
@@ -95,18 +114,18 @@ public:
     /// These two only enqueue, so the host's memory is in use until the event is complete.
     event start_read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
         event done;
-        submit(std::array{&from}, [&] { done = queue().enqueue_read_buffer_async(from.memory, offset, bytes, to); });
+        submit(std::array{&from}, 0, [&] { done = queue().enqueue_read_buffer_async(from.memory, offset, bytes, to); });
         return done;
     }
 
     event start_write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
         event done;
-        submit(std::array{&to}, [&] { done = queue().enqueue_write_buffer_async(to.memory, offset, bytes, from); });
+        submit(std::array{&to}, 1, [&] { done = queue().enqueue_write_buffer_async(to.memory, offset, bytes, from); });
         return done;
     }
 
     void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const {
-        submit(std::array{&from, &to}, [&] { // without an event, which a small copy would feel
+        submit(std::array{&to, &from}, 1, [&] { // without an event, which a small copy would feel
             check(clEnqueueCopyBuffer(queue(), from.memory, to.memory, from_offset, to_offset, bytes, 0, nullptr,
                                       nullptr),
                   "clEnqueueCopyBuffer");
@@ -116,7 +135,8 @@ public:
     void zero(storage& to, std::size_t offset, std::size_t bytes) const {
         static constexpr std::array<char, 16> zeros{};
         const std::size_t pattern = (offset | bytes) % zeros.size() == 0 ? zeros.size() : 1;
-        submit(std::array{&to}, [&] { queue().enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
+        submit(std::array{&to}, 1,
+               [&] { queue().enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
     }
 
     void require_same_context(const storage& data) const {
@@ -128,16 +148,29 @@ public:
     }
 
 private:
+    void admit(std::span<storage* const> touched, std::size_t written) const {
+        for (const storage* each : touched) require_same_context(*each);
+        const auto is_containers = [](const storage* each) { return each->keep_home != nullptr; };
+        if (device_functions_running > 0 && std::ranges::any_of(touched.first(written), is_containers))
+            refuse("a device function wrote to a container from the host, which would happen while it is traced and "
+                   "not for each element. Write through a rill::span in for_each");
+        for (const storage* each : touched)
+            if (each->before_use) each->before_use(queue());
+        this_process().used_queues.keep(queue());
+    }
+
     /// The command before it will run, so it is too late for the call to fail.
     void close_with_barrier() const {
         try {
             queue().enqueue_barrier();
         } catch (const opencl_error&) {
+            const wait_mode_scope quiet(wait_mode::holds_back);
             queue().finish();
         }
     }
 
     static std::shared_ptr<context_state> home_of(const command_queue& queue, const storage* data) {
+        require_own_driver();
         cl_context owner = queue.get_info<cl_context>(CL_QUEUE_CONTEXT);
         if (data && data->home->get_context().get() == owner) return data->home->shared_from_this();
         return context_state::of(owner);

@@ -53,7 +53,7 @@ std::size_t pack_stream(const In& in, stream<T, Rank>& out, const shape<Like>& l
     } else {
         stream<T, Rank> fresh(fitted, where.queue());
         if (count > 0) pack_outputs(in, view_of(fresh), where.queue());
-        out.swap(fresh);
+        stream_storage::replace(out, std::move(fresh));
     }
     run_map(views::repeat(padding), slice(view_of(out), count, out.size() - count), where.queue());
     return count;
@@ -68,6 +68,7 @@ struct stream_expand {
     template <class Inputs, class... Outs, class F>
     auto operator()(const Inputs& inputs, const std::tuple<Outs&...>& outs, const F& function,
                     optional_queue queue) const {
+        const call_scope call("streams::expand");
         const auto extents = std::apply([](const auto&... each) { return largest(each.shape()...); }, inputs);
         const auto rows = resized_inputs(inputs, extents);
         return [&]<std::size_t... K>(std::index_sequence<K...> all) {
@@ -118,7 +119,7 @@ namespace streams {
 ///
 /// An output is sized to fit, and may be an input. Its extents but the first become the last ones of the inputs, so
 /// one of rank 2 keeps their row length. What the count leaves of the last row is infinity for real numbers and their
-/// vectors, else value-initialised. Windows made of it before are no longer of use.
+/// vectors, else value-initialised. If it moves to new memory, its earlier windows are refused.
 inline constexpr detail::stream_kernel<detail::stream_expand> expand;
 
 } // namespace streams

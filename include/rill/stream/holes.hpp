@@ -44,6 +44,7 @@ auto is_value(Number hole) {
 struct has_value_function {
     template <may_have_holes R>
     [[nodiscard]] bool operator()(R&& range, hole_t<R> hole = default_hole{}, optional_queue queue = {}) const {
+        const call_scope call("streams::has_value");
         return rill::any_of(view_of(range), is_value(hole), queue);
     }
 };
@@ -52,6 +53,7 @@ struct compact_stream_function {
     template <may_have_holes R, std::size_t Rank>
     std::size_t operator()(R&& range, stream<value_t<R>, Rank>& out, hole_t<R> hole = default_hole{},
                            optional_queue queue = {}) const {
+        const call_scope call("streams::compact");
         const auto in = shaped(range);
         const auto values = make_filter{}(in, is_value(hole));
         return in.size() - pack_stream(values, out, in.shape(), filled_with<value_t<R>>(hole), queue);
@@ -63,6 +65,7 @@ struct concatenate_function {
         requires std::same_as<value_t<Left>, value_t<Right>>
     std::size_t operator()(Left&& left, Right&& right, stream<value_t<Left>, Rank>& out,
                            hole_t<Left> hole = default_hole{}, optional_queue queue = {}) const {
+        const call_scope call("streams::concatenate");
         const auto first = shaped(left);
         const auto second = shaped(right);
         if (rank_of<Left> != rank_of<Right> ||
@@ -81,6 +84,7 @@ struct interleave_function {
     template <std::ranges::forward_range Streams, class R = std::ranges::range_reference_t<Streams>>
         requires shaped_range<R>
     void operator()(Streams&& all, stream<value_t<R>, rank_of<R>>& out, optional_queue queue = {}) const {
+        const call_scope call("streams::interleave");
         if (std::ranges::empty(all)) refuse("there are no streams to interleave");
         const auto first = shaped(*std::ranges::begin(all));
         for (auto&& each : all) require_same_shape(first.shape(), each.shape(), "streams that are interleaved");

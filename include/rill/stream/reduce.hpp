@@ -68,6 +68,7 @@ struct stream_reduce_function {
     template <shaped_range R, shaped_range Out, function_object Operator = std::plus<>>
         requires writable_device_range<Out> && (!device_range<Operator>)
     void operator()(R&& range, Out&& out, const Operator& op = {}, optional_queue queue = {}) const {
+        const call_scope call("streams::reduce");
         using checked [[maybe_unused]] = result_t<Operator, value_t<Out>, value_t<Out>>;
         const auto from = range.shape(), to = with_rank<rank_of<R>>(out.shape());
         bool fits = rank_of<R> == rank_of<Out>;
@@ -84,13 +85,14 @@ struct stream_reduce_function {
     template <shaped_range R, function_object Operator = std::plus<>>
         requires(!device_range<Operator>)
     [[nodiscard]] value_t<R> operator()(R&& range, const Operator& op = {}, optional_queue queue = {}) const {
+        const call_scope call("streams::reduce");
         using checked [[maybe_unused]] = result_t<Operator, value_t<R>, value_t<R>>;
         const auto in = view_of(range);
         if (in.empty()) refuse("there is nothing to reduce in a stream of the shape ", to_string(range.shape()));
         const target where = target_of(in, queue);
         const auto result = scratch_view<value_t<R>>(where, 1);
         run_even_reduce<value_t<R>>(in, result, op, where.queue());
-        value_t<R> fold{};
+        auto fold = zeroed<value_t<R>>();
         download(result, &fold, where.queue());
         return fold;
     }

@@ -37,6 +37,7 @@ struct scatter_stream_function {
         requires writable_device_range<Out>
     void operator()(Values&& values, Indices&& indices, Out&& out, const Operator& op = {},
                     optional_queue queue = {}) const {
+        const call_scope call("streams::scatter");
         using T = value_t<Out>;
         require_same_shape(values.shape(), indices.shape(), "the values and the indices of a scatter");
         if (values.size() == 0) return;
@@ -59,7 +60,7 @@ struct scatter_stream_function {
         const auto fold_in = [&](auto& pair) {
             std::get<0>(pair) = convert<T>(detail::invoke(op, std::get<0>(pair), std::get<1>(pair)));
         };
-        run_for_each(views::zip(views::gather(out, between(places.begin(), end)), folds), fold_in, where.queue());
+        run_for_each(views::zip(trusted_gather(out, between(places.begin(), end)), folds), fold_in, where.queue());
     }
 };
 

@@ -1,6 +1,7 @@
 // The view that windows, reshaped ranges and computed streams all are.
 #pragma once
 
+#include <rill/range/gather.hpp>
 #include <rill/stream/coordinates.hpp>
 #include <rill/stream/print.hpp>
 
@@ -58,7 +59,18 @@ public:
 
     // The protocol of views.
     auto read(const position& at) const { return base_.read(in_base(at)); }
-    auto read_at(const coordinates<Rank>& at) const { return base_.read({offset_of(at)}); }
+    std::ptrdiff_t start() const { return is_dense() ? start_of(base_) : 0; }
+
+    auto raw() const
+        requires movable_view<Base>
+    {
+        return shaped_view<raw_t<Base>, Rank>(raw_of(base_), shape_, whole_);
+    }
+
+    auto read_at(const coordinates<Rank>& at) const {
+        return base_.read({.i = offset_of(at), .cells = is_dense() ? nullptr : cells({})});
+    }
+
     void write(const position& at, const auto& value) const { base_.write(in_base(at), value); }
 
     void write_back(const position& at, const auto& before, const auto& after) const {
@@ -70,7 +82,17 @@ private:
     bool is_dense() const { return base_.size() == size(); }
 
     position in_base(const position& at) const {
-        return is_dense() ? at : position{offset_of(coordinates_of(at.index(), shape_))};
+        return is_dense() ? at : position{.i = offset_of(coordinates_of(at.index(), shape_)), .cells = cells(at)};
+    }
+
+    std::shared_ptr<const grid> cells(const position& at) const {
+        grid window;
+        std::int64_t stride = 1;
+        for (std::size_t d = Rank; d-- > 0; stride *= static_cast<std::int64_t>(whole_[d]))
+            window.axes[d] = {stride, static_cast<std::int64_t>(shape_[d])};
+        if (at.walk != position::walks::anyhow)
+            window.first = at.offset - (at.lags ? at.step : 0), window.step = at.step;
+        return std::make_shared<grid>(window);
     }
 
     auto offset_of(const auto& at) const {
@@ -87,6 +109,9 @@ private:
     Base base_;
     shape_type shape_, whole_;
 };
+
+template <class Base, std::size_t Rank>
+inline constexpr bool may_repeat<shaped_view<Base, Rank>> = may_repeat<Base>;
 
 struct reshape_function {
     template <sized_device_range R, std::size_t Rank>

@@ -51,8 +51,18 @@ public:
 
     stream(stream&& other) noexcept { swap(other); }
 
-    stream& operator=(stream other) noexcept {
-        swap(other);
+    /// As for a `vector`, it keeps its memory if that is enough.
+    stream& operator=(const stream& other) {
+        if (this == &other) return *this;
+        detail::internals::assign(memory_, other.as_view());
+        shape_ = other.shape_;
+        return *this;
+    }
+
+    stream& operator=(stream&& other) noexcept {
+        if (this == &other) return *this;
+        memory_ = std::move(other.memory_);
+        shape_ = std::exchange(other.shape_, {});
         return *this;
     }
 
@@ -122,8 +132,16 @@ struct stream_storage {
     /// The elements are unspecified afterwards.
     template <class T, std::size_t Rank>
     static void reshape(stream<T, Rank>& owner, const shape<Rank>& wanted, optional_queue queue) {
-        if (wanted.size() > owner.memory_.size()) owner.memory_ = vector<T>(wanted.size(), queue);
+        if (wanted.size() > owner.memory_.size()) replace(owner, stream<T, Rank>(wanted, queue));
         owner.shape_ = wanted;
+    }
+
+    /// The windows that it had serve to the end of the call, whose inputs they may be.
+    template <class T, std::size_t Rank>
+    static void replace(stream<T, Rank>& owner, stream<T, Rank> fresh) {
+        const auto old = std::make_shared<stream<T, Rank>>(std::move(fresh));
+        owner.swap(*old);
+        call_scope::current().hold_for(old.get(), {nullptr, [old](void*) { *old = stream<T, Rank>(); }});
     }
 };
 

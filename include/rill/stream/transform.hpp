@@ -9,6 +9,7 @@ namespace detail {
 struct stream_transform {
     template <class Inputs, class Out, class F>
     void operator()(const Inputs& inputs, Out& out, const F& function, optional_queue queue) const {
+        const call_scope call("streams::transform");
         const auto [results, extents] = destination(out);
         const auto on_row = [&](const auto& row) {
             return std::apply([&](const auto&... x) { return detail::invoke(function, x...); }, row);

@@ -71,6 +71,22 @@ public:
         return name;
     }
 
+    /// The function that enters an index in a ledger, and gives whether it is new there. A ledger has a bit for each
+    /// index, or if it is given a mask, a hash table of those entered. Without memory, every index is new.
+    [[gnu::cold]] std::string claim() {
+        define_once(R"(RILL_INLINE bool rill_claim(__global uint* ledger, const uint mask, const ulong index) {
+    if (!ledger) return true;
+    if (!mask) return !(atomic_or(ledger + index / 32, 1u << index % 32) >> index % 32 & 1);
+    for (uint slot = index * 0x9e3779b97f4a7c15ul >> 32;; ++slot) {
+        const uint seen = atomic_cmpxchg(ledger + (slot & mask), 0, (uint)index + 1);
+        if (seen == 0 || seen == (uint)index + 1) return seen == 0;
+    }
+}
+
+)");
+        return "rill_claim";
+    }
+
 private:
     void define_once(const std::string& text) {
         if (definitions_.find(text) == std::string::npos) definitions_ += text;

@@ -1,7 +1,8 @@
 // Writes a whole program: the text with its holes filled, after the types and functions that they stand for.
 #pragma once
 
-#include <rill/codegen/index_check.hpp>
+#include <rill/runtime/error_report.hpp>
+
 #include <rill/codegen/source/stream_writer.hpp>
 
 namespace rill::detail {
@@ -21,7 +22,7 @@ public:
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      in_order_macro, cache_macros(), trace_.has_checks ? index_check_text : "", types_.definitions(),
+                      in_order_macro, cache_macros(), trace_.has_checks ? error_report_text : "", types_.definitions(),
                       parameters, helpers_.definitions(), functions_, text);
     }
 
@@ -67,7 +68,7 @@ private:
         for (std::size_t k = 0; k < layout_.word_parameters(); ++k)
             add(width == 1 ? "const ulong" : concat("const ulong", width), concat("rill_w", k), concat("rill_w", k));
         add("__global const ulong*", "rill_numbers", "rill_numbers");
-        if (trace_.has_checks) add("__global ulong*", "rill_report", "rill_report");
+        if (trace_.has_checks) add("__global uint*", "rill_report", "rill_report");
         for (std::size_t i = 0; i < trace_.accesses.size(); ++i)
             add(concat("__global ", types_.stored(trace_.accesses[i].type), '*'), concat("rill_m", i),
                 concat("rill_m", passed_for(i)));

@@ -44,6 +44,10 @@ private:
         text_.clear();
         indent_ = 1;
         first_ = start;
+        const auto all = trace_.instructions.begin();
+        has_checks_ = std::any_of(all + start, all + static_cast<node>(trace_[start].detail),
+                                  [](const instruction& in) { return in.code == op::check; });
+        if (has_checks_) line("bool rill_sound = true;");
     }
 
     template <class... Parts>
@@ -147,15 +151,21 @@ private:
         case op::operand: return;
         case op::stream_load: name = concat('s', in.detail); return;
         case op::stream_store: return line("*s", in.detail, " = ", names_[in.a], ';');
-        case op::element: name = place_of(in); return;
-        case op::store: return line(names_[in.a], " = ", names_[in.b], ';');
+        case op::element: name = element(in.detail, " + " + names_[in.a]); return;
+        case op::store:
+            return line(guard_of(in.a) ? concat("if (", *guard_of(in.a), ") ") : "", names_[in.a], " = ", names_[in.b],
+                        ';');
+        case op::check:
+            line("if (rill_sound && !", names_[in.a], ") rill_note_fault(rill_report, rill_position, ", in.detail, ", ",
+                 names_[in.b], ", ", names_[in.c], ");");
+            return line("const bool ", name = fresh_name(at), " = rill_sound &= ", names_[in.a], ';');
         case op::block: return write_block(at);
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
             return line("break;");
         case op::loop: return open("RILL_IN_ORDER for (;;)");
-        case op::leave_unless: // what a bad index read might never end the loop
-            return line("if (!", names_[in.a], trace_.has_checks ? " || RILL_HAS_FAILED" : "", ") break;");
+        case op::leave_unless: // the values after a failed check might never end the loop
+            return line("if (!", names_[in.a], has_checks_ ? " || !rill_sound" : "", ") break;");
         case op::repeat: return close();
         default:
             if (in.type->kind == kinds::c_array) {
@@ -168,10 +178,14 @@ private:
         }
     }
 
-    std::string place_of(const instruction& in) {
-        std::string place = element(in.detail, " + " + names_[in.a]);
-        if (in.b == no_node) return place;
-        return concat("(*(", names_[in.b], " ? &", place, " : (__global ", types_.stored(in.type), "*)RILL_SPARE))");
+    /// The name of the check that must have held before `place` is touched, if there is one.
+    const std::string* guard_of(node place) const {
+        const instruction* under = trace_.element_under(place);
+        return under && under->b != no_node ? &names_[under->b] : nullptr;
+    }
+
+    std::string guarded(node place, const std::string& use) const {
+        return guard_of(place) ? concat(*guard_of(place), " ? ", use, " : 0") : use;
     }
 
     /// The list that ends at `last`, as designated initialisers if a record is given.
@@ -189,8 +203,8 @@ private:
         const auto name = [&](node of) { return of == no_node ? std::string() : names_[of]; };
         std::string a = name(in.a), b = name(in.b), c = name(in.c);
         switch (in.code) {
-        case op::variable:
-        case op::load: return a;
+        case op::variable: return a;
+        case op::load: return guarded(in.a, a);
         case op::cast:
             return in.type->kind == kinds::boolean ? a + " != 0" : concat('(', types_.value(in.type), ')', a);
         case op::negate: return wraps(in) ? wrapping(in, "0", "-", a) : '-' + a;
@@ -203,10 +217,10 @@ private:
             return concat('{', operands(in.a, in.type->kind == kinds::record ? in.type : nullptr), '}');
         case op::builtin: return concat(in.detail_as<char>(), '(', operands(in.a), ')');
         case op::call: return concat(helpers_.hand_written(*in.detail_as<opencl_function>()), '(', operands(in.a), ')');
-        case op::check: return concat("rill_check(rill_report, rill_position, ", a, ", ", b, ", ", in.detail, ')');
+        case op::claim: return concat(helpers_.claim(), "(rill_m", in.detail, ", rill_at", in.detail, ", ", a, ')');
         case op::atomic:
-            return concat(helpers_.atomic(in.detail_as<char>(), in.type), "(&", a, ", ", b, c.empty() ? "" : ", ", c,
-                          ')');
+            return guarded(in.a, concat(helpers_.atomic(in.detail_as<char>(), in.type), "(&", a, ", ", b,
+                                        c.empty() ? "" : ", ", c, ')'));
         default:
             static constexpr std::array symbols{"+",  "-",  "*", "/", "%",  "&",  "|",  "^",
                                                 "<<", ">>", "<", ">", "<=", ">=", "==", "!="};
@@ -234,6 +248,7 @@ private:
     std::string text_;
     std::size_t indent_ = 0;
     node first_ = 0;
+    bool has_checks_ = false; ///< in the function being written
 };
 
 } // namespace rill::detail

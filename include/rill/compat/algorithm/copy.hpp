@@ -29,7 +29,12 @@ Out copy(I first, I last, Out out, detail::optional_queue queue = {}, const wait
 /// `copy` of `count` elements.
 template <class I, std::integral Count, class Out>
 Out copy_n(I first, Count count, Out out, detail::optional_queue queue = {}, const wait_list& after = {}) {
-    return compute::copy(first, detail::after(first, count), out, queue, after);
+    if constexpr (detail::is_single_pass<I>) {
+        const auto taken = rill::detail::take_from_input(first, rill::detail::count_or_none(count));
+        return compute::copy(taken.begin(), taken.end(), out, queue, after);
+    } else {
+        return compute::copy(first, detail::after(first, count), out, queue, after);
+    }
 }
 
 /// `copy` that the host does not wait for. The host's memory must be contiguous, and left alone until it is done.
@@ -73,7 +78,7 @@ future<void> fill_async(I first, I last, const T& value, detail::optional_queue 
             const auto& [memory, offset, size] = range.window();
             const size_t start = offset * sizeof pattern, bytes = size * sizeof pattern;
             if (size > 0)
-                where.submit(std::array{memory.get()}, [&, &to = memory->memory] {
+                where.submit(std::array{memory.get()}, 1, [&, &to = memory->memory] {
                     done = where.queue().enqueue_fill_buffer(to, &pattern, sizeof pattern, start, bytes);
                 });
         } else {

@@ -10,6 +10,11 @@ namespace boost::compute::detail {
 template <class I>
 concept device_iterator = is_device_iterator<I>::value;
 
+/// A host iterator whose range can be read only once.
+template <class I>
+concept is_single_pass = std::same_as<typename std::iterator_traits<I>::iterator_category, std::input_iterator_tag> &&
+                         !device_iterator<I> && !std::forward_iterator<I>;
+
 /// Anything but the queue, which may stand in the place of an optional argument.
 template <class T>
 concept not_queue = !rill::detail::queue_like<T> && !std::same_as<T, optional_queue>;

@@ -88,7 +88,7 @@ public:
     template <class I>
         requires(!std::integral<I>)
     void assign(I first, I last, optional_queue queue = {}) {
-        if constexpr (is_single_pass<I>) {
+        if constexpr (detail::is_single_pass<I>) {
             const std::vector<T> elements(first, last);
             assign(elements.begin(), elements.end(), queue);
         } else {
@@ -152,13 +152,8 @@ private:
     static constexpr size_t least_capacity = 4;
 
     template <class I>
-    static constexpr bool is_single_pass =
-        std::same_as<typename std::iterator_traits<I>::iterator_category, std::input_iterator_tag> &&
-        !detail::device_iterator<I> && !std::forward_iterator<I>;
-
-    template <class I>
     static size_t size_if_known(const I& first, const I& last) {
-        return is_single_pass<I> ? 0 : detail::iterator_range_size(first, last);
+        return detail::is_single_pass<I> ? 0 : detail::iterator_range_size(first, last);
     }
 
     /// A queue of another context cannot make the copy, so the vector's own does.
@@ -195,7 +190,8 @@ private:
     /// Memory that goes back to a copy of the allocator when its last user is done.
     rill::detail::shared_storage allocate(size_t room) {
         const auto allocation = allocator_.allocate(room);
-        auto adopted = rill::detail::context_state::adopt(allocation.get_buffer());
+        using rill::detail::context_state;
+        auto adopted = context_state::counted_when_dropped(context_state::adopt(allocation.get_buffer()));
         return {adopted.get(), [adopted, allocation, room, allocator = allocator_](auto*) mutable {
                     adopted.reset();
                     allocator.deallocate(allocation, room);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/compat/iterator/sources.hpp>
+#include <rill/range/gather.hpp>
 
 #include <rill/range/reorder.hpp>
 #include <rill/range/zip.hpp>

@@ -51,9 +51,9 @@ auto between(const I& first, const I& last) {
 template <rill::device_iterator I>
 auto read_element(const I& at, optional_queue queue) {
     using T = typename I::value_type;
-    alignas(T) std::byte bytes[sizeof(T)];
-    rill::detail::download(rill::detail::counted(at, 1, "the range"), bytes, queue);
-    return T(*std::launder(reinterpret_cast<T*>(bytes)));
+    auto element = rill::detail::zeroed<T>();
+    rill::detail::download(rill::detail::counted(at, 1, "the range"), std::addressof(element), queue);
+    return element;
 }
 
 template <rill::device_iterator I>
@@ -61,30 +61,41 @@ void write_element(const I& at, const typename I::value_type& value, optional_qu
     rill::detail::upload(std::addressof(value), rill::detail::counted(at, 1, "the range"), queue);
 }
 
-/// Stands for one element on the host. Each read or write is a blocking transfer.
+/// Stands for one element on the host. Making one reads the element, and assigning to it writes: each is a blocking
+/// transfer. One that `auto` has put in a variable is a copy of the value, and cannot be assigned to.
 template <class I, class T>
 class element_proxy {
 public:
     using value_type = T;
     using result_type = T;
 
-    explicit element_proxy(I at) : at_(std::move(at)) {}
+    /// A place past the end has an address, and a name in a kernel's text, but no value.
+    explicit element_proxy(I at) : at_(std::move(at)) {
+        if (std::cmp_less(at_.index(), at_.whole().size()) && at_.index() >= 0)
+            value_.emplace(detail::read_element(at_, {}));
+    }
+
     element_proxy(const element_proxy&) = default;
     ~element_proxy() = default;
 
-    T fetch() const { return detail::read_element(at_, {}); }
+    T fetch() const { return value_ ? *value_ : detail::read_element(at_, {}); }
     operator T() const { return fetch(); }
 
-    const element_proxy& operator=(const T& value) const { return detail::write_element(at_, value, {}), *this; }
-    const element_proxy& operator=(const element_proxy& other) const { // NOLINT(bugprone-unhandled-self-assignment)
-        return *this = other.fetch();
+    T operator=(const T& value) const&& { return stored(value); }
+    T operator=(const element_proxy& other) const&& { // NOLINT(bugprone-unhandled-self-assignment)
+        return stored(other.fetch());
     }
-    const element_proxy& operator+=(const T& value) const { return *this = static_cast<T>(fetch() + value); }
-    const element_proxy& operator-=(const T& value) const { return *this = static_cast<T>(fetch() - value); }
-    const element_proxy& operator++() const { return *this += 1; }
-    const element_proxy& operator--() const { return *this -= 1; }
-    T operator++(int) const { return stepped(1); }
-    T operator--(int) const { return stepped(-1); }
+    T operator+=(const T& value) const&& { return stored(static_cast<T>(fetch() + value)); }
+    T operator-=(const T& value) const&& { return stored(static_cast<T>(fetch() - value)); }
+    T operator++() const&& { return std::move(*this) += 1; }
+    T operator--() const&& { return std::move(*this) -= 1; }
+    T operator++(int) const&& { return std::move(*this) += 1, fetch(); }
+    T operator--(int) const&& { return std::move(*this) -= 1, fetch(); }
+
+    RILL_DETAIL_FORBID(class U, void operator=(const U&) &,
+                       "this variable names an element of a container. Declare it with the element's type to have a "
+                       "value, or write v[i] = x");
+
     I operator&() const { return at_; }
 
     // Numbers compare through the conversion, which the operator templates of classes would not consider.
@@ -108,13 +119,10 @@ public:
     }
 
 private:
-    T stepped(int step) const {
-        const T before = fetch();
-        *this = static_cast<T>(before + static_cast<T>(step));
-        return before;
-    }
+    T stored(const T& value) const { return detail::write_element(at_, value, {}), value; }
 
     I at_;
+    std::optional<T> value_;
 };
 
 /// `Derived` gives `advance(n)`, `distance_from(other)`, `whole()` and `text_at(index)`.

@@ -10,7 +10,8 @@
 /// A `meta_kernel` whose parameter list starts with parameters of its own. It borrows all that it is made from.
 class rill::detail::declared_kernel : public meta_kernel {
 public:
-    using hole_filler = std::function<void(meta_kernel&)>;
+    using hole_filler = std::function<void(declared_kernel&)>;
+    using meta_kernel::unchecked_input;
     struct inputs {
         std::vector<own_parameter> parameters;
         std::vector<shared_storage> memory; ///< that they point to

@@ -265,8 +265,9 @@ public:
         std::string name = concat("_view", inputs_.holes.size());
         const std::string own = concat('$', name, "_element");
         const std::string ours = type<std::conditional_t<std::same_as<T, bool>, uchar_, T>>();
-        inputs_.holes.emplace_back(
-            [=](rill::meta_kernel& k) { k.input(name, view).template type<T>(name + "_element"); });
+        inputs_.holes.emplace_back([=](rill::detail::declared_kernel& k) {
+            k.unchecked_input(name, view).template type<T>(name + "_element");
+        });
         hole_definitions_ += concat("RILL_INLINE ", ours, ' ', name, "_converted(", own, " element) {\n",
                                     handing_over(own, "element", ours, "held"), "    return held.to;\n}\n#define ",
                                     name, "(i) ", name, "_converted($", name, "(i))\n");

@@ -94,7 +94,7 @@ public:
         rill::detail::operand_list operands;
         for (const operand& each : given) operands.add(each.value);
 
-        const void* types = &rill::detail::author_tag<Result(Args...)>;
+        const void* types = &rill::detail::history_of<Result(Args...)>;
         const rill::detail::opencl_function* function = memo ? memo->find(types) : nullptr;
         if (!function) {
             meta_kernel k("");

@@ -29,7 +29,8 @@ public:
     /// Returns when the bytes have arrived.
     event enqueue_read_buffer(const buffer& from, std::size_t offset, std::size_t size, void* to,
                               const wait_list& after = {}) const {
-        return enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, after, from.get(), blocking, offset, size, to);
+        return enqueue_and_wait("clEnqueueReadBuffer", clEnqueueReadBuffer, after, from.get(), blocking, offset, size,
+                                to);
     }
 
     /// The bytes have arrived when the event is complete.
@@ -41,7 +42,8 @@ public:
     /// Returns when `from` may be reused.
     event enqueue_write_buffer(const buffer& to, std::size_t offset, std::size_t size, const void* from,
                                const wait_list& after = {}) const {
-        return enqueue("clEnqueueWriteBuffer", clEnqueueWriteBuffer, after, to.get(), blocking, offset, size, from);
+        return enqueue_and_wait("clEnqueueWriteBuffer", clEnqueueWriteBuffer, after, to.get(), blocking, offset, size,
+                                from);
     }
 
     /// `from` must stay as it is until the event is complete.
@@ -80,9 +82,9 @@ public:
                                    box_size region, std::size_t buffer_row_pitch, std::size_t buffer_slice_pitch,
                                    std::size_t host_row_pitch, std::size_t host_slice_pitch, void* to,
                                    const wait_list& after = {}) const {
-        return enqueue("clEnqueueReadBufferRect", clEnqueueReadBufferRect, after, from.get(), blocking,
-                       buffer_origin.data(), host_origin.data(), region.data(), buffer_row_pitch, buffer_slice_pitch,
-                       host_row_pitch, host_slice_pitch, to);
+        return enqueue_and_wait("clEnqueueReadBufferRect", clEnqueueReadBufferRect, after, from.get(), blocking,
+                                buffer_origin.data(), host_origin.data(), region.data(), buffer_row_pitch,
+                                buffer_slice_pitch, host_row_pitch, host_slice_pitch, to);
     }
 
     /// The box has arrived when the event is complete.
@@ -100,9 +102,9 @@ public:
                                     std::size_t buffer_row_pitch, std::size_t buffer_slice_pitch,
                                     std::size_t host_row_pitch, std::size_t host_slice_pitch, const void* from,
                                     const wait_list& after = {}) const {
-        return enqueue("clEnqueueWriteBufferRect", clEnqueueWriteBufferRect, after, to.get(), blocking,
-                       buffer_origin.data(), host_origin.data(), region.data(), buffer_row_pitch, buffer_slice_pitch,
-                       host_row_pitch, host_slice_pitch, from);
+        return enqueue_and_wait("clEnqueueWriteBufferRect", clEnqueueWriteBufferRect, after, to.get(), blocking,
+                                buffer_origin.data(), host_origin.data(), region.data(), buffer_row_pitch,
+                                buffer_slice_pitch, host_row_pitch, host_slice_pitch, from);
     }
 
     /// `from` must stay as it is until the event is complete.
@@ -129,8 +131,8 @@ public:
     void* enqueue_map_buffer(const buffer& memory, cl_map_flags flags, std::size_t offset, std::size_t size,
                              const wait_list& after = {}) const {
         event done;
-        return enqueue_map("clEnqueueMapBuffer", clEnqueueMapBuffer, after, done, memory.get(), blocking, flags, offset,
-                           size);
+        return after_mapping(memory.get(), enqueue_map("clEnqueueMapBuffer", clEnqueueMapBuffer, after, done,
+                                                       memory.get(), blocking, flags, offset, size));
     }
 
     /// The address may be used once `done`, which this sets, is complete.

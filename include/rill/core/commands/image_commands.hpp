@@ -16,16 +16,16 @@ public:
     event enqueue_read_image(const image_object& from, box_origin origin, box_size region, void* to,
                              std::size_t row_pitch = 0, std::size_t slice_pitch = 0,
                              const wait_list& after = {}) const {
-        return enqueue("clEnqueueReadImage", clEnqueueReadImage, after, from.get(), blocking, origin.data(),
-                       region.data(), row_pitch, slice_pitch, to);
+        return enqueue_and_wait("clEnqueueReadImage", clEnqueueReadImage, after, from.get(), blocking, origin.data(),
+                                region.data(), row_pitch, slice_pitch, to);
     }
 
     /// Returns when `from` may be reused.
     event enqueue_write_image(const image_object& to, box_origin origin, box_size region, const void* from,
                               std::size_t row_pitch = 0, std::size_t slice_pitch = 0,
                               const wait_list& after = {}) const {
-        return enqueue("clEnqueueWriteImage", clEnqueueWriteImage, after, to.get(), blocking, origin.data(),
-                       region.data(), row_pitch, slice_pitch, from);
+        return enqueue_and_wait("clEnqueueWriteImage", clEnqueueWriteImage, after, to.get(), blocking, origin.data(),
+                                region.data(), row_pitch, slice_pitch, from);
     }
 
     /// The two images must have one format.
@@ -59,8 +59,9 @@ public:
     void* enqueue_map_image(const image_object& image, cl_map_flags flags, box_origin origin, box_size region,
                             std::size_t& row_pitch, std::size_t& slice_pitch, const wait_list& after = {}) const {
         event done;
-        return enqueue_map("clEnqueueMapImage", clEnqueueMapImage, after, done, image.get(), blocking, flags,
-                           origin.data(), region.data(), &row_pitch, &slice_pitch);
+        return after_mapping(image.get(),
+                             enqueue_map("clEnqueueMapImage", clEnqueueMapImage, after, done, image.get(), blocking,
+                                         flags, origin.data(), region.data(), &row_pitch, &slice_pitch));
     }
 
     /// The address may be used once `done`, which this sets, is complete.

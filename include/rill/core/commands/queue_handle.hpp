@@ -15,12 +15,32 @@ protected:
     /// Calls one of the functions that end in a wait list and an event.
     template <class Command, class... Args>
     event enqueue(const char* call, Command command, const wait_list& after, Args... args) const {
+        require_own_driver();
         cl_event done = nullptr;
         check(command(get(), args..., after.size(), after.get_event_ptr(), &done), call);
         return event(done, false);
     }
 
-    /// The same for those that map, and so give an address. `done` may be one of `after`.
+    /// The same for those that block.
+    template <class Command, class... Args>
+    event enqueue_and_wait(const char* call, Command command, const wait_list& after, Args... args) const {
+        event done = enqueue(call, command, after, args...);
+        after_wait();
+        return done;
+    }
+
+    /// Ends a blocking map. If that throws, nothing stays mapped.
+    void* after_mapping(cl_mem memory, void* address) const {
+        try {
+            after_wait();
+        } catch (...) {
+            clEnqueueUnmapMemObject(get(), memory, address, 0, nullptr, nullptr);
+            throw;
+        }
+        return address;
+    }
+
+    /// For the commands that map, and so give an address. `done` may be one of `after`.
     template <class Command, class... Args>
     void* enqueue_map(const char* call, Command command, const wait_list& after, event& done, Args... args) const {
         cl_event made = nullptr;

@@ -13,7 +13,7 @@ public:
 #if CL_TARGET_OPENCL_VERSION >= 200
     /// Returns when the bytes have arrived. Either side may be the host's own memory, and the two must not overlap.
     event enqueue_svm_memcpy(void* to, const void* from, std::size_t size, const wait_list& after = {}) const {
-        return enqueue("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, after, blocking, to, from, size);
+        return enqueue_and_wait("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, after, blocking, to, from, size);
     }
 
     /// The bytes have arrived when the event is complete.

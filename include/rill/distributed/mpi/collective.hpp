@@ -145,11 +145,11 @@ public:
     template <std::unsigned_integral Count>
         requires(sizeof(Count) == 4 || sizeof(Count) == 8)
     void add_up(std::span<Count> counts) {
+        static_assert(sizeof(Count) == 8);
         agree("add up", counts.size_bytes());
         for (std::size_t done = 0; done < counts.size(); done += piece<Count>()) {
             const auto part = static_cast<int>(std::min(piece<Count>(), counts.size() - done));
-            check_mpi(MPI_Allreduce(MPI_IN_PLACE, &counts[done], part, sizeof(Count) == 4 ? MPI_UINT32_T : MPI_UINT64_T,
-                                    MPI_SUM, communicator_));
+            check_mpi(MPI_Allreduce(MPI_IN_PLACE, &counts[done], part, MPI_UINT64_T, MPI_SUM, communicator_));
         }
     }
 
@@ -255,6 +255,7 @@ public:
 
     template <class... Args>
     std::invoke_result_t<const OnEachRank&, Args...> operator()(MPI_Comm communicator, Args&&... args) const {
+        const call_scope call(name_);
         rank_group ranks(communicator, name_, piece_bytes_);
         OnEachRank own_part;
         own_part.ranks = &ranks;

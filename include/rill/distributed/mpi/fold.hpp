@@ -114,7 +114,7 @@ struct mpi_inclusive_scan_function : mpi_scan {
 
     template <sized_device_range R, device_output_iterator Out, function_object Operator = std::plus<>>
     Out operator()(R&& range, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
-        return scan<value_t<R>>(scan_kind::inclusive, view_of(range), out, {}, op, queue);
+        return scan<value_t<R>>(scan_kind::inclusive, view_of(range), out, {false, zeroed<value_t<R>>()}, op, queue);
     }
 };
 
@@ -164,11 +164,12 @@ private:
     /// `count_own(out)` writes this rank's histogram.
     template <view Counts>
     void count_and_add_up(const Counts& counts, const target& where, const auto& count_own) const {
-        using count = std::conditional_t<sizeof(value_t<Counts>) <= 4, std::uint32_t, std::uint64_t>;
+        using count = std::uint64_t;
         const auto own = scratch_view<count>(where, counts.size());
         count_own(own.begin());
         std::vector<count> sums = rill::to_host(own, where.queue());
         ranks->add_up(std::span(sums));
+        require_counts_fit<value_t<Counts>>(sums);
         const auto write = [&] { rill::copy(sums, counts.begin(), where.queue()); };
         write_or_restore(where, write, counts);
     }

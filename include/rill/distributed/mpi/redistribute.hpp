@@ -79,7 +79,7 @@ private:
         const auto indices = scratch_view<std::size_t>(where_, positions.size());
         upload(positions.data(), indices, where_.queue());
         std::vector<std::byte> keys(positions.size() * sizeof(Key));
-        download(views::gather(run_, indices), keys.data(), where_.queue());
+        download(trusted_gather(run_, indices), keys.data(), where_.queue());
         return keys;
     }
 

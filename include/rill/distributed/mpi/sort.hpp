@@ -18,6 +18,7 @@ protected:
     template <class Compare, view... Columns>
     void sort_keeping_sizes(const Compare& compare, optional_queue queue, const Columns&... columns) const {
         const target where = target_among(queue, columns...);
+        (require_distinct(columns, where.queue()), ...);
         const auto sorted = sorted_share(sizes::kept, compare, where, columns...);
         const auto copy_back = [&](const auto&... share) { (copy_elements(share, columns, where.queue()), ...); };
         const auto write = [&] { std::apply(copy_back, sorted); };
@@ -31,7 +32,7 @@ protected:
         auto sorted = std::apply(keep, sorted_share(sizes::evened, compare, where, view_of(vectors)...));
         where.queue().finish();
         ranks->agree("sorted");
-        std::apply([&](auto&... share) { (vectors.swap(share), ...); }, sorted);
+        std::apply([&](auto&... share) { ((vectors = std::move(share)), ...); }, sorted);
     }
 
 private:
@@ -52,7 +53,7 @@ private:
     template <class Compare, view Keys, view... Values>
     auto sorted_share(sizes wanted, const Compare& compare, const target& where, const Keys& keys,
                       const Values&... values) const {
-        using key = value_t<Keys>;
+
         const auto sort_here = [&](const auto& own_keys, const auto&... own_values) {
             if constexpr (sizeof...(own_values) == 0) rill::sort(own_keys, compare, where.queue());
             else rill::sort_by_key(own_keys, own_values.begin()..., compare, where.queue());
@@ -61,7 +62,7 @@ private:
         std::tuple columns{scratch_copy(keys, where), scratch_copy(values, where)...};
         std::apply(sort_here, columns);
 
-        const auto order = sort_order_of<key>(compare);
+        const auto order = sort_order_of(compare);
         const redistribution moves(*ranks, cut_finder(*ranks, std::get<0>(columns), order, where).find(goals));
         std::apply([&](auto&... column) { ((column = moves.receive(column, where)), ...); }, columns);
 

@@ -92,37 +92,6 @@ private:
     fixed_point start_{}, slope_{};
 };
 
-/// The same in the floating-point type `Real`. Values are first scaled by a power of two, so that neither the width nor
-/// the slope overflows. The slope is rounded up, so that a value on an edge does not fall short of it.
-template <std::floating_point Real>
-class even_real_bins {
-public:
-    /// `low < high`, and both are finite.
-    even_real_bins(std::uint32_t bins, Real low, Real high)
-        : bins_(bins), low_(low), high_(high), scale_(scale_for(std::max(-low, high))) {
-        const Real width = high * scale_ - low * scale_;
-        slope_ = static_cast<Real>(static_cast<double>(bins) / width);
-        if (std::fma(static_cast<double>(slope_), static_cast<double>(width), -static_cast<double>(bins)) < 0)
-            slope_ = std::nextafter(slope_, std::numeric_limits<Real>::max());
-    }
-
-    traced<std::uint32_t> operator()(const auto& value) const {
-        const traced<Real> x = cast<Real>(value);
-        const traced<bool> is_inside((x >= low_) & (x < high_));
-        const traced<Real> place = where(is_inside, (x * scale_ - low_ * scale_) * slope_, fixed(Real{}));
-        return where(is_inside, rill::min(cast<std::uint32_t>(place), bins_ - 1), bins_);
-    }
-
-private:
-    static Real scale_for(Real magnitude) {
-        constexpr int most = std::numeric_limits<Real>::max_exponent - 2;
-        return std::ldexp(Real{1}, std::clamp(-std::ilogb(magnitude), -most, most));
-    }
-
-    std::uint32_t bins_;
-    Real low_, high_, scale_, slope_;
-};
-
 /// `a <= b`, also for integers of which only one has a sign.
 template <class A, class B>
 traced<bool> is_at_most(const traced<A>& a, const traced<B>& b) {

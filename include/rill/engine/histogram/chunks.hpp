@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/engine/histogram/tables.hpp>
+#include <rill/engine/pairwise.hpp>
 
 namespace rill::detail {
 
@@ -13,6 +14,19 @@ typedef $sum sum_t;
 
 // The bins that one work-item keeps, and the first of its waste cells, which lie behind the table.
 typedef struct { uint first, count, waste; } slice_t;
+
+// Sums that round have three `$levels` of tables. A bin's sum moves up from time to time, so none grows much larger than
+// what is added to it. One `turn` in SPILL_PERIOD goes on to the third.
+#define SPILL_PERIOD 128
+RILL_INLINE void spill($parameters, ulong table, const uint bin, const ulong turn) {
+    for (uint level = 1; level < (turn % SPILL_PERIOD ? 2 : 3); ++level, table += $table_size) {
+        for (uint way = 0; way < $ways; ++way) {
+            __global sum_t* const cell = &CELL(bin, way);
+            cell[$table_size] = $combine(cell[$table_size], *cell);
+            *cell = $identity;
+        }
+    }
+}
 )";
 
 /// The entries of a block are computed in vector registers, and then folded without a branch. A loop that stores
@@ -37,6 +51,9 @@ RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong ta
             EACH_WORD(w) parts.words[w] = words[w][j];
             CELL(bins[j], j) = $combine(CELL(bins[j], j), parts.sum);
         }
+        // The bin of one element of the block, so each is picked as often as it needs.
+        const uint picked = bins[mul_hi((uint)(i / BLOCK) * 0x9e3779b1u, (uint)BLOCK)];
+        if ($levels > 1 && picked < $bins) spill($arguments, table, picked, i / BLOCK);
     }
     for (; i < end; ++i) {
         const $entry x = $in(i);
@@ -47,7 +64,12 @@ RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong ta
 
 inline constexpr engine_text fold_visits_text = R"(
 RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong table, const slice_t slice) {
-    for (; i < end; ++i) $visit(i, table, slice.first, slice.count);
+    for (; i < end; ++i) {
+        $visit(i, table, slice.first, slice.count);
+        const ulong turn = i / SPILL_PERIOD;
+        if ($levels > 1 && i % SPILL_PERIOD == 0 && slice.count)
+            spill($arguments, table, slice.first + turn % slice.count, turn / slice.count);
+    }
 }
 )";
 
@@ -58,10 +80,10 @@ RILL_INLINE void clear($parameters, const ulong table, const uint first, const u
 }
 
 KERNEL tally($parameters) {
-    const ulong part = CHUNK / $slices, table = part * $table_size;
+    const ulong part = CHUNK / $slices, table = part * $levels * $table_size;
     const uint own = CHUNK % $slices, first = own * $slice_size;
     const slice_t slice = {first, min($slice_size, sub_sat($bins, first)), $bins + (own + 1) * $gap};
-    clear($arguments, table, slice.first, slice.count);
+    for (uint level = 0; level < $levels; ++level) clear($arguments, table + level * $table_size, slice.first, slice.count);
     clear($arguments, table, slice.waste, WASTE_CELLS);
     fold_part($arguments, part * $chunk_size, min((part + 1) * $chunk_size, $size), table, slice);
 }
@@ -92,9 +114,10 @@ inline void tally_chunks(engine_kernel& kernel, const tally_plan& plan) {
     const std::size_t ways = !plan.expands() && plan.bins * plan.sum->size <= small_table_bytes ? 4 : 1;
 
     if (parts < chunks) kernel.change("chunk_size", std::uint64_t{divide_up(kernel.size(), parts)});
-    use_tables(kernel, plan, parts, (plan.bins + (slices + 1) * gap) * ways);
+    const std::size_t levels = rounds(plan.sum) ? 3 : 1;
+    use_tables(kernel, plan, parts * levels, (plan.bins + (slices + 1) * gap) * ways);
     kernel.append(chunk_table_text).append(plan.expands() ? fold_visits_text : fold_blocks_text);
-    kernel.append(tally_chunk_text).constant("ways", ways).constant("gap", gap);
+    kernel.append(tally_chunk_text).constant("ways", ways).constant("gap", gap).constant("levels", levels);
     kernel.name_type("word", word);
     kernel.argument("slices", static_cast<std::uint32_t>(slices));
     kernel.argument("slice_size", static_cast<std::uint32_t>(divide_up(plan.bins, slices)));

@@ -34,7 +34,7 @@ void tally_by_sorting(const In& entries, const Out& out, const T& init, const Op
     const auto heads = with_heads(slice(bins, 0, kept.size()), std::equal_to<>{});
     const std::size_t groups = run_group_fold(heads, values, filled, totals, op, where);
     const auto finish = [&](const auto& total) { return convert<T>(detail::invoke(op, convert<T>(init), total)); };
-    run_map(make_transform{}(totals, finish), views::gather(out, slice(filled, 0, groups)), queue);
+    run_map(make_transform{}(totals, finish), trusted_gather(out, slice(filled, 0, groups)), queue);
 }
 
 } // namespace rill::detail

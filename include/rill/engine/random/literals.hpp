@@ -14,9 +14,7 @@ auto with_literals(const F& function, const Args&... args) {
         const auto call = [&] { return std::apply(function, lifted); };
         using result = host_t<decltype(call())>;
         if (!tracing()) return convert<result>(call());
-        recorder::permissions permitted = permissions_for<F>();
-        permitted.literals = true;
-        return in_block<result>(permitted, call);
+        return in_function<result, F>({.literals = true}, call);
     } else {
         return function(args...);
     }

@@ -5,8 +5,14 @@
 
 namespace rill::detail {
 
+inline constexpr engine_text joined_items_text = R"(
+typedef item_t term_t;
+#define JOIN(a, b) $op(a, b)
+)";
+
 inline constexpr engine_text segment_chunk_text = R"(
 #define FRONTS 4
+#define LONGEST_STRETCH 128
 #define SHORTEST_FRONT ($is_integer ? 8 * BLOCK : 8)
 
 RILL_INLINE share_t find_share($parameters) {
@@ -24,8 +30,7 @@ RILL_INLINE share_t find_share($parameters) {
 
 // A long stretch is walked on several fronts, so that no step waits for the one before. A compiler
 // vectorises an integer operator by itself, and then fronts only serve to fetch more at once.
-RILL_INLINE item_t fold_of($parameters, ulong i, const ulong end) {
-    if (i >= end) return $filler();
+RILL_INLINE item_t fold_stretch($parameters, ulong i, const ulong end) {
     item_t fold = $in(i);
     if (end - i >= FRONTS * SHORTEST_FRONT) {
         const ulong apart = (end - i) / FRONTS;
@@ -39,6 +44,15 @@ RILL_INLINE item_t fold_of($parameters, ulong i, const ulong end) {
     }
     while (++i < end) fold = $op(fold, $in(i));
     return fold;
+}
+
+RILL_INLINE item_t fold_of($parameters, ulong i, const ulong end) {
+    if (i >= end) return $filler();
+    if (!$rounds || end - i <= LONGEST_STRETCH) return fold_stretch($arguments, i, end);
+    PAIRWISE(fold);
+    for (; i < end; i += LONGEST_STRETCH)
+        add_term($arguments, &fold, fold_stretch($arguments, i, min(i + LONGEST_STRETCH, end)));
+    return total_of($arguments, &fold);
 }
 
 KERNEL fold_shares($parameters) {
@@ -60,9 +74,9 @@ KERNEL fold_shares($parameters) {
 KERNEL join_shares($parameters) {
     const share_t share = find_share($arguments);
     if (!share.tails) return;
-    item_t fold = $totals[PIECE(share, 0)];
-    for (uint k = 1; k < share.pieces; ++k) fold = $op(fold, $totals[PIECE(share, k)]);
-    write_segment($arguments, share.from.segment, true, fold);
+    PAIRWISE(fold);
+    for (uint k = 0; k < share.pieces; ++k) add_term($arguments, &fold, $totals[PIECE(share, k)]);
+    write_segment($arguments, share.from.segment, true, total_of($arguments, &fold));
 }
 )";
 

@@ -60,10 +60,19 @@ RILL_INLINE void load_tile($parameters, const ulong first, const ulong end, item
     }
 }
 
-// Folds the staged tile, which follows the sum `carry`, and gives the sum after it. Clears the marks.
-RILL_INLINE sum_t fold_tile($parameters, const sum_t carry, __local tile_memory* memory) {
+// A bit for each of the caller's elements that lies outside the share, in the tile at `first`.
+RILL_INLINE uint outside(const share_t share, const ulong first) {
+    const ulong own = first + ID * ITEMS;
+    const uint from = min(sub_sat(share.from.element, own), (ulong)ITEMS);
+    const uint to = min(sub_sat(share.to.element, own), (ulong)ITEMS);
+    return (1ul << from) - 1 | (1ul << ITEMS) - (1ul << to);
+}
+
+// Folds the staged tile, which follows the sum `carry`, and gives the sum after it. Clears the marks. Each element that
+// is `alone` counts as a segment, so that the operator never sees it.
+RILL_INLINE sum_t fold_tile($parameters, const sum_t carry, const uint alone, __local tile_memory* memory) {
     __local item_t* const items = memory->items[ID];
-    const uint starts = memory->starts[ID];
+    const uint starts = memory->starts[ID] | alone;
     memory->starts[ID] = 0;
     item_t fold = items[0];
     EACH(j, ITEMS - 1) {
@@ -124,7 +133,7 @@ RILL_INLINE void fold_share($parameters, const share_t share, __local tile_memor
         EACH(r, ROWS) EACH(j, RUN) (&STAGED((r * GROUP + ID) * RUN))[j] = x[r][j];
         load_tile($arguments, next, end, x);
         barrier(CLK_LOCAL_MEM_FENCE);
-        carry = fold_tile($arguments, carry, memory);
+        carry = fold_tile($arguments, carry, outside(share, first), memory);
 
         for (; own.end < next; own = own_segment($arguments, share, own.segment + GROUP)) {
             const item_t fold = STAGED(sub_sat(own.end, first));

@@ -1,0 +1,49 @@
+// What follows every wait for a device: the errors that kernels have met are thrown.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <utility>
+
+namespace rill::detail {
+
+/// What a thread's waits do with those errors.
+enum class wait_mode : std::uint8_t {
+    throws,
+    holds_back, ///< they stay for a later wait
+    helps,      ///< the thread does a part of another one's call, and that one is told
+};
+
+/// Sets the caller's `wait_mode` while it lives.
+class wait_mode_scope {
+public:
+    explicit wait_mode_scope(wait_mode mode) : outer_(std::exchange(current_, mode)) {}
+    wait_mode_scope(const wait_mode_scope&) = delete;
+    wait_mode_scope& operator=(const wait_mode_scope&) = delete;
+    ~wait_mode_scope() { current_ = outer_; }
+
+    static wait_mode current() { return current_; }
+
+private:
+    static inline thread_local wait_mode current_ = wait_mode::throws;
+    wait_mode outer_;
+};
+
+/// Set by the runtime, which launches those kernels. A program without it has none.
+inline void (*device_error_thrower)() = nullptr;
+
+inline void after_wait() {
+    if (device_error_thrower && wait_mode_scope::current() == wait_mode::throws) device_error_thrower();
+}
+
+/// For destructors, which have nobody to tell of a failure. The errors of kernels stay for a later wait.
+template <class Call>
+void ignoring_errors(const Call& call) noexcept {
+    const wait_mode_scope quiet(wait_mode::holds_back);
+    try {
+        call();
+    } catch (const std::exception&) {
+    }
+}
+
+} // namespace rill::detail

@@ -1,0 +1,119 @@
+// Keeps a kernel's work-items from seeing each other's writes, where only the data tells whether they would.
+//
+// What may be read while it is written is read from a copy, so a function sees the elements from before the call. The
+// accesses of the finished trace are pointed at such copies, which changes no program.
+#pragma once
+
+#include <rill/engine/overlap.hpp>
+#include <rill/runtime/target.hpp>
+
+#include <bit>
+
+namespace rill::detail {
+
+/// A copy, in scratch memory, of all that an access reaches.
+class stand_in {
+public:
+    stand_in(const access& used, const target& where)
+        : original_(used.memory), element_size_(used.type->size), first_(used.reach.first),
+          count_(static_cast<std::size_t>(used.reach.last - first_)), copy_(where.scratch(count_ + 16, element_size_)) {
+        where.copy(*original_, bytes(first_), *copy_, bytes(first_ % 16), count_ * element_size_);
+    }
+
+    /// Its elements keep their place in a 16-byte word, so the kernel's shape still suits them.
+    void serve(access& used) const {
+        const std::int64_t shift = first_ - first_ % 16;
+        used.memory = copy_;
+        used.offset -= shift;
+        used.reach = {used.reach.first - shift, used.reach.last - shift};
+    }
+
+    void copy_back(const target& where) const {
+        where.copy(*copy_, bytes(first_ % 16), *original_, bytes(first_), count_ * element_size_);
+    }
+
+private:
+    std::size_t bytes(std::int64_t elements) const { return static_cast<std::size_t>(elements) * element_size_; }
+
+    shared_storage original_;
+    std::size_t element_size_;
+    std::int64_t first_;
+    std::size_t count_;
+    shared_storage copy_;
+};
+
+/// The bytes that both may touch, whatever the number of positions.
+inline std::int64_t shared_reach(const access& a, const access& b) {
+    if (!in_one_allocation(a, b)) return 0;
+    const auto all_of = [](access used) { return used.step = 0, footprint(used, 1); };
+    return intersect(all_of(a), all_of(b)) ? shared_stretch(all_of(a), all_of(b)) : 0;
+}
+
+/// Whether `out` writes what `in` only reads, and a span is one of the two.
+inline bool race_through_a_span(const access& in, const access& out) {
+    const bool has_one_span = (in.use == access::uses::spanned) != (out.use == access::uses::spanned);
+    return has_one_span && !in.may_write() && out.may_write() && out.use != access::uses::unchecked &&
+           shared_reach(in, out) > 0;
+}
+
+/// A copy of what a kernel reads through spans, or beside spans that it writes, if it also writes that.
+[[gnu::cold]] inline void isolate_spans(std::vector<access>& accesses, const target& where) {
+    for (const access& span : accesses)
+        for (const access& out : accesses)
+            if (span.is_span_written && out.use == access::uses::write && shared_reach(span, out) > 0)
+                refuse("a function writes through a span that overlaps the output by ", shared_reach(span, out),
+                       " bytes. Make the span of only the elements that it needs");
+    for (access& in : accesses)
+        if (std::ranges::any_of(accesses, [&](const access& out) { return race_through_a_span(in, out); }))
+            stand_in(in, where).serve(in);
+}
+
+/// The one output that spans read, if copying it out and back costs less than copying those. Otherwise null.
+[[gnu::cold]] inline access* cheaper_to_stage(std::vector<access>& accesses) {
+    const auto bytes = [](const access& used) {
+        return byte_of(used, used.reach.last) - byte_of(used, used.reach.first);
+    };
+    for (access& out : accesses) {
+        if (out.use != access::uses::write) continue;
+        std::int64_t spanned = 0;
+        bool is_alone = true;
+        for (const access& other : accesses) {
+            if (race_through_a_span(other, out)) spanned += bytes(other);
+            is_alone = is_alone && (&other == &out || !other.may_write() || !in_one_allocation(other, out));
+        }
+        if (is_alone && spanned > 0 && spanned > 2 * bytes(out)) return &out;
+    }
+    return nullptr;
+}
+
+/// For a kernel that changes the `count` elements that it reads: a copy of those that another position may change. A
+/// gather that is read only once needs none, since its ledger refuses that.
+[[gnu::cold]] inline void isolate_changes(const trace& traced, std::vector<access>& accesses, std::size_t count,
+                                          const target& where) {
+    for (std::size_t k = 0; k < accesses.size(); ++k) {
+        access& in = accesses[k];
+        const auto is_use = [&](const instruction& each) { return each.code == op::element && each.detail == k; };
+        const bool is_lone_gather = in.is_scattered() && std::ranges::count_if(traced.instructions, is_use) == 1;
+        const auto races = [&](const access& out) {
+            const bool is_own =
+                is_lone_gather && out.is_scattered() && out.offset == in.offset && out.memory == in.memory;
+            return out.use == access::uses::write && !is_own &&
+                   overlap_of(in, count, out, count, true) != overlap::none;
+        };
+        if (in.use == access::uses::read && std::ranges::any_of(accesses, races)) stand_in(in, where).serve(in);
+    }
+}
+
+/// Gives a ledger cleared memory: a bit for each place, or a hash table if that is smaller for `most_claims`. It has no
+/// offset, so that word of its access carries the table's mask.
+[[gnu::cold]] inline void open_ledger(const ledger& wanted, std::size_t most_claims, access& used,
+                                      const target& where) {
+    const std::size_t bit_words = wanted.places / 32 + 1;
+    const bool hashes = wanted.places < UINT32_MAX && most_claims < bit_words / 4;
+    const std::size_t words = hashes ? std::bit_ceil(2 * most_claims) : bit_words;
+    used.memory = where.scratch(words + 3, sizeof(std::uint32_t));
+    used.offset = hashes ? static_cast<std::int64_t>(words - 1) : 0;
+    where.zero(*used.memory, 0, (words + 3) / 4 * 16);
+}
+
+} // namespace rill::detail

@@ -1,0 +1,175 @@
+// The memory in which one launch notes the first error that it meets.
+#pragma once
+
+#include <rill/core/command_queue.hpp>
+#include <rill/runtime/device_traits.hpp>
+
+#include <array>
+#include <cstring>
+#include <mutex>
+#include <optional>
+
+namespace rill::detail {
+
+/// What a kernel can find wrong. Each comes with a `value` and a `limit`.
+enum class fault : std::uint8_t {
+    span_index,
+    gather_index,
+    array_index,
+    hole_index,
+    division,
+    zero_host_divisor,
+    count_overflow,
+    repeated_index,
+};
+
+struct noted_fault {
+    /// Stands for all positions from this one on, and for a function that has no position.
+    static constexpr std::uint32_t no_position = 0xfffffffe;
+
+    fault kind;
+    std::uint64_t value, limit;
+    std::uint32_t position;
+
+    [[gnu::cold]] std::string what() const {
+        if (position == no_position) return cause();
+        return concat(cause(), ". The first position with an error is ", position);
+    }
+
+private:
+    std::string outside(const char* what) const {
+        return concat("the index ", static_cast<std::int64_t>(value), " is outside the ", limit, " elements of ", what);
+    }
+
+    std::string cause() const {
+        switch (kind) {
+        case fault::span_index: return outside("a span");
+        case fault::gather_index: return outside("a gather's source or a scatter's output");
+        case fault::array_index: return outside("an array");
+        case fault::hole_index: return outside("a hole's range");
+        case fault::count_overflow:
+            return concat("the count ", value, " does not fit the output's type, which holds at most ", limit);
+        case fault::repeated_index:
+            return concat("the index ", value, " repeats in a gather whose elements are changed. Use reduce_by_index, ",
+                          "or an atomic function on a span");
+        default: return value == 0 ? "an integer is divided by zero" : "the lowest integer is divided by -1";
+        }
+    }
+};
+
+/// The first word is the lowest position with an error. Whoever lowers it also lowers one word for each bit that is set
+/// in its value, limit and kind. So the bits of the first error are those whose words hold its position, which takes
+/// neither a lock nor 64-bit atomics. The first read is a plain one, since millions of errors would queue up for an
+/// atomic.
+inline constexpr std::string_view error_report_text = R"(#define RILL_NO_POSITION 0xfffffffeul
+static __attribute__((noinline)) void rill_note_fault(volatile __global uint* report, const ulong at, const ulong kind,
+                                                      const ulong value, const ulong limit) {
+    const uint position = min(at, RILL_NO_POSITION);
+    if (!report || *report <= position || atomic_min(report, position) <= position) return;
+    _Pragma("unroll 1") for (uint bit = 0; bit < 136; ++bit)
+        if ((bit < 64 ? value : bit < 128 ? limit : kind) >> bit % 64 & 1) atomic_min(report + 1 + bit, position);
+}
+)";
+
+/// A buffer that NVIDIA's driver places in the host's memory, where a kernel writes to it directly.
+[[gnu::cold]] inline buffer buffer_on_host(const command_queue& queue, std::size_t bytes) {
+    using create_buffer = cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+    constexpr cl_bitfield located_on_host = 1;
+    const auto function = reinterpret_cast<create_buffer>(
+        queue.get_device().platform().get_extension_function_address("clCreateBufferNV"));
+    return buffer(create("clCreateBufferNV", function, queue.get_context().get(), buffer::read_write, located_on_host,
+                         bytes, nullptr),
+                  false);
+}
+
+/// It is made and read on a queue that has no other work, so neither waits for the program's. On NVIDIA's driver it
+/// stays mapped, as a `mailbox` does, and reading it takes no command.
+class error_report {
+public:
+    [[gnu::cold]] error_report(command_queue idle, const device_traits& traits) : idle_(std::move(idle)) {
+        const wait_mode_scope quiet(wait_mode::holds_back);
+        words blank;
+        blank.fill(nothing);
+        if (traits.has_host_buffers) {
+            memory_ = buffer_on_host(idle_, sizeof blank);
+            mapped_ = idle_.enqueue_map_buffer(memory_, CL_MAP_READ | CL_MAP_WRITE, 0, sizeof blank);
+            std::memcpy(mapped_, blank.data(), sizeof blank);
+        } else {
+            memory_ = buffer(idle_.get_context(), sizeof blank, buffer::read_write | buffer::copy_host_ptr, &blank);
+        }
+    }
+
+    error_report(const error_report&) = delete;
+    error_report& operator=(const error_report&) = delete;
+
+    ~error_report() {
+        if (mapped_) ignoring_errors([&] { idle_.enqueue_unmap_buffer(memory_, mapped_); });
+    }
+
+    const buffer& memory() const { return memory_; }
+
+    /// Whether the launch is known to have met an error, though it may still be running.
+    bool shows_fault() const { return mapped_ && *static_cast<const volatile std::uint32_t*>(mapped_) != nothing; }
+
+    /// The launch must have ended.
+    std::optional<noted_fault> read() const {
+        if (mapped_ && !shows_fault()) return {};
+        const wait_mode_scope quiet(wait_mode::holds_back);
+        words seen;
+        if (mapped_) std::memcpy(seen.data(), mapped_, sizeof seen);
+        else idle_.enqueue_read_buffer(memory_, 0, sizeof seen, seen.data());
+        if (seen[0] == nothing) return {};
+        std::array<std::uint64_t, 3> facts{};
+        for (std::size_t bit = 0; bit < fact_bits; ++bit)
+            facts[bit / 64] |= std::uint64_t{seen[1 + bit] == seen[0]} << bit % 64;
+        return noted_fault{static_cast<fault>(facts[2]), facts[0], facts[1], seen[0]};
+    }
+
+private:
+    static constexpr std::size_t fact_bits = 136;
+    static constexpr std::uint32_t nothing = 0xffffffff;
+    using words = std::array<std::uint32_t, 1 + fact_bits>;
+
+    command_queue idle_;
+    buffer memory_;
+    void* mapped_ = nullptr;
+};
+
+/// The blank reports of one device. It is thread-safe.
+class report_pool {
+public:
+    report_pool(context owner, device target, const device_traits& traits)
+        : context_(std::move(owner)), device_(std::move(target)), traits_(traits) {}
+
+    std::unique_ptr<error_report> take() {
+        const std::lock_guard lock(mutex_);
+        if (!idle_) idle_ = command_queue(context_, device_);
+        if (blank_.empty()) return std::make_unique<error_report>(idle_, traits_);
+        auto taken = std::move(blank_.back());
+        blank_.pop_back();
+        return taken;
+    }
+
+    void give_back(std::unique_ptr<error_report> report) {
+        const std::lock_guard lock(mutex_);
+        if (blank_.size() < most_kept) blank_.push_back(std::move(report));
+    }
+
+    void clear() {
+        const std::lock_guard lock(mutex_);
+        blank_.clear();
+        idle_ = {};
+    }
+
+private:
+    static constexpr std::size_t most_kept = 1024;
+
+    context context_;
+    device device_;
+    const device_traits& traits_;
+    std::mutex mutex_;
+    command_queue idle_;
+    std::vector<std::unique_ptr<error_report>> blank_;
+};
+
+} // namespace rill::detail
