@@ -30,6 +30,10 @@ struct words : input<word> {
     word operator()(std::size_t i) const { return random_word(1, i); }
 };
 
+struct positions : input<word> {
+    word operator()(std::size_t i) const { return static_cast<word>(i); }
+};
+
 struct integers : input<std::int32_t> {
     std::int32_t operator()(std::size_t i) const { return static_cast<std::int32_t>(random_word(2, i)); }
 };

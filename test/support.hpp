@@ -49,4 +49,10 @@ boost::test_tools::assertion_result refuses(std::string_view words, const Call& 
     return result;
 }
 
+/// The same for an error of the device, which `call` or the wait after it throws.
+template <class Call>
+boost::test_tools::assertion_result fails(std::string_view words, const Call& call) {
+    return refuses(words, [&] { static_cast<void>(call()), rill::system::finish(); });
+}
+
 } // namespace support

@@ -206,3 +206,28 @@ enum class rank { ace, two };
 bool operator<(rank, rank);
 auto n = rill::count_if(rill::vector<rank>(), [](auto x) { return x < rank::two; });
 #endif
+
+#ifdef ENUM_WITH_ITS_OWN_NEGATION
+// says: has an operator of its own
+enum side { left, right };
+side operator!(side);
+auto n = rill::count_if(rill::vector<side>(), [](auto x) { return !x; });
+#endif
+
+#ifdef ASSIGNMENT_TO_A_COPY_OF_AN_ELEMENT
+// says: Declare it with the element's type
+void f() {
+    auto best = ints[0];
+    best = ints[1];
+}
+#endif
+
+#ifdef STRUCT_WITH_A_CONSTRUCTOR
+// says: constructors and initialisers cannot be traced
+struct halves {
+    explicit halves(int whole) : low(whole / 2), high(whole - low) {}
+    int low, high;
+};
+RILL_ADAPT_STRUCT(halves, (low, high))
+auto n = rill::count_if(rill::vector<halves>(), [](auto x) { return decltype(x)(x.low).high > 0; });
+#endif

@@ -37,6 +37,13 @@ class Environment(Case):
     def test_no_platform_says_what_to_install(self):
         self.assertRegex(self.error(OCL_ICD_VENDORS=self.folder, OCL_ICD_FILENAMES=None), "Install .*pocl-opencl-icd")
 
+    def test_a_home_that_cannot_be_written_is_not_taken_for_a_missing_driver(self):
+        message = self.error(HOME="/proc/nowhere", XDG_CACHE_HOME=None, POCL_CACHE_DIR=None, RILL_DEVICE=None)
+        self.assertIn("POCL_CACHE_DIR", message)
+
+    def test_clamp_works_in_a_hardened_build(self):
+        self.assertEqual(self.launch("clamp").stdout, "13\n")
+
     def test_an_unknown_device_lists_names_that_work(self):
         heading, first, *_ = self.error(RILL_DEVICE="abacus").splitlines()
         self.assertIn("no OpenCL device matches 'abacus'", heading)
@@ -112,7 +119,25 @@ class Libraries(Case):
         self.assertEqual(self.launch("plugins").stdout, "36\n66\n6\n")
 
 
+class Resources(Case):
+    def test_dropped_vectors_do_not_pile_up(self):
+        result, peak_mib = map(int, self.launch("temporaries").stdout.split())
+        self.assertEqual(result, 151)
+        self.assertLess(peak_mib, 1024)
+
+    def test_running_out_of_memory_throws_and_rill_stays_usable(self):
+        self.assertRegex(self.launch("out-of-memory").stdout, r"^6\nrill: .*\n6\n$")
+
+    def test_a_forked_child_is_refused_and_can_exit(self):
+        result = self.launch("fork")
+        self.assertEqual(result.stdout, "6\n1\n")
+        self.assertIn("fork", result.stderr)
+
+
 class Exit(Case):
+    def test_an_error_that_no_wait_has_thrown_fails_the_program(self):
+        self.assertIn("transform: an integer is divided by zero", self.launch("leave-an-error", status=1).stderr)
+
     def test_queued_work_is_finished(self):
         # With nothing cached, PoCL is still compiling on its own threads when main returns.
         for scenario in "leave-work", "leave-work-on-own-queue", "leave-work-of-a-thread":

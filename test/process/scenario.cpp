@@ -1,11 +1,20 @@
 // Small programs for check.py, chosen by the first argument.
+#ifndef _GLIBCXX_ASSERTIONS
+#define _GLIBCXX_ASSERTIONS // NOLINT(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
+                            // readability-identifier-naming)
+#endif
+
+#include <rill/algorithm/map.hpp>
 #include <rill/algorithm/reduce.hpp>
 #include <rill/container/vector.hpp>
 
 #include <cstdio>
 #include <dlfcn.h>
 #include <map>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <thread>
+#include <unistd.h>
 
 namespace {
 
@@ -55,6 +64,50 @@ void use_plugins() {
     print_sum();
 }
 
+/// Prints the exit status of a child that calls Rill and then ends as a program does.
+void use_in_a_child() {
+    print_sum();
+    static_cast<void>(std::fflush(stdout));
+    const pid_t child = fork();
+    if (child == 0) return alarm(20), print_sum();
+    int status = 0;
+    waitpid(child, &status, 0);
+    std::printf("%d\n", WIFEXITED(status) ? WEXITSTATUS(status) : -1);
+}
+
+void run_out_of_memory() {
+    print_sum();
+    const rlimit limit{3000UL << 20, 3000UL << 20};
+    setrlimit(RLIMIT_AS, &limit);
+    try {
+        std::printf("%d\n", int{rill::vector<char>(3200UL << 20)[0]});
+    } catch (const rill::error& error) {
+        std::puts(error.what());
+    }
+    print_sum();
+}
+
+/// Prints the result, and the peak memory in MiB.
+void drop_temporaries() {
+    rill::vector<int> numbers(1 << 22, 1);
+    for (int step = 0; step < 150; ++step) rill::transform(rill::vector(numbers), numbers.begin(), rill::_1 + 1);
+    const int first = numbers[0];
+    rusage used{};
+    getrusage(RUSAGE_SELF, &used);
+    std::printf("%d %ld\n", first, used.ru_maxrss / 1024); // NOLINT(cppcoreguidelines-pro-type-union-access)
+}
+
+void leave_an_error() {
+    rill::vector<int> numbers{1, 0};
+    rill::transform(numbers, numbers.begin(), 1 / rill::_1);
+}
+
+void clamp_under_assertions() {
+    rill::vector<int> numbers{-5, 3, 20};
+    rill::transform(numbers, numbers.begin(), [](auto x) { return std::clamp(x, decltype(x)(0), decltype(x)(10)); });
+    std::printf("%d\n", rill::reduce(numbers));
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -62,6 +115,11 @@ int main(int argc, char** argv) try {
         {"sum", print_sum},
         {"trim-disk-cache", [] { rill::system::trim_disk_cache(); }},
         {"plugins", use_plugins},
+        {"fork", use_in_a_child},
+        {"out-of-memory", run_out_of_memory},
+        {"temporaries", drop_temporaries},
+        {"leave-an-error", leave_an_error},
+        {"clamp", clamp_under_assertions},
         {"static-destructor", use_from_a_static_destructor},
         {"first-call-at-exit",
          [] {

@@ -15,6 +15,13 @@ inline node check_index(node index, std::size_t size, fault kind) {
     return tape.emit_check(tape.emit(op::less, type_of<bool>(), index, limit), kind, index, limit);
 }
 
+/// Whether all checks of the function have held so far.
+inline node checks_so_far() {
+    recorder& tape = recorder::active();
+    const node holds = tape.emit_number({1, type_of<bool>(), true});
+    return tape.emit_check(holds, fault::gather_index, holds, holds);
+}
+
 /// What to divide the integer `dividend` by: `divisor`, or 1 where that has no quotient.
 inline node checked_divisor(node dividend, node divisor) {
     recorder& tape = recorder::active();

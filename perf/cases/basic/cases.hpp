@@ -115,6 +115,9 @@ constexpr case_of<ship_dates, discounts, quantities, prices> query6({
     .size_divisor = 4,
 });
 
+// A gather of consecutive indices is the fastest, so the check of its indices shows most.
+constexpr case_of<positions, words, output<word>> gather({.name = "gather", .model = model::copy, .close_race = true});
+
 // A traced lambda against the same function written in OpenCL C.
 constexpr case_of<integers> branching_count({
     .name = "branching_count",

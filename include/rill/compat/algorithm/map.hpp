@@ -7,14 +7,37 @@
 namespace boost::compute {
 namespace detail {
 
-/// Runs the statement `make(index)` for each of `count` indices. Its text names the elements themselves, where Rill's
-/// engines would pass copies.
-void run_statement(size_t count, optional_queue queue, const auto& make) {
+/// Whether each element of a view can be read. One that cannot is an error of the device.
+template <class View>
+struct soundness_view : rill::detail::view_interface<soundness_view<View>> {
+    using value_type = bool;
+    static constexpr bool writable = false;
+
+    View elements;
+
+    size_t size() const { return elements.size(); }
+    rill::traced<bool> read(const rill::detail::position& at) const {
+        static_cast<void>(elements.read(at));
+        return rill::detail::unpack<bool>(rill::detail::checks_so_far());
+    }
+};
+
+/// Runs the statement `make(index)` for each of `count` indices into the ranges from `firsts`. Its text names the
+/// elements themselves, where Rill's engines would pass copies. Text checks nothing, so a view guards each permutation.
+void run_statement(size_t count, optional_queue queue, const auto& make, const auto&... firsts) {
     static constexpr size_t unit = 256; // on a prime number of work-items, a driver would make groups of one
     if (count == 0) return;
     meta_kernel k("for_each", meta_kernel::numbers::in_parameters);
     k.add_definition("#pragma OPENCL FP_CONTRACT OFF");
-    k << "if (get_global_id(0) < " << k.lit(count) << ") " << make(k.var<ulong_>("get_global_id(0)")) << ';';
+    const auto index = k.var<ulong_>("get_global_id(0)");
+    const auto guard = [&]<class View>(const View& elements) {
+        if constexpr (rill::detail::may_repeat<View>)
+            k << " && " << detail::view_text(soundness_view<View>{{}, elements}, index);
+    };
+    k << "if (" << index << " < " << k.lit(count);
+    (guard(detail::view_from(firsts)), ...);
+    k << ") " << make(index) << ';';
+    for (const auto& check : k.change_checks()) check(count, queue);
     k.launch(rill::detail::divide_up(count, unit) * unit, 0, queue);
 }
 
@@ -28,9 +51,11 @@ template <class Out, class F, class... I>
 Out transform_with_writes(size_t count, Out out, const F& function, optional_queue queue, const I&... inputs) {
     (detail::checked_size(out, detail::after(out, count)), ...,
      detail::checked_size(inputs, detail::after(inputs, count)));
-    detail::run_statement(count, queue, [&](const auto& i) {
+    const rill::detail::call_scope call("transform");
+    const auto statement = [&](const auto& i) {
         return assignment{}(detail::element_text(out, i), function(detail::element_text(inputs, i)...));
-    });
+    };
+    detail::run_statement(count, queue, statement, out, inputs...);
     return detail::after(out, count);
 }
 
@@ -56,10 +81,13 @@ Out transform(I first, I last, J second, Out out, const F& function, detail::opt
 /// @{
 template <detail::device_iterator I, class F>
 F for_each(I first, I last, F function, detail::optional_queue queue = {}) {
-    if constexpr (detail::writes_text<F>)
-        detail::run_statement(detail::checked_size(first, last), queue,
-                              [&](const auto& i) { return function(detail::element_text(first, i)); });
-    else rill::for_each(detail::range_of(first, last), function, queue);
+    if constexpr (detail::writes_text<F>) {
+        const rill::detail::call_scope call("for_each");
+        const auto statement = [&](const auto& i) { return function(detail::element_text(first, i)); };
+        detail::run_statement(detail::checked_size(first, last), queue, statement, first);
+    } else {
+        rill::for_each(detail::range_of(first, last), function, queue);
+    }
     return function;
 }
 template <detail::device_iterator I, std::integral Count, class F>

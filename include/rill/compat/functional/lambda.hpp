@@ -36,7 +36,10 @@ struct assignment : textual_function {
 
     template <class Place>
     auto operator()(Place place, auto value) const {
-        return printed<type_of_t<Place>>([=](meta_kernel& k) { k << '(' << place << " = " << value << ')'; });
+        return printed<type_of_t<Place>>([=](meta_kernel& k) {
+            (k << '(').insert_assigned(place);
+            k << " = " << value << ')';
+        });
     }
 };
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <rill/compat/iterator/sources.hpp>
-#include <rill/range/gather.hpp>
 
+#include <rill/engine/map.hpp>
+#include <rill/range/gather.hpp>
 #include <rill/range/reorder.hpp>
 #include <rill/range/zip.hpp>
 
@@ -109,7 +110,13 @@ public:
         return rill::views::gather(detail::view_from(this->base_), detail::view_from(indices_ + moved_));
     }
     auto text_at(const auto& index) const {
-        return detail::element_text(this->base_, detail::element_text(indices_ + moved_, index));
+        const auto element = detail::element_text(this->base_, detail::element_text(indices_ + moved_, index));
+        return detail::printed<typename permutation_iterator::value_type>([element, *this](detail::meta_kernel& k) {
+            k.check_if_assigned([*this](size_t count, detail::optional_queue queue) {
+                rill::detail::require_distinct(rill::views::take(whole(), count), queue);
+            });
+            k << element;
+        });
     }
 
 private:

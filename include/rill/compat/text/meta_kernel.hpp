@@ -274,6 +274,21 @@ public:
         return name;
     }
 
+    /// A check of the first `count` elements of some range that the text changes.
+    using change_check = std::function<void(size_t count, optional_queue)>;
+
+    /// @name What an assignment's left side asks to have checked. Other text asks in vain
+    /// @{
+    void insert_assigned(const auto& place) {
+        const rill::detail::scoped_value assigned(is_assigned_, true);
+        *this << place;
+    }
+    void check_if_assigned(change_check check) {
+        if (is_assigned_) change_checks_.push_back(std::move(check));
+    }
+    const std::vector<change_check>& change_checks() const { return change_checks_; }
+    /// @}
+
 private:
     friend class traced_call;
 
@@ -281,7 +296,8 @@ private:
 
     std::map<std::tuple<cl_mem, std::string, address_space>, size_t> pointers_; ///< to their parameters or operands
     numbers numbers_;
-    bool is_traced_ = false;
+    bool is_traced_ = false, is_assigned_ = false;
+    std::vector<change_check> change_checks_;
     std::vector<operand> operands_;
 };
 
