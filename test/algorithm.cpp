@@ -444,7 +444,7 @@ BOOST_AUTO_TEST_CASE(iterators_that_make_no_range_are_refused) {
 
     const auto stale = a.begin();
     a.resize(1000);
-    BOOST_TEST(refuses("different ranges", [&] { rill::fill(stale, a.end(), 0); }));
+    BOOST_TEST(refuses("moved to new memory", [&] { rill::fill(stale, a.end(), 0); }));
 }
 
 BOOST_AUTO_TEST_CASE(an_output_is_its_input_or_apart_from_it) {

@@ -55,7 +55,8 @@ BOOST_AUTO_TEST_CASE(a_plain_variable_that_a_loop_changes_is_refused) {
     }));
     BOOST_TEST(is_refused(changing_state, [](auto x) {
         int count = 0;
-        return for_digits(x, [&] { ++count; }) + (count > 30);
+        const auto rest = for_digits(x, [&] { ++count; });
+        return rest + (count > 30);
     }));
 }
 

@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(host)
 BOOST_AUTO_TEST_SUITE(overlap)
 
-BOOST_AUTO_TEST_CASE(two_output_windows_are_refused_just_if_they_share_an_element) {
+BOOST_AUTO_TEST_CASE(two_output_windows_are_refused_just_if_they_share_some_elements) {
     rill::stream<int, 2> s({6, 7});
     const auto corners = support::random_values<std::size_t>(400, 0, 3);
     for (std::size_t k = 0; k < corners.size(); k += 4) {
@@ -106,7 +106,10 @@ BOOST_AUTO_TEST_CASE(two_output_windows_are_refused_just_if_they_share_an_elemen
                                [](auto at) { return std::tuple(at[0] * 0 + 1, 2); });
         };
         rill::fill(s, 0);
-        if (top < low + 2 && low < top + 2 && left < right + 3 && right < left + 3) {
+        if (top == low && left == right) { // the later one is written last, as on the host
+            write_both();
+            BOOST_TEST(rill::reduce(s) == 12);
+        } else if (top < low + 2 && low < top + 2 && left < right + 3 && right < left + 3) {
             BOOST_TEST(refuses("two outputs overlap", write_both));
             BOOST_TEST(rill::reduce(s) == 0);
         } else {

@@ -174,7 +174,7 @@ BOOST_AUTO_TEST_CASE(views_and_fills_share_one_sequence) {
 
 BOOST_AUTO_TEST_CASE(bad_parameters_are_refused) {
     BOOST_TEST(refuses("a is 5 and b is -4", [] { return rill::uniform_int_distribution(5, -4); }));
-    BOOST_TEST(refuses("a is 1.5 and b is 1.5", [] { return rill::uniform_real_distribution(1.5, 1.5); }));
+    BOOST_TEST(refuses("a is 1.5 and b is 1.25", [] { return rill::uniform_real_distribution(1.5, 1.25); }));
     BOOST_TEST(refuses("b is nan", [] { return rill::uniform_real_distribution(0.0, not_a_number); }));
     BOOST_TEST(refuses("b is 3e+38", [] { return rill::uniform_real_distribution(-3e38F, 3e38F); }));
     BOOST_TEST(refuses("are 1 and 0", [] { return rill::normal_distribution(1.0, 0.0); }));

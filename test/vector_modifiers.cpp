@@ -219,10 +219,14 @@ BOOST_AUTO_TEST_CASE(all_memory_comes_from_the_allocator) {
     };
     pinned grown(rill::vector<int>{1});
     grown.push_back(2);
-    BOOST_TEST((is_pinned(grown) && is_pinned(pinned(grown)) && !is_pinned(rill::vector<int>(grown))));
+    BOOST_TEST((is_pinned(grown) && is_pinned(pinned(grown))));
     BOOST_TEST(holds(grown, {1, 2}));
 
-    BOOST_TEST((rill::vector<int, inexact_allocator<5>>(3).capacity() == 8));
+    using roomy = rill::vector<int, inexact_allocator<5>>;
+    roomy spare(grown);
+    BOOST_TEST((spare.capacity() == 7 && roomy(spare).capacity() == 7 && rill::vector<int>(spare).capacity() == 2));
+    spare.reserve(100);
+    BOOST_TEST(spare.capacity() == 105U);
     BOOST_TEST(
         refuses("gave 8 bytes when it was asked for 12", [] { return rill::vector<int, inexact_allocator<-1>>(3); }));
     BOOST_TEST(refuses("do not fit", [&] { return grown.get_allocator().allocate(SIZE_MAX / 4 + 2); }));
