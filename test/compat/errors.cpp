@@ -14,6 +14,10 @@ BOOST_AUTO_TEST_CASE(a_bad_index_or_divisor_is_thrown_by_the_next_wait) {
     bc::vector<int> table(ints{10, 20, 30}), map(ints{2, -1, 0}), out(3);
     BOOST_TEST(fails("the index -1 is", [&] { bc::gather(map.begin(), map.end(), table.begin(), out.begin()); }));
     BOOST_TEST(fails("the index -1 is", [&] { bc::scatter(table.begin(), table.end(), map.begin(), out.begin()); }));
+    table.reserve(100);
+    map[1] = 3;
+    BOOST_TEST(fails("outside the 3", [&] { bc::gather(map.begin(), map.end(), table.begin(), out.begin()); }));
+    BOOST_TEST(fails("outside the 3", [&] { bc::scatter(out.begin(), out.end(), map.begin(), table.begin()); }));
     BOOST_TEST(fails("divided by zero",
                      [&] { bc::transform(table.begin(), table.end(), map.begin(), out.begin(), _1 / _2); }));
 }

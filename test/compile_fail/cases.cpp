@@ -215,7 +215,7 @@ auto n = rill::count_if(rill::vector<side>(), [](auto x) { return !x; });
 #endif
 
 #ifdef ASSIGNMENT_TO_A_COPY_OF_AN_ELEMENT
-// says: Declare it with the element's type
+// says: this variable names an element of a container
 void f() {
     auto best = ints[0];
     best = ints[1];

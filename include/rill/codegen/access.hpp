@@ -48,10 +48,13 @@ struct access {
     std::shared_ptr<const grid> cells = nullptr; ///< with a step of 0, it may keep to these
 
     /// Whether one parameter can serve both.
-    bool operator==(const access& other) const {
-        return memory == other.memory && type == other.type && offset == other.offset && step == other.step &&
-               use == other.use && lags == other.lags &&
-               (cells && other.cells ? *cells == *other.cells : cells == other.cells);
+    bool operator==(const access& other) const { return memory == other.memory && repeats(other); }
+
+    /// The same, but a buffer of the program's may have been wrapped anew.
+    bool repeats(const access& other) const {
+        return (memory && other.memory ? memory->memory == other.memory->memory : memory == other.memory) &&
+               type == other.type && offset == other.offset && step == other.step && use == other.use &&
+               lags == other.lags && (cells && other.cells ? *cells == *other.cells : cells == other.cells);
     }
 
     bool is_stream() const { return step == 1 || step == -1; }

@@ -105,7 +105,7 @@ public:
         std::size_t index = known.size();
         if (is_recorded()) {
             index = trace_[cursor_].detail;
-            require_same(index < known.size() && known[index] == used);
+            require_same(index < known.size() && known[index].repeats(used));
         } else if (code == op::element) {
             index = static_cast<std::size_t>(std::find(known.begin(), known.end(), used) - known.begin());
         }

@@ -35,7 +35,7 @@ public:
     value_type operator=(const element_reference& other) const&& { return std::move(*this) = other.value_; }
 
     RILL_DETAIL_FORBID(class T, void operator=(const T&) &,
-                       "this variable names an element of a container. Declare it with the element's type to have a "
+                       "this variable names an element of a container. Declare it as a plain type to have a "
                        "value, or write v[i] = x");
     // NOLINTEND(misc-unconventional-assign-operator, bugprone-unhandled-self-assignment)
 

@@ -27,6 +27,7 @@ struct storage {
     bool lent_to_host = false;                ///< is mapped for writing, so the device must leave it alone
     const void* constant_original = nullptr;  ///< host memory with the same bytes, if neither side may change them
     bool is_abandoned = false;                ///< its container has moved to other memory
+    std::size_t spare_bytes = 0;              ///< at its end, where its container has told of them
 
     /// The work whose results it holds, while an error of that is possible or known. Guarded by the launch lock.
     std::shared_ptr<doubtful_work> doubt = nullptr;

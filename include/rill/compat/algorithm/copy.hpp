@@ -6,6 +6,7 @@
 #include <rill/algorithm/copy.hpp>
 #include <rill/algorithm/copy_async.hpp>
 #include <rill/algorithm/map.hpp>
+#include <rill/algorithm/scatter.hpp>
 
 namespace boost::compute {
 
@@ -87,5 +88,22 @@ future<void> fill_async(I first, I last, const T& value, detail::optional_queue 
         return done;
     }));
 }
+
+/// @name Copy from or to the places that a map of indices gives
+/// @{
+template <detail::device_iterator Map, class I, class Out>
+void gather(const Map& first, const Map& last, const I& in, const Out& out, detail::optional_queue queue = {}) {
+    detail::call(rill::gather, first, last, detail::for_indexing(in), out, queue);
+}
+template <detail::device_iterator I, class Map, class Out>
+void scatter(const I& first, const I& last, const Map& map, const Out& out, detail::optional_queue queue = {}) {
+    detail::call(rill::scatter, first, last, map, detail::for_indexing(out), queue);
+}
+template <detail::device_iterator I, class Map, class Stencil, class Out, class... PredicateAndQueue>
+void scatter_if(const I& first, const I& last, const Map& map, const Stencil& stencil, const Out& out,
+                const PredicateAndQueue&... rest) {
+    detail::call(rill::scatter_if, first, last, map, stencil, detail::for_indexing(out), rest...);
+}
+/// @}
 
 } // namespace boost::compute

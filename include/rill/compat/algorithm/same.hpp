@@ -14,7 +14,6 @@
 #include <rill/algorithm/rearrange.hpp>
 #include <rill/algorithm/remove.hpp>
 #include <rill/algorithm/replace.hpp>
-#include <rill/algorithm/scatter.hpp>
 #include <rill/algorithm/search.hpp>
 #include <rill/algorithm/select.hpp>
 #include <rill/algorithm/set.hpp>
@@ -33,11 +32,11 @@ namespace boost::compute {
 // clang-format off
 BOOST_PP_SEQ_FOR_EACH(RILL_DETAIL_SAME, ~,
     (adjacent_difference)(adjacent_find)(all_of)(any_of)(binary_search)(copy_if)(count)(count_if)(equal)(equal_range)
-    (find)(find_end)(find_if)(find_if_not)(gather)(includes)(inner_product)(inplace_merge)(iota)(is_partitioned)
+    (find)(find_end)(find_if)(find_if_not)(includes)(inner_product)(inplace_merge)(iota)(is_partitioned)
     (is_permutation)(is_sorted)(lexicographical_compare)(lower_bound)(max_element)(merge)(min_element)(mismatch)
     (next_permutation)(none_of)(nth_element)(partition)(partition_copy)(partition_point)(prev_permutation)
-    (reduce_by_key)(remove)(remove_if)(replace)(replace_copy)(reverse)(reverse_copy)(rotate)(rotate_copy)(scatter)
-    (scatter_if)(search)(search_n)(set_difference)(set_intersection)(set_symmetric_difference)(set_union)(sort)
+    (reduce_by_key)(remove)(remove_if)(replace)(replace_copy)(reverse)(reverse_copy)(rotate)(rotate_copy)
+    (search)(search_n)(set_difference)(set_intersection)(set_symmetric_difference)(set_union)(sort)
     (sort_by_key)(stable_partition)(stable_sort)(stable_sort_by_key)(swap_ranges)(transform_if)(unique)(unique_copy)
     (upper_bound))
 // clang-format on

@@ -24,7 +24,7 @@ public:
     explicit vector(const context& owner) : vector(0, owner) {}
     explicit vector(size_t count, const context& owner = system::default_context()) : allocator_(owner) {
         reallocate(std::max(count, least_capacity), {});
-        size_ = count;
+        set_size(count);
     }
     vector(size_t count, const T& value, optional_queue queue = {}) : vector(count, detail::context_of(queue)) {
         assign(count, value, queue);
@@ -107,11 +107,11 @@ public:
     void reserve(size_t count, optional_queue queue = {}) {
         if (count > capacity()) reallocate(std::max(count, std::min(count + count / 2, max_size())), queue);
     }
-    void resize(size_t count, optional_queue queue = {}) { reserve(count, queue), size_ = count; }
+    void resize(size_t count, optional_queue queue = {}) { reserve(count, queue), set_size(count); }
     void shrink_to_fit(optional_queue queue = {}) {
         if (size_ < capacity()) reallocate(size_, queue);
     }
-    void clear() { size_ = 0; }
+    void clear() { set_size(0); }
     void push_back(const T& value, optional_queue queue = {}) { insert(this->end(), value, queue); }
     void pop_back(optional_queue queue = {}) { erase(this->end() - 1, queue); }
     iterator insert(const iterator& at, const T& value, optional_queue queue = {}) {
@@ -139,7 +139,7 @@ public:
     iterator erase(const iterator& first, const iterator& last, optional_queue queue = {}) {
         const size_t kept = index_of(first), count = detail::iterator_range_size(first, last);
         compute::copy(iterator(memory(), index_of(last)), this->end(), iterator(memory(), kept), queue);
-        size_ -= count;
+        set_size(size_ - count);
         this->settle(queue);
         return iterator(memory(), kept);
     }
@@ -173,7 +173,7 @@ private:
         const size_t first = index_of(at);
         reserve(size_ + std::min(count, SIZE_MAX - size_), queue);
         compute::copy(iterator(memory(), first), this->end(), iterator(memory(), first + count), queue);
-        size_ += count;
+        set_size(size_ + count);
         return iterator(memory(), first);
     }
 
@@ -185,6 +185,12 @@ private:
             this->settle(queue);
         }
         this->replace_memory(std::move(made));
+        set_size(size_);
+    }
+
+    void set_size(size_t count) {
+        size_ = count;
+        if (memory()) memory()->spare_bytes = memory()->bytes - count * sizeof(T);
     }
 
     /// Memory that goes back to a copy of the allocator when its last user is done.

@@ -107,7 +107,8 @@ public:
         return (by_indices != 0 ? by_indices : this->base_ - other.base_) + moved_ - other.moved_;
     }
     auto whole() const {
-        return rill::views::gather(detail::view_from(this->base_), detail::view_from(indices_ + moved_));
+        return rill::views::gather(detail::view_from(detail::for_indexing(this->base_)),
+                                   detail::view_from(indices_ + moved_));
     }
     auto text_at(const auto& index) const {
         const auto element = detail::element_text(this->base_, detail::element_text(indices_ + moved_, index));

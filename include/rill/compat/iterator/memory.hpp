@@ -44,7 +44,13 @@ public:
     rill::buffer_view<T> whole() const {
         auto memory = owner();
         if (!memory) memory = rill::detail::context_state::adopt(get_buffer());
-        return rill::buffer_view<T>(rill::detail::memory_window<T>{memory, 0, memory ? memory->bytes / sizeof(T) : 0});
+        const size_t bytes = memory ? memory->bytes - (stops_at_size_ ? memory->spare_bytes : 0) : 0;
+        return rill::buffer_view<T>(rill::detail::memory_window<T>{memory, 0, bytes / sizeof(T)});
+    }
+    Derived stopping_at_size() const {
+        Derived copy = static_cast<const Derived&>(*this);
+        copy.stops_at_size_ = true;
+        return copy;
     }
     auto text_at(const auto& at) const { return memory_text(static_cast<const Derived&>(*this), at, Space); }
 
@@ -56,6 +62,7 @@ private:
     borrowed_buffer memory_;
     std::weak_ptr<rill::detail::storage> owner_;
     std::ptrdiff_t index_ = 0;
+    bool stops_at_size_ = false;
 };
 
 } // namespace detail
