@@ -50,7 +50,7 @@ public:
         event launched;
         const auto enqueue = [&] {
             kernel& entry = program_->kernel_named(name, arity());
-            set_arguments(entry, checked ? checked->report->memory().get() : nullptr);
+            set_arguments(entry, checked ? checked->report->as_arguments() : error_report::arguments{});
             cl_event done = nullptr;
             const cl_int status =
                 clEnqueueNDRangeKernel(where.queue(), entry, 1, extras.offset ? &extras.offset : nullptr, &work_items,
@@ -79,23 +79,24 @@ public:
     kernel separate_kernel(const std::string& name) const {
         if (overflow_) refuse("the kernel ", name, " has more host values than the device has parameters");
         kernel made = program_->get().create_kernel(name);
-        set_arguments(made, nullptr);
+        set_arguments(made, {});
         return made;
     }
 
 private:
     std::size_t arity() const {
-        return own_.size() + words_.size() / words_per_parameter_ + 1 + has_checks_ + buffers_.size();
+        return own_.size() + words_.size() / words_per_parameter_ + (has_checks_ ? 3 : 1) + buffers_.size();
     }
 
-    void set_arguments(kernel& entry, cl_mem report) const {
+    void set_arguments(kernel& entry, const error_report::arguments& report) const {
         for (const own_parameter& set : own_)
             if (set) set(entry);
         std::size_t index = own_.size();
         for (std::size_t k = 0; k < words_.size(); k += words_per_parameter_)
             entry.set_arg(index++, words_per_parameter_ * sizeof words_[k], &words_[k]);
         entry.set_arg(index++, overflow_ ? overflow_->memory.get() : cl_mem{});
-        if (has_checks_) entry.set_arg(index++, report);
+        if (has_checks_)
+            for (cl_mem each : report) entry.set_arg(index++, each);
         for (const storage* each : buffers_) entry.set_arg(index++, each ? each->memory.get() : cl_mem{});
     }
 

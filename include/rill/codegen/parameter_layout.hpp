@@ -18,7 +18,7 @@ public:
                      const device_traits& traits)
         : is_literal_(is_literal), words_(traced.accesses.size()) {
         const std::size_t slots = traits.max_parameter_bytes / 8,
-                          pointers = 1 + traced.has_checks + traced.accesses.size();
+                          pointers = (traced.has_checks ? 3 : 1) + traced.accesses.size();
         if (words_ + pointers > slots)
             refuse("a kernel uses ", traced.accesses.size(), " ranges and spans, and ", traits.name, " allows ",
                    (slots - 1) / 2);

@@ -5,7 +5,6 @@
 #include <rill/runtime/device_traits.hpp>
 
 #include <array>
-#include <cstring>
 #include <mutex>
 #include <optional>
 
@@ -60,12 +59,16 @@ private:
 /// The first word is the lowest position with an error. Whoever lowers it also lowers one word for each bit that is set
 /// in its value, limit and kind. So the bits of the first error are those whose words hold its position, which takes
 /// neither a lock nor 64-bit atomics. The first read is a plain one, since millions of errors would queue up for an
-/// atomic.
+/// atomic. The first to note an error raises the alarm, if there is one.
 inline constexpr std::string_view error_report_text = R"(#define RILL_NO_POSITION 0xfffffffeul
-static __attribute__((noinline)) void rill_note_fault(volatile __global uint* report, const ulong at, const ulong kind,
-                                                      const ulong value, const ulong limit) {
+static __attribute__((noinline)) void rill_note_fault(volatile __global uint* report, __global uint* alarm,
+                                                      const ulong at, const ulong kind, const ulong value,
+                                                      const ulong limit) {
     const uint position = min(at, RILL_NO_POSITION);
-    if (!report || *report <= position || atomic_min(report, position) <= position) return;
+    if (!report || *report <= position) return;
+    const uint before = atomic_min(report, position);
+    if (before <= position) return;
+    if (alarm && before == UINT_MAX) *alarm = 1;
     _Pragma("unroll 1") for (uint bit = 0; bit < 136; ++bit)
         if ((bit < 64 ? value : bit < 128 ? limit : kind) >> bit % 64 & 1) atomic_min(report + 1 + bit, position);
 }
@@ -82,42 +85,44 @@ static __attribute__((noinline)) void rill_note_fault(volatile __global uint* re
                   false);
 }
 
-/// It is made and read on a queue that has no other work, so neither waits for the program's. On NVIDIA's driver it
-/// stays mapped, as a `mailbox` does, and reading it takes no command.
+/// It is made and read on a queue that has no other work, so neither waits for the program's. On NVIDIA's driver it has
+/// an alarm: a word that stays mapped, as a `mailbox` does, so that it takes no command to see that all is well.
 class error_report {
 public:
-    [[gnu::cold]] error_report(command_queue idle, const device_traits& traits) : idle_(std::move(idle)) {
+    /// A kernel's parameters for it: the report and the alarm.
+    using arguments = std::array<cl_mem, 2>;
+
+    [[gnu::cold]] error_report(command_queue idle, const device_traits& traits)
+        : idle_(std::move(idle)), memory_(idle_.get_context(), sizeof(words)) {
         const wait_mode_scope quiet(wait_mode::holds_back);
         words blank;
         blank.fill(nothing);
-        if (traits.has_host_buffers) {
-            memory_ = buffer_on_host(idle_, sizeof blank);
-            mapped_ = idle_.enqueue_map_buffer(memory_, CL_MAP_READ | CL_MAP_WRITE, 0, sizeof blank);
-            std::memcpy(mapped_, blank.data(), sizeof blank);
-        } else {
-            memory_ = buffer(idle_.get_context(), sizeof blank, buffer::read_write | buffer::copy_host_ptr, &blank);
-        }
+        idle_.enqueue_write_buffer_async(memory_, 0, sizeof blank, blank.data()).wait();
+        if (!traits.has_host_buffers) return;
+        alarm_ = buffer_on_host(idle_, sizeof *is_raised_);
+        is_raised_ = static_cast<std::uint32_t*>(
+            idle_.enqueue_map_buffer(alarm_, CL_MAP_READ | CL_MAP_WRITE, 0, sizeof *is_raised_));
+        *is_raised_ = 0;
     }
 
     error_report(const error_report&) = delete;
     error_report& operator=(const error_report&) = delete;
 
     ~error_report() {
-        if (mapped_) ignoring_errors([&] { idle_.enqueue_unmap_buffer(memory_, mapped_); });
+        if (is_raised_) ignoring_errors([&] { idle_.enqueue_unmap_buffer(alarm_, is_raised_); });
     }
 
-    const buffer& memory() const { return memory_; }
+    arguments as_arguments() const { return {memory_.get(), alarm_.get()}; }
 
     /// Whether the launch is known to have met an error, though it may still be running.
-    bool shows_fault() const { return mapped_ && *static_cast<const volatile std::uint32_t*>(mapped_) != nothing; }
+    bool shows_fault() const { return is_raised_ && *static_cast<const volatile std::uint32_t*>(is_raised_); }
 
     /// The launch must have ended.
     std::optional<noted_fault> read() const {
-        if (mapped_ && !shows_fault()) return {};
+        if (is_raised_ && !shows_fault()) return {};
         const wait_mode_scope quiet(wait_mode::holds_back);
         words seen;
-        if (mapped_) std::memcpy(seen.data(), mapped_, sizeof seen);
-        else idle_.enqueue_read_buffer(memory_, 0, sizeof seen, seen.data());
+        idle_.enqueue_read_buffer(memory_, 0, sizeof seen, seen.data());
         if (seen[0] == nothing) return {};
         std::array<std::uint64_t, 3> facts{};
         for (std::size_t bit = 0; bit < fact_bits; ++bit)
@@ -131,8 +136,8 @@ private:
     using words = std::array<std::uint32_t, 1 + fact_bits>;
 
     command_queue idle_;
-    buffer memory_;
-    void* mapped_ = nullptr;
+    buffer memory_, alarm_;
+    std::uint32_t* is_raised_ = nullptr;
 };
 
 /// The blank reports of one device. It is thread-safe.

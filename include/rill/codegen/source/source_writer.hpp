@@ -68,7 +68,8 @@ private:
         for (std::size_t k = 0; k < layout_.word_parameters(); ++k)
             add(width == 1 ? "const ulong" : concat("const ulong", width), concat("rill_w", k), concat("rill_w", k));
         add("__global const ulong*", "rill_numbers", "rill_numbers");
-        if (trace_.has_checks) add("__global uint*", "rill_report", "rill_report");
+        if (trace_.has_checks)
+            for (const char* name : {"rill_report", "rill_alarm"}) add("__global uint*", name, name);
         for (std::size_t i = 0; i < trace_.accesses.size(); ++i)
             add(concat("__global ", types_.stored(trace_.accesses[i].type), '*'), concat("rill_m", i),
                 concat("rill_m", passed_for(i)));
