@@ -47,7 +47,7 @@ public:
         const auto start = timed ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
         std::optional<checked_launch> checked;
         if (has_checks_) checked.emplace(where.new_report()).reads_ahead = reads_ahead_;
-        event launched;
+        event launched, ended;
         const auto enqueue = [&] {
             kernel& entry = program_->kernel_named(name, arity());
             set_arguments(entry, checked ? checked->report->as_arguments() : error_report::arguments{});
@@ -58,11 +58,11 @@ public:
                                        extras.after.data(), timed || checked || extras.done ? &done : nullptr);
             if (status != CL_SUCCESS) throw_launch_failure(status, name, group_size, where);
             launched = event(done, false);
-            if (checked) checked->done = launched;
+            if (checked) ended = checked->done = checked->report->follow(where.queue(), launched);
         };
         where.submit(touched_, written_, enqueue, checked ? &*checked : nullptr);
         if (timed) log_time(name, work_items, launched, start, where);
-        if (extras.done) *extras.done = std::move(launched);
+        if (extras.done) *extras.done = std::move(checked ? ended : launched);
         if (has_checks_ && throws_at_once()) where.queue().finish();
     }
 

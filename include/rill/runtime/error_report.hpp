@@ -114,12 +114,23 @@ public:
 
     arguments as_arguments() const { return {memory_.get(), alarm_.get()}; }
 
+    /// Gives the event from which on the report may be read. Where there is no alarm, a copy of the first word follows
+    /// the launch, which costs less than a read that blocks. The launch will run, so this must not fail.
+    event follow(const command_queue& queue, event launched) noexcept {
+        if (is_raised_) return launched;
+        first_word_ = 0;
+        ignoring_errors([&] {
+            launched = queue.enqueue_read_buffer_async(memory_, 0, sizeof first_word_, &first_word_, launched);
+        });
+        return launched;
+    }
+
     /// Whether the launch is known to have met an error, though it may still be running.
     bool shows_fault() const { return is_raised_ && *static_cast<const volatile std::uint32_t*>(is_raised_); }
 
-    /// The launch must have ended.
+    /// The event that `follow` gave must be complete.
     std::optional<noted_fault> read() const {
-        if (is_raised_ && !shows_fault()) return {};
+        if (is_raised_ ? !shows_fault() : first_word_ == nothing) return {};
         const wait_mode_scope quiet(wait_mode::holds_back);
         words seen;
         idle_.enqueue_read_buffer(memory_, 0, sizeof seen, seen.data());
@@ -138,6 +149,7 @@ private:
     command_queue idle_;
     buffer memory_, alarm_;
     std::uint32_t* is_raised_ = nullptr;
+    std::uint32_t first_word_ = nothing;
 };
 
 /// The blank reports of one device. It is thread-safe.
