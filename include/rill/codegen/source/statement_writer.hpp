@@ -156,8 +156,8 @@ private:
             return line(guard_of(in.a) ? concat("if (", *guard_of(in.a), ") ") : "", names_[in.a], " = ", names_[in.b],
                         ';');
         case op::check:
-            line("if (rill_sound && !", names_[in.a], ") rill_note_fault(rill_report, rill_alarm, rill_position, ", in.detail, ", ",
-                 names_[in.b], ", ", names_[in.c], ");");
+            line("if (rill_sound && !", names_[in.a], ") rill_note_fault(rill_report, rill_alarm, rill_position, ",
+                 in.detail, ", ", names_[in.b], ", ", names_[in.c], ");");
             return line("const bool ", name = fresh_name(at), " = rill_sound &= ", names_[in.a], ';');
         case op::block: return write_block(at);
         case op::yield:

@@ -261,7 +261,10 @@ auto view_from(const I& at) {
 /// `at`, for elements that indices from data will pick. A vector's spare capacity is not among them.
 template <class I>
 I for_indexing(const I& at) {
-    if constexpr (requires { { at.stopping_at_size() } -> std::same_as<I>; }) return at.stopping_at_size();
+    if constexpr (requires {
+                      { at.stopping_at_size() } -> std::same_as<I>;
+                  })
+        return at.stopping_at_size();
     else return at;
 }
 
