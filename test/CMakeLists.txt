@@ -14,8 +14,11 @@ function(rill_add_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT RILL_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(rill_tests ${sources})
+# These folders mirror the library's, and make one program.
+set(patterns algorithm container core device engine out_of_core random range runtime stream support trace)
+list(TRANSFORM patterns APPEND /*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_executable(rill_tests main.cpp ${sources})
 target_link_libraries(rill_tests PRIVATE rill::rill Boost::unit_test_framework ${CMAKE_DL_LIBS})
 target_compile_definitions(rill_tests PRIVATE BOOST_TEST_DYN_LINK)
 set_target_properties(rill_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${RILL_TEST_BATCH})
@@ -24,7 +27,7 @@ set_target_properties(rill_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZ
 target_compile_options(rill_tests PRIVATE -ffp-contract=off)
 
 # ccache needs these options to reuse what was built with a precompiled header.
-target_precompile_headers(rill_tests PRIVATE support.hpp)
+target_precompile_headers(rill_tests PRIVATE support/support.hpp)
 target_compile_options(rill_tests PRIVATE
     $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")

@@ -3,9 +3,9 @@
 
 #include <rill/rill.hpp>
 
-#include <rill/distributed/mpi/device.hpp>
-#include <rill/distributed/mpi/fold.hpp>
-#include <rill/distributed/mpi/sort.hpp>
+#include <rill/mpi/device.hpp>
+#include <rill/mpi/fold.hpp>
+#include <rill/mpi/sort.hpp>
 
 /// @namespace rill::mpi
 /// Algorithms over the concatenation, in rank order, of the ranges that the ranks of a communicator pass.

@@ -3,12 +3,12 @@
 
 // These come first because compilers print the chain of includes before an error, and theirs are meant to be read.
 // clang-format off
-#include <rill/codegen/device_type.hpp>
-#include <rill/codegen/aggregate.hpp>
-#include <rill/codegen/adapt_struct.hpp>
-#include <rill/codegen/invoke.hpp>
-#include <rill/codegen/placeholders.hpp>
-#include <rill/codegen/control.hpp>
+#include <rill/trace/layout.hpp>
+#include <rill/trace/aggregate.hpp>
+#include <rill/trace/adapt_struct.hpp>
+#include <rill/trace/invoke.hpp>
+#include <rill/trace/placeholders.hpp>
+#include <rill/trace/control.hpp>
 #include <rill/range/adaptor.hpp>
 #include <rill/range/transform.hpp>
 #include <rill/range/zip.hpp>
@@ -41,17 +41,17 @@
 #include <rill/algorithm/shuffle.hpp>
 #include <rill/algorithm/sort.hpp>
 #include <rill/algorithm/subsequence.hpp>
-#include <rill/codegen/atomic.hpp>
-#include <rill/codegen/complex.hpp>
-#include <rill/codegen/math.hpp>
-#include <rill/codegen/meta_kernel.hpp>
-#include <rill/codegen/opencl_function.hpp>
-#include <rill/codegen/vector_types.hpp>
+#include <rill/trace/atomic.hpp>
+#include <rill/trace/complex.hpp>
+#include <rill/trace/math.hpp>
+#include <rill/engine/meta_kernel.hpp>
+#include <rill/trace/hand_written.hpp>
+#include <rill/trace/vector_types.hpp>
 #include <rill/container/array.hpp>
 #include <rill/container/map_to_host.hpp>
 #include <rill/container/mapped_view.hpp>
 #include <rill/container/vector.hpp>
-#include <rill/distributed/streamed.hpp>
+#include <rill/out_of_core/streamed.hpp>
 #include <rill/random/counter_engine.hpp>
 #include <rill/random/discrete.hpp>
 #include <rill/random/mt19937.hpp>

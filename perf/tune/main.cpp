@@ -6,6 +6,8 @@
 // scan:128/256,128/256,64,0, and then every combination is timed. Without workloads it searches for all that lead.
 #include "workloads.hpp"
 
+#include <rill/engine/retuned.hpp>
+
 #include <chrono>
 #include <cstdio>
 #include <set>
@@ -56,8 +58,8 @@ class contest {
 public:
     contest(std::string name, const workload& work, std::function<void()> reset)
         : name_(std::move(name)), work_(work), reset_(std::move(reset)),
-          row_(tuning_of(work.tuned, rill::detail::device_traits(rill::system::default_device()))), original_(row_),
-          best_(row_), expected_(result()) {
+          original_(rill::detail::device_profile{rill::detail::traits_of(rill::system::default_device())}.tile(work.tuned)),
+          best_(original_), expected_(result()) {
         enter(original_);
         original_time_ = best_time_;
     }
@@ -66,7 +68,7 @@ public:
     bool enter(const tile_tuning& shape) {
         if (!tried_.insert(spelled(shape)).second) return false;
         std::printf("  %-16s %s ", name_.c_str(), spelled(shape).c_str());
-        row_ = shape;
+        const rill::detail::retuned tuned([&](rill::detail::tuning& all) { all[work_.tuned].tiles.fill(shape); });
         bool wins = false;
         try {
             const bool agrees = result() == expected_;
@@ -78,7 +80,6 @@ public:
         } catch (const rill::opencl_error& refusal) {
             std::printf("%s\n", refusal.error_string().c_str());
         }
-        row_ = original_;
         static_cast<void>(std::fflush(stdout));
         return wins;
     }
@@ -105,7 +106,6 @@ private:
     std::string name_;
     const workload& work_;
     std::function<void()> reset_;
-    tile_tuning& row_;
     tile_tuning original_, best_;
     std::uint64_t expected_;
     double original_time_ = 0, best_time_ = std::numeric_limits<double>::infinity();

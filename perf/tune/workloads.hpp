@@ -8,7 +8,7 @@
 
 namespace tune {
 
-using rill::detail::engine;
+using rill::detail::tuning_row;
 using word = std::uint32_t;
 
 struct record {
@@ -17,7 +17,7 @@ struct record {
 RILL_ADAPT_STRUCT(record, (key, a, b, c))
 
 struct workload {
-    engine tuned;
+    tuning_row tuned;
     bool leads; ///< it is searched when no workload is named
     std::function<void()> call;
     std::function<std::uint64_t()> checksum; ///< of the last call's result; every shape must give the same
@@ -111,39 +111,39 @@ void with_workloads(word size, const auto& use) {
 
     // The sorts' times include refilling their inputs. `lone_radix` and `short_merge` serve only small sizes.
     const std::map<std::string, workload> workloads{
-        {"map", {engine::map, true, [&] { rill::transform(in, out.begin(), 3 * rill::_1 + 1); }, written}},
-        {"reverse", {engine::map, false, [&] { rill::reverse_copy(in, out.begin()); }, written}},
-        {"reduce", {engine::reduce, true, [&] { number = rill::reduce(in); }, returned}},
-        {"fold", {engine::fold, true, fold_in_order, returned}},
-        {"task", {engine::task, true, intersect, written}},
-        {"expand", {engine::expand, true, expand, written}},
-        {"histogram", {engine::histogram, true, count_in_bins, written}},
-        {"segmented_reduce", {engine::segmented_reduce, true, reduce_segments, written}},
-        {"random", {engine::random, true, [&] { rill::philox4x32(1).generate(out); }, written}},
-        {"scan", {engine::scan, true, [&] { rill::exclusive_scan(in, out.begin(), word{7}); }, written}},
-        {"compact", {engine::compact, true, [&] { rill::copy_if(in, out.begin(), even); }, written}},
-        {"unique", {engine::compact, false, [&] { rill::unique_copy(keys, out.begin()); }, written}},
-        {"find", {engine::find, true, find_at(size - 1), returned}},
-        {"find_early", {engine::find, false, find_at(size / 100), returned}},
-        {"extremum", {engine::extremum, true, [&] { number = rill::max_element(in) - in.begin(); }, returned}},
+        {"map", {tuning_row::map, true, [&] { rill::transform(in, out.begin(), 3 * rill::_1 + 1); }, written}},
+        {"reverse", {tuning_row::map, false, [&] { rill::reverse_copy(in, out.begin()); }, written}},
+        {"reduce", {tuning_row::reduce, true, [&] { number = rill::reduce(in); }, returned}},
+        {"fold", {tuning_row::fold, true, fold_in_order, returned}},
+        {"task", {tuning_row::task, true, intersect, written}},
+        {"expand", {tuning_row::expand, true, expand, written}},
+        {"histogram", {tuning_row::histogram, true, count_in_bins, written}},
+        {"segmented_reduce", {tuning_row::segmented_reduce, true, reduce_segments, written}},
+        {"random", {tuning_row::random, true, [&] { rill::philox4x32(1).generate(out); }, written}},
+        {"scan", {tuning_row::scan, true, [&] { rill::exclusive_scan(in, out.begin(), word{7}); }, written}},
+        {"compact", {tuning_row::compact, true, [&] { rill::copy_if(in, out.begin(), even); }, written}},
+        {"unique", {tuning_row::compact, false, [&] { rill::unique_copy(keys, out.begin()); }, written}},
+        {"find", {tuning_row::find, true, find_at(size - 1), returned}},
+        {"find_early", {tuning_row::find, false, find_at(size / 100), returned}},
+        {"extremum", {tuning_row::extremum, true, [&] { number = rill::max_element(in) - in.begin(); }, returned}},
         {"keyed_scan",
-         {engine::keyed_scan, true, [&] { rill::inclusive_scan_by_key(keys, in.begin(), out.begin()); }, written}},
-        {"group_fold", {engine::group_fold, true, reduce_by_key, written}},
-        {"group_fold64", {engine::group_fold, false, reduce_by_long_key, order_of(long_values, rill::_1)}},
-        {"radix", {engine::radix, true, sorting(out, rill::_1), written}},
-        {"radix64", {engine::radix, false, sorting(longs, as_long), order_of(longs, rill::_1)}},
-        {"radix_pairs", {engine::radix_pairs, true, sorting_pairs(values, out, rill::_1), written}},
+         {tuning_row::keyed_scan, true, [&] { rill::inclusive_scan_by_key(keys, in.begin(), out.begin()); }, written}},
+        {"group_fold", {tuning_row::group_fold, true, reduce_by_key, written}},
+        {"group_fold64", {tuning_row::group_fold, false, reduce_by_long_key, order_of(long_values, rill::_1)}},
+        {"radix", {tuning_row::radix, true, sorting(out, rill::_1), written}},
+        {"radix64", {tuning_row::radix, false, sorting(longs, as_long), order_of(longs, rill::_1)}},
+        {"radix_pairs", {tuning_row::radix_pairs, true, sorting_pairs(values, out, rill::_1), written}},
         {"radix_byte_pairs",
-         {engine::radix_byte_pairs, true, sorting_pairs(bytes, byte_values, rill::_1),
+         {tuning_row::radix_byte_pairs, true, sorting_pairs(bytes, byte_values, rill::_1),
           order_of(byte_values, rill::_1)}},
         {"radix_long_pairs",
-         {engine::radix_long_pairs, true, sorting_pairs(longs, long_values, as_long), order_of(long_values, rill::_1)}},
-        {"lone_radix", {engine::lone_radix, false, sorting(out, rill::_1), written}},
-        {"merge", {engine::merge, true, merge, written}},
-        {"short_merge", {engine::short_merge, false, merge, written}},
-        {"merge8", {engine::merge, false, merge_bytes, order_of(bytes, rill::_1)}},
-        {"merge_sort", {engine::merge_sort, true, sorting(out, rill::_1, rill::_1 / 2 < rill::_2 / 2), written}},
-        {"struct_sort", {engine::merge_sort, false, sorting(records, as_record, by_key), order_of(records, key_of)}},
+         {tuning_row::radix_long_pairs, true, sorting_pairs(longs, long_values, as_long), order_of(long_values, rill::_1)}},
+        {"lone_radix", {tuning_row::lone_radix, false, sorting(out, rill::_1), written}},
+        {"merge", {tuning_row::merge, true, merge, written}},
+        {"short_merge", {tuning_row::short_merge, false, merge, written}},
+        {"merge8", {tuning_row::merge, false, merge_bytes, order_of(bytes, rill::_1)}},
+        {"merge_sort", {tuning_row::merge_sort, true, sorting(out, rill::_1, rill::_1 / 2 < rill::_2 / 2), written}},
+        {"struct_sort", {tuning_row::merge_sort, false, sorting(records, as_record, by_key), order_of(records, key_of)}},
     };
     use(workloads, [&] { rill::fill(out, 0); });
 }

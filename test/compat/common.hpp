@@ -3,7 +3,7 @@
 
 #include <boost/compute.hpp>
 
-#include "../support.hpp"
+#include "../support/support.hpp"
 
 namespace bc = boost::compute;
 

@@ -63,7 +63,10 @@ void check_all_classes() {
 
 void check_images() {
     const rill::context& context = rill::system::default_context();
-    if (!context.get_device().get_info<bool>(CL_DEVICE_IMAGE_SUPPORT)) return;
+    if (!context.get_device().get_info<bool>(CL_DEVICE_IMAGE_SUPPORT)) {
+        std::puts("Images are skipped, since the device has none");
+        return;
+    }
     const rill::image_format format = cl::ImageFormat(CL_RGBA, CL_FLOAT);
     const rill::image2d picture(context, 2, 2, format);
     check_conversions<cl::Memory>(rill::memory_object(picture), CL_MEM_REFERENCE_COUNT);

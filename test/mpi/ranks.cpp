@@ -1,5 +1,5 @@
 // Every rank runs every case. Checks never end a case early, so that the ranks stay in step.
-#include "../support.hpp"
+#include "../support/support.hpp"
 
 #include <rill/mpi.hpp>
 
@@ -372,8 +372,8 @@ BOOST_AUTO_TEST_CASE(misuse_on_one_rank_fails_on_all) {
     BOOST_CHECK(refuses("MPI_COMM_NULL", [&] { mpi::reduce(MPI_COMM_NULL, numbers); }));
 }
 
-BOOST_AUTO_TEST_CASE(ranks_that_disagree_are_refused) {
-    if (ranks == 1) return;
+BOOST_AUTO_TEST_CASE(ranks_that_disagree_are_refused,
+                     *boost::unit_test::precondition([](boost::unit_test::test_unit_id) { return ranks > 1; })) {
     rill::vector v(own_values(100)), counts(own_values(11));
     rill::vector records(own_records(100));
     const int last = ranks - 1, extra = is_last();

@@ -9,7 +9,7 @@ function(add_sanitized name sanitizers)
     set_source_files_properties(../main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-add_sanitized(rill_faults address,undefined ../layer.cpp faults.cpp)
+add_sanitized(rill_faults address,undefined ../support/driver_layer.cpp faults.cpp)
 add_sanitized(rill_threads thread threads.cpp)
 
 function(add_sanitized_test name schedule)

@@ -1,6 +1,6 @@
 // Each allocation, build and enqueue of a call fails in turn. The call throws, nothing leaks, and no element is lost.
-#include "../layer.hpp"
-#include "../support.hpp"
+#include "../support/driver_layer.hpp"
+#include "../support/support.hpp"
 #include "../tour/tour.hpp"
 
 namespace fault_tests {
@@ -40,8 +40,9 @@ std::size_t for_each_fault(call kind, const auto& attempt) {
 
 /// Asserts at its end that every OpenCL object made meanwhile has been released.
 struct leak_check {
+    rill::detail::retuned tuned{tour::divide_finely};
+
     leak_check() {
-        tour::divide_finely();
         system::trim();
         objects = layer::live_objects();
     }

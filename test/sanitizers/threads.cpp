@@ -32,7 +32,8 @@ BOOST_AUTO_TEST_SUITE(threads)
 
 // It comes first, so that the threads also race to make the default context.
 BOOST_AUTO_TEST_CASE(eight_threads_take_the_tour) {
-    tour::divide_finely();
+    BOOST_CHECK_NO_THROW(run_threads(8, [](std::size_t) { rill::system::default_context(); }));
+    const rill::detail::retuned tuned(tour::divide_finely);
     BOOST_CHECK_NO_THROW(run_threads(8, [](std::size_t thread) {
         const rill::command_queue queue = queue_of(thread);
         for (const tour::stop& each : tour::stops()) each.visit(queue);

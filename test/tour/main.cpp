@@ -10,9 +10,12 @@
 
 int main(int argc, char** argv) {
     std::set<std::string_view> named(argv + 1, argv + argc);
-    if (named.erase("--gpu-tiles") != 0) tour::use_gpu_tiles();
+    const bool has_gpu_tiles = named.erase("--gpu-tiles") != 0;
     const bool skips_named = named.erase("--except") != 0 || named.empty();
-    tour::divide_finely();
+    const rill::detail::retuned tuned([&](rill::detail::tuning& all) {
+        if (has_gpu_tiles) tour::use_gpu_tiles(all);
+        tour::divide_finely(all);
+    });
 
     int failures = 0;
     for (const tour::stop& each : tour::stops()) {

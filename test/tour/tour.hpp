@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rill/core/command_queue.hpp>
-#include <rill/engine/tuning.hpp>
+#include <rill/engine/retuned.hpp>
 
 #include <span>
 #include <stdexcept>
@@ -23,25 +23,25 @@ struct stop {
 
 std::span<const stop> stops();
 
-/// Tunes the engines to divide even these inputs into several chunks, rounds, portions and parts. Call it before the
-/// stops.
-inline void divide_finely() {
+/// Tunes the engines to divide even these inputs into several chunks, rounds, portions and parts.
+inline void divide_finely(rill::detail::tuning& all) {
     using namespace rill::detail;
-    for (engine_tuning& each : tuning_table) {
+    for (row_tuning& each : all.rows) {
         each.least_chunk = std::min<std::size_t>(each.least_chunk, 512);
         for (tile_tuning& tile : each.tiles) tile.waves = std::min<std::size_t>(tile.waves, 1);
     }
-    for (tile_tuning& tile : tuning_of(engine::lone_radix).tiles) tile.group = 64, tile.items = 4;
-    tuning_of(engine::merge_sort).least_chunk = 64;
-    most_short_size = 1000;
-    most_undivided_tiles = 6;
-    least_twister_part = 4096;
+    for (tile_tuning& tile : all[tuning_row::lone_radix].tiles) tile.group = 64, tile.items = 4;
+    all[tuning_row::merge_sort].least_chunk = 64;
+    all.small_sort_waves.fill(1);
+    all.most_short_size = 1000;
+    all.most_undivided_tiles = 6;
+    all.least_twister_part = 4096;
 }
 
 /// Gives a device that is no GPU the tiles that a GPU would get.
-inline void use_gpu_tiles() {
+inline void use_gpu_tiles(rill::detail::tuning& all) {
     using namespace rill::detail;
-    for (engine_tuning& each : tuning_table)
+    for (row_tuning& each : all.rows)
         each.tiles[static_cast<std::size_t>(hardware::other)] =
             each.tiles[static_cast<std::size_t>(hardware::other_gpu)];
 }

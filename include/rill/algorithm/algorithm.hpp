@@ -1,7 +1,7 @@
 // What turns an algorithm written once, on ranges, into the function object that users call.
 #pragma once
 
-#include <rill/codegen/invoke.hpp>
+#include <rill/trace/invoke.hpp>
 #include <rill/range/slice.hpp>
 
 namespace rill::detail {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
-#include <rill/engine/group_fold.hpp>
-#include <rill/engine/scan.hpp>
+#include <rill/engine/group_fold/group_fold.hpp>
+#include <rill/engine/scan/scan.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/adjacent.hpp>
 #include <rill/range/counts.hpp>
@@ -35,7 +35,7 @@ Out scan_by_key(const Keys& keys, const Values& first_value, const Out& out, con
     const target where = target_among(queue, keys, values, written);
     const auto scan = [&](const auto& intact_keys) {
         const auto items = make_transform{}(views::zip(with_heads(intact_keys, equal), values), flagged);
-        run_item_scan<item, item, T>(engine::keyed_scan, items, written, nullptr, term,
+        run_item_scan<item, item, T>(tuning_row::keyed_scan, items, written, nullptr, term,
                                      restarting<T, std::bit_or<>>(op), outcome, where.queue());
     };
     with_input_apart(keys, where, scan, written);

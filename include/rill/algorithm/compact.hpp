@@ -4,7 +4,7 @@
 #pragma once
 
 #include <rill/algorithm/algorithm.hpp>
-#include <rill/engine/compact.hpp>
+#include <rill/engine/compact/compact.hpp>
 #include <rill/range/transform.hpp>
 
 namespace rill {

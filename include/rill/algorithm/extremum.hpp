@@ -3,7 +3,7 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/predicates.hpp>
-#include <rill/engine/extremum.hpp>
+#include <rill/engine/reduce/extremum.hpp>
 
 namespace rill {
 namespace detail {

@@ -3,8 +3,8 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/predicates.hpp>
-#include <rill/codegen/order_analysis.hpp>
-#include <rill/engine/find.hpp>
+#include <rill/trace/orders.hpp>
+#include <rill/engine/reduce/find.hpp>
 #include <rill/range/adjacent.hpp>
 #include <rill/range/transform.hpp>
 

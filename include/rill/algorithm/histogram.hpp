@@ -3,7 +3,7 @@
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
-#include <rill/engine/histogram.hpp>
+#include <rill/engine/histogram/histogram.hpp>
 #include <rill/engine/histogram/bins.hpp>
 #include <rill/engine/histogram/real_bins.hpp>
 
@@ -11,14 +11,14 @@ namespace rill {
 namespace detail {
 
 template <class T>
-concept plain_number = scalar<T> && std::is_arithmetic_v<T>;
+concept binnable = plain_number<T> && std::is_arithmetic_v<T>;
 
 /// Wide enough for the end of any integer type's range.
 template <class T>
 concept integer_bound = std::integral<T> || std::same_as<T, __int128_t>;
 
 template <class T>
-concept bin_bound = integer_bound<T> || plain_number<T>;
+concept bin_bound = integer_bound<T> || binnable<T>;
 
 template <class Out>
 concept count_output = device_output_iterator<Out> && std::integral<typename Out::value_type> &&
@@ -40,7 +40,7 @@ auto bins_at(const Out& out, std::integral auto bins) {
 
 struct histogram_function {
     template <device_range R, count_output Out, std::integral Bins, bin_bound Low, bin_bound High>
-        requires plain_number<value_t<R>>
+        requires binnable<value_t<R>>
     Out operator()(R&& range, const Out& out, Bins bins, Low low, High high, optional_queue queue = {}) const {
         const call_scope call("histogram");
         const auto counts = bins_at(out, bins);
@@ -51,7 +51,7 @@ struct histogram_function {
     }
 
     template <device_range R, sized_device_range Edges, count_output Out>
-        requires plain_number<value_t<R>> && plain_number<value_t<Edges>>
+        requires binnable<value_t<R>> && binnable<value_t<Edges>>
     Out operator()(R&& range, Edges&& edges, const Out& out, optional_queue queue = {}) const {
         const call_scope call("histogram");
         const auto ends = view_of(edges);

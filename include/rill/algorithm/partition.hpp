@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rill/algorithm/algorithm.hpp>
-#include <rill/engine/compact.hpp>
+#include <rill/engine/compact/compact.hpp>
 #include <rill/engine/restore.hpp>
 #include <rill/range/reorder.hpp>
 

@@ -1,7 +1,7 @@
 // The predicates that turn an `_if` algorithm into its kin. Each refers to the function that it is made from.
 #pragma once
 
-#include <rill/codegen/control.hpp>
+#include <rill/trace/control.hpp>
 #include <rill/range/iterator.hpp>
 
 namespace rill::detail {

@@ -3,7 +3,7 @@
 
 #include <rill/algorithm/map.hpp>
 #include <rill/algorithm/predicates.hpp>
-#include <rill/engine/fold.hpp>
+#include <rill/engine/fold/fold.hpp>
 
 namespace rill {
 namespace detail {

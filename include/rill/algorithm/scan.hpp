@@ -3,8 +3,8 @@
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
-#include <rill/engine/fold.hpp>
-#include <rill/engine/scan.hpp>
+#include <rill/engine/fold/fold.hpp>
+#include <rill/engine/scan/scan.hpp>
 #include <rill/range/transform.hpp>
 #include <rill/range/zip.hpp>
 

@@ -3,7 +3,7 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/map.hpp>
-#include <rill/codegen/order_analysis.hpp>
+#include <rill/trace/orders.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/counts.hpp>
 

@@ -3,7 +3,7 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/offsets.hpp>
-#include <rill/engine/segmented_reduce.hpp>
+#include <rill/engine/segmented_reduce/segmented_reduce.hpp>
 #include <rill/engine/transfer.hpp>
 
 namespace rill {

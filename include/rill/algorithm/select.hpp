@@ -6,8 +6,8 @@
 
 #include <rill/algorithm/predicates.hpp>
 #include <rill/algorithm/sort.hpp>
-#include <rill/codegen/math.hpp>
-#include <rill/engine/compact.hpp>
+#include <rill/trace/math.hpp>
+#include <rill/engine/compact/compact.hpp>
 #include <rill/engine/restore.hpp>
 
 namespace rill {

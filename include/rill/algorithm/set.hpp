@@ -5,7 +5,7 @@
 #include <rill/algorithm/find.hpp>
 #include <rill/algorithm/merge.hpp>
 #include <rill/algorithm/search.hpp>
-#include <rill/engine/compact.hpp>
+#include <rill/engine/compact/compact.hpp>
 
 namespace rill {
 namespace detail {

@@ -3,7 +3,7 @@
 
 #include <rill/algorithm/algorithm.hpp>
 #include <rill/algorithm/predicates.hpp>
-#include <rill/engine/compact.hpp>
+#include <rill/engine/compact/compact.hpp>
 #include <rill/engine/random/shuffle.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/transform.hpp>

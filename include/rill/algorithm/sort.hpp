@@ -8,8 +8,8 @@
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/map.hpp>
 #include <rill/algorithm/offsets.hpp>
-#include <rill/engine/merge.hpp>
-#include <rill/engine/radix_sort.hpp>
+#include <rill/engine/merge/merge.hpp>
+#include <rill/engine/radix/radix_sort.hpp>
 
 namespace rill {
 namespace detail {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rill/algorithm/find.hpp>
-#include <rill/engine/scan.hpp>
+#include <rill/engine/scan/scan.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/reorder.hpp>
 #include <rill/range/zip.hpp>
@@ -85,7 +85,7 @@ private:
             return std::get<0>(entry) + 1 - start >= length;
         };
         const auto ends = scratch_view<bool>(where, flags.size());
-        run_item_scan<std::tuple<index, bool>, index, bool>(engine::scan, views::enumerate(flags), ends, nullptr,
+        run_item_scan<std::tuple<index, bool>, index, bool>(tuning_row::scan, views::enumerate(flags), ends, nullptr,
                                                             next_start, rill::max(_1, _2), is_long, where.queue());
         return index_where(ends, std::identity{}, where.queue());
     }

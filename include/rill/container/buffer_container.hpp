@@ -61,13 +61,13 @@ public:
     using const_reference = value_type;
 
     /// @name Iterators, all of which the algorithms take
-    /// They keep the memory alive, and know the elements that there were when they were made. Once the container has
-    /// moved to new memory, they are refused.
+    /// They keep the memory alive, and know where the container ends. Once it has moved to new memory, they are
+    /// refused.
     /// @{
-    iterator begin() { return as_view().begin(); }
-    iterator end() { return as_view().end(); }
-    const_iterator begin() const { return as_view().begin(); }
-    const_iterator end() const { return as_view().end(); }
+    iterator begin() { return as_view().following_size().begin(); }
+    iterator end() { return as_view().following_size().end(); }
+    const_iterator begin() const { return as_view().following_size().begin(); }
+    const_iterator end() const { return as_view().following_size().end(); }
     const_iterator cbegin() const { return begin(); }
     const_iterator cend() const { return end(); }
     reverse_iterator rbegin() { return reversed_buffer_view(as_view()).begin(); }

@@ -28,6 +28,14 @@ protected:
 
     growable_container() { this->has_grown_ = std::make_shared<bool>(); }
 
+    /// Its views and iterators see the size in its memory.
+    void set_size(std::size_t count) noexcept {
+        size_ = count;
+        if (!memory_) return;
+        memory_->spare_bytes = memory_->bytes - count * sizeof(T);
+        memory_->guards_spare_bytes = true;
+    }
+
     /// Takes the elements of `other`, which is about to end. The views of its own are refused from now on.
     void move_into(growable_container& other) noexcept {
         this->swap_memory(other);
@@ -39,7 +47,7 @@ protected:
     void assign_with_context(const buffer_view<const T>& elements) {
         const shared_storage& theirs = elements.window().memory;
         if (!theirs) {
-            size_ = 0;
+            set_size(0);
         } else if (memory_ && memory_->home == theirs->home) {
             replace_with_range(everything(), elements, {});
         } else {
@@ -73,7 +81,7 @@ protected:
     void remove(gap old, optional_queue queue) {
         const std::size_t after = size_ - old.last;
         if (old.first != old.last) copy_elements(part(old.last, after), part(old.first, after), queue);
-        size_ = old.first + after;
+        set_size(old.first + after);
     }
 
     /// Moves to a buffer for exactly `room` elements.
@@ -142,6 +150,7 @@ private:
         if (!memory_ || size > capacity()) return rebuild(roomy(size), old, count, on, write);
         if (count == 0) return remove(old, on.queue());
 
+        const scoped_value beyond_the_size(memory_->guards_spare_bytes, false);
         if (after == 0 && (may_overwrite || old.first == size_)) {
             write(part(old.first, count));
         } else {
@@ -150,7 +159,7 @@ private:
             copy_elements(part(old.last, after), slice(staged, count, after), on.queue());
             copy_elements(staged, part(old.first, count + after), on.queue());
         }
-        size_ = size;
+        set_size(size);
     }
 
     /// The same into a new buffer for `room` elements.
@@ -159,7 +168,7 @@ private:
         const std::size_t after = size_ - old.last;
         growable_container made;
         made.memory_ = allocate_with<Allocator>(on.home(), room);
-        made.size_ = old.first + count + after;
+        made.set_size(old.first + count + after);
         if (count > 0) write(made.part(old.first, count));
         copy_elements(part(0, old.first), made.part(0, old.first), on.queue());
         copy_elements(part(old.last, after), made.part(old.first + count, after), on.queue());

@@ -24,6 +24,7 @@ public:
             memory =
                 owner.with_room([&] { return buffer(owner.get_context(), size, flags, const_cast<void*>(start)); });
         bytes = size;
+        allocation = memory.get();
         home = &owner;
         keep_home = owner.shared_from_this();
         wide_aligned = reinterpret_cast<std::uintptr_t>(start) % 16 == 0;

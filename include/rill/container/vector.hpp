@@ -115,17 +115,17 @@ public:
     }
 
     /// Keeps the capacity.
-    void clear() noexcept { this->size_ = 0; }
+    void clear() noexcept { this->set_size(0); }
 
     /// New elements are value-initialised.
     void resize(size_type count, detail::optional_queue queue = {}) {
-        if (count < this->size()) this->size_ = count;
+        if (count < this->size()) this->set_size(count);
         else this->replace_with_defaults(this->at_end(), count - this->size(), queue);
     }
 
     /// New elements are copies of `value`.
     void resize(size_type count, const T& value, detail::optional_queue queue = {}) {
-        if (count < this->size()) this->size_ = count;
+        if (count < this->size()) this->set_size(count);
         else this->replace_with_copies(this->at_end(), count - this->size(), value, queue);
     }
 
@@ -219,7 +219,7 @@ public:
     /// Removes the last element, which must exist. It touches no device.
     void pop_back() {
         if (this->empty()) detail::refuse("pop_back was called on an empty vector");
-        --this->size_;
+        this->set_size(this->size() - 1);
     }
 };
 

@@ -108,6 +108,7 @@ public:
     /// Returns when all commands so far are complete, and throws if a kernel has met an error.
     void finish() const {
         detail::require_own_driver();
+        const detail::observed_span waiting("wait");
         detail::check(clFinish(get()), "clFinish");
         detail::after_wait();
     }

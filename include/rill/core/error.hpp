@@ -1,22 +1,13 @@
-// The exceptions that Rill throws, and the one place where an OpenCL status becomes one.
+// The exceptions for OpenCL's failures, and the one place where an OpenCL status becomes one.
 #pragma once
 
-#include <rill/core/after_wait.hpp>
+#include <rill/core/message.hpp>
+#include <rill/core/waits.hpp>
 #include <rill/core/fork_guard.hpp>
 #include <rill/core/opencl.hpp>
 
-#include <concepts>
-#include <stdexcept>
-#include <string>
-#include <string_view>
 
 namespace rill {
-
-/// The base of everything that Rill throws.
-class error : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
 
 /// There is no OpenCL device, or none that `RILL_DEVICE` names.
 class no_device_found : public error {
@@ -26,17 +17,16 @@ public:
 
 namespace detail {
 
-/// An error that holds a status. The drop-in for Boost.Compute catches `opencl_error` by this base, and defines the
-/// `Wording`, so the two interfaces share their exceptions and each has its own words for a status.
-template <class Wording = struct boost_wording>
+/// An error that holds a status. C++ catches only by base, so another interface to the same objects catches this one,
+/// and defines the members that put a status in its own words.
 class status_error : public error {
 public:
     status_error(cl_int code, const std::string& message) : error(message), code_(code) {}
-    explicit status_error(cl_int code) : status_error(code, to_string(code)) {}
+    explicit status_error(cl_int code);
 
     cl_int error_code() const noexcept { return code_; }
-    std::string error_string() const { return to_string(code_); }
-    static std::string to_string(cl_int code) { return Wording::of(code); }
+    std::string error_string() const;
+    static std::string to_string(cl_int code);
 
 private:
     cl_int code_;
@@ -45,7 +35,7 @@ private:
 } // namespace detail
 
 /// An OpenCL call failed.
-class opencl_error : public detail::status_error<> {
+class opencl_error : public detail::status_error {
 public:
     opencl_error(cl_int code, const std::string& message) : status_error(code, message) {}
 
@@ -141,46 +131,6 @@ private:
 };
 
 namespace detail {
-
-/// A string or an integer, with its type erased: every program compiles hundreds of `concat`s.
-struct text_part {
-    const void* value;
-    void (*append)(std::string& text, const void* value);
-
-    text_part(const char* letters)
-        : value(letters), append([](std::string& text, const void* at) { text += static_cast<const char*>(at); }) {}
-
-    template <class T>
-        requires(!std::is_array_v<T> && !std::is_pointer_v<T>)
-    text_part(const T& part) : value(&part), append(append_as<T>) {}
-
-    template <class T>
-    static void append_as(std::string& text, const void* at) {
-        if constexpr (std::integral<T> && !std::same_as<T, char>) text += std::to_string(*static_cast<const T*>(at));
-        else text += *static_cast<const T*>(at);
-    }
-};
-
-[[gnu::cold, gnu::noinline]] inline std::string joined(std::initializer_list<text_part> parts) {
-    std::string text;
-    for (const text_part& each : parts) each.append(text, each.value);
-    return text;
-}
-
-[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_joined(std::initializer_list<text_part> parts) {
-    throw error("rill: " + joined(parts));
-}
-
-/// Strings and integers, joined. No locale takes part.
-template <class... Parts>
-[[gnu::cold]] std::string concat(const Parts&... parts) {
-    return joined({parts...});
-}
-
-template <class... Parts>
-[[noreturn, gnu::cold]] void refuse(const Parts&... parts) {
-    refuse_joined({parts...});
-}
 
 [[noreturn, gnu::cold]] inline void throw_status(cl_int status, const char* call) {
     throw opencl_error(status, concat("rill: ", call, " failed with ", opencl_error::to_string(status)));

@@ -63,6 +63,7 @@ public:
     /// Returns when the command is complete, and throws if it failed, or if a kernel has met an error.
     void wait() const {
         detail::require_own_driver();
+        const detail::observed_span waiting("wait");
         detail::check(clWaitForEvents(1, &get()), "clWaitForEvents");
         detail::check(std::min(status(), complete), "a command"); // NVIDIA's driver reports the failure only here
         detail::after_wait();

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <rill/engine/overlap.hpp>
-#include <rill/runtime/target.hpp>
+#include <rill/runtime/plan.hpp>
 
 #include <bit>
 
@@ -14,10 +14,10 @@ namespace rill::detail {
 /// A copy, in scratch memory, of all that an access reaches.
 class stand_in {
 public:
-    stand_in(const access& used, const target& where)
+    stand_in(const access& used, plan& planned)
         : original_(used.memory), element_size_(used.type->size), first_(used.reach.first),
-          count_(static_cast<std::size_t>(used.reach.last - first_)), copy_(where.scratch(count_ + 16, element_size_)) {
-        where.copy(*original_, bytes(first_), *copy_, bytes(first_ % 16), count_ * element_size_);
+          count_(static_cast<std::size_t>(used.reach.last - first_)), copy_(make_temporary(count_ + 16, element_size_)) {
+        planned.steps.emplace_back(plan::copy{original_, copy_, bytes(first_), bytes(first_ % 16), count_ * element_size_});
     }
 
     /// Its elements keep their place in a 16-byte word, so the kernel's shape still suits them.
@@ -28,18 +28,18 @@ public:
         used.reach = {used.reach.first - shift, used.reach.last - shift};
     }
 
-    void copy_back(const target& where) const {
-        where.copy(*copy_, bytes(first_ % 16), *original_, bytes(first_), count_ * element_size_);
+    void copy_back(plan& planned) const {
+        planned.steps.emplace_back(plan::copy{copy_, original_, bytes(first_ % 16), bytes(first_), count_ * element_size_});
     }
 
 private:
     std::size_t bytes(std::int64_t elements) const { return static_cast<std::size_t>(elements) * element_size_; }
 
-    shared_storage original_;
+    shared_memory original_;
     std::size_t element_size_;
     std::int64_t first_;
     std::size_t count_;
-    shared_storage copy_;
+    shared_memory copy_;
 };
 
 /// The bytes that both may touch, whatever the number of positions.
@@ -57,7 +57,8 @@ inline bool race_through_a_span(const access& in, const access& out) {
 }
 
 /// A copy of what a kernel reads through spans, or beside spans that it writes, if it also writes that.
-[[gnu::cold]] inline void isolate_spans(std::vector<access>& accesses, const target& where) {
+[[gnu::cold]] inline void isolate_spans(plan& planned) {
+    std::vector<access>& accesses = planned.traced.accesses;
     for (const access& span : accesses)
         for (const access& out : accesses)
             if (span.is_span_written && out.use == access::uses::write && shared_reach(span, out) > 0)
@@ -65,7 +66,7 @@ inline bool race_through_a_span(const access& in, const access& out) {
                        " bytes. Make the span of only the elements that it needs");
     for (access& in : accesses)
         if (std::ranges::any_of(accesses, [&](const access& out) { return race_through_a_span(in, out); }))
-            stand_in(in, where).serve(in);
+            stand_in(in, planned).serve(in);
 }
 
 /// The one output that spans read, if copying it out and back costs less than copying those. Otherwise null.
@@ -88,8 +89,9 @@ inline bool race_through_a_span(const access& in, const access& out) {
 
 /// For a kernel that changes the `count` elements that it reads: a copy of those that another position may change. A
 /// gather that is read only once needs none, since its ledger refuses that.
-[[gnu::cold]] inline void isolate_changes(const trace& traced, std::vector<access>& accesses, std::size_t count,
-                                          const target& where) {
+[[gnu::cold]] inline void isolate_changes(plan& planned, std::size_t count) {
+    const trace& traced = planned.traced;
+    std::vector<access>& accesses = planned.traced.accesses;
     for (std::size_t k = 0; k < accesses.size(); ++k) {
         access& in = accesses[k];
         const auto is_use = [&](const instruction& each) { return each.code == op::element && each.detail == k; };
@@ -100,20 +102,20 @@ inline bool race_through_a_span(const access& in, const access& out) {
             return out.use == access::uses::write && !is_own &&
                    overlap_of(in, count, out, count, true) != overlap::none;
         };
-        if (in.use == access::uses::read && std::ranges::any_of(accesses, races)) stand_in(in, where).serve(in);
+        if (in.use == access::uses::read && std::ranges::any_of(accesses, races)) stand_in(in, planned).serve(in);
     }
 }
 
 /// Gives a ledger cleared memory: a bit for each place, or a hash table if that is smaller for `most_claims`. It has no
 /// offset, so that word of its access carries the table's mask.
 [[gnu::cold]] inline void open_ledger(const ledger& wanted, std::size_t most_claims, access& used,
-                                      const target& where) {
+                                      plan& planned) {
     const std::size_t bit_words = wanted.places / 32 + 1;
     const bool hashes = wanted.places < UINT32_MAX && most_claims < bit_words / 4;
     const std::size_t words = hashes ? std::bit_ceil(2 * most_claims) : bit_words;
-    used.memory = where.scratch(words + 3, sizeof(std::uint32_t));
+    used.memory = make_temporary(words + 3, sizeof(std::uint32_t));
     used.offset = hashes ? static_cast<std::int64_t>(words - 1) : 0;
-    where.zero(*used.memory, 0, (words + 3) / 4 * 16);
+    planned.steps.emplace_back(plan::clear{used.memory, (words + 3) / 4 * 16});
 }
 
 } // namespace rill::detail

@@ -1,7 +1,7 @@
 // Whether two regular patterns of bytes, such as two windows of a matrix, have a byte in common.
 #pragma once
 
-#include <rill/codegen/access.hpp>
+#include <rill/ir/access.hpp>
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 // Whether a kernel would write memory that it also reads, judged from the accesses that its ranges traced.
 #pragma once
 
-#include <rill/codegen/trace.hpp>
+#include <rill/ir/trace.hpp>
 #include <rill/engine/lattice.hpp>
 
 #include <numeric>

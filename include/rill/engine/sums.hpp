@@ -1,8 +1,8 @@
 // The two kinds of pair in which engines carry a fold, so that its operator needs no identity.
 #pragma once
 
-#include <rill/codegen/control.hpp>
-#include <rill/codegen/invoke.hpp>
+#include <rill/trace/control.hpp>
+#include <rill/trace/invoke.hpp>
 
 namespace rill::detail {
 

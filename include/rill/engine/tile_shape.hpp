@@ -1,7 +1,8 @@
 // Fits a row of the tuning table to one kernel and one device.
 #pragma once
 
-#include <rill/codegen/trace.hpp>
+#include <rill/core/message.hpp>
+#include <rill/ir/trace.hpp>
 #include <rill/engine/tuning.hpp>
 
 #include <bit>
@@ -10,7 +11,7 @@
 namespace rill::detail {
 
 enum class tile_layout : std::uint8_t {
-    runs,        ///< as long as the widest stream's 16 bytes
+    runs,        ///< as long as 16 bytes of the widest element
     singles,     ///< runs of one element
     odd_singles, ///< and an odd number of them
 };
@@ -48,14 +49,14 @@ struct tile_shape {
 
 inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, const trace& traced,
                            const device_traits& traits) {
-    std::size_t widest = 0, streamed = 0;
+    std::size_t widest = 0, loaded = 0;
     for (const access& each : traced.accesses) {
-        if (!each.is_stream() || each.lags || needs.layout != tile_layout::runs) continue;
+        if (!each.is_consecutive() || each.lags || needs.layout != tile_layout::runs) continue;
         widest = std::max(widest, each.type->size);
-        streamed += each.use == access::uses::read ? each.type->size : 0;
+        loaded += each.use == access::uses::read ? each.type->size : 0;
     }
     const std::size_t items =
-        std::max<std::size_t>(1, std::min({tuning.items, tuning.bytes / std::max(streamed, needs.held_per_element),
+        std::max<std::size_t>(1, std::min({tuning.items, tuning.bytes / std::max(loaded, needs.held_per_element),
                                            most_unrolled_instructions / traced.instructions.size()}));
     tile_shape shape;
     if (needs.layout == tile_layout::runs)

@@ -1,7 +1,7 @@
 // Moves elements between the host and any view, and between buffers.
 #pragma once
 
-#include <rill/engine/map.hpp>
+#include <rill/engine/map/map.hpp>
 #include <rill/range/factories.hpp>
 #include <rill/runtime/staging.hpp>
 
@@ -129,7 +129,7 @@ void copy_elements(const From& from, const To& to, optional_queue queue, sparing
 /// Sets every element of `to` to `value`, whose type the device need not know: each copy doubles what is there.
 template <class T>
 void replicate(const T& value, const buffer_view<T>& to, optional_queue queue) {
-    if constexpr (scalar<T>) {
+    if constexpr (plain_number<T>) {
         run_map(views::repeat(value), to, queue);
     } else {
         upload(&value, slice(to, 0, std::min<std::size_t>(1, to.size())), queue);

@@ -1,14 +1,15 @@
 // The one table of launch shapes.
 #pragma once
 
-#include <rill/runtime/device_traits.hpp>
+#include <rill/emit/device_traits.hpp>
 
 #include <algorithm>
 #include <array>
 
 namespace rill::detail {
 
-enum class engine : std::uint8_t {
+/// An engine, or one use of it that has a shape of its own.
+enum class tuning_row : std::uint8_t {
     map,
     task,
     reduce,
@@ -40,23 +41,47 @@ enum class hardware : std::uint8_t {
     other,     ///< a GPU schedule forced on something else: small tiles compile quickly
 };
 
+inline hardware hardware_of(const device_traits& traits) {
+    return traits.nvidia_architecture ? hardware::nvidia : traits.is_gpu ? hardware::other_gpu : hardware::other;
+}
+
+/// A wave is one group for each compute unit.
 struct tile_tuning {
     std::size_t group; ///< work-items in a group
     std::size_t bytes; ///< that each work-item holds at once
     std::size_t items; ///< the most elements that each work-item holds, however narrow they are
-    std::size_t waves; ///< tiles for each compute unit: that a reduce launches, or that a sweep prefetches ahead. In
-                       ///< `lone_radix`, groups' worth of keys, for each byte of a key, that take no radix passes
+    std::size_t waves; ///< that a kernel which loops over tiles launches, or that one which does not prefetches ahead
 };
 
-struct engine_tuning {
+struct row_tuning {
     std::array<tile_tuning, 3> tiles; ///< by `hardware`
     std::size_t least_chunk;          ///< on the `cpu` schedule, in elements
     std::size_t chunks_per_core; ///< at most. PoCL gives one core a chunk more than its share, so they must be small
 };
 
-/// By `engine`. It can be changed between calls, which is how shapes are swept.
+struct tuning {
+    std::array<row_tuning, static_cast<std::size_t>(tuning_row::count)> rows;
+
+    /// Up to this size, launches take most of a GPU's time. Each parameter adds 65 ns to one on NVIDIA's driver, so
+    /// short kernels get their numbers in vectors. Long ones do not: its compiler then takes up to 60% more registers.
+    std::size_t most_short_size = std::size_t{1} << 21;
+
+    /// A pass of the radix sort is not divided until it has more tiles than this, since short launches leave a GPU
+    /// idle.
+    std::size_t most_undivided_tiles = 1024;
+
+    /// By `hardware`: a sort takes no radix passes while its keys fill only this many waves for each of their bytes.
+    std::array<std::size_t, 3> small_sort_waves{1, 1, 8};
+
+    /// A jump of the Mersenne Twister takes about as long as making this many words.
+    std::size_t least_twister_part = std::size_t{1} << 20;
+
+    row_tuning& operator[](tuning_row row) { return rows[static_cast<std::size_t>(row)]; }
+    const row_tuning& operator[](tuning_row row) const { return rows[static_cast<std::size_t>(row)]; }
+};
+
 // clang-format off
-inline auto tuning_table = std::to_array<engine_tuning>({
+inline constexpr tuning tuning_table{{{
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
     {{{{128,   1,  1,  0},    {128,   1,  1, 0},   {32,  1, 1, 0}}},   1,           64},  // task
@@ -69,7 +94,7 @@ inline auto tuning_table = std::to_array<engine_tuning>({
     {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_pairs
     {{{{256, 136, 20,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_byte_pairs
     {{{{256, 152, 34,  0},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_long_pairs
-    {{{{256, 160, 20,  1},    {128,  64, 16, 1},   {64, 32, 4, 8}}},   1 << 15,     16},  // lone_radix
+    {{{{256, 160, 20,  0},    {128,  64, 16, 0},   {64, 32, 4, 0}}},   1 << 15,     16},  // lone_radix
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
     {{{{128, 156, 11,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // short_merge
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
@@ -80,28 +105,18 @@ inline auto tuning_table = std::to_array<engine_tuning>({
     {{{{512,  64, 64,  2},    {256,  64, 16, 4},   {32, 32, 4, 4}}},   1 << 15,      4},  // histogram
     {{{{128, 128, 32,  4},    {256,  64, 16, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // segmented_reduce
     {{{{256,  64, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // random
-});
+}}};
 // clang-format on
-static_assert(tuning_table.size() == static_cast<std::size_t>(engine::count));
+static_assert(tuning_table.rows.back().least_chunk != 0, "a row is missing");
 
-/// A pass of the radix sort is not divided until it has more tiles than this, since short launches leave a GPU idle.
-inline std::size_t most_undivided_tiles = 1024;
-
-/// The groups for each compute unit that count a radix sort's digits, and that copy its result back.
+/// The waves that count a radix sort's digits, and that copy its result back.
 inline constexpr std::size_t counting_waves = 4, copying_waves = 8;
 
-/// Up to this size, launches take most of a GPU's time. Each parameter adds 65 ns to one on NVIDIA's driver, so short
-/// kernels get their numbers in vectors. Long ones do not: its compiler then takes up to 60% more registers.
-inline std::size_t most_short_size = std::size_t{1} << 21;
-
-/// Up to this many tiles for each compute unit, the groups of a short merge find their own splits.
+/// Up to this many waves, the groups of a short merge find their own splits.
 inline constexpr std::size_t most_searching_waves = 12;
 
 /// The search for a merge's splits waits for memory at each step, so while a GPU has room it probes several places.
 inline constexpr std::size_t probes_per_unit = 512, most_probes = 32;
-
-/// A jump of the Mersenne Twister takes about as long as making this many words.
-inline std::size_t least_twister_part = std::size_t{1} << 20;
 
 /// A tile's function is inlined once for each element held, so long functions get fewer elements.
 inline constexpr std::size_t most_unrolled_instructions = 8192;
@@ -119,14 +134,14 @@ inline std::size_t most_folded_rows(const device_traits& traits) {
     return traits.chosen_schedule == schedule::cpu ? 8 : 32;
 }
 
-inline hardware hardware_of(const device_traits& traits) {
-    return traits.nvidia_architecture ? hardware::nvidia : traits.is_gpu ? hardware::other_gpu : hardware::other;
-}
+/// All that a planner knows of a device.
+struct device_profile {
+    const device_traits& traits;
+    const tuning& tuned = tuning_table;
 
-inline engine_tuning& tuning_of(engine which) { return tuning_table[static_cast<std::size_t>(which)]; }
-
-inline tile_tuning& tuning_of(engine which, const device_traits& traits) {
-    return tuning_of(which).tiles[static_cast<std::size_t>(hardware_of(traits))];
-}
+    const tile_tuning& tile(tuning_row row) const {
+        return tuned[row].tiles[static_cast<std::size_t>(hardware_of(traits))];
+    }
+};
 
 } // namespace rill::detail

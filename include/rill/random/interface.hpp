@@ -37,7 +37,7 @@ struct engine_access {
 };
 
 template <class T>
-concept random_index = any_scalar<T> && std::integral<scalar_t<T>>;
+concept random_index = any_number<T> && std::integral<plain_t<T>>;
 
 } // namespace detail
 

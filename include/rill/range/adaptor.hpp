@@ -1,7 +1,7 @@
 // What makes `range | views::name(args)` mean `views::name(range, args)`.
 #pragma once
 
-#include <rill/codegen/invoke.hpp>
+#include <rill/trace/invoke.hpp>
 #include <rill/range/iterator.hpp>
 
 #include <optional>

@@ -1,7 +1,7 @@
 // Views whose elements depend on the element before. A tile loads no more for them than one element for each run.
 #pragma once
 
-#include <rill/codegen/invoke.hpp>
+#include <rill/trace/invoke.hpp>
 #include <rill/range/iterator.hpp>
 
 namespace rill::detail {

@@ -26,11 +26,13 @@ public:
 
     template <std::same_as<value_type> Mutable>
         requires std::is_const_v<T>
-    buffer_view(const buffer_view<Mutable>& other) : window_(other.window_), has_grown_(other.has_grown_) {}
+    buffer_view(const buffer_view<Mutable>& other) : window_(other.window_), has_grown_(other.has_grown_), follows_size_(other.follows_size_) {}
 
-    /// It is refused once the container has moved to new memory.
+    /// It is refused once the container has moved to new memory, or has lost some of these elements.
     std::size_t size() const {
         if (window_.memory ? window_.memory->is_abandoned : has_grown_ && *has_grown_) detail::refuse_stale_view();
+        if (follows_size_) return (window_.memory->bytes - window_.memory->spare_bytes) / sizeof(T);
+        window_.require_elements();
         return window_.size;
     }
 
@@ -38,6 +40,13 @@ public:
     const detail::memory_window<value_type>& window() const { return window_; }
     auto read(const detail::position& at) const { return window_.load(at); }
     void write(const detail::position& at, const auto& value) const { window_.store(at, value); }
+
+    /// What the iterators of a vector hold: they stay valid while it grows and shrinks in its memory. Only its parts
+    /// may be read.
+    buffer_view following_size() && {
+        follows_size_ = window_.memory && window_.memory->guards_spare_bytes;
+        return std::move(*this);
+    }
 
     std::ptrdiff_t start() const { return static_cast<std::ptrdiff_t>(window_.offset); }
 
@@ -56,6 +65,7 @@ private:
 
     detail::memory_window<value_type> window_;
     std::shared_ptr<const bool> has_grown_;
+    bool follows_size_ = false;
 };
 
 } // namespace rill

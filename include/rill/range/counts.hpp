@@ -8,7 +8,7 @@ namespace rill::detail {
 /// A `T` holds every count up to this exactly.
 template <class T>
 constexpr std::uint64_t most_count() {
-    if constexpr (!scalar<T>) return UINT64_MAX;
+    if constexpr (!plain_number<T>) return UINT64_MAX;
     else if constexpr (std::floating_point<T>) return std::uint64_t{1} << std::numeric_limits<T>::digits;
     else return static_cast<std::uint64_t>(std::numeric_limits<representation_t<T>>::max());
 }
@@ -28,7 +28,7 @@ void check_fits(const Count& count, std::uint64_t most) {
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             (check_fits<std::tuple_element_t<I, Written>>(std::get<I>(count), most), ...);
         }(std::make_index_sequence<std::tuple_size_v<Count>>{});
-    } else if constexpr (traced_scalar<Count>) {
+    } else if constexpr (traced_number<Count>) {
         if (most > most_count<Written>()) check_count(use_as<std::size_t>(count), most_count<Written>());
     }
 }

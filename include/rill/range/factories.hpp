@@ -1,7 +1,7 @@
 // Views that compute their elements and touch no memory: `iota` and `repeat`.
 #pragma once
 
-#include <rill/codegen/control.hpp>
+#include <rill/trace/control.hpp>
 #include <rill/range/iterator.hpp>
 #include <rill/range/raw.hpp>
 

@@ -1,7 +1,7 @@
 // `views::gather`, through which gathers and scatters reach their elements.
 #pragma once
 
-#include <rill/codegen/checked_access.hpp>
+#include <rill/range/checked_access.hpp>
 #include <rill/range/adaptor.hpp>
 #include <rill/range/slice.hpp>
 
@@ -40,7 +40,7 @@ public:
         const auto store = [&] { base_.write({index}, value); };
         if (trusted_) return store();
         if_inside(base_, index, fault::gather_index, [&] {
-            if constexpr (scalar<value_type>) store();
+            if constexpr (plain_number<value_type>) store();
             else if_then(unpack<bool>(claim(index)), store);
         });
     }

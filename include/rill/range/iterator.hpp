@@ -1,7 +1,7 @@
 // The one iterator of all containers and views: a view and an index into it.
 #pragma once
 
-#include <rill/codegen/element_access.hpp>
+#include <rill/range/view.hpp>
 
 #include <iterator>
 

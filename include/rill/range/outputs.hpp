@@ -2,7 +2,7 @@
 // any number of outputs: `source_size()`, `emit(position, sink)`, and whether that is `at_most_one`.
 #pragma once
 
-#include <rill/codegen/element_access.hpp>
+#include <rill/range/view.hpp>
 
 namespace rill::detail {
 

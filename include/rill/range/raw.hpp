@@ -1,9 +1,9 @@
 // Elements that are only moved need no adaptation: they move as the words that they are made of.
 #pragma once
 
-#include <rill/codegen/adapt_struct.hpp>
-#include <rill/codegen/components.hpp>
-#include <rill/codegen/element_access.hpp>
+#include <rill/trace/adapt_struct.hpp>
+#include <rill/trace/components.hpp>
+#include <rill/range/view.hpp>
 
 #include <bit>
 
@@ -11,7 +11,7 @@ namespace rill::detail {
 
 /// Whether the device surely knows the members of `T`.
 template <class T>
-inline constexpr bool has_known_members = scalar<T> || opencl_vector<T> || adapted_struct<T>;
+inline constexpr bool has_known_members = plain_number<T> || opencl_vector<T> || adapted_struct<T>;
 
 template <class... T>
 inline constexpr bool has_known_members<std::tuple<T...>> = (has_known_members<T> && ...);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rill/codegen/checks.hpp>
+#include <rill/trace/checks.hpp>
 #include <rill/range/buffer_view.hpp>
 
 namespace rill {
@@ -22,11 +22,11 @@ public:
     bool empty() const { return size() == 0; }
 
     template <detail::numeric Index>
-        requires(!std::floating_point<detail::scalar_t<Index>>)
+        requires(!std::floating_point<detail::plain_t<Index>>)
     auto& operator[](const Index& index) const {
         using element = detail::traced_t<value_type>;
         detail::recorder& tape = detail::recorder::active();
-        if constexpr (detail::scalar<Index>)
+        if constexpr (detail::plain_number<Index>)
             if (static_cast<std::size_t>(index) >= size())
                 detail::refuse("there is no element ", +index, " in a span of ", size());
         const detail::node at = detail::use_as<std::size_t>(index);

@@ -75,7 +75,7 @@ public:
     template <class Value>
     void operator()(const Value& value) const {
         using pushed = host_t<Value>;
-        static_assert(Converts || std::same_as<pushed, T> || (scalar<pushed> && widens_to<pushed, T>),
+        static_assert(Converts || std::same_as<pushed, T> || (plain_number<pushed> && widens_to<pushed, T>),
                       "rill: this pushes another type than the input's. Name it, as in views::expand<T>(function)");
         const traced_t<T> converted = convert<T>(value);
         in_block<void>({}, [&] { call_(sink_, converted); });
@@ -123,7 +123,7 @@ struct make_transform {
 struct make_filter {
     template <device_range V, function_object Predicate>
     auto operator()(const V& base, const Predicate& predicate) const {
-        static_assert(scalar<result_t<Predicate, value_t<V>>>, "rill: a predicate must return a bool or a number");
+        static_assert(plain_number<result_t<Predicate, value_t<V>>>, "rill: a predicate must return a bool or a number");
         return filter_view<V, Predicate>(base, predicate);
     }
 };

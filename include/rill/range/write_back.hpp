@@ -1,7 +1,7 @@
 // Stores what a function changed in the element that it took by reference.
 #pragma once
 
-#include <rill/codegen/element_access.hpp>
+#include <rill/range/view.hpp>
 
 namespace rill::detail {
 

@@ -1,6 +1,8 @@
 // What a thread is doing in Rill at the moment.
 #pragma once
 
+#include <rill/core/waits.hpp>
+
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
@@ -14,7 +16,9 @@ class call_scope {
 public:
     /// `name` is for errors, and may be empty.
     explicit call_scope(const char* name) : name_(name) {
-        if (!current_) current_ = this;
+        if (current_) return;
+        current_ = this;
+        if (span_observer && *name) start_ = span_observer(name, 0);
     }
 
     call_scope(const call_scope&) = delete;
@@ -24,12 +28,17 @@ public:
         if (current_ != this) return;
         for (auto& each : held_) each.second.reset(); // this may use the device, still as a part of the call
         current_ = nullptr;
+        if (start_) span_observer(name_, start_);
     }
+
+    /// The name of the caller's outermost call, which is empty if it is in none.
+    static const char* current_name() { return current_ ? current_->name_ : ""; }
 
     /// There must be one.
     static call_scope& current() { return *current_; }
 
-    const char* name() const { return name_; }
+    /// A call that takes its input in pieces says where the current one starts, for its errors.
+    std::uint64_t first_position = 0;
 
     /// Tells this call from all others.
     std::uint64_t number() {
@@ -49,10 +58,8 @@ private:
 
     const char* name_;
     std::uint64_t number_ = 0;
+    std::int64_t start_ = 0; ///< in the profile
     std::vector<std::pair<const void*, std::shared_ptr<void>>> held_;
 };
-
-/// How many of the program's device functions the thread is inside of, to trace them.
-inline thread_local unsigned device_functions_running = 0;
 
 } // namespace rill::detail

@@ -1,28 +1,38 @@
 // Everything that Rill keeps for one OpenCL context.
 #pragma once
 
+#include <rill/runtime/profile.hpp>
+#include <rill/runtime/device_query.hpp>
 #include <rill/runtime/program_cache.hpp>
 #include <rill/runtime/program_end.hpp>
 #include <rill/runtime/scratch_pool.hpp>
 
 namespace rill::detail {
 
+struct plan;
+struct tuning;
+
 struct device_state {
     device_state(const context& owner, const device& target)
-        : id(target), traits(target), programs(owner, target, traits), reports(owner, target, traits) {}
+        : id(target), traits(traits_of(target)), programs(owner, target, traits), reports(owner, target, traits) {}
 
     device id;
     device_traits traits;
     program_cache programs;
     report_pool reports;
+
+    // These may be set only while no call uses the device.
+    std::shared_ptr<const tuning> own_tuning;    ///< in the place of the table
+    std::function<void(const plan&)> takes_plans; ///< if it is set, it gets each plan, and none is run
 };
 
 class context_state : public std::enable_shared_from_this<context_state> {
 public:
     explicit context_state(const context& owner)
         : context_(owner),
-          default_queue_(owner, owner.get_device(), logging().time ? command_queue::enable_profiling : 0),
+          default_queue_(owner, owner.get_device(), logging().times() ? command_queue::enable_profiling : 0),
           scratch_(owner.get_device().global_memory_size() / 4), dropped_(batch_of_dropped_memory(owner.get_device())) {
+        start_profile();
         throws_at_once(); // refuses a bad value even if the program has nothing to check
         for (const device& each : owner.get_devices()) devices_.push_back(std::make_unique<device_state>(owner, each));
     }
@@ -76,7 +86,7 @@ public:
 
     /// Memory that does not keep this state alive.
     storage allocate_bytes(std::size_t bytes) {
-        return {bytes ? with_room([&] { return make_buffer(bytes); }) : buffer(), bytes, this, {}, {}};
+        return {bytes ? with_room([&] { return make_buffer(bytes); }) : buffer(), bytes, this};
     }
 
     /// The size of `count` elements, which must fit one buffer.
@@ -109,10 +119,12 @@ public:
     static shared_storage adopt(const buffer& memory) {
         if (!memory) return nullptr;
         const auto home = of(memory.get_context());
-        const auto origin = memory.get_info<std::size_t>(CL_MEM_OFFSET);
-        const bool aligned = (reinterpret_cast<std::uintptr_t>(memory.get_host_ptr()) | origin) % 16 == 0;
-        cl_mem parent = memory.get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT);
-        return std::make_shared<storage>(storage{memory, memory.size(), home.get(), home, {}, aligned, parent, origin});
+        auto made = std::make_shared<storage>(memory, memory.size(), home.get());
+        made->keep_home = home;
+        made->origin = memory.get_info<std::size_t>(CL_MEM_OFFSET);
+        made->wide_aligned = (reinterpret_cast<std::uintptr_t>(memory.get_host_ptr()) | made->origin) % 16 == 0;
+        if (cl_mem parent = memory.get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT)) made->allocation = parent;
+        return made;
     }
 
 private:

@@ -1,6 +1,7 @@
 // Compiled programs, kept between runs. The cache is disposable: whatever goes wrong with it costs only a rebuild.
 #pragma once
 
+#include <rill/emit/kernel_text.hpp>
 #include <rill/runtime/environment.hpp>
 
 #include <algorithm>
@@ -11,14 +12,6 @@
 #include <unistd.h>
 
 namespace rill::detail {
-
-/// FNV-1a: the same value in every build and at compile time, which `std::hash` does not promise.
-constexpr std::uint64_t stable_hash(std::string_view bytes) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char *at = bytes.data(), *end = at + bytes.size(); at != end; ++at)
-        hash = (hash ^ static_cast<unsigned char>(*at)) * 0x100000001b3;
-    return hash;
-}
 
 /// One file for each key. It holds a format line, the whole key, a checksum of the binary, and the binary. Some
 /// drivers abort on a damaged binary, so all of that is verified first.

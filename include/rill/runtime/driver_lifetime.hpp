@@ -1,7 +1,8 @@
 // The end of the drivers' own static objects, which comes before that of the program's older ones.
 #pragma once
 
-#include <rill/runtime/device_traits.hpp>
+#include <rill/core/message.hpp>
+#include <rill/emit/device_traits.hpp>
 
 #include <atomic>
 

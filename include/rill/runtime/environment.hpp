@@ -1,7 +1,7 @@
 // The environment variables that Rill reads, other than the one for the disk cache.
 #pragma once
 
-#include <rill/core/handle.hpp>
+#include <rill/core/device.hpp>
 
 #include <cstdlib>
 
@@ -13,19 +13,24 @@ inline std::string environment(const char* name) {
     return value ? value : "";
 }
 
-/// What `RILL_LOG`, a comma-separated list, asks to see on the standard error stream.
+/// What `RILL_LOG`, a comma-separated list, asks to see.
 struct log_topics {
     bool source = false;
     bool time = false;
+    bool trace = false;
+
+    bool times() const { return time || trace; }
 };
 
 inline const log_topics& logging() {
     static const log_topics topics = [] {
         const std::string list = environment("RILL_LOG");
-        const bool both = list == "source,time" || list == "time,source";
-        const log_topics asked{both || list == "source", both || list == "time"};
-        if (!list.empty() && !asked.source && !asked.time)
-            refuse("RILL_LOG is '", list, "', but it takes source, time, or both with a comma between");
+        log_topics asked;
+        for (const std::string& topic : parts_between(list.empty() ? list : list + ',', ',')) {
+            if (topic != "source" && topic != "time" && topic != "trace")
+                refuse("RILL_LOG is '", list, "', but it takes source, time and trace, with commas between");
+            (topic == "source" ? asked.source : topic == "time" ? asked.time : asked.trace) = true;
+        }
         return asked;
     }();
     return topics;

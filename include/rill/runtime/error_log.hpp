@@ -43,7 +43,7 @@ struct device_error {
 /// A command whose results may be wrong, by an error of its own or of the work that it follows.
 struct doubtful_work {
     std::thread::id thread;
-    std::uint64_t call = 0;
+    std::uint64_t call = 0, first_position = 0;
     std::string call_name;
     checked_launch launch;                               ///< has no report once that has been read
     std::vector<std::shared_ptr<doubtful_work>> sources; ///< those that are not settled
@@ -69,7 +69,8 @@ public:
         if (launch) {
             work->launch = std::move(*launch);
             work->call = call_scope::current().number();
-            work->call_name = call_scope::current().name();
+            work->first_position = call_scope::current().first_position;
+            work->call_name = call_scope::current_name();
         }
         if (work->is_settled()) {
             work.reset();
@@ -88,23 +89,23 @@ public:
         while (!unsettled_.empty() && settle(*unsettled_.front())) unsettled_.pop_front();
     }
 
-    /// Throws the first error that the caller is owed, and counts the others as told.
+    /// Throws the errors that the caller is owed, as one with a line for each.
     void throw_owed() {
+        constexpr std::size_t most_named = 4;
         if (is_idle_) return;
         const std::lock_guard lock(mutex_);
         settle_all();
         const auto self = std::this_thread::get_id();
         std::string message;
-        std::size_t others = 0;
+        std::size_t found = 0;
         for (const auto& each : errors_) {
             if (std::erase(each->owed, self) == 0) continue;
             each->told.push_back(self);
             each->was_thrown = true;
-            if (message.empty()) message = each->message;
-            else ++others;
+            if (++found <= most_named) message += concat(found > 1 ? "\n" : "", each->message);
         }
         tidy();
-        if (others) message += concat(". ", others, others == 1 ? " later call" : " later calls", " failed too");
+        if (found > most_named) message += concat("\nrill: later calls that failed too: ", found - most_named);
         if (!message.empty()) throw error(message);
     }
 
@@ -175,7 +176,7 @@ private:
     [[gnu::cold]] std::shared_ptr<device_error> error_of(const doubtful_work& work, const noted_fault& found) {
         for (const auto& each : errors_)
             if (is_of(*each, work.call, work.thread)) return each;
-        const std::string message = concat("rill: ", work.call_name, work.call_name.empty() ? "" : ": ", found.what());
+        const std::string message = concat("rill: ", work.call_name, work.call_name.empty() ? "" : ": ", found.what(work.first_position));
         return errors_.emplace_back(std::make_shared<device_error>(
             device_error{message, work.call, work.thread, work.launch.reads_ahead ? found.position : 0}));
     }

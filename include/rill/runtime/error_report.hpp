@@ -1,26 +1,15 @@
 // The memory in which one launch notes the first error that it meets.
 #pragma once
 
+#include <rill/ir/trace.hpp>
 #include <rill/core/command_queue.hpp>
-#include <rill/runtime/device_traits.hpp>
+#include <rill/emit/device_traits.hpp>
 
 #include <array>
 #include <mutex>
 #include <optional>
 
 namespace rill::detail {
-
-/// What a kernel can find wrong. Each comes with a `value` and a `limit`.
-enum class fault : std::uint8_t {
-    span_index,
-    gather_index,
-    array_index,
-    hole_index,
-    division,
-    zero_host_divisor,
-    count_overflow,
-    repeated_index,
-};
 
 struct noted_fault {
     /// Stands for all positions from this one on, and for a function that has no position.
@@ -30,9 +19,9 @@ struct noted_fault {
     std::uint64_t value, limit;
     std::uint32_t position;
 
-    [[gnu::cold]] std::string what() const {
+    [[gnu::cold]] std::string what(std::uint64_t first_position = 0) const {
         if (position == no_position) return cause();
-        return concat(cause(), ". The first position with an error is ", position);
+        return concat(cause(), ". The first position with an error is ", first_position + position);
     }
 
 private:
@@ -55,24 +44,6 @@ private:
         }
     }
 };
-
-/// The first word is the lowest position with an error. Whoever lowers it also lowers one word for each bit that is set
-/// in its value, limit and kind. So the bits of the first error are those whose words hold its position, which takes
-/// neither a lock nor 64-bit atomics. The first read is a plain one, since millions of errors would queue up for an
-/// atomic. The first to note an error raises the alarm, if there is one.
-inline constexpr std::string_view error_report_text = R"(#define RILL_NO_POSITION 0xfffffffeul
-static __attribute__((noinline)) void rill_note_fault(volatile __global uint* report, __global uint* alarm,
-                                                      const ulong at, const ulong kind, const ulong value,
-                                                      const ulong limit) {
-    const uint position = min(at, RILL_NO_POSITION);
-    if (!report || *report <= position) return;
-    const uint before = atomic_min(report, position);
-    if (before <= position) return;
-    if (alarm && before == UINT_MAX) *alarm = 1;
-    _Pragma("unroll 1") for (uint bit = 0; bit < 136; ++bit)
-        if ((bit < 64 ? value : bit < 128 ? limit : kind) >> bit % 64 & 1) atomic_min(report + 1 + bit, position);
-}
-)";
 
 /// A buffer that NVIDIA's driver places in the host's memory, where a kernel writes to it directly.
 [[gnu::cold]] inline buffer buffer_on_host(const command_queue& queue, std::size_t bytes) {

@@ -17,16 +17,17 @@ public:
 
     const scratch_pool::lease& memory() const { return block_; }
 
-    /// Waits for the work enqueued so far. `value` only lends its type a way to be constructed.
-    template <class T>
-    T collect(T value = {}) const {
-        if (block_->mapped) {
-            where_.queue().finish();
-            std::memcpy(static_cast<void*>(&value), block_->mapped.get(), sizeof value);
-        } else {
-            where_.read(*block_, 0, sizeof value, &value);
-        }
-        return value;
+    /// No kernel may be using it.
+    void clear(std::size_t bytes) const {
+        if (block_->mapped) std::memset(block_->mapped.get(), 0, bytes);
+        else where_.zero(*block_, 0, bytes);
+    }
+
+    /// Waits for the work enqueued so far.
+    void collect(void* to, std::size_t bytes) const {
+        if (!block_->mapped) return where_.read(*block_, 0, bytes, to);
+        where_.queue().finish();
+        std::memcpy(to, block_->mapped.get(), bytes);
     }
 
 private:
@@ -35,12 +36,12 @@ private:
             where_.home().scratch().borrow(bytes, scratch_kind::mailbox, where_.queue(), [&](std::size_t rounded) {
                 return context_state::with_room([&] { return allocate(rounded); });
             });
-        if (!block->mapped) keep_mapped(*block, CL_MAP_READ, where_.queue());
+        if (!block->mapped) keep_mapped(*block, CL_MAP_READ | CL_MAP_WRITE, where_.queue());
         return block;
     }
 
     [[gnu::cold]] storage allocate(std::size_t bytes) const {
-        return {buffer_on_host(where_.queue(), bytes), bytes, &where_.home(), {}, {}};
+        return {buffer_on_host(where_.queue(), bytes), bytes, &where_.home()};
     }
 
     const target& where_;

@@ -20,7 +20,7 @@ inline scratch_pool::lease pinned_block(const target& where, std::size_t bytes) 
     context_state& home = where.home();
     auto block = home.scratch().borrow(bytes, scratch_kind::pinned, home.default_queue(), [&](std::size_t rounded) {
         const auto make = [&] { return buffer(home.get_context(), rounded, buffer::alloc_host_ptr); };
-        return storage{home.with_room(make), rounded, &home, {}, {}};
+        return storage(home.with_room(make), rounded, &home);
     });
     if (!block->mapped) keep_mapped(*block, CL_MAP_READ | CL_MAP_WRITE, where.queue());
     return block;

@@ -1,6 +1,7 @@
 // What Rill keeps for the whole process, once for the program and all of its shared libraries.
 #pragma once
 
+#include <rill/runtime/timeline.hpp>
 #include <rill/core/command_queue.hpp>
 #include <rill/runtime/dropped_memory.hpp>
 #include <rill/runtime/error_log.hpp>
@@ -94,6 +95,7 @@ struct process_state {
     context_registry contexts;
     last_few<command_queue, 16> used_queues;
     error_log errors;
+    timeline trace_file;
 
     host_regions pinned; ///< that Rill has mapped for the program
     host_regions lent;   ///< to `mapped_view`s

@@ -110,6 +110,7 @@ private:
 
     program load_or_compile(const std::string& source, const std::string& options) const {
         driver_lifetime::require_compiler(traits_);
+        const observed_span building("build");
         if (logging().source) static_cast<void>(std::fprintf(stderr, "// rill: building\n%s\n", source.c_str()));
 
         const std::string key = concat(traits_.identity, '\n', options, '\n', source);

@@ -37,6 +37,7 @@ private:
             for (const command_queue& each : this_process().used_queues.all())
                 if (each) clFinish(each); // there is nobody left to tell of a failure
             ignoring_errors([] { this_process().errors.settle_oldest(); });
+            ignoring_errors([] { this_process().trace_file.write_ended_commands(); });
             has_finished_ = true;
         }
     };

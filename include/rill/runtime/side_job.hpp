@@ -1,7 +1,7 @@
 // Host threads, which live no longer than the call that starts them.
 #pragma once
 
-#include <rill/core/after_wait.hpp>
+#include <rill/core/waits.hpp>
 
 #include <exception>
 #include <list>

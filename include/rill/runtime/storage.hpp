@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/ir/memory_handle.hpp>
 #include <rill/core/command_queue.hpp>
 
 #include <functional>
@@ -15,19 +16,21 @@ struct doubtful_work;
 }
 
 /// Device memory, and the queue that Rill last used it on. That is all it takes to order work across queues.
-struct storage {
+struct storage : memory_handle {
+    storage() = default;
+
+    storage(buffer whole, std::size_t size, context_state* owner)
+        : memory_handle{size, whole.get()}, memory(std::move(whole)), home(owner) {}
+
     buffer memory; ///< null when there are no bytes
-    std::size_t bytes = 0;
     context_state* home = nullptr;
     std::shared_ptr<context_state> keep_home; ///< null in scratch memory, which its home owns
     command_queue last_queue;                 ///< guarded by the home's launch lock
-    bool wide_aligned = true;                 ///< starts on a 16-byte boundary
-    cl_mem parent = nullptr;                  ///< of a sub-buffer, which keeps it alive
-    std::size_t origin = 0;                   ///< where a sub-buffer starts in its parent, in bytes
     bool lent_to_host = false;                ///< is mapped for writing, so the device must leave it alone
     const void* constant_original = nullptr;  ///< host memory with the same bytes, if neither side may change them
     bool is_abandoned = false;                ///< its container has moved to other memory
-    std::size_t spare_bytes = 0;              ///< at its end, where its container has told of them
+    std::size_t spare_bytes = 0;              ///< at its end, where its container has no elements
+    bool guards_spare_bytes = false;          ///< a view that reaches into them is refused
 
     /// The work whose results it holds, while an error of that is possible or known. Guarded by the launch lock.
     std::shared_ptr<doubtful_work> doubt = nullptr;
@@ -35,9 +38,9 @@ struct storage {
     /// If it is set, it is called before each command on this memory.
     std::function<void(const command_queue&)> before_use = nullptr;
 
-    /// Whether the two lie in one allocation, in which their `origin`s place them.
-    bool shares_allocation_with(const storage& other) const {
-        return (parent ? parent : memory.get()) == (other.parent ? other.parent : other.memory.get());
+    void require_elements_up_to(std::size_t end) const {
+        if (guards_spare_bytes && end > bytes - spare_bytes)
+            refuse("this view or span is from before its vector shrank, and covers elements that are gone. Make it again");
     }
 
     /// Makes what is enqueued on `queue` from now on wait for Rill's earlier work on this memory.

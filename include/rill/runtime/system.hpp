@@ -112,7 +112,7 @@ public:
 
     /// How the algorithms spread their work on `target`: "gpu", "gpu-portable" or "cpu". `RILL_SCHEDULE` forces one.
     static std::string schedule_name(const device& target) {
-        const detail::schedule chosen = detail::device_traits(target).chosen_schedule;
+        const detail::schedule chosen = detail::traits_of(target).chosen_schedule;
         return std::string(detail::schedule_names[static_cast<std::size_t>(chosen)]);
     }
 

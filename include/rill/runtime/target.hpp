@@ -1,6 +1,8 @@
 // Where one call's commands go, and how they are ordered with the earlier work on the memory that they touch.
 #pragma once
 
+#include <rill/trace/recorder.hpp>
+#include <rill/core/optional_queue.hpp>
 #include <rill/runtime/system.hpp>
 
 #include <array>
@@ -8,41 +10,19 @@
 
 namespace rill::detail {
 
-template <class T>
-concept queue_like = std::derived_from<T, command_queue> || binding_of<T, cl_command_queue>;
-
-/// The last parameter of every algorithm: a `command_queue`, a `cl::CommandQueue`, or nothing.
-class optional_queue {
-public:
-    optional_queue() = default;
-    optional_queue(const command_queue& queue) : raw_(non_null(queue.get())) {}
-
-    template <binding_of<cl_command_queue> Wrapper>
-    optional_queue(const Wrapper& queue) : raw_(non_null(queue())) {}
-
-    cl_command_queue get() const { return raw_; }
-
-private:
-    static cl_command_queue non_null(cl_command_queue queue) {
-        if (!queue) refuse("the command queue is null: it was default-constructed or moved from");
-        return queue;
-    }
-
-    cl_command_queue raw_ = nullptr;
-};
-
 /// It borrows its queue, so it serves for one call only.
 class target {
 public:
     /// The given queue, else the default queue of the context that `data` lives in, else the default queue.
-    target(optional_queue given, const storage* data)
-        : queue_(given.get() ? given.get() : (data ? data->home->default_queue() : system::default_queue()).get()),
-          home_(home_of(queue(), data)), device_(&home_->on(queue().get_info<cl_device_id>(CL_QUEUE_DEVICE))),
+    target(optional_queue given, const memory_handle* data)
+        : queue_(given.get() ? given.get() : default_queue_for(data).get()),
+          home_(home_of(queue(), static_cast<const storage*>(data))), device_(&home_->on(queue().get_info<cl_device_id>(CL_QUEUE_DEVICE))),
           out_of_order_((queue().get_properties() & command_queue::enable_out_of_order_execution) != 0) {}
 
     const command_queue& queue() const { return *queue_; }
     context_state& home() const { return *home_; }
     const device_traits& traits() const { return device_->traits; }
+    const device_state& state() const { return *device_; }
     program_cache& programs() const { return device_->programs; }
 
     /// Temporary memory, for use on this queue only. It must not outlive this object.
@@ -91,10 +71,15 @@ public:
     void read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
         const call_scope call("");
         follow(from);
+        const observed_span waiting("wait");
+        const logged_command log(queue());
+        cl_event done = nullptr;
         context_state::with_room([&] {
-            check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
+            check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr,
+                                      log ? &done : nullptr),
                   "clEnqueueReadBuffer");
         });
+        log.end(event(done, false), "download", bytes, "bytes");
         after_wait();
     }
 
@@ -104,39 +89,52 @@ public:
         // Even a blocking write may return before another queue would see the bytes, so both kinds are waited for. On
         // NVIDIA's driver each is the faster one on its side of this size.
         constexpr std::size_t most_async_bytes = std::size_t{64} << 10;
-        context_state::with_room([&] {
+        const logged_command log(queue());
+        const event done = context_state::with_room([&] {
             const wait_mode_scope quiet(wait_mode::holds_back);
             return bytes <= most_async_bytes ? queue().enqueue_write_buffer_async(to.memory, offset, bytes, from)
                                              : queue().enqueue_write_buffer(to.memory, offset, bytes, from);
-        }).wait();
+        });
+        done.wait();
+        log.end(done, "upload", bytes, "bytes");
     }
 
     /// These two only enqueue, so the host's memory is in use until the event is complete.
     event start_read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
+        const logged_command log(queue());
         event done;
         submit(std::array{&from}, 0, [&] { done = queue().enqueue_read_buffer_async(from.memory, offset, bytes, to); });
+        log.end(done, "download", bytes, "bytes");
         return done;
     }
 
     event start_write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
+        const logged_command log(queue());
         event done;
         submit(std::array{&to}, 1, [&] { done = queue().enqueue_write_buffer_async(to.memory, offset, bytes, from); });
+        log.end(done, "upload", bytes, "bytes");
         return done;
     }
 
     void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const {
-        submit(std::array{&to, &from}, 1, [&] { // without an event, which a small copy would feel
+        const logged_command log(queue());
+        cl_event done = nullptr; // only if it is needed, since a small copy would feel it
+        submit(std::array{&to, &from}, 1, [&] {
             check(clEnqueueCopyBuffer(queue(), from.memory, to.memory, from_offset, to_offset, bytes, 0, nullptr,
-                                      nullptr),
+                                      log ? &done : nullptr),
                   "clEnqueueCopyBuffer");
         });
+        log.end(event(done, false), "copy", bytes, "bytes");
     }
 
     void zero(storage& to, std::size_t offset, std::size_t bytes) const {
         static constexpr std::array<char, 16> zeros{};
         const std::size_t pattern = (offset | bytes) % zeros.size() == 0 ? zeros.size() : 1;
+        const logged_command log(queue());
+        event done;
         submit(std::array{&to}, 1,
-               [&] { queue().enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
+               [&] { done = queue().enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
+        log.end(done, "clear", bytes, "bytes");
     }
 
     void require_same_context(const storage& data) const {
@@ -167,6 +165,10 @@ private:
             const wait_mode_scope quiet(wait_mode::holds_back);
             queue().finish();
         }
+    }
+
+    static const command_queue& default_queue_for(const memory_handle* data) {
+        return data ? static_cast<const storage*>(data)->home->default_queue() : system::default_queue();
     }
 
     static std::shared_ptr<context_state> home_of(const command_queue& queue, const storage* data) {

@@ -1,7 +1,7 @@
 // Kernels with any number of results for each position, in streams that are sized to fit.
 #pragma once
 
-#include <rill/codegen/components.hpp>
+#include <rill/trace/components.hpp>
 #include <rill/stream/inputs.hpp>
 #include <rill/stream/stream.hpp>
 

@@ -15,13 +15,13 @@ namespace rill {
 namespace detail {
 
 template <class R>
-concept may_have_holes = shaped_range<R> && scalar<first_number_t<value_t<R>>>;
+concept may_have_holes = shaped_range<R> && plain_number<first_number_t<value_t<R>>>;
 
 template <class R>
 using hole_t = first_number_t<value_t<R>>;
 
 struct default_hole {
-    template <scalar T>
+    template <plain_number T>
     operator T() const {
         static_assert(std::floating_point<T>, "rill: this type has no infinity. Name the value that marks its holes");
         return std::numeric_limits<T>::infinity();

@@ -11,7 +11,7 @@ namespace rill::detail {
 /// A number takes `width` characters, and a value with parts is written `{a, b}`.
 template <class T>
 void print_element(std::ostream& out, const T& value, int width) {
-    if constexpr (scalar<T>) {
+    if constexpr (plain_number<T>) {
         out << std::setw(width) << +static_cast<representation_t<T>>(value);
     } else {
         const char* separator = "{";

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
-#include <rill/engine/segmented_reduce.hpp>
+#include <rill/engine/segmented_reduce/segmented_reduce.hpp>
 #include <rill/stream/shaped_view.hpp>
 
 namespace rill {

@@ -15,8 +15,8 @@ struct last_wins {
 /// The row-major number of the element at an index or a position, or the size if there is none.
 template <class Index, std::size_t Rank>
 traced_index number_in(const shape<Rank>& extents, const Index& index) {
-    if constexpr (traced_scalar<Index>) {
-        static_assert(std::integral<scalar_t<Index>>, "rill: the indices of a scatter must be integers");
+    if constexpr (traced_number<Index>) {
+        static_assert(std::integral<plain_t<Index>>, "rill: the indices of a scatter must be integers");
         return rill::min(cast<std::size_t>(index), extents.size());
     } else {
         static_assert(std::tuple_size_v<Index> == Rank, "rill: a position needs one integer for each dimension");

@@ -1,7 +1,7 @@
 // What a kernel can read besides the elements of streams: its position, ramps, and any place of another stream.
 #pragma once
 
-#include <rill/codegen/vector_types.hpp>
+#include <rill/trace/vector_types.hpp>
 #include <rill/stream/shaped_view.hpp>
 
 namespace rill {
@@ -96,6 +96,8 @@ private:
         if constexpr (std::floating_point<T>) {
             const auto convertible = math::fmin(math::fmax(at + fixed(T{0.25}), fixed(T{0})), fixed(T{0x1p62}));
             return rill::min(cast<std::size_t>(convertible), extent - 1);
+        } else if constexpr (std::is_unsigned_v<T>) {
+            return rill::min(cast<std::size_t>(at), extent - 1);
         } else {
             const auto not_negative = rill::max(cast<std::ptrdiff_t>(at), fixed(std::ptrdiff_t{0}));
             return rill::min(cast<std::size_t>(not_negative), extent - 1);

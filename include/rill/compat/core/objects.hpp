@@ -8,31 +8,35 @@
 
 #include <ostream>
 
-/// Boost.Compute's words for a status, which follow from its name.
-struct rill::detail::boost_wording {
-    static std::string of(cl_int code) {
-        if (code == CL_SUCCESS) return "Success";
-        const std::string name = opencl_error::to_string(code);
-        if (!name.starts_with("CL_")) return concat("Unknown OpenCL Error (", code, ')');
-        std::string text;
-        for (const std::string& word : parts_between(name.substr(3), '_'))
-            text += concat(text.empty() ? "" : " ", spelled_out(word, code));
-        return text;
-    }
+namespace boost::compute::detail {
 
-private:
-    static std::string spelled_out(std::string word, cl_int code) {
-        if (word == "MEM") return "Memory";
-        if (word == "PTR") return "Pointer";
-        if (word == "ARG") return "Argument";
-        if (word == "ARGS") return "Arguments";
-        if (word == "OF") return "of";
-        if (word == "INFO" && code == CL_PROFILING_INFO_NOT_AVAILABLE) return "Information";
-        if (word == "GL" || word == "MIP") return word;
-        for (std::size_t i = 1; i < word.size(); ++i) word[i] = static_cast<char>(word[i] - 'A' + 'a');
-        return word;
-    }
-};
+/// Boost.Compute's spelling of one word in the name of a status.
+inline std::string spelled_out(std::string word, cl_int code) {
+    if (word == "MEM") return "Memory";
+    if (word == "PTR") return "Pointer";
+    if (word == "ARG") return "Argument";
+    if (word == "ARGS") return "Arguments";
+    if (word == "OF") return "of";
+    if (word == "INFO" && code == CL_PROFILING_INFO_NOT_AVAILABLE) return "Information";
+    if (word == "GL" || word == "MIP") return word;
+    for (std::size_t i = 1; i < word.size(); ++i) word[i] = static_cast<char>(word[i] - 'A' + 'a');
+    return word;
+}
+
+} // namespace boost::compute::detail
+
+inline std::string rill::detail::status_error::to_string(cl_int code) {
+    if (code == CL_SUCCESS) return "Success";
+    const std::string name = opencl_error::to_string(code);
+    if (!name.starts_with("CL_")) return concat("Unknown OpenCL Error (", code, ')');
+    std::string text;
+    for (const std::string& word : parts_between(name.substr(3), '_'))
+        text += concat(text.empty() ? "" : " ", boost::compute::detail::spelled_out(word, code));
+    return text;
+}
+
+inline rill::detail::status_error::status_error(cl_int code) : status_error(code, to_string(code)) {}
+inline std::string rill::detail::status_error::error_string() const { return to_string(code_); }
 
 namespace boost::compute {
 
@@ -55,7 +59,7 @@ using device = rill::device;
 using image_format = rill::image_format;
 using image_object = rill::image_object;
 using image_sampler = rill::image_sampler;
-using opencl_error = rill::detail::status_error<>;
+using opencl_error = rill::detail::status_error;
 using platform = rill::platform;
 using program_build_failure = rill::program_build_failure;
 using user_event = rill::user_event;

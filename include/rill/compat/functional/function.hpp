@@ -3,7 +3,7 @@
 
 #include <rill/compat/text/traced_call.hpp>
 
-#include <rill/codegen/source/spelling.hpp>
+#include <rill/emit/words.hpp>
 
 namespace boost::compute {
 namespace detail {

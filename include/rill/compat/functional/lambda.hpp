@@ -147,7 +147,7 @@ private:
 
     template <class... Values>
     static constexpr bool is_lazy() {
-        return (is_and || is_or || std::same_as<F, detail::choice>)&&(rill::detail::any_scalar<Values> && ...);
+        return (is_and || is_or || std::same_as<F, detail::choice>)&&(rill::detail::any_number<Values> && ...);
     }
 
     static auto lazily(const auto& a, const auto& b) {

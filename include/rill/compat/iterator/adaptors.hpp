@@ -3,7 +3,7 @@
 
 #include <rill/compat/iterator/sources.hpp>
 
-#include <rill/engine/map.hpp>
+#include <rill/engine/map/map.hpp>
 #include <rill/range/gather.hpp>
 #include <rill/range/reorder.hpp>
 #include <rill/range/zip.hpp>

@@ -1,42 +1,11 @@
-// The parts of a kernel that declares its own parameters, and how they become one of Rill's `meta_kernel`s.
+// The parts of a kernel that declares its own parameters, and how they become one of Rill's programs.
 #pragma once
 
 #include <rill/compat/core/program.hpp>
 #include <rill/compat/core/system.hpp>
 #include <rill/compat/types/names.hpp>
 
-#include <rill/codegen/meta_kernel.hpp>
-
-/// A `meta_kernel` whose parameter list starts with parameters of its own. It borrows all that it is made from.
-class rill::detail::declared_kernel : public meta_kernel {
-public:
-    using hole_filler = std::function<void(declared_kernel&)>;
-    using meta_kernel::unchecked_input;
-    struct inputs {
-        std::vector<own_parameter> parameters;
-        std::vector<shared_storage> memory; ///< that they point to
-        std::vector<hole_filler> holes;
-    };
-
-    declared_kernel(const std::string& text, const inputs& given, std::string_view options = {})
-        : meta_kernel(kernel_text(text)) {
-        description_.own_parameters = given.parameters;
-        description_.own_memory = given.memory;
-        description_.build_options = options;
-        for (const hole_filler& fill : given.holes) fill(*this);
-    }
-
-    void enqueue(std::string_view name, std::size_t work_items, std::size_t group_size, optional_queue queue,
-                 const launch_extras& extras) {
-        const auto& memory = description_.own_memory;
-        aim(memory.empty() ? target_for(queue) : target(queue, memory.front().get()));
-        launch(name, work_items, group_size, extras);
-    }
-
-    kernel separate_kernel(const std::string& name, const target& where) const {
-        return prepared_kernel(description_, recorder_.recorded(), where).separate_kernel(name);
-    }
-};
+#include <rill/compat/text/declared_kernel.hpp>
 
 namespace boost::compute::detail {
 
@@ -56,7 +25,7 @@ public:
         return text;
     }
     std::string source() const {
-        if (!inputs_.holes.empty()) return rill::detail::declared_kernel(text_with_holes(), inputs_).source();
+        if (!inputs_.holes.empty()) return declared_kernel(text_with_holes(), inputs_).source();
         return concat(definitions(), "__kernel void ", name_, '(', parameter_list_, ") {\n", body_, "\n}\n");
     }
     /// @}
@@ -98,7 +67,7 @@ public:
     kernel compile(const context& owner, const std::string& options = {}) const {
         if (owner.get_devices().size() > 1) return compiled_for_all_devices(owner, options);
         const auto home = rill::detail::context_state::of(owner);
-        return rill::detail::declared_kernel(text_with_holes(), inputs_, options)
+        return declared_kernel(text_with_holes(), inputs_, options)
             .separate_kernel(name_, {home->default_queue(), nullptr});
     }
 
@@ -128,7 +97,7 @@ public:
         auto given = inputs_;
         for (const auto& [index, memory] : containers_)
             if (memory) given.memory.push_back(memory);
-        rill::detail::declared_kernel(text_with_holes(), given).enqueue(name_, work_items, group_size, queue, extras);
+        declared_kernel(text_with_holes(), given).enqueue(name_, work_items, group_size, queue, extras);
     }
 
     /// Whether the text needs anything but its definitions.
@@ -147,7 +116,7 @@ protected:
 
     std::string name_, parameter_list_, body_;
     mutable std::vector<std::string> definitions_{preamble};
-    rill::detail::declared_kernel::inputs inputs_;
+    declared_kernel::inputs inputs_;
     std::string hole_definitions_; ///< the only text in which `$` starts a hole
 
 private:
@@ -161,7 +130,7 @@ private:
 #define boost_make_pair(First, first, Second, second) ((boost_pair_type(First, Second)){first, second})
 )";
 
-    rill::detail::own_parameter& parameter_at(size_t index) {
+    declared_kernel::setter& parameter_at(size_t index) {
         if (index < arity()) return inputs_.parameters[index];
         throw rill::opencl_error(CL_INVALID_ARG_INDEX,
                                  concat("rill: the kernel ", name_, " has no parameter ", index, " among ", arity()));

@@ -89,7 +89,7 @@ public:
     /// The text of an expression, whose needs this kernel then meets. A host value stands for itself.
     template <class Expression>
     std::string text_of(const Expression& expression) {
-        if constexpr (!rill::detail::scalar<Expression> && requires { *this << expression; }) {
+        if constexpr (!rill::detail::plain_number<Expression> && requires { *this << expression; }) {
             std::string outer = std::exchange(body_, {});
             *this << expression;
             return std::exchange(body_, std::move(outer));
@@ -265,8 +265,8 @@ public:
         std::string name = concat("_view", inputs_.holes.size());
         const std::string own = concat('$', name, "_element");
         const std::string ours = type<std::conditional_t<std::same_as<T, bool>, uchar_, T>>();
-        inputs_.holes.emplace_back([=](rill::detail::declared_kernel& k) {
-            k.unchecked_input(name, view).template type<T>(name + "_element");
+        inputs_.holes.emplace_back([=](declared_kernel& k) {
+            k.add_input(name, k.tracer().input<rill::detail::value_t<decltype(view)>>(view));
         });
         hole_definitions_ += concat("RILL_INLINE ", ours, ' ', name, "_converted(", own, " element) {\n",
                                     handing_over(own, "element", ours, "held"), "    return held.to;\n}\n#define ",

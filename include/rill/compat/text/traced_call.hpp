@@ -3,8 +3,8 @@
 
 #include <rill/compat/text/meta_kernel.hpp>
 
-#include <rill/codegen/invoke.hpp>
-#include <rill/codegen/opencl_function.hpp>
+#include <rill/trace/invoke.hpp>
+#include <rill/trace/hand_written.hpp>
 
 #include <unordered_map>
 
@@ -158,7 +158,7 @@ private:
         }
         if (is_aggregate(result))
             body += handing_over(result_name, k.body_, "$_result", "_held") + "    return _held.to;\n";
-        else body += concat("    return ", result->is_scalar() ? "" : "convert_" + result_name, '(', k.body_, ");\n");
+        else body += concat("    return ", result->is_number() ? "" : "convert_" + result_name, '(', k.body_, ");\n");
         return concat("RILL_INLINE $_result $_body(", parameters.empty() ? "void" : parameters, ") {\n", body,
                       "}\n#define $(", names, ") $_body(", arguments, ")\n\n");
     }

@@ -3,9 +3,9 @@
 
 #include <rill/compat/types/fundamental.hpp>
 
-#include <rill/codegen/adapt_struct.hpp>
-#include <rill/codegen/complex.hpp>
-#include <rill/codegen/vector_types.hpp>
+#include <rill/trace/adapt_struct.hpp>
+#include <rill/trace/complex.hpp>
+#include <rill/trace/vector_types.hpp>
 
 #include <boost/tuple/tuple.hpp>
 

@@ -1,7 +1,7 @@
 // How types and numbers are written in the OpenCL C that programs see.
 #pragma once
 
-#include <rill/codegen/source/spelling.hpp>
+#include <rill/emit/words.hpp>
 #include <rill/compat/types/layouts.hpp>
 
 namespace boost::compute {

@@ -130,6 +130,7 @@ public:
     /// Waits, and gives the address at which the host sees these bytes until it unmaps them. `mapping` does both.
     void* enqueue_map_buffer(const buffer& memory, cl_map_flags flags, std::size_t offset, std::size_t size,
                              const wait_list& after = {}) const {
+        const observed_span waiting("wait");
         event done;
         return after_mapping(memory.get(), enqueue_map("clEnqueueMapBuffer", clEnqueueMapBuffer, after, done,
                                                        memory.get(), blocking, flags, offset, size));

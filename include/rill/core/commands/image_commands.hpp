@@ -58,6 +58,7 @@ public:
     /// Waits, sets the two pitches, and gives the address at which the host sees these pixels until it unmaps them.
     void* enqueue_map_image(const image_object& image, cl_map_flags flags, box_origin origin, box_size region,
                             std::size_t& row_pitch, std::size_t& slice_pitch, const wait_list& after = {}) const {
+        const observed_span waiting("wait");
         event done;
         return after_mapping(image.get(),
                              enqueue_map("clEnqueueMapImage", clEnqueueMapImage, after, done, image.get(), blocking,

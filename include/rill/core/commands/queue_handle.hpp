@@ -24,6 +24,7 @@ protected:
     /// The same for those that block.
     template <class Command, class... Args>
     event enqueue_and_wait(const char* call, Command command, const wait_list& after, Args... args) const {
+        const observed_span waiting("wait");
         event done = enqueue(call, command, after, args...);
         after_wait();
         return done;

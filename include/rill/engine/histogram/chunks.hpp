@@ -1,14 +1,13 @@
 // The histogram engine on the `cpu` schedule: each part of the input is folded into a table of its own.
 #pragma once
 
+#include <rill/device/pairwise.hpp>
 #include <rill/engine/histogram/tables.hpp>
-#include <rill/engine/pairwise.hpp>
 
 namespace rill::detail {
 
 /// A small table has several `$ways` for each bin. They are used in turn, so an update need not wait for the last.
-inline constexpr engine_text chunk_table_text = R"(
-typedef $sum sum_t;
+inline constexpr library_text chunk_table_text = R"(
 #define CELL(bin, turn) $tables[table + (ulong)(bin) * $ways + (turn) % $ways]
 #define WASTE_CELLS 8
 
@@ -31,7 +30,7 @@ RILL_INLINE void spill($parameters, ulong table, const uint bin, const ulong tur
 
 /// The entries of a block are computed in vector registers, and then folded without a branch. A loop that stores
 /// structs does not vectorise, so each word of the sums has an array of its own.
-inline constexpr engine_text fold_blocks_text = R"(
+inline constexpr library_text fold_blocks_text = R"(
 #define WORDS (sizeof(sum_t) / sizeof($word))
 #define EACH_WORD(w) RILL_UNROLL for (uint w = 0; w < WORDS; ++w)
 typedef union { sum_t sum; $word words[WORDS]; } sum_words;
@@ -62,7 +61,7 @@ RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong ta
 }
 )";
 
-inline constexpr engine_text fold_visits_text = R"(
+inline constexpr library_text fold_visits_text = R"(
 RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong table, const slice_t slice) {
     for (; i < end; ++i) {
         $visit(i, table, slice.first, slice.count);
@@ -73,7 +72,7 @@ RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong ta
 }
 )";
 
-inline constexpr engine_text tally_chunk_text = R"(
+inline constexpr library_text tally_chunk_text = R"(
 RILL_INLINE void clear($parameters, const ulong table, const uint first, const uint count) {
     for (ulong bin = first; bin < (ulong)first + count; ++bin)
         for (uint turn = 0; turn < $ways; ++turn) CELL(bin, turn) = $identity;
@@ -83,7 +82,8 @@ KERNEL tally($parameters) {
     const ulong part = CHUNK / $slices, table = part * $levels * $table_size;
     const uint own = CHUNK % $slices, first = own * $slice_size;
     const slice_t slice = {first, min($slice_size, sub_sat($bins, first)), $bins + (own + 1) * $gap};
-    for (uint level = 0; level < $levels; ++level) clear($arguments, table + level * $table_size, slice.first, slice.count);
+    for (uint level = 0; level < $levels; ++level)
+        clear($arguments, table + level * $table_size, slice.first, slice.count);
     clear($arguments, table, slice.waste, WASTE_CELLS);
     fold_part($arguments, part * $chunk_size, min((part + 1) * $chunk_size, $size), table, slice);
 }
@@ -101,28 +101,27 @@ KERNEL merge_tables($parameters) {
 
 /// A part must be several times as long as its table. If that leaves cores idle, they read the same part, and each
 /// keeps a slice of its bins.
-inline void tally_chunks(engine_kernel& kernel, const tally_plan& plan) {
+inline void tally_chunks(plan_builder& kernel, const tally_job& job) {
     constexpr std::size_t small_table_bytes = 8192, least_slice = 4096;
     constexpr std::size_t gap = 128; // cells, which keep the waste of different cores in different cache lines
     const device_type* word =
-        plan.sum->is_scalar() ? plan.sum : word_of_size(std::min<std::size_t>(plan.sum->alignment, 8));
-    const std::size_t chunks =
-        kernel.use_chunks(engine::histogram, std::max({word->size, plan.sum->size / 8, sizeof(std::uint32_t)}));
-    const std::size_t parts = std::clamp<std::size_t>(kernel.size() / plan.bins / 4, 1, chunks);
-    const std::size_t most_slices = divide_up(plan.bins, least_slice);
+        job.sum()->is_number() ? job.sum() : word_of_size(std::min<std::size_t>(job.sum()->alignment, 8));
+    const std::size_t parts =
+        kernel.use_chunks(tuning_row::histogram, std::max({word->size, job.sum()->size / 8, sizeof(std::uint32_t)}),
+                          std::max<std::size_t>(kernel.size() / job.bins / 4, 1));
+    const std::size_t most_slices = divide_up(job.bins, least_slice);
     const std::size_t slices = std::clamp<std::size_t>(kernel.traits().compute_units / parts, 1, most_slices);
-    const std::size_t ways = !plan.expands() && plan.bins * plan.sum->size <= small_table_bytes ? 4 : 1;
+    const std::size_t ways = !job.visits && job.bins * job.sum()->size <= small_table_bytes ? 4 : 1;
 
-    if (parts < chunks) kernel.change("chunk_size", std::uint64_t{divide_up(kernel.size(), parts)});
-    const std::size_t levels = rounds(plan.sum) ? 3 : 1;
-    use_tables(kernel, plan, parts * levels, (plan.bins + (slices + 1) * gap) * ways);
-    kernel.append(chunk_table_text).append(plan.expands() ? fold_visits_text : fold_blocks_text);
+    const std::size_t levels = rounds(job.sum()) ? 3 : 1;
+    use_tables(kernel, job, parts * levels, (job.bins + (slices + 1) * gap) * ways);
+    kernel.append(chunk_table_text).append(job.visits ? fold_visits_text : fold_blocks_text);
     kernel.append(tally_chunk_text).constant("ways", ways).constant("gap", gap).constant("levels", levels);
-    kernel.name_type("word", word);
+    kernel.type("word", word);
     kernel.argument("slices", static_cast<std::uint32_t>(slices));
-    kernel.argument("slice_size", static_cast<std::uint32_t>(divide_up(plan.bins, slices)));
-    kernel.launch_groups("tally", parts * slices);
-    kernel.launch_groups("merge_tables", std::min(parts * slices, most_slices));
+    kernel.argument("slice_size", static_cast<std::uint32_t>(divide_up(job.bins, slices)));
+    kernel.launch("tally", parts * slices);
+    kernel.launch("merge_tables", std::min(parts * slices, most_slices));
 }
 
 } // namespace rill::detail

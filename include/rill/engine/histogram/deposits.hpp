@@ -8,9 +8,7 @@
 
 namespace rill::detail {
 
-inline constexpr engine_text local_table_text = R"(
-#define ID ((uint)get_local_id(0))
-typedef $sum sum_t;
+inline constexpr library_text local_table_text = R"(
 typedef $entry entry_t;
 
 typedef struct {
@@ -18,7 +16,7 @@ typedef struct {
 #if $marks
     uint marks[$marks];
 #endif
-#if $team > 1
+#if $lanes > 1
     entry_t waiting[GROUP];
 #endif
 } table_memory;
@@ -30,12 +28,12 @@ RILL_INLINE void open_table($parameters, __local table_memory* memory) {
 #endif
 }
 
-// Copies are interleaved, so that work-items with different ones never meet in a bank. A team's bins lie side by side.
-#define CELL(bin, copy) memory->cells[$team > 1 ? (copy) * ($bins + 1) + (bin) : (bin) * $copies + (copy)]
+// Copies are interleaved, so that work-items with different ones never meet in a bank. A warp's bins lie side by side.
+#define CELL(bin, copy) memory->cells[$lanes > 1 ? (copy) * ($bins + 1) + (bin) : (bin) * $copies + (copy)]
 )";
 
 /// Neighbours start at different copies, which keeps them in different banks.
-inline constexpr engine_text close_copies_text = R"(
+inline constexpr library_text close_copies_text = R"(
 RILL_INLINE void close_table($parameters, __local table_memory* memory) {
     for (uint bin = ID; bin < $bins; bin += GROUP) {
         sum_t sum = CELL(bin, bin % $copies);
@@ -46,46 +44,38 @@ RILL_INLINE void close_table($parameters, __local table_memory* memory) {
 )";
 
 /// For any operator and few bins: each work-item has a copy to itself.
-inline constexpr engine_text private_deposit_text = R"(
+inline constexpr library_text private_deposit_text = R"(
 RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_t x) {
     CELL(x.first, ID) = $combine(CELL(x.first, ID), x.second);
 }
 )";
 
-inline constexpr engine_text warp_barrier_text = R"(
-#define TEAM_BARRIER asm volatile("bar.warp.sync -1;" ::: "memory")
-)";
-
-inline constexpr engine_text group_barrier_text = R"(
-#define TEAM_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
-)";
-
-/// For any operator and more bins: a team shares a copy. Its work-items set their bits in a mark that depends on their
+/// For any operator and more bins: a warp shares a copy. Its work-items set their bits in a mark that depends on their
 /// bin, and whichever then takes a mark folds all of its entries. They are folded in the order of the bits, so the
 /// result does not depend on who that is.
-inline constexpr engine_text team_deposit_text = R"(
-#define TEAM (ID / $team)
-#define TEAM_MARKS ($marks / $copies)
+inline constexpr library_text warp_deposit_text = R"(
+#define COPY (ID / $lanes)
+#define WARP_MARKS ($marks / $copies)
 
 RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_t x) {
-    __local uint* const mark = &memory->marks[TEAM * TEAM_MARKS + (x.first ^ x.first / TEAM_MARKS) % TEAM_MARKS];
+    __local uint* const mark = &memory->marks[COPY * WARP_MARKS + (x.first ^ x.first / WARP_MARKS) % WARP_MARKS];
     if (x.first < $bins) {
         memory->waiting[ID] = x;
-        atomic_or(mark, 1u << ID % $team);
+        atomic_or(mark, 1u << ID % $lanes);
     }
-    TEAM_BARRIER;
+    WARP_BARRIER;
     for (uint peers = x.first < $bins ? atomic_xchg(mark, 0) : 0; peers;) {
         const uint last = 31 - clz(peers);
-        const entry_t next = memory->waiting[TEAM * $team + last];
-        CELL(next.first, TEAM) = $combine(CELL(next.first, TEAM), next.second);
+        const entry_t next = memory->waiting[COPY * $lanes + last];
+        CELL(next.first, COPY) = $combine(CELL(next.first, COPY), next.second);
         peers ^= 1u << last;
     }
-    TEAM_BARRIER;
+    WARP_BARRIER;
 }
 )";
 
 /// A 64-bit sum is two 32-bit ones with a carry, which needs no extension, and no loop of retries in local memory.
-inline constexpr engine_text atomic_wide_sum_text = R"(
+inline constexpr library_text atomic_wide_sum_text = R"(
 #define UPDATE(space, cell, x) do { \
     const uint low = (x), high = ((ulong)(x) >> 32) + (atomic_add((space uint*)(cell), low) > ~low); \
     if (high) atomic_add((space uint*)(cell) + 1, high); \
@@ -93,11 +83,11 @@ inline constexpr engine_text atomic_wide_sum_text = R"(
 )";
 
 /// The macro `UPDATE(space, cell, x)`, which folds `x` into `*cell` atomically, if there is an instruction for that.
-inline std::optional<kernel_text> atomic_update_text(const tally_plan& plan) {
-    if (!plan.sum->is_integer()) return {};
-    if (plan.sum->size == 8 && plan.kind == fold_kind::sum) return atomic_wide_sum_text;
-    if (plan.sum->size != 4) return {};
-    switch (plan.kind) {
+inline std::optional<kernel_text> atomic_update_text(const tally_job& job) {
+    if (!job.sum()->is_integer()) return {};
+    if (job.sum()->size == 8 && job.kind == fold_kind::sum) return atomic_wide_sum_text;
+    if (job.sum()->size != 4) return {};
+    switch (job.kind) {
     case fold_kind::sum: return kernel_text("#define UPDATE(space, cell, x) atomic_add(cell, x)");
     case fold_kind::bit_and: return kernel_text("#define UPDATE(space, cell, x) atomic_and(cell, x)");
     case fold_kind::bit_or: return kernel_text("#define UPDATE(space, cell, x) atomic_or(cell, x)");
@@ -108,7 +98,7 @@ inline std::optional<kernel_text> atomic_update_text(const tally_plan& plan) {
     }
 }
 
-inline constexpr engine_text atomic_deposit_text = R"(
+inline constexpr library_text atomic_deposit_text = R"(
 RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_t x) {
     UPDATE(__local, &CELL(x.first, ID % $copies), x.second);
 }
@@ -116,7 +106,7 @@ RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_
 
 /// For more bins than local memory holds, all groups update one table in global memory. Each local cell goes to the
 /// first bin that asks for it. Frequent bins ask early, so the groups do not queue up for them.
-inline constexpr engine_text cached_deposit_text = R"(
+inline constexpr library_text cached_deposit_text = R"(
 RILL_INLINE void deposit($parameters, __local table_memory* memory, const entry_t x) {
     if (x.first == $bins) return;
     const uint cell = mul_hi(x.first * 0x9e3779b1u, (uint)$cells), mark = x.first + 1;

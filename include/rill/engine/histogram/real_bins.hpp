@@ -4,9 +4,9 @@
 // from a table that is computed without rounding.
 #pragma once
 
-#include <rill/codegen/math.hpp>
-#include <rill/codegen/opencl_function.hpp>
-#include <rill/engine/map.hpp>
+#include <rill/trace/math.hpp>
+#include <rill/trace/hand_written.hpp>
+#include <rill/engine/map/map.hpp>
 
 #include <cmath>
 

@@ -2,9 +2,9 @@
 // memory cannot hold: a stable sort by bin, and a fold of each bin. It needs no lock, and its order is fixed.
 #pragma once
 
-#include <rill/engine/compact.hpp>
-#include <rill/engine/group_fold.hpp>
-#include <rill/engine/radix_sort.hpp>
+#include <rill/engine/compact/compact.hpp>
+#include <rill/engine/group_fold/group_fold.hpp>
+#include <rill/engine/radix/radix_sort.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/adjacent.hpp>
 #include <rill/range/reorder.hpp>

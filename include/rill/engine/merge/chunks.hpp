@@ -1,7 +1,7 @@
 // The merge engine on the `cpu` schedule.
 #pragma once
 
-#include <rill/engine/merge/paths.hpp>
+#include <rill/emit/kernel_text.hpp>
 
 namespace rill::detail {
 
@@ -9,7 +9,7 @@ namespace rill::detail {
 // if `takes_b`, and else the one at `a`, without a branch. It is given both elements too.
 
 /// Elements of any views pass through registers.
-inline constexpr engine_text indexed_places_text = R"(
+inline constexpr library_text indexed_places_text = R"(
 typedef ulong place_t;
 #define PLACE(spare, i) (i)
 #define READ(spare, in_second_run, from) source($arguments, spare, in_second_run, from)
@@ -23,7 +23,7 @@ RILL_INLINE void move_either($parameters, const bool to_spare, const place_t to,
 
 /// Elements that lie side by side at `$items` and `$spare_items` move whole, and only the members that are compared
 /// reach a register. `$zero` hides the choice from the compiler, which would make it a branch.
-inline constexpr engine_text pointed_places_text = R"(
+inline constexpr library_text pointed_places_text = R"(
 typedef __global $item* place_t;
 #define PLACE(spare, i) (((spare) ? $spare_items : $items) + (i))
 #define READ(spare, in_second_run, from) (*(from))
@@ -36,14 +36,14 @@ RILL_INLINE void move_either($parameters, const bool to_spare, const place_t to,
 }
 )";
 
-inline constexpr engine_text merge_chunk_text = R"(
+inline constexpr library_text merge_chunk_text = R"(
 // What is left to do: [a, a_end) and [b, b_end) on one side are to be merged into `to` on the other.
 typedef struct { place_t a, a_end, b, b_end, to; bool from_spare; } merge_t;
 
 RILL_INLINE merge_t merge_of($parameters, const bool from_spare, const ulong a, const ulong a_end, const ulong b,
                              const ulong b_end, const ulong to) {
-    const merge_t merge = {PLACE(from_spare, a), PLACE(from_spare, a_end), PLACE(from_spare, b), PLACE(from_spare, b_end),
-                           PLACE(!from_spare, to), from_spare};
+    const merge_t merge = {PLACE(from_spare, a), PLACE(from_spare, a_end), PLACE(from_spare, b),
+                           PLACE(from_spare, b_end), PLACE(!from_spare, to), from_spare};
     return merge;
 }
 
@@ -97,14 +97,15 @@ KERNEL merge_runs($parameters) {
     const ulong at = CHUNK * $piece_size, end = min(at + $piece_size, runs.end);
     const ulong a = at > runs.begin ? $splits[CHUNK] : at, a_end = end < runs.end ? $splits[CHUNK + 1] : runs.middle;
     const ulong b = runs.middle + (at - a), b_end = runs.middle + (end - a_end);
-    const ulong low = $segmented ? clamp(runs.low, a, a_end) : a, high = $segmented ? clamp(runs.high, b, b_end) : b_end;
+    const ulong low = $segmented ? clamp(runs.low, a, a_end) : a;
+    const ulong high = $segmented ? clamp(runs.high, b, b_end) : b_end;
     join($arguments, merge_of($arguments, $from_spare, a, low, b, b, at));
     merge($arguments, merge_of($arguments, $from_spare, low, a_end, b, high, at + (low - a)));
     join($arguments, merge_of($arguments, $from_spare, a, a, high, b_end, end - (b_end - high)));
 }
 )";
 
-inline constexpr engine_text sort_chunk_text = R"(
+inline constexpr library_text sort_chunk_text = R"(
 // Pairs are put in order on whichever side makes the last pass end on that of `$to_spare`.
 RILL_INLINE void sort_stretch($parameters, const ulong begin, const ulong end) {
     bool in_spare = $to_spare;
@@ -122,7 +123,8 @@ RILL_INLINE void sort_stretch($parameters, const ulong begin, const ulong end) {
         for (ulong first = begin; first < end; first += 2 * width) {
             // Runs of one length need no checks of bounds. If the two ends do not meet, the comparator is at fault.
             if (first + 2 * width <= end) {
-                merge_t even = merge_of($arguments, in_spare, first, first + width, first + width, first + 2 * width, first);
+                const ulong second = first + width;
+                merge_t even = merge_of($arguments, in_spare, first, second, second, second + width, first);
                 merge_ends($arguments, &even, width);
                 if (even.a == even.a_end) continue;
             }

@@ -6,13 +6,13 @@
 // come from the first run: its split.
 #pragma once
 
-#include <rill/engine/engine_kernel.hpp>
+#include <rill/emit/kernel_text.hpp>
 
 namespace rill::detail {
 
 /// Segment k of `$segments` runs from `$offset(k)` to `$offset(k + 1)`. No element leaves its segment, so in a merge
 /// only those of the segment that straddles the middle may pass each other.
-inline constexpr engine_text merge_paths_text = R"(
+inline constexpr library_text merge_paths_text = R"(
 typedef $item item_t __attribute__((aligned($alignment)));
 
 // Two runs side by side, and the part of them in which elements may pass each other.
@@ -20,12 +20,14 @@ typedef $item item_t __attribute__((aligned($alignment)));
 RUNS(runs_t, ulong);
 
 // Whether element b of the second run goes before element a of the first.
-#define PASSES(runs, b, a, item_b, item_a) ((!$segmented || ((a) >= runs.low && (b) < runs.high)) && $compare(item_b, item_a))
+#define PASSES(runs, b, a, item_b, item_a) \
+    ((!$segmented || ((a) >= runs.low && (b) < runs.high)) && $compare(item_b, item_a))
 
 // The split at `at` is where the first run stands once the output has reached `at`.
 #define LEAST_SPLIT(runs, at) max(runs.begin, sub_sat(at, runs.end - runs.middle))
 #define ACROSS(runs, at, a) (runs.middle + at - 1 - a)
-#define IS_PAST_SPLIT(runs, at, a, READ_A, READ_B) PASSES(runs, ACROSS(runs, at, a), a, READ_B(ACROSS(runs, at, a)), READ_A(a))
+#define IS_PAST_SPLIT(runs, at, a, READ_A, READ_B) \
+    PASSES(runs, ACROSS(runs, at, a), a, READ_B(ACROSS(runs, at, a)), READ_A(a))
 
 // Sets `split`. It stays in bounds whatever the comparator says.
 #define FIND_SPLIT(index, split, runs, at, READ_A, READ_B)                  \
@@ -66,6 +68,33 @@ RILL_INLINE ulong piece_start($parameters, const ulong k, ulong* segment) {
     const ulong at = min(k * $piece_size, $size);
     *segment = $segmented ? segment_of($arguments, at, 0, $segments) : 0;
     return $whole_segments && $offset(*segment) != at ? $offset(*segment + 1) : at;
+}
+)";
+
+/// A merge reads its two inputs as one array.
+inline constexpr library_text merge_ends_text = R"(
+RILL_INLINE $item source($parameters, const bool spare, const bool in_second_run, const ulong i) {
+    return in_second_run ? $second(i - $width) : $first(i);
+}
+RILL_INLINE void prefetch_source($parameters, const bool in_second_run, const ulong i, const uint count) {
+    if (in_second_run) $second_prefetch(i - $width, count);
+    else $first_prefetch(i, count);
+}
+RILL_INLINE void target($parameters, const bool spare, const ulong i, const $item x) { $out(i, x); }
+)";
+
+/// A sort moves the data between its place and a spare one.
+inline constexpr library_text sort_ends_text = R"(
+RILL_INLINE $item source($parameters, const bool spare, const bool in_second_run, const ulong i) {
+    return spare ? $spare(i) : $data(i);
+}
+RILL_INLINE void prefetch_source($parameters, const bool in_second_run, const ulong i, const uint count) {
+    if ($from_spare) $spare_prefetch(i, count);
+    else $data_prefetch(i, count);
+}
+RILL_INLINE void target($parameters, const bool spare, const ulong i, const $item x) {
+    if (spare) $spare_out(i, x);
+    else $data_out(i, x);
 }
 )";
 

@@ -4,16 +4,12 @@
 // repeat others. That is detected, and the stretch then keeps the order that it had.
 #pragma once
 
-#include <rill/engine/merge/paths.hpp>
+#include <rill/emit/kernel_text.hpp>
 
 namespace rill::detail {
 
 /// Each work-item merges ROWS consecutive outputs. ROWS is odd, which keeps them in different banks.
-inline constexpr engine_text merge_tile_text = R"(
-#define ID ((uint)get_local_id(0))
-#define DISORDER ((__global uint*)($status + 1) + 1) // the half of a status word that holds its epoch
-#define TALLY ((__global uint*)$status)            // groups that have ended, and in the upper half, the disordered ones
-#define STAMP as_uint2($stamp).y
+inline constexpr library_text merge_tile_text = R"(
 #define STAGED(i) memory->items[i]
 RUNS(tile_runs, uint);
 
@@ -66,44 +62,65 @@ RILL_INLINE void unstage($parameters, const uint size, const ulong first, __loca
     else for (uint k = ID; k < size; k += GROUP) target($arguments, $to_spare, first + k, STAGED(k));
 }
 
-#define TEAMS (GROUP / $probes)
-typedef struct { ulong splits[GROUP]; uint counts[GROUP], is_disordered; } split_memory;
+// The elements of the first run that go to one tile of the output are those from `low` to `high`.
+typedef struct { ulong low, high; bool are_sound; } splits_t;
 
-// Finds the splits of `count` tiles from `first` on, and checks each against the next. A team of $probes work-items
-// takes one. In each step they count their probes that lie before it, which stays in bounds whatever the comparator says.
+// Stages the elements of the group's tile. Without sound splits, those are the ones that lie where it does.
+RILL_INLINE tile_runs stage_tile($parameters, const splits_t splits, __local tile_memory* memory) {
+    const ulong at = (ulong)get_group_id(0) * TILE;
+    const runs_t runs = runs_of_piece($arguments, get_group_id(0));
+    const uint size = min((ulong)TILE, runs.end - at);
+    const ulong a = splits.are_sound ? splits.low : min(at, runs.middle), b = runs.middle + (at - a);
+    const ulong a_end = at + size == runs.end ? runs.middle
+                        : splits.are_sound    ? splits.high
+                                              : min(at + size, runs.middle);
+    const uint middle = a_end - a;
+    stage($arguments, size, middle, a, b, memory);
+    const tile_runs staged = {0, middle, size, min(sub_sat(runs.low, a), (ulong)TILE),
+                              middle + min(sub_sat(runs.high, b), (ulong)TILE)};
+    return staged;
+}
+
+RILL_INLINE void write_merged($parameters, const tile_runs staged, __local tile_memory* memory) {
+    merge_in_tile($arguments, staged, memory);
+    unstage($arguments, staged.end, (ulong)get_group_id(0) * TILE, memory);
+}
+
+#define SEARCHES (GROUP / $probes)
+typedef struct { ulong splits[GROUP]; uint counters[GROUP], is_disordered; } split_memory;
+
+// Finds the splits of `count` tiles from `first` on, each with $probes work-items, and checks each against the next.
 RILL_INLINE void search_splits($parameters, const ulong first, const uint count, __local split_memory* memory) {
-    const uint team = ID / $probes, lane = ID % $probes;
-    const ulong at = min((first + team) * TILE, $size - 1);
+    const uint own = ID / $probes, lane = ID % $probes;
+    const ulong at = min((first + own) * TILE, $size - 1);
     runs_t runs = {0};
-    if (team < count) runs = runs_of_piece($arguments, at / TILE);
-    ulong split = LEAST_SPLIT(runs, at), beyond = min(at, runs.middle);
-    uint counted = memory->counts[ID] = 0;
+    if (own < count) runs = runs_of_piece($arguments, at / TILE);
     if (ID == 0) memory->is_disordered = false;
-    for (ulong span = count ? $width : 0; span > 0;) {
-        span /= $probes + 1;
-        const ulong probe = split + lane * (span + 1) + span;
-        const bool is_before = probe < beyond && !IS_PAST_SPLIT(runs, at, probe, FIRST, SECOND);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (is_before) atomic_inc(&memory->counts[team]);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        split += (memory->counts[team] - counted) * (span + 1);
-        beyond = min(beyond, split + span);
-        counted = memory->counts[team];
+    search_t search =
+        begin_search(LEAST_SPLIT(runs, at), min(at, runs.middle), count ? $width : 0, memory->counters, GROUP);
+    while (search.span) {
+        const ulong probe = next_probe(&search, lane, $probes);
+        narrow(&search, probe < search.high && !IS_PAST_SPLIT(runs, at, probe, FIRST, SECOND), &memory->counters[own]);
     }
-    if (lane == 0) memory->splits[team] = split;
+    if (lane == 0) memory->splits[own] = search.low;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (team + 1 < count && at + TILE < runs.end && memory->splits[team + 1] - split > TILE)
+    if (own + 1 < count && at + TILE < runs.end && memory->splits[own + 1] - search.low > TILE)
         atomic_xchg(&memory->is_disordered, true);
     barrier(CLK_LOCAL_MEM_FENCE);
 }
+)";
 
+// There are three ways to find the splits, and each has a `merge_runs` of its own.
+
+/// For many tiles, an earlier launch finds all splits. It raises the flag if they are not sound.
+inline constexpr library_text splits_beforehand_text = R"(
 // Groups overlap by one tile, so that every split is checked.
 KERNEL find_splits($parameters) {
     __local split_memory memory;
-    const ulong first = get_group_id(0) * (TEAMS - 1);
-    search_splits($arguments, first, TEAMS, &memory);
-    if (ID < TEAMS - 1 && (first + ID) * TILE < $size) $splits[first + ID] = memory.splits[ID];
-    if (ID == 0 && memory.is_disordered) atomic_xchg(DISORDER, STAMP);
+    const ulong first = get_group_id(0) * (SEARCHES - 1);
+    search_splits($arguments, first, SEARCHES, &memory);
+    if (ID < SEARCHES - 1 && (first + ID) * TILE < $size) $splits[first + ID] = memory.splits[ID];
+    if (ID == 0 && memory.is_disordered) raise_flag($arguments, $epoch + $pass);
 }
 
 RILL_INLINE void prefetch_tile($parameters, const ulong tile) {
@@ -113,74 +130,49 @@ RILL_INLINE void prefetch_tile($parameters, const ulong tile) {
     if (TILE - count >= 32) prefetch_source($arguments, true, runs.middle + tile * TILE - a, TILE - count);
 }
 
-// Counts a group that has made its last store, and gives the new count. What is stored after that follows the stores of
-// all groups counted so far.
-RILL_INLINE uint sign_off(__global uint* tally, const uint weight) {
-    uint before;
-#if $has_ptx
-    asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(tally), "r"(weight) : "memory");
-#else
-    before = atomic_add(tally, weight);
-#endif
-    return before + weight;
+KERNEL merge_runs($parameters) {
+    __local tile_memory memory;
+    const ulong tile = get_group_id(0), ahead = tile + $tiles_ahead;
+    const splits_t splits = {$splits[tile], $splits[tile + 1], !is_flag_raised($arguments, $epoch + $pass)};
+    const tile_runs staged = stage_tile($arguments, splits, &memory);
+    if ($tiles_ahead && ID == 0 && splits.are_sound && ahead + 1 < get_num_groups(0)) prefetch_tile($arguments, ahead);
+    write_merged($arguments, staged, &memory);
 }
+)";
 
-// A group that finds only its own splits cannot know of disorder elsewhere, so the last one to end deals with that.
-RILL_INLINE void restore_if_disordered($parameters, const bool has_splits, __local tile_memory* memory) {
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (ID == 0) {
-        const uint tally = sign_off(TALLY, has_splits ? 1 : 1 + (1 << 16));
-        const bool is_last = (ushort)tally == get_num_groups(0);
-        if (is_last) atomic_xchg(TALLY, 0);
-        memory->is_disordered = is_last && tally >> 16;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    for (ulong i = ID; i < (memory->is_disordered ? $size : 0); i += GROUP)
-        target($arguments, $to_spare, i, i < $width ? FIRST(i) : SECOND(i));
-}
-
-// Each group finds `$own_splits` splits: none, after `find_splits`; the two at its tile's ends; or those of all tiles.
+/// For a few tiles, each group finds the splits of all, and so they agree on whether those are sound.
+inline constexpr library_text all_splits_text = R"(
 KERNEL merge_runs($parameters) {
     __local union { tile_memory tile; split_memory own; } memory;
-    const ulong tile = get_group_id(0), at = tile * TILE;
-    const runs_t runs = runs_of_piece($arguments, tile);
-    const uint size = min((ulong)TILE, runs.end - at);
-    const uint own_splits = $is_short ? $own_splits : 0;
-    const bool sees_part = own_splits && own_splits < get_num_groups(0);
-    ulong split = 0, next_split = 0;
-    bool has_splits = false;
-    if (!own_splits) {
-        split = $splits[tile];
-        next_split = $splits[tile + 1];
-        has_splits = *DISORDER != STAMP;
-    }
-#if $is_short
-    search_splits($arguments, sees_part ? tile : 0, own_splits > 1 ? own_splits : 0, &memory.own);
-    if (own_splits > 1) {
-        const uint team = sees_part ? 0 : tile;
-        split = memory.own.splits[team];
-        next_split = memory.own.splits[min(team + 1, TEAMS - 1)];
-        has_splits = !memory.own.is_disordered;
-    }
+    const uint tile = get_group_id(0), tiles = get_num_groups(0);
+    search_splits($arguments, 0, tiles > 1 ? tiles : 0, &memory.own);
+    const splits_t splits = {memory.own.splits[tile], memory.own.splits[min(tile + 1, SEARCHES - 1)],
+                             tiles > 1 && !memory.own.is_disordered};
     barrier(CLK_LOCAL_MEM_FENCE);
-#endif
+    write_merged($arguments, stage_tile($arguments, splits, &memory.tile), &memory.tile);
+}
+)";
 
-    const ulong a = has_splits ? split : min(at, runs.middle);
-    const ulong a_end = at + size == runs.end ? runs.middle : has_splits ? next_split : min(at + size, runs.middle);
-    const ulong b = runs.middle + (at - a);
-    const uint middle = a_end - a;
-    stage($arguments, size, middle, a, b, &memory.tile);
-    if ($tiles_ahead && ID == 0 && has_splits && !own_splits && tile + $tiles_ahead + 1 < get_num_groups(0)) prefetch_tile($arguments, tile + $tiles_ahead);
-    const tile_runs staged = {0, middle, size, min(sub_sat(runs.low, a), (ulong)TILE), middle + min(sub_sat(runs.high, b), (ulong)TILE)};
-    merge_in_tile($arguments, staged, &memory.tile);
-    unstage($arguments, size, at, &memory.tile);
-    if (!sees_part) return;
-    restore_if_disordered($arguments, has_splits, &memory.tile);
+/// In between, each group finds the two splits at the ends of its tile. It cannot know whether the others are sound,
+/// so the last group to end restores the order from before if any was not.
+inline constexpr library_text own_splits_text = R"(
+KERNEL merge_runs($parameters) {
+    __local union { tile_memory tile; split_memory own; } memory;
+    search_splits($arguments, get_group_id(0), 2, &memory.own);
+    const splits_t splits = {memory.own.splits[0], memory.own.splits[1], !memory.own.is_disordered};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    write_merged($arguments, stage_tile($arguments, splits, &memory.tile), &memory.tile);
+
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (ID == 0) memory.tile.is_disordered = sign_off($arguments, !splits.are_sound);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    for (ulong i = ID; i < (memory.tile.is_disordered ? $size : 0); i += GROUP)
+        target($arguments, $to_spare, i, i < $width ? FIRST(i) : SECOND(i));
     LAST_BARRIER;
 }
 )";
 
-inline constexpr engine_text sort_tile_text = R"(
+inline constexpr library_text sort_tile_text = R"(
 KERNEL sort_pieces($parameters) {
     __local tile_memory storage;
     __local tile_memory* const memory = &storage;
@@ -198,7 +190,8 @@ KERNEL sort_pieces($parameters) {
         highs[ID] = min($offset(segment + 1) - first, (ulong)size);
         for (ulong end; (end = $offset(segment + 1) - first) < min(own + ROWS, size);) {
             fences |= 1ul << (end - own);
-            if ($offset(++segment + 1) == first + end) segment = segment_of($arguments, first + end, segment, last_segment + 1);
+            if ($offset(++segment + 1) == first + end)
+                segment = segment_of($arguments, first + end, segment, last_segment + 1);
         }
     }
     stage($arguments, size, size, first, first + size, memory);
@@ -217,7 +210,8 @@ KERNEL sort_pieces($parameters) {
 
     for (uint width = 1; width * ROWS < size; width *= 2) {
         const uint leader = ID & ~(2 * width - 1);
-        tile_runs runs = {min(leader * ROWS, size), min((leader + width) * ROWS, size), min((leader + 2 * width) * ROWS, size), 0, 0};
+        tile_runs runs = {min(leader * ROWS, size), min((leader + width) * ROWS, size),
+                          min((leader + 2 * width) * ROWS, size), 0, 0};
         if ($segmented && runs.middle < size) {
             runs.low = lows[leader + width];
             runs.high = highs[leader + width];

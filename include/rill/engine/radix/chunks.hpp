@@ -6,12 +6,13 @@
 
 namespace rill::detail {
 
-inline constexpr engine_text finish_part_text = R"(
+inline constexpr library_text finish_part_text = R"(
 #define WIDEST_DIGIT 11
 
 // Sorts the `size` elements at `from` into `home`, which is either `from` or `other`. Only the bits in which the keys
 // differ take passes.
-RILL_INLINE void sort_in_cache(side_t from, side_t other, const ulong size, const bool home_is_other, const bool with_values) {
+RILL_INLINE void sort_in_cache(side_t from, side_t other, const ulong size, const bool home_is_other,
+                               const bool with_values) {
     key_bits low = ALL_BITS, high = 0, differing = 0;
     const key_bits some = ordered(from.keys[0]);
     // The copy draws both sides into the cache, and lets the passes start from whichever makes them end at home.
@@ -59,7 +60,7 @@ RILL_INLINE void sort_in_cache(side_t from, side_t other, const ulong size, cons
 }
 )";
 
-inline constexpr engine_text lone_chunk_text = R"(
+inline constexpr library_text lone_chunk_text = R"(
 KERNEL sort_alone($parameters) {
     sort_in_cache(side_at($arguments, false, 0), side_at($arguments, true, 0), $size, false, $has_values);
 }
@@ -67,7 +68,7 @@ KERNEL sort_alone($parameters) {
 
 /// A key's part is the number of splitters that it is not below. The sample's range is cut into equal cells, and a
 /// splitter that is alone in its cell moves to the cell's start, so most keys find their part in one look-up.
-inline constexpr engine_text split_text = R"(
+inline constexpr library_text split_text = R"(
 #define PARTS $parts
 #define SAMPLES $samples
 #define CELLS $cells
@@ -153,28 +154,30 @@ KERNEL split($parameters) {
 
 KERNEL finish_parts($parameters) {
     const ulong begin = $part_starts[CHUNK], end = CHUNK + 1 < PARTS ? $part_starts[CHUNK + 1] : $size;
-    if (begin < end) sort_in_cache(side_at($arguments, true, begin), side_at($arguments, false, begin), end - begin, true, $has_values);
+    const side_t part = side_at($arguments, true, begin), home = side_at($arguments, false, begin);
+    if (begin < end) sort_in_cache(part, home, end - begin, true, $has_values);
 }
 )";
 
-/// Sorts with an aimed kernel that has `radix_keys_text`, `radix_sides_text` and their holes, and `$sum` for counts.
-inline void radix_sort_chunks(engine_kernel& kernel, const device_type* bits, const device_type* count) {
+inline void radix_sort_chunks(plan_builder& kernel, const radix_shape& sorted) {
     constexpr std::size_t parts = 256, samples = 16 * parts, cells = 4096;
-    const std::size_t chunks = kernel.use_chunks(engine::radix, bits->size);
-    kernel.append(finish_part_text);
+    const device_type* count = sorted.add.type;
+    const std::size_t chunks = kernel.use_chunks(tuning_row::radix, sorted.bits->size);
+    use_spare_side(kernel, sorted);
+    kernel.append(finish_part_text).type("sum", count);
     if (chunks == 1 || kernel.size() < 2 * samples) {
         kernel.append(lone_chunk_text);
-        return kernel.launch_groups("sort_alone", 1);
+        return kernel.launch("sort_alone", 1);
     }
     kernel.append(split_text).constant("parts", parts).constant("samples", samples).constant("cells", cells);
-    kernel.scratch("splitters", bits, parts);
+    kernel.scratch("splitters", sorted.bits, parts);
     kernel.scratch("cell_parts", type_of<std::uint16_t>(), cells + 1);
     kernel.scratch("counts", count, chunks * parts);
     kernel.scratch("part_starts", count, parts);
-    kernel.launch_groups("choose_splitters", 1);
-    kernel.launch_groups("count_parts", chunks);
-    kernel.launch_groups("split", chunks);
-    kernel.launch_groups("finish_parts", parts);
+    kernel.launch("choose_splitters", 1);
+    kernel.launch("count_parts", chunks);
+    kernel.launch("split", chunks);
+    kernel.launch("finish_parts", parts);
 }
 
 } // namespace rill::detail

@@ -1,13 +1,13 @@
 // What all schedules of the radix sort know about its keys and values.
 #pragma once
 
-#include <rill/engine/engine_kernel.hpp>
+#include <rill/engine/plan_builder.hpp>
 
 namespace rill::detail {
 
 /// Keys move as plain bits and values as plain words, so all types of one size and kind share a program.
 /// The data is in `$keys` and `$values`.
-inline constexpr engine_text radix_keys_text = R"(
+inline constexpr library_text radix_keys_text = R"(
 typedef $bits key_bits;
 typedef struct { $value_word words[$value_words]; } value_t;
 #define KEY_WIDTH (8 * sizeof(key_bits))
@@ -19,7 +19,9 @@ RILL_INLINE key_bits ordered(key_bits key) {
     if ($is_float) {
         const key_bits magnitude = key & ~SIGN_BIT;
         const key_bits infinity = sizeof(key_bits) == 4 ? 0x7f800000ul : 0x7ff0000000000000ul;
-        return magnitude > infinity ? ALL_BITS : (key >= SIGN_BIT) != $descending ? SIGN_BIT - magnitude : SIGN_BIT + magnitude;
+        return magnitude > infinity               ? ALL_BITS
+               : (key >= SIGN_BIT) != $descending ? SIGN_BIT - magnitude
+                                                  : SIGN_BIT + magnitude;
     }
     return key ^ ($is_signed ? SIGN_BIT : 0) ^ ($descending ? ALL_BITS : 0);
 }
@@ -29,7 +31,7 @@ RILL_INLINE key_bits ordered(key_bits key) {
 )";
 
 /// `$spare_keys` and `$spare_values` are as long as the data.
-inline constexpr engine_text radix_sides_text = R"(
+inline constexpr library_text radix_sides_text = R"(
 // One of the two places that the data can be in, from some element on.
 typedef struct { __global key_bits* keys; __global value_t* values; } side_t;
 
@@ -39,5 +41,20 @@ RILL_INLINE side_t side_at($parameters, const bool spare, const ulong first) {
     return side;
 }
 )";
+
+/// What the planner of each form knows, once it has `radix_keys_text` and its holes.
+struct radix_shape {
+    const device_type *bits, *value_word;
+    std::size_t value_size;
+    traced_function add; ///< of counts
+};
+
+inline void use_spare_side(plan_builder& kernel, const radix_shape& sorted) {
+    const std::size_t words = sorted.value_size / sorted.value_word->size;
+    kernel.append(radix_sides_text);
+    kernel.scratch("spare_keys", sorted.bits, kernel.size());
+    if (words) kernel.scratch("spare_values", sorted.value_word, kernel.size() * words);
+    else kernel.fill("spare_values", kernel.pointer(sorted.value_word, nullptr));
+}
 
 } // namespace rill::detail

@@ -2,28 +2,28 @@
 // needs to compare every key with every other, so each key's place is found by counting those that go before it.
 #pragma once
 
-#include <rill/engine/radix/teams.hpp>
-#include <rill/engine/tile_status.hpp>
+#include <rill/device/warp.hpp>
+#include <rill/engine/radix/keys.hpp>
 
 namespace rill::detail {
 
 /// Each group reads the whole tile, and publishes the ranks of 32 of its keys. Once the last group has all ranks, no
 /// other still reads, so it can move the data in place. That rests on NVIDIA's order of memory accesses: in plain
 /// OpenCL only the end of a launch puts one group's reads before another's writes.
-inline constexpr engine_text lone_sort_text = R"(
+inline constexpr library_text lone_sort_text = R"(
 // The caller's element of row r. Those past the end repeat the last one.
 #define OWN(r) min((r) * GROUP + ID, (uint)$size - 1)
 #define EACH_OWNED(r) EACH(r, ROWS) if (r * GROUP + ID < (uint)$size)
 
-typedef struct { key_bits keys[TILE] __attribute__((aligned(16))); uint ranks[TEAMS][32]; } lone_memory;
+typedef struct { key_bits keys[TILE] __attribute__((aligned(16))); uint ranks[WARPS][32]; } lone_memory;
 
-// The caller's team's share of the rank of key `first + ID % 32`.
+// The caller's warp's share of the rank of key `first + LANE`.
 RILL_INLINE uint count_before(const __local key_bits* keys, const uint first, const uint size) {
-    const key_bits key = keys[first + ID % 32];
+    const key_bits key = keys[first + LANE];
     float count = 0; // A GPU adds floats while it compares integers.
-    for (uint k = 32 * TEAM; k < first; k += GROUP) EACH(j, 32) if (keys[k + j] <= key) ++count;
-    for (uint j = TEAM; j < 32; j += TEAMS) if (j < ID % 32 ? keys[first + j] <= key : keys[first + j] < key) ++count;
-    for (uint k = first + 32 + 32 * TEAM; k < size; k += GROUP) EACH(j, 32) if (keys[k + j] < key) ++count;
+    for (uint k = 32 * WARP; k < first; k += GROUP) EACH(j, 32) if (keys[k + j] <= key) ++count;
+    for (uint j = WARP; j < 32; j += WARPS) if (j < LANE ? keys[first + j] <= key : keys[first + j] < key) ++count;
+    for (uint k = first + 32 + 32 * WARP; k < size; k += GROUP) EACH(j, 32) if (keys[k + j] < key) ++count;
     return count;
 }
 
@@ -58,11 +58,11 @@ KERNEL sort_alone($parameters) {
     EACH(r, ROWS) keys[r] = $keys[OWN(r)];
     EACH(r, ROWS) memory.keys[r * GROUP + ID] = r * GROUP + ID < size ? ordered(keys[r]) : ALL_BITS;
     barrier(CLK_LOCAL_MEM_FENCE);
-    memory.ranks[TEAM][ID % 32] = count_before(memory.keys, first, size);
+    memory.ranks[WARP][LANE] = count_before(memory.keys, first, size);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (TEAM == 0) {
+    if (WARP == 0) {
         uint rank = 0;
-        EACH(team, TEAMS) rank += memory.ranks[team][ID];
+        EACH(warp, WARPS) rank += memory.ranks[warp][ID];
         publish($arguments, first + ID, rank);
     }
 #if $in_one_launch
@@ -88,22 +88,20 @@ inline tile_needs lone_sort_needs(std::size_t key_size) {
             .layout = tile_layout::singles};
 }
 
-/// Whether `sort_alone` can serve an aimed kernel.
-inline bool fits_lone_tile(const engine_kernel& kernel, std::size_t key_size) {
+inline bool fits_lone_tile(const plan_builder& kernel, std::size_t key_size) {
     return kernel.is_on(schedule::gpu) &&
-           kernel.size() <= kernel.shape_for(engine::lone_radix, lone_sort_needs(key_size)).tile();
+           kernel.size() <= kernel.shape_for(tuning_row::lone_radix, lone_sort_needs(key_size)).tile();
 }
 
-/// Sorts with an aimed kernel that has `radix_keys_text` and its holes, and `$sum` and `$combine` for counts.
-inline void sort_alone(engine_kernel& kernel, std::size_t key_size) {
+inline void sort_alone(plan_builder& kernel, const radix_shape& sorted) {
     const std::size_t groups = divide_up(kernel.size(), 32);
-    kernel.use_tiles(engine::lone_radix, lone_sort_needs(key_size));
-    use_group_scan(kernel);
-    use_tile_status(kernel, 32 * groups, type_of<std::uint32_t>());
-    const bool in_one_launch = kernel.traits().chosen_exchange == exchange::ptx;
-    kernel.append(teams_text).append(lone_sort_text).constant("in_one_launch", in_one_launch);
-    kernel.launch_groups("sort_alone", groups);
-    if (!in_one_launch) kernel.launch_groups("move_ranked", 1);
+    const bool in_one_launch = kernel.traits().runs_ptx();
+    kernel.use_tiles(tuning_row::lone_radix, lone_sort_needs(sorted.bits->size));
+    kernel.use_hand_offs(sorted.add, 32 * groups);
+    use_warps(kernel, kernel.traits());
+    kernel.append(lone_sort_text).constant("in_one_launch", in_one_launch);
+    kernel.launch("sort_alone", groups);
+    if (!in_one_launch) kernel.launch("move_ranked", 1);
 }
 
 } // namespace rill::detail

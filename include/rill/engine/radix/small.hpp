@@ -3,13 +3,13 @@
 // the whole device and takes two or three launches, however wide the keys are.
 #pragma once
 
+#include <rill/device/warp.hpp>
 #include <rill/engine/radix/tiles.hpp>
 
 namespace rill::detail {
 
 /// A merge reads runs of `$width` keys from the side that `$from_spare` names, and writes runs of `$span` to the other.
-inline constexpr engine_text small_sort_text = R"(
-#define ID ((uint)get_local_id(0))
+inline constexpr library_text small_sort_text = R"(
 #define SEARCHES 4
 
 // Each group makes one run for the first merge. It may do so in place.
@@ -48,56 +48,56 @@ RILL_INLINE uint rank_in_runs($parameters, const __global key_bits* keys, const 
     return rank;
 }
 
-// Each group places 32 keys, and its teams share out the runs to search.
+// Each group places 32 keys, and its warps share out the runs to search.
 KERNEL merge_runs($parameters) {
-    __local uint ranks[TEAMS][32];
-    const uint at = get_group_id(0) * 32 + ID % 32, own = min(at, (uint)$size - 1);
+    __local uint ranks[WARPS][32];
+    const uint at = get_group_id(0) * 32 + LANE, own = min(at, (uint)$size - 1);
     const uint begin = own - own % $span, end = min(begin + $span, (uint)$size);
     const side_t from = side_at($arguments, $from_spare, 0), to = side_at($arguments, !$from_spare, 0);
     const key_bits key = from.keys[own];
 
     uint rank = 0;
-    for (uint first = begin + TEAM * SEARCHES * $width; first < end; first += TEAMS * SEARCHES * $width)
+    for (uint first = begin + WARP * SEARCHES * $width; first < end; first += WARPS * SEARCHES * $width)
         rank += rank_in_runs($arguments, from.keys, first, end, ordered(key), own);
-    ranks[TEAM][ID % 32] = rank;
+    ranks[WARP][LANE] = rank;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (TEAM > 0 || at != own) return;
+    if (WARP > 0 || at != own) return;
     uint place = begin;
-    EACH(team, TEAMS) place += ranks[team][ID];
+    EACH(warp, WARPS) place += ranks[warp][ID];
     to.keys[place] = key;
     if ($has_values) to.values[place] = from.values[own];
 }
 )";
 
 /// The most keys for which `sort_small` is quicker than the passes of a radix sort, which wider keys need more of.
-inline std::size_t most_small_keys(const device_traits& traits, std::size_t key_size) {
-    const tile_tuning& tuning = tuning_of(engine::lone_radix, traits);
-    return std::max(keys_per_histogram, tuning.waves * traits.compute_units * tuning.group * key_size);
+inline std::size_t most_small_keys(const device_profile& device, std::size_t key_size) {
+    const std::size_t waves = device.tuned.small_sort_waves[static_cast<std::size_t>(hardware_of(device.traits))];
+    return std::max(keys_per_histogram,
+                    waves * device.traits.compute_units * device.tile(tuning_row::lone_radix).group * key_size);
 }
 
-/// Sorts with an aimed kernel that has `radix_keys_text`, `radix_sides_text` and their holes.
-inline void sort_small(engine_kernel& kernel, std::size_t key_size) {
-    const std::size_t size = kernel.size();
-    kernel.use_tiles(engine::lone_radix, {.held_per_element = key_size, .local_per_item = key_size + 4});
+inline void sort_small(plan_builder& kernel, const radix_shape& sorted) {
+    const std::size_t size = kernel.size(), key_size = sorted.bits->size;
+    kernel.use_tiles(tuning_row::lone_radix, {.held_per_element = key_size, .local_per_item = key_size + 4});
+    use_warps(kernel, kernel.traits());
+    use_spare_side(kernel, sorted);
+    kernel.append(small_sort_text);
 
     // A last merge of more runs than usual takes less time than one more launch.
     constexpr std::size_t ways = 16, most_ways = 64;
     const auto span_from = [&](std::size_t width) { return size <= most_ways * width ? size : ways * width; };
-    std::size_t width = kernel.group();
     bool in_spare = false;
-    for (std::size_t each = width; each < size; each = span_from(each)) in_spare = !in_spare;
+    for (std::size_t each = kernel.group(); each < size; each = span_from(each)) in_spare = !in_spare;
 
-    kernel.append(teams_text).append(small_sort_text).argument("from_spare", in_spare);
-    kernel.argument("width", static_cast<std::uint32_t>(width));
-    kernel.argument("span", static_cast<std::uint32_t>(span_from(width)));
-    kernel.launch_groups("make_runs", divide_up(size, width));
-    while (width < size) {
-        kernel.launch_groups("merge_runs", divide_up(size, 32));
-        width = span_from(width);
-        kernel.change("from_spare", in_spare = !in_spare);
-        kernel.change("width", static_cast<std::uint32_t>(width));
-        kernel.change("span", static_cast<std::uint32_t>(span_from(width)));
+    const auto from_spare = kernel.argument("from_spare", in_spare);
+    const auto width = kernel.argument("width", std::uint32_t{0}), span = kernel.argument("span", std::uint32_t{0});
+    kernel.launch("make_runs", divide_up(size, kernel.group()));
+    for (std::size_t each = kernel.group(); each < size; each = span_from(each), in_spare = !in_spare) {
+        kernel.set(from_spare, in_spare);
+        kernel.set(width, static_cast<std::uint32_t>(each));
+        kernel.set(span, static_cast<std::uint32_t>(span_from(each)));
+        kernel.launch("merge_runs", divide_up(size, 32));
     }
 }
 

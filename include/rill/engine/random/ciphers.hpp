@@ -4,8 +4,8 @@
 // `index`th 128 bits of that sequence as 32-bit words. Both take host and traced numbers alike.
 #pragma once
 
-#include <rill/codegen/opencl_function.hpp>
-#include <rill/codegen/vector_types.hpp>
+#include <rill/trace/hand_written.hpp>
+#include <rill/trace/vector_types.hpp>
 #include <rill/engine/random/literals.hpp>
 
 namespace rill::detail {

@@ -1,7 +1,4 @@
 // Fills a range from a counter-based generator, computing each block of words once.
-//
-// Draws are numbered from the start of the first block. The first `$skipped` of them were used by an earlier call, and
-// `$size` counts them too.
 #pragma once
 
 #include <rill/engine/random/draw.hpp>
@@ -24,70 +21,24 @@ struct counter_position {
     }
 };
 
-inline constexpr engine_text counter_block_text = R"(
-#define PER_BLOCK (4 / WORDS)
+/// The tracer's size counts the `skipped` draws too, which an earlier call took from the first block.
+struct counter_job {
+    traced_draw values;
+    traced_function make_block;
+    std::uint64_t skipped;
+};
 
-RILL_INLINE void make_block($parameters, const ulong block, uint* words) {
-    const $block_array made = $make_block(block);
-    RILL_UNROLL for (uint k = 0; k < 4; ++k) words[k] = made.item[k];
-}
-)";
-
-/// A work-item's `$span` of consecutive draws is both whole blocks and whole runs.
-inline constexpr engine_text counter_tile_text = R"(
-KERNEL generate($parameters) {
-    for (uint r = 0; r < ROWS; ++r) {
-        const ulong first = (((ulong)get_group_id(0) * ROWS + r) * GROUP + get_local_id(0)) * $span;
-        uint words[$span * WORDS];
-        $item x[$span];
-        EACH(b, $span / PER_BLOCK) make_block($arguments, first / PER_BLOCK + b, words + 4 * b);
-        EACH(j, $span) x[j] = draw($arguments, words + j * WORDS);
-        if ($skipped == 0 && first + $span <= $size) {
-            EACH(k, $span / RUN) $out_run(first + k * RUN, x + k * RUN);
-        } else {
-            EACH(j, $span) if (first + j >= $skipped && first + j < $size) $out(first + j - $skipped, x[j]);
-        }
-    }
-}
-)";
-
-inline constexpr engine_text counter_chunk_text = R"(
-KERNEL generate($parameters) {
-    const ulong end = CHUNK_END;
-    for (ulong first = CHUNK_BEGIN; first < end; first += BLOCK) {
-        uint words[BLOCK * WORDS];
-        WIDE for (ulong b = 0; b < BLOCK / PER_BLOCK; ++b) make_block($arguments, first / PER_BLOCK + b, words + 4 * b);
-        const ulong count = min((ulong)BLOCK, end - first);
-        for (ulong j = sub_sat($skipped, first); j < count; ++j)
-            $out(first + j - $skipped, draw($arguments, words + j * WORDS));
-    }
-}
-)";
+plan plan_counter(tracer& traced, const counter_job& job, const device_profile& device);
 
 /// Fills `out`, which is not empty, with the draws from `start` on. That is at a multiple of their size.
 template <class Cipher, random_draw Draw, view Out>
 void run_counter(const counter_position& start, const Draw& draw, const Out& out, optional_queue queue) {
     using block_array = std::array<std::uint32_t, words_per_block>;
     const std::uint64_t skipped = start.word / Draw::words;
-    engine_kernel kernel(skipped + out.size());
-    use_draw(kernel, draw, out);
-    kernel.traced_function<block_array, std::uint64_t>(
-        "make_block", [&](const auto& block) { return Cipher::words(start.block + block, start.seed); });
-    kernel.append(counter_block_text).argument("skipped", skipped).template type<block_array>("block_array");
-    kernel.aim(queue);
-
-    if (kernel.is_on(schedule::cpu)) {
-        // Counting each word as one byte makes a `BLOCK` long enough for several vectors of cipher blocks.
-        const std::size_t chunks = kernel.use_chunks(engine::random, Draw::words);
-        kernel.append(counter_chunk_text);
-        return kernel.launch_groups("generate", chunks);
-    }
-    const tile_needs needs{sizeof(typename Draw::result_type)};
-    const tile_shape shape = kernel.shape_for(engine::random, needs);
-    const std::size_t span = std::max(shape.run, words_per_block / Draw::words);
-    kernel.use_tiles(engine::random, needs);
-    kernel.append(counter_tile_text).constant("span", span);
-    kernel.launch_groups("generate", divide_up(kernel.size(), shape.group * shape.rows * span));
+    const auto make_block = [&](const auto& block) { return Cipher::words(start.block + block, start.seed); };
+    tracer kernel(skipped + out.size());
+    const counter_job job{trace_draw(kernel, draw, out), kernel.function<block_array, std::uint64_t>(make_block), skipped};
+    kernel.run(plan_counter, job, queue);
 }
 
 /// The draw that `run_counter` would write at `index`, a host or a traced number. It takes a whole block.
@@ -106,3 +57,7 @@ auto draw_at(const counter_position& start, const Draw& draw, const auto& index)
 }
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/random/counter.ipp>
+#endif

@@ -2,14 +2,14 @@
 // are known beforehand, and all values can be made at once.
 #pragma once
 
-#include <rill/engine/engine_kernel.hpp>
 #include <rill/engine/random/ciphers.hpp>
+#include <rill/engine/tracer.hpp>
 
 namespace rill::detail {
 
 /// It is called with an array of `words` 32-bit words, on the host or traced, and gives a `result_type`.
 template <class Draw>
-concept random_draw = scalar<typename Draw::result_type> && words_per_block % Draw::words == 0;
+concept random_draw = plain_number<typename Draw::result_type> && words_per_block % Draw::words == 0;
 
 template <class T>
 inline constexpr std::size_t words_in = (sizeof(T) + 3) / 4;
@@ -36,25 +36,20 @@ struct bits_draw {
     }
 };
 
-inline constexpr engine_text draw_text = R"(
-#define WORDS $words
+/// A draw, and where its values go.
+struct traced_draw {
+    traced_output out;
+    traced_function draw;
+    const device_type* word_array; ///< what `draw` takes
 
-RILL_INLINE $item draw($parameters, const uint* words) {
-    $word_array taken;
-    RILL_UNROLL for (uint k = 0; k < WORDS; ++k) taken.item[k] = words[k];
-    return $draw(taken);
-}
-)";
+    std::size_t words() const { return word_array->members.size(); }
+};
 
-/// Gives a kernel `$out`, `$item`, and the function `draw`, which makes an item from the `WORDS` words at a pointer.
 template <random_draw Draw, view Out>
-void use_draw(engine_kernel& kernel, const Draw& draw, const Out& out) {
+traced_draw trace_draw(tracer& kernel, const Draw& draw, const Out& out) {
     using item = typename Draw::result_type;
     using word_array = std::array<std::uint32_t, Draw::words>;
-    kernel.traced_output<item>("out", out);
-    kernel.traced_function<item, word_array>("draw", draw);
-    kernel.append(draw_text).constant("words", Draw::words).template type<word_array>("word_array");
-    kernel.type<item>("item");
+    return {kernel.output<item>(out), kernel.function<item, word_array>(draw), type_of<word_array>()};
 }
 
 } // namespace rill::detail

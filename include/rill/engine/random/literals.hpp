@@ -1,7 +1,7 @@
 // Arithmetic that is written once, for host and for traced numbers, and that is full of constants.
 #pragma once
 
-#include <rill/codegen/control.hpp>
+#include <rill/trace/control.hpp>
 
 namespace rill::detail {
 

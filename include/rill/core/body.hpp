@@ -1,0 +1,19 @@
+// Bodies that are no templates lie in `.ipp` files. Each header includes its own, unless `RILL_COMPILED` says that the
+// program links them from the library `rill::compiled`.
+#pragma once
+
+/// Starts such a body. The library emits the very inline functions that other units would, so a program may mix the
+/// two forms.
+#ifdef RILL_DETAIL_BUILDS_LIBRARY
+#define RILL_BODY [[gnu::used]] inline
+#else
+#define RILL_BODY inline
+#endif
+
+/// Marks state that templates share with those bodies. The dynamic linker may bind a shared library's call of a body to
+/// another module's copy, so it must join their state too.
+#ifdef RILL_COMPILED
+#define RILL_SHARED_STATE [[gnu::visibility("default")]]
+#else
+#define RILL_SHARED_STATE
+#endif

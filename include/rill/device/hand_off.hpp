@@ -1,0 +1,162 @@
+// How work-groups pass values on to each other.
+//
+// While groups run, they do it through status words. Each holds a payload under the epoch of the launch. A word vouches
+// for itself, so no fence is needed, and the words that earlier launches left are simply not yet valid, so nothing is
+// cleared. The first word is a counter, which is zero between launches.
+#pragma once
+
+#include <rill/device/group_scan.hpp>
+#include <rill/runtime/plan.hpp>
+
+namespace rill::detail {
+
+struct status_words {
+    pointer_argument words;
+    number_argument epoch; ///< a `uint`: the first of those that the plan has taken
+};
+
+inline constexpr library_text status_text = R"(
+#define PAYLOAD_BITS $payload_bits
+RILL_INLINE ulong stamped(const uint epoch, const ulong payload) { return (ulong)epoch << PAYLOAD_BITS | payload; }
+RILL_INLINE uint epoch_of(const ulong word) { return word >> PAYLOAD_BITS; }
+)";
+
+inline void use_status(kernel_description& kernel, const status_words& status) {
+    kernel.append(status_text).fill("status", status.words).fill("epoch", status.epoch);
+    kernel.constant("payload_bits", status_payload_bits);
+}
+
+// `claim_tile` gives a group its number. A group may wait for those with lower ones.
+
+/// NVIDIA's GPUs start work-groups in the order of their numbers, and on `gpu-portable` none waits.
+inline constexpr library_text numbered_tiles_text = R"(
+RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) { return get_group_id(0); }
+)";
+
+inline constexpr library_text ptx_status_text = R"(
+RILL_INLINE ulong load_word(__global ulong* at) {
+    ulong word;
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(at) : "memory");
+    return word;
+}
+
+RILL_INLINE void store_word(__global ulong* at, const ulong word) {
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(at), "l"(word) : "memory");
+}
+)";
+
+/// Elsewhere, tiles are handed out as groups start, so a group only ever waits for one that is already running.
+inline constexpr library_text atomic_status_text = R"(
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+RILL_INLINE ulong load_word(__global ulong* at) { return atom_add(at, 0); }
+RILL_INLINE void store_word(__global ulong* at, const ulong word) { atom_xchg(at, word); }
+
+RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) {
+    if (ID == 0) {
+        memory->tile = atom_inc($status);
+        if (memory->tile == get_num_groups(0) - 1) store_word($status, 0);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return memory->tile;
+}
+)";
+
+// `publish` leaves a sum in a slot, and `await` gives the sum of a slot.
+
+inline constexpr library_text published_sums_text = R"(
+#define WORDS_OF(slot) ($status + 1 + (ulong)(slot) * SUM_WORDS)
+
+RILL_INLINE void publish($parameters, const uint slot, const sum_t sum) {
+    sum_words parts = {{0}};
+    parts.value = sum;
+    EACH(w, SUM_WORDS) store_word(WORDS_OF(slot) + w, stamped($epoch, parts.words[w]));
+}
+
+RILL_INLINE sum_t await($parameters, const uint slot) {
+    sum_words parts;
+    bool whole;
+    do {
+        whole = true;
+        EACH(w, SUM_WORDS) {
+            const ulong word = load_word(WORDS_OF(slot) + w);
+            whole &= epoch_of(word) == $epoch;
+            parts.words[w] = (uint)word;
+        }
+    } while (!whole);
+    return parts.value;
+}
+)";
+
+/// The status words that `slots` sums take.
+constexpr std::size_t status_words_for(std::size_t slots, std::size_t sum_size) {
+    return 1 + slots * ((sum_size + 3) / 4);
+}
+
+/// On the `gpu` schedule. Also gives `load_word` and `store_word`, for protocols of an engine's own.
+inline void use_published_sums(kernel_description& kernel, const device_traits& traits, const traced_function& combine,
+                               const status_words& status) {
+    use_group_scan(kernel, traits, combine);
+    use_status(kernel, status);
+    if (traits.runs_ptx()) kernel.append(ptx_status_text).append(numbered_tiles_text);
+    else kernel.append(atomic_status_text);
+    kernel.append(published_sums_text);
+}
+
+inline constexpr library_text stored_sums_text = R"(
+RILL_INLINE void publish($parameters, const uint slot, const sum_t sum) { $totals[slot] = sum; }
+RILL_INLINE sum_t await($parameters, const uint slot) { return $totals[slot]; }
+)";
+
+/// On `gpu-portable`, where only a later launch may await a slot of `$totals`.
+inline void use_stored_sums(kernel_description& kernel, const device_traits& traits, const traced_function& combine,
+                            const pointer_argument& totals) {
+    use_group_scan(kernel, traits, combine);
+    kernel.append(numbered_tiles_text).append(stored_sums_text).fill("totals", totals);
+}
+
+/// A flag for a later launch. It is the half of the second status word that holds its epoch, so it needs no 64-bit
+/// atomics.
+inline constexpr library_text flag_text = R"(
+#define FLAG ((__global uint*)($status + 1) + 1)
+RILL_INLINE void raise_flag($parameters, const uint epoch) { atomic_xchg(FLAG, as_uint2(stamped(epoch, 0)).y); }
+RILL_INLINE bool is_flag_raised($parameters, const uint epoch) { return *FLAG == as_uint2(stamped(epoch, 0)).y; }
+)";
+
+inline void use_flag(kernel_description& kernel, const status_words& status) {
+    use_status(kernel, status);
+    kernel.append(flag_text);
+}
+
+inline constexpr library_text ptx_ordered_add_text = R"(
+RILL_INLINE uint ordered_add(__global uint* at, const uint x) {
+    uint before;
+    asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(at), "r"(x) : "memory");
+    return before;
+}
+)";
+
+inline constexpr library_text plain_ordered_add_text = R"(
+RILL_INLINE uint ordered_add(__global uint* at, const uint x) { return atomic_add(at, x); }
+)";
+
+inline constexpr library_text sign_off_text = R"(
+// One work-item calls it when its group has made its last store. It is true for the last group to do so, if any group
+// had a complaint. What that one then stores follows the stores of all others.
+RILL_INLINE bool sign_off($parameters, const bool has_complaint) {
+    __global uint* const counter = (__global uint*)$status; // the groups that have ended, and above them the complaints
+    const uint weight = has_complaint ? 1 + (1 << 16) : 1, tally = ordered_add(counter, weight) + weight;
+    const bool is_last = (ushort)tally == get_num_groups(0);
+    if (is_last) atomic_xchg(counter, 0);
+    return is_last && tally >> 16;
+}
+)";
+
+inline constexpr std::size_t most_groups_signing_off = 0xffff;
+
+/// For a device that `orders_stores_between_groups`.
+inline void use_sign_off(kernel_description& kernel, const device_traits& traits, const status_words& status) {
+    use_status(kernel, status);
+    kernel.append(traits.runs_ptx() ? ptx_ordered_add_text : plain_ordered_add_text).append(sign_off_text);
+}
+
+} // namespace rill::detail

@@ -1,0 +1,254 @@
+// Turns the instructions of a trace into OpenCL C statements that mean what the C++ did.
+#pragma once
+
+#include <rill/emit/parameter_layout.hpp>
+#include <rill/emit/helper_writer.hpp>
+
+namespace rill::detail {
+
+class statement_writer {
+public:
+    statement_writer(const trace& traced, const parameter_layout& layout, type_speller& types, helper_writer& helpers)
+        : trace_(traced), layout_(layout), types_(types), helpers_(helpers), names_(traced.instructions.size()) {}
+
+    /// The body of a function that computes the outermost block `start`. It calls its parameters `p0`, `p1` and so on,
+    /// the element of a run of access 3 `s3`, and the pointer to one that it writes likewise.
+    [[gnu::cold]] std::string function_body(node start) {
+        begin_function(start);
+        write_block(start);
+        if (trace_[start].type) line("return ", names_[start], ';');
+        return text_;
+    }
+
+    /// The same function up to its block `guarded`, which starts with a fork. It gives that fork's condition.
+    [[gnu::cold]] std::string condition_body(node start, node guarded) {
+        begin_function(start);
+        write_paths(start + 1, guarded);
+        line("return ", names_[trace_[guarded + 1].a], ';');
+        return text_;
+    }
+
+    static std::string element(std::size_t access, std::string_view index) {
+        return concat("rill_m", access, "[rill_at", access, index, ']');
+    }
+
+    std::string number_text(std::size_t index) {
+        if (layout_[index] == parameter_layout::places::literal) return types_.literal(trace_.numbers[index]);
+        return concat("rill_n", index);
+    }
+
+private:
+    using kinds = device_type::kinds;
+
+    void begin_function(node start) {
+        text_.clear();
+        indent_ = 1;
+        first_ = start;
+        const auto all = trace_.instructions.begin();
+        has_checks_ = std::any_of(all + start, all + static_cast<node>(trace_[start].detail),
+                                  [](const instruction& in) { return in.code == op::check; });
+        if (has_checks_) line("bool rill_sound = true;");
+    }
+
+    template <class... Parts>
+    void line(const Parts&... parts) {
+        text_ += concat(std::string(4 * indent_, ' '), parts..., '\n');
+    }
+
+    void open(const std::string& head) {
+        line(head, " {");
+        ++indent_;
+    }
+
+    void close(const char* tail = "}") {
+        --indent_;
+        line(tail);
+    }
+
+    std::string fresh_name(node at) const { return concat('v', at - first_); }
+
+    /// Every path of a block with forks ends by assigning its result and leaving a `do { } while (0)`.
+    void write_block(node start) {
+        const auto end = static_cast<node>(trace_[start].detail);
+        if (!has_fork(start + 1, end)) {
+            write_paths(start + 1, end - 1);
+            if (trace_[start].type) names_[start] = names_[trace_[end - 1].b];
+            return;
+        }
+        if (trace_[start].type && trace_[start].type->is_boolean() && is_cheap_and_harmless(start + 1, end)) {
+            names_[start] = write_all_paths(start + 1);
+            return;
+        }
+        names_[start] = fresh_name(start);
+        if (trace_[start].type) line(types_.value(trace_[start].type), ' ', names_[start], ';');
+        open("do");
+        write_paths(start + 1, end);
+        close("} while (0);");
+    }
+
+    node next(node at) const { return trace_[at].code == op::block ? static_cast<node>(trace_[at].detail) : at + 1; }
+
+    bool has_fork(node at, node end) const {
+        while (at < end && trace_[at].code != op::fork) at = next(at);
+        return at < end;
+    }
+
+    bool is_cheap_and_harmless(node at, node end) const {
+        constexpr node most_instructions = 48;
+        const auto is_harmless = [&](const instruction& in) {
+            if (in.code == op::cast) return trace_[in.a].type->kind != kinds::floating || !in.type->is_integer();
+            const bool is_control = in.code == op::fork || in.code == op::otherwise || in.code == op::yield;
+            return is_control || (in.code <= op::member && in.code != op::divide && in.code != op::remainder);
+        };
+        const auto first = trace_.instructions.begin();
+        return end - at <= most_instructions && std::all_of(first + at, first + end, is_harmless);
+    }
+
+    /// Computes both sides of every fork and gives the name of the answer. A short comparator or predicate on random
+    /// data costs less that way than a CPU's mispredicted branch.
+    std::string write_all_paths(node at) {
+        while (trace_[at].code != op::fork && trace_[at].code != op::yield) write(at++);
+        const instruction& in = trace_[at];
+        if (in.code == op::yield) return names_[in.b];
+        const std::string if_true = write_all_paths(at + 1),
+                          if_false = write_all_paths(static_cast<node>(in.detail) + 1);
+        line("const bool ", fresh_name(at), " = (", names_[in.a], " & ", if_true, ") | (!", names_[in.a], " & ",
+             if_false, ");");
+        return fresh_name(at);
+    }
+
+    /// Only the shorter side of a fork is nested, which keeps a thousand paths within a compiler's limit on depth.
+    void write_paths(node at, node end) {
+        while (at < end) {
+            const instruction& current = trace_[at];
+            if (current.code != op::fork) {
+                write(at);
+                at = next(at);
+                continue;
+            }
+            const auto otherwise = static_cast<node>(current.detail);
+            if (otherwise - at <= end - otherwise) {
+                open(concat("if (", names_[current.a], ')'));
+                write_paths(at + 1, otherwise);
+                at = otherwise + 1;
+            } else {
+                open(concat("if (!", names_[current.a], ')'));
+                write_paths(otherwise + 1, end);
+                end = otherwise;
+                ++at;
+            }
+            close();
+        }
+    }
+
+    void write(node at) {
+        const instruction& in = trace_[at];
+        std::string& name = names_[at];
+        switch (in.code) {
+        case op::parameter: name = concat('p', in.detail); return;
+        case op::number: name = number_text(in.number_index()); return;
+        case op::member: name = names_[in.a] + type_speller::member(trace_[in.a].type, in.detail); return;
+        case op::operand: return;
+        case op::run_load: name = concat('s', in.detail); return;
+        case op::run_store: return line("*s", in.detail, " = ", names_[in.a], ';');
+        case op::element: name = element(in.detail, " + " + names_[in.a]); return;
+        case op::store:
+            return line(guard_of(in.a) ? concat("if (", *guard_of(in.a), ") ") : "", names_[in.a], " = ", names_[in.b],
+                        ';');
+        case op::check:
+            line("if (rill_sound && !", names_[in.a], ") rill_note_fault(rill_report, rill_alarm, rill_position, ",
+                 in.detail, ", ", names_[in.b], ", ", names_[in.c], ");");
+            return line("const bool ", name = fresh_name(at), " = rill_sound &= ", names_[in.a], ';');
+        case op::block: return write_block(at);
+        case op::yield:
+            if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
+            return line("break;");
+        case op::loop: return open("RILL_IN_ORDER for (;;)");
+        case op::leave_unless: // the values after a failed check might never end the loop
+            return line("if (!", names_[in.a], has_checks_ ? " || !rill_sound" : "", ") break;");
+        case op::repeat: return close();
+        default:
+            if (in.type->kind == kinds::c_array) {
+                name = expression(in);
+            } else {
+                name = fresh_name(at);
+                line(in.code == op::variable ? "" : "const ", types_.value(in.type), ' ', name, " = ", expression(in),
+                     ';');
+            }
+        }
+    }
+
+    /// The name of the check that must have held before `place` is touched, if there is one.
+    const std::string* guard_of(node place) const {
+        const instruction* under = trace_.element_under(place);
+        return under && under->b != no_node ? &names_[under->b] : nullptr;
+    }
+
+    std::string guarded(node place, const std::string& use) const {
+        return guard_of(place) ? concat(*guard_of(place), " ? ", use, " : 0") : use;
+    }
+
+    /// The list that ends at `last`, as designated initialisers if a record is given.
+    std::string operands(node last, const device_type* designated = nullptr) const {
+        std::vector<node> values;
+        for (; last != no_node; last = trace_[last].b) values.push_back(trace_[last].a);
+        std::string text;
+        for (std::size_t i = 0; i < values.size(); ++i)
+            text += concat(i ? ", " : "", designated ? type_speller::member(designated, i) + " = " : "",
+                           names_[values[values.size() - 1 - i]]);
+        return text;
+    }
+
+    std::string expression(const instruction& in) {
+        const auto name = [&](node of) { return of == no_node ? std::string() : names_[of]; };
+        std::string a = name(in.a), b = name(in.b), c = name(in.c);
+        switch (in.code) {
+        case op::variable: return a;
+        case op::load: return guarded(in.a, a);
+        case op::cast:
+            return in.type->kind == kinds::boolean ? a + " != 0" : concat('(', types_.value(in.type), ')', a);
+        case op::negate: return wraps(in) ? wrapping(in, "0", "-", a) : '-' + a;
+        case op::complement: return '~' + a;
+        case op::logical_not: return '!' + a;
+        case op::select: return concat(a, " ? ", b, " : ", c);
+        case op::make:
+            if (in.type->kind == kinds::vector) return concat('(', types_.value(in.type), ")(", operands(in.a), ')');
+            if (in.type->kind == kinds::array) return concat("{{", operands(in.a), "}}");
+            return concat('{', operands(in.a, in.type->kind == kinds::record ? in.type : nullptr), '}');
+        case op::builtin: return concat(in.detail_as<char>(), '(', operands(in.a), ')');
+        case op::call: return concat(helpers_.hand_written(*in.detail_as<opencl_function>()), '(', operands(in.a), ')');
+        case op::claim: return concat(helpers_.claim(), "(rill_m", in.detail, ", rill_at", in.detail, ", ", a, ')');
+        case op::atomic:
+            return guarded(in.a, concat(helpers_.atomic(in.detail_as<char>(), in.type), "(&", a, ", ", b,
+                                        c.empty() ? "" : ", ", c, ')'));
+        default:
+            static constexpr std::array symbols{"+",  "-",  "*", "/", "%",  "&",  "|",  "^",
+                                                "<<", ">>", "<", ">", "<=", ">=", "==", "!="};
+            const char* symbol = symbols.at(static_cast<std::size_t>(in.code) - static_cast<std::size_t>(op::add));
+            return wraps(in) ? wrapping(in, a, symbol, b) : concat(a, ' ', symbol, ' ', b);
+        }
+    }
+
+    /// Regrouping a signed sum may overflow where the host's order does not, so these are computed as unsigned.
+    static bool wraps(const instruction& in) {
+        return in.type->kind == kinds::signed_integer &&
+               (in.code == op::add || in.code == op::subtract || in.code == op::multiply || in.code == op::negate ||
+                in.code == op::shift_left);
+    }
+
+    static std::string wrapping(const instruction& in, const std::string& a, const char* symbol, const std::string& b) {
+        return concat('(', type_speller::as_unsigned(in.type), ')', a, ' ', symbol, ' ', b);
+    }
+
+    const trace& trace_;
+    const parameter_layout& layout_;
+    type_speller& types_;
+    helper_writer& helpers_;
+    std::vector<std::string> names_; ///< for each node, an expression that may be repeated
+    std::string text_;
+    std::size_t indent_ = 0;
+    node first_ = 0;
+    bool has_checks_ = false; ///< in the function being written
+};
+
+} // namespace rill::detail

@@ -1,0 +1,147 @@
+// The names and definitions of a trace's types, and its numbers as literals.
+#pragma once
+
+#include <rill/emit/words.hpp>
+#include <rill/ir/trace.hpp>
+#include <rill/emit/device_traits.hpp>
+
+#include <bit>
+#include <cmath>
+
+namespace rill::detail {
+
+/// Names types, and collects the definitions of the aggregates among them.
+class type_speller {
+public:
+    using kinds = device_type::kinds;
+
+    explicit type_speller(const device_traits& traits) : traits_(traits) {}
+
+    const std::string& definitions() const { return definitions_; }
+
+    /// The type as it lies in memory, where OpenCL has no `bool`.
+    [[gnu::cold]] std::string stored(const device_type* type) {
+        if (!type) return "void";
+        switch (type->kind) {
+        case kinds::boolean: return "uchar";
+        case kinds::signed_integer: return integer_name(type->size, true);
+        case kinds::unsigned_integer: return as_unsigned(type);
+        case kinds::floating:
+            if (type->size == 8 && !traits_.has_double)
+                refuse(traits_.name, " has no double precision. Use float, and write constants as 0.5f");
+            return type->size == 8 ? "double" : "float";
+        case kinds::vector: return concat(stored(type->members[0].type), type->members.size());
+        default: return defined(type);
+        }
+    }
+
+    /// The type of a variable or a parameter.
+    std::string value(const device_type* type) { return type && type->kind == kinds::boolean ? "bool" : stored(type); }
+
+    static std::string as_unsigned(const device_type* type) { return integer_name(type->size, false); }
+
+    static std::string lane(std::size_t index) { return concat(".s", "0123456789abcdef"[index]); }
+
+    /// The number of this type whose bytes are the first ones of the `ulong` expression `word`.
+    std::string at_start_of(const std::string& word, const device_type* type) {
+        if (type->size == 8) return concat("as_", stored(type), '(', word, ')');
+        return concat("as_", stored(type), 8 / type->size, '(', word, ')', lane(0));
+    }
+
+    /// What follows a value of `type` to name one of its members.
+    static std::string member(const device_type* type, std::size_t index) {
+        switch (type->kind) {
+        case kinds::vector: return lane(index);
+        case kinds::array: return concat(".item[", index, ']');
+        case kinds::c_array: return concat('[', index, ']');
+        default: return '.' + member_name(type, index);
+        }
+    }
+
+    /// A literal of exactly this type and value, under any locale.
+    [[gnu::cold]] std::string literal(const number& value) {
+        const std::size_t size = value.type->size;
+        const std::uint64_t bits = size == 1   ? from_bits<std::uint8_t>(value.bits)
+                                   : size == 2 ? from_bits<std::uint16_t>(value.bits)
+                                   : size == 4 ? from_bits<std::uint32_t>(value.bits)
+                                               : value.bits;
+        std::string name = stored(value.type), raw = concat(bits, size == 8 ? "ul" : "u");
+        if (value.type->kind == kinds::boolean) return bits ? "true" : "false";
+        if (value.type->kind == kinds::floating) {
+            const std::string digits =
+                size == 4 ? shortest(from_bits<float>(value.bits)) : shortest(from_bits<double>(value.bits));
+            return digits.empty() ? concat("as_", name, '(', raw, ')') : digits;
+        }
+        if (value.type->kind == kinds::unsigned_integer && size >= 4) return raw;
+        const bool plain_int = size == 4 && bits >> 31 == 0;
+        return plain_int ? concat(bits) : concat("((", name, ')', raw, ')');
+    }
+
+private:
+    template <class Real>
+    static std::string shortest(Real value) {
+        if (!std::isnormal(value) && value != 0) return {};
+        const std::string spelled = real_literal(value);
+        return spelled[0] == '-' ? concat('(', spelled, ')') : spelled;
+    }
+
+    static std::string member_name(const device_type* type, std::size_t index) {
+        const std::string& name = type->members[index].name;
+        return is_identifier(name) ? unreserved(name) : concat("rill_member", index);
+    }
+
+    std::string declare(const device_type* type, std::string name) {
+        for (; type->kind == kinds::c_array; type = type->members[0].type)
+            name += concat('[', type->members.size(), ']');
+        return concat(stored(type), ' ', name);
+    }
+
+    /// The members at the host's offsets, with padding wherever OpenCL C would not put them there by itself.
+    std::string record_members(const device_type* type, bool packed) {
+        std::string text;
+        std::size_t end = 0;
+        const auto pad_to = [&](std::size_t offset, std::size_t alignment) {
+            if (offset - end >= (packed ? 1 : alignment))
+                text += concat("    uchar rill_pad", end, '[', offset - end, "];\n");
+        };
+        std::vector<std::size_t> order(type->members.size());
+        for (std::size_t i = 0; i < order.size(); ++i) {
+            const auto before = [&](const device_type::member& other) {
+                return other.offset < type->members[i].offset;
+            };
+            order[static_cast<std::size_t>(std::count_if(type->members.begin(), type->members.end(), before))] = i;
+        }
+        for (const std::size_t i : order) {
+            const device_type::member& each = type->members[i];
+            pad_to(each.offset, each.type->alignment);
+            text += concat("    ", declare(each.type, member_name(type, i)), ";\n");
+            end = each.offset + each.type->size;
+        }
+        pad_to(type->size, type->alignment);
+        return text;
+    }
+
+    std::string defined(const device_type* type) {
+        for (const auto& [known, name] : names_)
+            if (known == type) return name;
+        const bool packed = std::any_of(type->members.begin(), type->members.end(), [&](const auto& each) {
+            return each.offset % each.type->alignment != 0 || each.type->alignment > type->alignment;
+        });
+        const std::string members =
+            type->kind == kinds::record
+                ? record_members(type, packed)
+                : concat("    ", declare(type->members[0].type, concat("item[", type->members.size(), ']')), ";\n");
+        std::string name = concat("rill_", leading_word(type->name), '_', names_.size());
+        definitions_ += concat("typedef struct __attribute__((", packed ? "packed, " : "", "aligned(", type->alignment,
+                               "))) {\n", members, "} ", name, ";\ntypedef char ", name, "_has_the_hosts_size[sizeof(",
+                               name, ") == ", type->size, " ? 1 : -1];\n\n");
+        names_.emplace_back(type, name);
+        return name;
+    }
+
+    const device_traits& traits_;
+    std::vector<std::pair<const device_type*, std::string>> names_;
+    std::string definitions_;
+};
+
+} // namespace rill::detail

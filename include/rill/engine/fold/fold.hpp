@@ -1,0 +1,63 @@
+// The left fold, for operators whose answer would change if they were regrouped.
+#pragma once
+
+#include <rill/engine/map/map.hpp>
+#include <rill/engine/reduce/reduce.hpp>
+
+namespace rill::detail {
+
+/// `state = step(state, element)` from left to right. Every state goes to `states`, and the last one to `out`.
+struct fold_job {
+    traced_input in;
+    traced_value init;
+    traced_function step;
+    traced_output states, out;
+};
+
+plan plan_fold(tracer& traced, const fold_job& job, const device_profile& device);
+
+template <class State, view In, class Step, view States, class Out>
+fold_job trace_fold(tracer& kernel, const In& in, const State& init, const Step& step, const States& states,
+                    const Out& out) {
+    return {
+        .in = kernel.input<value_t<In>>(in),
+        .init = kernel.value<State>([&]() -> const State& { return init; }),
+        .step = kernel.function<State, State, value_t<In>>(step),
+        .states = kernel.output<State>(states),
+        .out = kernel.output<State>(out),
+    };
+}
+
+/// Writes every state of that fold to `out`, which is as long as `in`.
+template <class State, view In, class Step, view Out>
+void run_serial_scan(const In& in, const State& init, const Step& step, const Out& out, optional_queue queue) {
+    if (in.size() == 0) return;
+    write_in_place_or_apart(out, queue, [&](const auto& to) {
+        tracer kernel(in.size());
+        const fold_job job = trace_fold(kernel, in, init, step, to, discard_view{});
+        const overlap hazard = kernel.hazard();
+        if (hazard == overlap::none) kernel.run(plan_fold, job, queue);
+        return hazard;
+    });
+}
+
+/// The last state of that fold, found in parallel where that is sure to give the same.
+template <class State, view In, class Step>
+State run_fold(const In& in, const State& init, const Step& step, optional_queue queue) {
+    const auto traced_step = [&](const auto& state, const auto& x) { return detail::invoke(step, state, x); };
+    if (in.size() == 0) return init;
+    if constexpr (std::integral<State>) {
+        const fold_kind kind = kind_of_fold<State, value_t<In>>(step);
+        if (kind != fold_kind::unknown) return run_known_fold(kind, in, init, traced_step, to_caller{}, queue);
+    }
+    tracer kernel(in.size());
+    State last = init;
+    kernel.run(plan_fold, trace_fold(kernel, in, init, traced_step, discard_view{}, to_caller{}), queue, &last);
+    return last;
+}
+
+} // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/fold/fold.ipp>
+#endif

@@ -1,0 +1,69 @@
+// Folds each group of a range, and writes the groups side by side: a compaction of their first elements, the heads,
+// in which each head carries the fold of the group before it.
+#pragma once
+
+#include <rill/engine/sums.hpp>
+#include <rill/engine/sweep/job.hpp>
+#include <rill/engine/tracer.hpp>
+
+namespace rill::detail {
+
+/// An item is a pair of a sum and a key. A sum is a pair of a number of heads and the fold of the values since the last
+/// one. The result for the host is the number of groups, as a `std::uint64_t`.
+struct group_fold_job {
+    sweep sums;
+    traced_output keys, folds;
+    std::size_t room;
+    std::size_t head_size; ///< of a key with a value
+};
+
+plan plan_group_fold(tracer& traced, const group_fold_job& job, const device_profile& device);
+
+template <class Count, view Heads, view Values, view Keys, view Folds, class Operator>
+std::size_t fold_groups(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
+                        const Operator& op, const target& where) {
+    using key = typename value_t<Heads>::second_type;
+    using value = value_t<Values>;
+    using sum = std::pair<Count, value>;
+    using item = std::pair<sum, key>;
+    const auto item_at = [&](const position& at) {
+        const auto head = heads.read(at);
+        return std::pair(std::pair(head.first, values.read(at)), head.second);
+    };
+    // Real values pad the last tile and seed the first, since the operator may not be able to take any others.
+    const auto real_sum = [&](Count count) { return std::pair(fixed(count), values.read({})); };
+
+    tracer kernel(heads.size());
+    const group_fold_job job{
+        .sums = {
+            .in = kernel.input_by<item>(item_at),
+            .combine = kernel.function<sum, sum, sum>(restarting<value, std::plus<>>(op)),
+            .seed = kernel.value<sum>([&] { return real_sum(0); }),
+            .is_seeded = true,
+            .padding = kernel.value<item>([&] { return std::pair(real_sum(1), traced_t<key>{}); }),
+        },
+        .keys = kernel.output<key>(keys),
+        .folds = kernel.output<value>(folds),
+        .room = std::min(keys.size(), folds.size()),
+        .head_size = sizeof(std::pair<key, value>),
+    };
+    std::uint64_t groups = 0;
+    kernel.run(plan_group_fold, job, where, &groups);
+    return groups;
+}
+
+/// `heads` has pairs of whether a group starts and its key. Gives the number of groups, also if the outputs are too
+/// short for them.
+template <view Heads, view Values, view Keys, view Folds, class Operator>
+std::size_t run_group_fold(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
+                           const Operator& op, const target& where) {
+    if (heads.size() == 0) return 0;
+    return with_counter(heads.size(),
+                        [&]<class Count>(Count) { return fold_groups<Count>(heads, values, keys, folds, op, where); });
+}
+
+} // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/group_fold/group_fold.ipp>
+#endif

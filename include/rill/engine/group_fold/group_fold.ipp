@@ -1,0 +1,20 @@
+#pragma once
+
+#include <rill/engine/group_fold/group_fold.hpp>
+#include <rill/engine/group_fold/kernels.hpp>
+#include <rill/engine/sweep/sweep.hpp>
+
+namespace rill::detail {
+
+RILL_BODY plan plan_group_fold(tracer& traced, const group_fold_job& job, const device_profile& device) {
+    plan_builder kernel(traced, device);
+    kernel.append(write_group_text).fill("keys", job.keys).fill("folds", job.folds);
+    kernel.type("key", job.keys.type).type("value", job.folds.type);
+    kernel.argument("room", job.room);
+    kernel.scratch("count", type_of<std::uint64_t>(), 1, scratch_kind::mailbox);
+    return finish_sweep(
+        kernel, job.sums,
+        {tuning_row::group_fold, group_fold_tile_text, group_fold_chunk_text, job.head_size, job.head_size});
+}
+
+} // namespace rill::detail

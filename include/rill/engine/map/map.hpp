@@ -1,0 +1,143 @@
+// The map engine: `out(i, in(i))` for every `i`, with `in` evaluated exactly once.
+#pragma once
+
+#include <rill/engine/operands.hpp>
+#include <rill/engine/tracer.hpp>
+#include <rill/range/gather.hpp>
+#include <rill/range/slice.hpp>
+
+namespace rill::detail {
+
+struct map_job {
+    traced_input in;
+    traced_output out;
+    tuning_row row = tuning_row::map;
+    bool has_crossed_changes = false; ///< `in` changes elements that other positions may read
+};
+
+plan plan_map(tracer& traced, const map_job& job, const device_profile& device);
+
+/// Runs an input that does all the `work`.
+void run_for_effects(tracer& kernel, const traced_input& work, optional_queue queue, tuning_row row = tuning_row::map);
+
+/// The same for one that changes the elements that it reads.
+void run_changes(tracer& kernel, const traced_input& work, optional_queue queue);
+
+/// Writes what `read(position)` gives to each position of `out`, unless there is a hazard.
+template <class Read, view Out>
+overlap try_map_reading(const Read& read, const Out& out, optional_queue queue) {
+    using item = value_t<Out>;
+    if constexpr (!std::same_as<item, anything>) {
+        tracer kernel(out.size());
+        const map_job job{.in = kernel.input_by<item>(read), .out = kernel.output<item>(out)};
+        if (const overlap hazard = kernel.hazard(); hazard != overlap::none) return hazard;
+        if (kernel.size() > 0) kernel.run(plan_map, job, queue);
+    }
+    return overlap::none;
+}
+
+/// The same for the elements of `in`, which is as long.
+template <view In, view Out>
+overlap try_map(const In& in, const Out& out, optional_queue queue) {
+    if constexpr (moves_as_words<In, Out>) return try_map(raw_of(in), raw_of(out), queue);
+    else return try_map_reading([&](const position& at) { return in.read(at); }, out, queue);
+}
+
+/// Runs `task(i)` for each `i` below `count`. A task is long enough to be a work-item's whole share, and may write.
+template <class Task>
+void run_tasks(std::size_t count, const Task& task, optional_queue queue) {
+    tracer kernel(count);
+    const auto work = kernel.input_by<bool>([&](const position& at) { return task(at.i), traced<bool>(); });
+    run_for_effects(kernel, work, queue, tuning_row::task);
+}
+
+/// Reads `in` and writes `out` only at the positions where `mask` holds.
+template <view Mask, view In, view Out>
+void run_masked_map(const Mask& mask, const In& in, const Out& out, optional_queue queue) {
+    if constexpr (moves_as_words<In, Out>) {
+        run_masked_map(mask, raw_of(in), raw_of(out), queue);
+    } else {
+        tracer kernel(mask.size());
+        const auto work = kernel.input_by<bool>([&](const position& at) {
+            const position unfetched{at.i, position::walks::in_order};
+            if_then(mask.read(at), [&] { write_converted(out, unfetched, in.read(unfetched)); });
+            return traced<bool>();
+        });
+        if (const overlap hazard = kernel.hazard(); hazard != overlap::none) refuse_overlap(hazard);
+        run_for_effects(kernel, work, queue);
+    }
+}
+
+/// Calls `function` once for each output of `in`, and stores what it changes in an element that it takes by reference.
+template <view In, class F>
+void run_for_each(const In& in, const F& function, optional_queue queue) {
+    using element = traced_t<value_t<In>>;
+    using checked [[maybe_unused]] = typename checked_call<F, in_place_t<element>&>::type;
+    bool changed = false;
+    const auto visit = [&](const position& at, const element& before) {
+        in_function<void, F>({.writes = true}, [&] {
+            in_place_t<element> given(before); // NOLINT(performance-unnecessary-copy-initialization): it may change
+            function(given);
+            const element& after = given;
+            changed = changed || !same_symbols(before, after);
+            write_back(in, at, before, after);
+        });
+    };
+
+    tracer kernel(source_size(in));
+    const auto work = kernel.input_by<bool>([&](const position& at) {
+        for_each_output(in, at, [&](const element& x) { visit(at, x); });
+        return traced<bool>();
+    });
+    if (!changed && !kernel.tape().has_effects() && !kernel.tape().has_dead_branches())
+        refuse("for_each's function writes nothing on the device. Take the element as `auto&` to change it, or write "
+               "through a rill::span; host variables that it captures cannot be written from there");
+    run_changes(kernel, work, queue);
+}
+
+/// Makes it an error of the device if two positions of `range`, which is about to be changed, are one element.
+template <view V>
+void require_distinct(const V& range, optional_queue queue) {
+    if constexpr (may_repeat<V> && V::writable) {
+        const auto rewrite = [](auto& x) { x = select<value_t<raw_t<V>>>(fixed(true), x, x); };
+        run_for_each(raw_of(range), rewrite, queue);
+    }
+}
+
+/// The view of a range whose elements are about to change places.
+template <writable_device_range R>
+view_t<R> to_rearrange(R&& range, optional_queue queue) {
+    auto elements = view_of(range);
+    require_distinct(elements, queue);
+    return elements;
+}
+
+/// `attempt(view)` fills a view, or gives the hazard that keeps it from that. An output that may be the very elements
+/// of an input, as a gather may, is filled by way of scratch memory.
+template <view Out, class Attempt>
+void write_in_place_or_apart(const Out& out, optional_queue queue, const Attempt& attempt) {
+    const overlap hazard = attempt(out);
+    if constexpr (!contiguous_device_range<Out> && !std::same_as<value_t<Out>, anything>) {
+        if (hazard == overlap::possible) {
+            trace written;
+            add_accesses<access::uses::write>(out, written);
+            const target where(queue, written.first_memory());
+            const auto staged = scratch_view<value_t<Out>>(where, out.size());
+            require_distinct(out, queue);
+            if (attempt(staged) == overlap::none && try_map(staged, out, queue) == overlap::none) return;
+        }
+    }
+    if (hazard != overlap::none) refuse_overlap(hazard);
+}
+
+template <view In, view Out>
+void run_map(const In& in, const Out& out, optional_queue queue) {
+    if constexpr (moves_as_words<In, Out>) run_map(raw_of(in), raw_of(out), queue);
+    else write_in_place_or_apart(out, queue, [&](const auto& to) { return try_map(in, to, queue); });
+}
+
+} // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/map/map.ipp>
+#endif

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <rill/engine/map/kernels.hpp>
+#include <rill/engine/map/map.hpp>
+#include <rill/engine/plan_builder.hpp>
+
+namespace rill::detail {
+
+inline std::size_t use_map_tiles(plan_builder& kernel, const map_job& job) {
+    const tile_layout layout = std::max(layout_for(kernel.recorded(), access::uses::read),
+                                        layout_for(kernel.recorded(), access::uses::write));
+    const std::size_t tiles = kernel.use_tiles(job.row, {.held_per_element = job.in.type->size, .layout = layout});
+    kernel.append(map_tile_text);
+    return tiles;
+}
+
+inline std::size_t use_map_chunks(plan_builder& kernel, const map_job& job) {
+    const device_type* item = job.in.type;
+    const std::size_t chunks = kernel.use_chunks(job.row, item->size);
+    const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size());
+    const bool writes_words = std::ranges::any_of(
+        kernel.recorded().accesses, [](const access& each) { return each.use == access::uses::write && each.wide(); });
+    if (writes_words && !in_place && item->is_number() && kernel.size() * item->size > kernel.traits().cache_size) {
+        kernel.runs = {.length = 128 / item->size, .bypasses_cache = true};
+        kernel.append(map_uncached_text).constant("run", kernel.runs.length);
+    } else {
+        // Otherwise a CPU's compiler would find at run time that the two overlap, and not vectorise.
+        kernel.shares_pointers = in_place;
+        kernel.append(map_chunk_text);
+    }
+    return chunks;
+}
+
+RILL_BODY plan plan_map(tracer& traced, const map_job& job, const device_profile& device) {
+    plan_builder kernel(traced, device);
+    use_items(kernel, job.in);
+    kernel.fill("out", job.out);
+    if (job.has_crossed_changes) kernel.note_crossed_changes();
+    kernel.launch_once("map", kernel.is_on(schedule::cpu) ? use_map_chunks(kernel, job) : use_map_tiles(kernel, job));
+    return kernel.finish();
+}
+
+RILL_BODY void run_for_effects(tracer& kernel, const traced_input& work, optional_queue queue, tuning_row row) {
+    if (kernel.size() > 0) kernel.run(plan_map, {work, kernel.output<bool>(discard_view{}), row}, queue);
+}
+
+/// Gathers of one source share a ledger. Nothing could tell other changes to the same memory from theirs.
+inline void require_changes_apart(const trace& traced, std::size_t count) {
+    for_each_two_outputs(traced, [&](const access& a, const access& b) {
+        if (const overlap found = overlap_of(a, count, b, count, true); found != overlap::none)
+            refuse("a gather whose elements are changed overlaps another range that is, by ", found.bytes, " bytes");
+    });
+}
+
+RILL_BODY void run_changes(tracer& kernel, const traced_input& work, optional_queue queue) {
+    const overlap hazard = kernel.hazard();
+    if (hazard == overlap::certain) refuse_overlap(hazard);
+    const bool are_crossed = hazard == overlap::possible;
+    if (are_crossed) require_changes_apart(kernel.recorded(), kernel.size());
+    if (kernel.size() > 0)
+        kernel.run(plan_map, {work, kernel.output<bool>(discard_view{}), tuning_row::map, are_crossed}, queue);
+}
+
+} // namespace rill::detail

@@ -1,0 +1,200 @@
+// What planners write a plan with: kernel text and its holes, a launch shape, scratch memory, and steps.
+#pragma once
+
+#include <rill/device/chunk.hpp>
+#include <rill/device/group.hpp>
+#include <rill/device/hand_off.hpp>
+#include <rill/device/prelude.hpp>
+#include <rill/device/tile.hpp>
+#include <rill/engine/isolation.hpp>
+#include <rill/engine/tile_shape.hpp>
+#include <rill/engine/tracer.hpp>
+
+#include <optional>
+
+namespace rill::detail {
+
+/// The unsigned type of `size` bytes, which is a power of two up to 16.
+inline const device_type* word_of_size(std::size_t size) {
+    static const device_type wide{
+        device_type::kinds::vector, 16, 16, {}, std::vector<device_type::member>(4, {type_of<std::uint32_t>(), 0, {}})};
+    switch (size) {
+    case 1: return type_of<std::uint8_t>();
+    case 2: return type_of<std::uint16_t>();
+    case 4: return type_of<std::uint32_t>();
+    case 8: return type_of<std::uint64_t>();
+    default: return &wide;
+    }
+}
+
+/// All holes are filled before the first launch is added.
+class plan_builder : public kernel_description {
+public:
+    /// The text knows the tracer's size as `$size`.
+    plan_builder(tracer& traced, const device_profile& device)
+        : device_(device), size_(traced.size()), plan_({}, traced.tape().take()) {
+        use_prelude(*this, device.traits);
+        argument("size", std::uint64_t{size_});
+    }
+
+    std::size_t size() const { return size_; }
+    bool is_short() const { return size_ <= device_.tuned.most_short_size; }
+    const trace& recorded() const { return plan_.traced; }
+
+    const device_profile& device() const { return device_; }
+    const device_traits& traits() const { return device_.traits; }
+    bool is_on(schedule which) const { return traits().is_on(which); }
+
+    /// @name Fillings of a planner's own. The forms with a name also fill that hole
+    /// @{
+    template <plain_number T>
+    number_argument number(T value) {
+        plan_.traced.numbers.push_back({bits_of(value), type_of<T>(), false});
+        return {plan_.traced.numbers.size() - 1, type_of<T>()};
+    }
+
+    template <plain_number T>
+    number_argument argument(std::string_view name, T value) {
+        const number_argument made = number(value);
+        fill(name, made);
+        return made;
+    }
+
+    pointer_argument pointer(const device_type* element, shared_memory memory, std::size_t offset = 0) {
+        auto& accesses = plan_.traced.accesses;
+        accesses.push_back({std::move(memory), element, static_cast<std::int64_t>(offset), 0, {}, access::uses::unchecked});
+        return {accesses.size() - 1, element};
+    }
+
+    shared_memory scratch(std::string_view name, const device_type* element, std::size_t count,
+                          scratch_kind kind = scratch_kind::plain) {
+        shared_memory made = make_temporary(count, element->size, kind);
+        fill(name, pointer(element, made));
+        return made;
+    }
+
+    /// `count` words, with epochs for that many `launches`.
+    status_words status(std::size_t count, std::size_t launches) {
+        const shared_memory words = make_temporary(count, sizeof(std::uint64_t), scratch_kind::status);
+        const number_argument epoch = number(std::uint32_t{0});
+        plan_.steps.emplace_back(plan::take_epochs{words, launches, epoch.index()});
+        return {pointer(type_of<std::uint64_t>(), words), epoch};
+    }
+    /// @}
+
+    tile_shape shape_for(tuning_row row, const tile_needs& needs) const {
+        return fit_tile(device_.tile(row), needs, recorded(), traits());
+    }
+
+    /// Divides the input for a GPU schedule, and gives the number of tiles.
+    std::size_t use_tiles(tuning_row row, const tile_needs& needs) {
+        shape_ = shape_for(row, needs);
+        packs_words = is_short();
+        use_groups(*this, traits(), shape_.group);
+        use_tile(*this, shape_.rows, shape_.run);
+        return divide_up(size_, tile());
+    }
+
+    std::size_t group() const { return shape_.group; }
+    std::size_t tile() const { return shape_.tile(); }
+
+    /// The groups that a kernel which loops over `tiles` launches: at least one.
+    std::size_t groups_for(tuning_row row, std::size_t tiles) const {
+        return std::max<std::size_t>(1, std::min(tiles, traits().compute_units * device_.tile(row).waves));
+    }
+
+    /// A tile holds its registers while it waits for earlier ones. Fetching the tile `$tiles_ahead` later into the
+    /// cache keeps memory busy meanwhile, and lets that tile publish sooner.
+    void use_prefetch(tuning_row row) {
+        constant("tiles_ahead", traits().has_prefetch() ? device_.tile(row).waves * traits().compute_units : 0);
+    }
+
+    /// Gives the group's scan, and `slots` places in which groups pass on a sum, for that many `launches`.
+    void use_hand_offs(const traced_function& combine, std::size_t slots, std::size_t launches = 1) {
+        const device_type* sum = combine.type;
+        if (is_on(schedule::gpu))
+            use_published_sums(*this, traits(), combine, status(status_words_for(slots, sum->size), launches));
+        else use_stored_sums(*this, traits(), combine, pointer(sum, make_temporary(slots, sum->size)));
+    }
+
+    /// Divides the input for the `cpu` schedule into at least one chunk and at most `most`, and gives their number.
+    std::size_t use_chunks(tuning_row row, std::size_t element_size, std::size_t most = unbounded) {
+        constexpr std::size_t block_bytes = 512;
+        const row_tuning& tuned = device_.tuned[row];
+        const std::size_t wanted = std::clamp<std::size_t>(
+            size_ / tuned.least_chunk, 1, std::min(most, traits().compute_units * tuned.chunks_per_core));
+        const std::size_t block = std::bit_floor(std::max<std::size_t>(1, block_bytes / element_size));
+        const std::size_t unit = std::min(block, tuned.least_chunk);
+        const std::size_t chunk_size = std::max<std::size_t>(1, divide_up(divide_up(size_, wanted), unit)) * unit;
+        use_chunk(*this, {block, number(std::uint64_t{chunk_size})});
+        return std::max<std::size_t>(1, divide_up(size_, chunk_size));
+    }
+
+    /// It may write an output more than once, which a ledger would take for an index that repeats.
+    void note_rewriting() { rewrites_ = true; }
+
+    /// It changes the elements that it reads, some of which other positions may read too.
+    void note_crossed_changes() { has_crossed_changes_ = true; }
+
+    /// Gives an argument another value for the launches that follow.
+    template <plain_number T>
+    void set(const number_argument& changed, T value) {
+        if (changed.type->size != sizeof value) refuse("a kernel's argument is set to a number of another size");
+        if (has_launched_) plan_.steps.emplace_back(plan::set{changed.index(), bits_of(value)});
+        else plan_.traced.numbers[changed.index()].bits = bits_of(value);
+    }
+
+    void clear(const shared_memory& memory, std::size_t bytes) { plan_.steps.emplace_back(plan::clear{memory, bytes}); }
+
+    void launch(std::string_view kernel, std::size_t groups) {
+        if (!has_launched_) isolate(unbounded);
+        if (groups > 0) plan_.steps.emplace_back(plan::launch{kernel, groups * group(), group()});
+    }
+
+    /// A plan's only launch, in which each position writes one element of each output at most.
+    void launch_once(std::string_view kernel, std::size_t groups) {
+        access* const staged = recorded().has_spans ? cheaper_to_stage(plan_.traced.accesses) : nullptr;
+        std::optional<stand_in> output;
+        if (staged) output.emplace(*staged, plan_).serve(*staged);
+        isolate(size_);
+        launch(kernel, groups);
+        if (output) output->copy_back(plan_);
+    }
+
+    /// Has `kernel` launched if a step that follows fails.
+    void rescue_with(std::string_view kernel, std::size_t groups) {
+        plan_.rescued_from = plan_.steps.size();
+        plan_.rescue = {kernel, groups * group(), group()};
+    }
+
+    plan finish() {
+        plan_.program = std::move(*this);
+        return std::move(plan_);
+    }
+
+private:
+    void isolate(std::size_t most_writes) {
+        has_launched_ = true;
+        trace& traced = plan_.traced;
+        if (traced.divides_by_zero && size_ > 0) {
+            const std::string_view name = call_scope::current_name();
+            refuse(name, name.empty() ? "" : ": ", "an integer is divided by zero, on every path of a function");
+        }
+        if (has_crossed_changes_) isolate_changes(plan_, size_);
+        if (traced.has_spans) isolate_spans(plan_);
+        if (rewrites_) return;
+        for (const ledger& each : traced.ledgers) {
+            const auto is_claim = [&](const instruction& in) { return in.code == op::claim && in.detail == each.access; };
+            const auto claims = static_cast<std::size_t>(std::ranges::count_if(traced.instructions, is_claim));
+            open_ledger(each, std::min(most_writes, each.places) * claims, traced.accesses[each.access], plan_);
+        }
+    }
+
+    device_profile device_;
+    std::size_t size_;
+    plan plan_;
+    tile_shape shape_;
+    bool has_launched_ = false, rewrites_ = false, has_crossed_changes_ = false;
+};
+
+} // namespace rill::detail

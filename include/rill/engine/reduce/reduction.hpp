@@ -1,0 +1,46 @@
+// What the planners of reduce, extremum and find share.
+#pragma once
+
+#include <rill/engine/reduce/job.hpp>
+#include <rill/engine/plan_builder.hpp>
+#include <rill/engine/reduce/kernels.hpp>
+
+namespace rill::detail {
+
+/// One engine's part of a reduction.
+struct reduction_text {
+    tuning_row row;
+    kernel_text tiles;  ///< defines `fold_tiles`
+    kernel_text chunks; ///< defines `fold_chunk`
+    std::size_t held_per_element = 1;
+};
+
+/// Adds the text and fills its holes, but for `$in`, and gives the number of groups.
+inline std::size_t use_reduction(plan_builder& kernel, const reduction& fold, const reduction_text& own) {
+    const device_type* sum = fold.combine.type;
+    std::size_t groups = 0;
+    use_sums(kernel, fold.combine);
+    if (kernel.is_on(schedule::cpu)) {
+        groups = kernel.use_chunks(own.row, sum->size);
+        kernel.append(own.chunks).append(reduce_chunk_kernels_text);
+        kernel.scratch("totals", sum, groups);
+    } else {
+        const tile_needs needs{.held_per_element = own.held_per_element,
+                               .local_per_item = group_memory_per_item(kernel.traits(), sum->size)};
+        groups = kernel.groups_for(own.row, kernel.use_tiles(own.row, needs));
+        kernel.use_hand_offs(fold.combine, groups);
+        kernel.append(own.tiles);
+        kernel.append(kernel.is_on(schedule::gpu) ? reduce_in_one_launch_text : reduce_in_two_launches_text);
+    }
+    kernel.fill("identity", fold.identity).fill("finish", fold.finish).fill("out", fold.out);
+    kernel.argument("groups", static_cast<std::uint32_t>(groups));
+    return groups;
+}
+
+inline plan finish_reduction(plan_builder& kernel, std::size_t groups) {
+    kernel.launch("reduce", groups);
+    if (!kernel.is_on(schedule::gpu) && groups > 1) kernel.launch("reduce_totals", 1);
+    return kernel.finish();
+}
+
+} // namespace rill::detail

@@ -1,0 +1,72 @@
+// The segmented reduce engine. It never swaps operands and needs no identity, and its grouping depends only on the
+// size, the offsets and the device.
+#pragma once
+
+#include <rill/engine/sums.hpp>
+#include <rill/engine/tracer.hpp>
+
+namespace rill::detail {
+
+/// The tracer's size is that of the longest path that the offsets may give: a step for each element and each segment.
+struct segments_job {
+    traced_input in;
+    traced_output out;
+    traced_function offset, op;
+    traced_function sum_of;  ///< pairs whether a segment starts with an element
+    traced_function combine; ///< of such pairs
+    traced_function finish;  ///< of the fold of a segment that has elements
+    traced_value filler;     ///< the result for one that has none
+    std::size_t elements, segments;
+    bool reports; ///< the result for the host is a `std::uint32_t`, which is 1 if the offsets may be at fault
+};
+
+plan plan_segments(tracer& traced, const segments_job& job, const device_profile& device);
+
+/// Folds `in` as `T`, with one segment for each element of `out`. Without a `fault` to set, it does not wait.
+template <class T, view In, view Out, class Operator, class Offset, class Finish, class Filler>
+void run_segments(const In& in, const Out& out, const Operator& op, const Offset& offset, const Finish& finish,
+                  const Filler& filler, optional_queue queue, std::uint32_t* fault) {
+    using sum = std::pair<std::uint32_t, T>;
+    tracer kernel(finite(in.size()) + finite(out.size()));
+    const segments_job job{
+        .in = kernel.input<T>(in),
+        .out = kernel.output<T>(out),
+        .offset = kernel.function<std::uint64_t, std::size_t>(offset),
+        .op = kernel.function<T, T, T>([&](const auto& a, const auto& b) { return convert<T>(detail::invoke(op, a, b)); }),
+        .sum_of = kernel.function<sum, bool, T>([](const auto& starts, const auto& x) { return std::pair(starts, x); }),
+        .combine = kernel.function<sum, sum, sum>(restarting<T, std::bit_or<>>(op)),
+        .finish = kernel.function<T, T>(finish),
+        .filler = kernel.value<T>(filler),
+        .elements = in.size(),
+        .segments = out.size(),
+        .reports = fault != nullptr,
+    };
+    kernel.run(plan_segments, job, queue, fault);
+}
+
+/// Writes `init` folded with each segment of `in` to `out`, which is not empty and has one element less than
+/// `offsets`. Waits, and gives false if the offsets may be at fault.
+template <class T, view In, view Offsets, view Out, class Operator>
+bool run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, const T& init, const Operator& op,
+                          optional_queue queue) {
+    const auto offset = [&](const auto& k) { return offsets.read({k}); };
+    const auto finish = [&](const auto& x) { return detail::invoke(op, convert<T>(init), x); };
+    const auto filler = [&] { return convert<T>(init); };
+    std::uint32_t fault = 0;
+    run_segments<T>(in, out, op, offset, finish, filler, queue, &fault);
+    return fault == 0;
+}
+
+/// Cuts `in` into as many equal segments as `out` has elements, and writes their folds. Neither may be empty.
+template <class T, view In, view Out, class Operator>
+void run_even_reduce(const In& in, const Out& out, const Operator& op, optional_queue queue) {
+    const auto offset = [&](const auto& k) { return k * (in.size() / out.size()); };
+    const auto filler = [&] { return in.read({}); };
+    run_segments<T>(in, out, op, offset, std::identity{}, filler, queue, nullptr);
+}
+
+} // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/segmented_reduce/segmented_reduce.ipp>
+#endif

@@ -1,0 +1,65 @@
+// What the planners of scan, compact, expand and group fold share.
+#pragma once
+
+#include <rill/device/pairwise.hpp>
+#include <rill/device/tile_prefix.hpp>
+#include <rill/engine/plan_builder.hpp>
+#include <rill/engine/sweep/job.hpp>
+#include <rill/engine/sweep/kernels.hpp>
+
+namespace rill::detail {
+
+/// One engine's part of a sweep.
+struct sweep_text {
+    tuning_row row;
+    kernel_text tiles;  ///< defines `tile_memory` and `process_tile`
+    kernel_text chunks; ///< defines `chunk_total` and `write_chunk`
+    std::size_t held_per_element;
+    std::size_t local_per_element = 0;
+    tile_layout layout = tile_layout::runs;
+};
+
+inline void sweep_chunks(plan_builder& kernel, const sweep& job, const sweep_text& own) {
+    const std::size_t chunks = kernel.use_chunks(own.row, own.held_per_element);
+    const bool is_rounded = rounds(job.combine.type);
+    if (is_rounded) use_pairwise(kernel, job.combine);
+    kernel.append(own.chunks).append(is_rounded ? rounding_chunk_kernels_text : chunk_kernels_text);
+    kernel.scratch("totals", job.combine.type, chunks);
+    kernel.launch("find_totals", chunks - 1);
+    kernel.launch("sweep", chunks);
+}
+
+inline void sweep_tiles(plan_builder& kernel, const sweep& job, const sweep_text& own) {
+    const std::size_t sum_size = job.combine.type->size;
+    const tile_needs needs{
+        .held_per_element = own.held_per_element,
+        .local_per_element = own.local_per_element,
+        .local_per_run = sum_size,
+        .local_per_item = 2 * group_memory_per_item(kernel.traits(), sum_size),
+        .layout = own.layout,
+    };
+    const std::size_t tiles = kernel.use_tiles(own.row, needs);
+    use_tile_load(kernel, job.in, job.padding.value());
+    kernel.use_hand_offs(job.combine, 2 * tiles);
+    use_tile_prefix(kernel, kernel.traits());
+    kernel.use_prefetch(own.row);
+    kernel.append(own.tiles).append(tile_kernels_text);
+    if (kernel.is_on(schedule::gpu_portable)) {
+        kernel.append(tile_totals_text);
+        kernel.launch("find_totals", tiles - 1);
+        kernel.launch("scan_totals", tiles > 2);
+    }
+    kernel.launch("sweep", tiles);
+}
+
+/// Completes the plan of a sweep over at least one element.
+inline plan finish_sweep(plan_builder& kernel, const sweep& job, const sweep_text& own) {
+    use_items(kernel, job.in);
+    use_sums(kernel, job.combine);
+    kernel.fill("seed", job.seed).constant("seeded", job.is_seeded);
+    if (kernel.is_on(schedule::cpu)) sweep_chunks(kernel, job, own);
+    else sweep_tiles(kernel, job, own);
+    return kernel.finish();
+}
+
+} // namespace rill::detail

@@ -1,0 +1,152 @@
+// Traces the ranges and functions of one kernel. It is where a call's types end: what it gives is plain data.
+#pragma once
+
+#include <rill/emit/filling.hpp>
+#include <rill/engine/overlap.hpp>
+#include <rill/engine/tuning.hpp>
+#include <rill/range/buffer_view.hpp>
+#include <rill/range/slice.hpp>
+#include <rill/runtime/run_plan.hpp>
+#include <rill/trace/invoke.hpp>
+
+namespace rill::detail {
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit; }
+
+/// Calls `use` with a zero of the narrowest type that can count `most` things.
+template <class Use>
+auto with_counter(std::size_t most, const Use& use) {
+    return most <= std::numeric_limits<std::uint32_t>::max() ? use(std::uint32_t{}) : use(std::uint64_t{});
+}
+
+/// Elements that a plan borrows for as long as it runs.
+template <class T>
+buffer_view<T> temporary_view(std::size_t size, scratch_kind kind = scratch_kind::plain) {
+    return buffer_view<T>(memory_window<T>{make_temporary(size, sizeof(T), kind), 0, size});
+}
+
+/// Elements of `element_size` bytes, from element `offset` on. A size of zero means that there are none.
+struct untyped_elements {
+    shared_storage memory;
+    std::size_t offset = 0;
+    std::size_t element_size = 0;
+
+    untyped_elements() = default;
+
+    template <class T>
+    explicit untyped_elements(const memory_window<T>& window)
+        : memory(window.memory), offset(window.offset), element_size(sizeof(T)) {}
+};
+
+/// Stands for the host as the place where a result goes.
+struct to_caller {};
+
+class tracer;
+
+/// An engine's planner. It takes the trace from the tracer, and may first add functions of its own.
+template <class Job>
+using planner = plan (*)(tracer&, const Job&, const device_profile&);
+
+device_profile profile_of(const target& where);
+
+/// An engine's text keeps its indices in range, so the inputs and outputs that this makes check none.
+class tracer {
+public:
+    /// `size` is the number of input positions. No input is read from there on, unless it is zero.
+    explicit tracer(std::size_t size) : size_(finite(size)) {}
+
+    std::size_t size() const { return size_; }
+    const trace& recorded() const { return recorder_.recorded(); }
+    recorder& tape() { return recorder_; }
+
+    /// An input whose element is what `read(position)` gives, as a `T`.
+    template <class T, class Read>
+    traced_input input_by(const Read& read) {
+        const auto body = [&](const traced<std::size_t>& i) {
+            if (size_) recorder_.bound_index(use_as<std::size_t>(i), size_);
+            return read(position{i, position::walks::in_runs});
+        };
+        return {record<T, std::size_t>({}, body), type_of<T>()};
+    }
+
+    /// The elements of `range`, as `T`s.
+    template <class T, view V>
+    traced_input input(const V& range) {
+        return input_by<T>([&](const position& at) { return range.read(at); });
+    }
+
+    /// An output that takes a `T` and converts it for `range`.
+    template <class T, view V>
+    traced_output output(const V& range) {
+        const auto body = [&](const traced<std::size_t>& i, const traced_t<T>& x) {
+            write_converted(range, {i, position::walks::in_runs}, x);
+        };
+        return {record<void, std::size_t, T>({.run_stores = true}, body), type_of<T>()};
+    }
+
+    /// An output of one `T`, which `run` gives back.
+    template <class T>
+    traced_output output(to_caller) {
+        return output<T>(temporary_view<T>(1, scratch_kind::mailbox));
+    }
+
+    template <class Result, class... Args, class Body>
+    traced_function function(const Body& body) {
+        return {record<Result, Args...>({}, body), type_of<Result>()};
+    }
+
+    template <class T, class Body>
+    traced_value value(const Body& body) {
+        return {record<T>({}, body), type_of<T>()};
+    }
+
+    /// A `T` whose numbers are all zero.
+    template <class T>
+    traced_value zero() {
+        return value<T>([] { return traced_t<T>{}; });
+    }
+
+    /// A block with parameters of the types `Args`.
+    template <class Result, class... Args, class Body>
+    node record(recorder::permissions permitted, const Body& body) {
+        return recorder_.block(type_of<Result>(), permitted, [&] {
+            const auto args = [&]<std::size_t... I>(std::index_sequence<I...>) {
+                return std::tuple<traced_t<Args>...>{parameter<Args>(I)...};
+            }(std::index_sequence_for<Args...>{});
+            if constexpr (std::is_void_v<Result>) return static_cast<void>(std::apply(body, args)), no_node;
+            else return pack<Result>(std::apply(body, args));
+        });
+    }
+
+    /// Of the outputs with the inputs, other than element for element. Outputs that overlap each other are refused.
+    overlap hazard() const;
+
+    /// Where a kernel on what has been traced so far runs.
+    target target_for(optional_queue queue) const { return {queue, recorded().first_memory()}; }
+
+    /// Plans `job` and runs it. A `result` is written if the plan has one for the host.
+    template <class Job>
+    void run(planner<Job> plan_of, const Job& job, const target& where, void* result = nullptr) {
+        run_plan(plan_of(*this, job, profile_of(where)), where, result);
+    }
+
+    template <class Job>
+    void run(planner<Job> plan_of, const Job& job, optional_queue queue, void* result = nullptr) {
+        run(plan_of, job, target_for(queue), result);
+    }
+
+private:
+    template <class T>
+    traced_t<T> parameter(std::size_t index) {
+        return unpack<T>(recorder_.emit({.code = op::parameter, .type = type_of<T>(), .detail = index}));
+    }
+
+    std::size_t size_;
+    recorder recorder_;
+};
+
+} // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/tracer.ipp>
+#endif

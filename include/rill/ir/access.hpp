@@ -1,0 +1,76 @@
+// What a trace knows of each use that it makes of device memory.
+#pragma once
+
+#include <rill/ir/device_type.hpp>
+#include <rill/ir/memory_handle.hpp>
+
+#include <array>
+
+namespace rill::detail {
+
+/// The elements of a window with gaps. They are its cells, which are numbered in row-major order.
+struct grid {
+    struct axis {
+        std::int64_t stride = 0, count = 1;
+
+        bool operator==(const axis&) const = default;
+    };
+
+    std::array<axis, 4> axes;
+    std::int64_t origin = 0;          ///< the element that is cell 0
+    std::int64_t first = 0, step = 0; ///< the index `i` touches the cell `first + step * i`; with a step of 0, any
+
+    bool operator==(const grid&) const = default;
+};
+
+/// One use of device memory, which becomes a pointer and an offset among the kernel's parameters.
+struct access {
+    enum class uses : std::uint8_t {
+        read,
+        write,
+        spanned,   ///< a function indexes it, and writes it if `is_span_written`
+        unchecked, ///< kernel text indexes it, so nothing can be said about overlap
+    };
+
+    /// The elements from `first` up to `last`.
+    struct stretch {
+        std::int64_t first = 0, last = 0;
+    };
+
+    shared_memory memory; ///< null for a container that has never had any
+    const device_type* type;
+    std::int64_t offset; ///< in elements
+    std::int64_t step;   ///< between the elements for consecutive indices of a hole; 0 if there is no such pattern
+    stretch reach;       ///< all that it may touch
+    uses use;
+    bool lags = false; ///< for the index `i`, it touches the element of `i - 1`
+    bool is_span_written = false;
+    std::shared_ptr<const grid> cells = nullptr; ///< with a step of 0, it may keep to these
+
+    /// Whether one parameter can serve both.
+    bool operator==(const access& other) const { return memory == other.memory && repeats(other); }
+
+    /// The same, but a buffer of the program's may have been wrapped anew.
+    bool repeats(const access& other) const {
+        const bool is_same_memory = memory && other.memory ? memory->shares_allocation_with(*other.memory) &&
+                                                                 memory->origin == other.memory->origin
+                                                           : memory == other.memory;
+        return is_same_memory && type == other.type && offset == other.offset && step == other.step && use == other.use &&
+               lags == other.lags && (cells && other.cells ? *cells == *other.cells : cells == other.cells);
+    }
+
+    bool is_consecutive() const { return step == 1 || step == -1; }
+
+    /// Whether the data decides which elements it touches, as in a gather.
+    bool is_scattered() const { return step == 0 && (!cells || cells->step == 0); }
+
+    bool may_write() const { return use == uses::spanned ? is_span_written : use != uses::read; }
+
+    /// Whether its runs start on 16-byte boundaries, so that the widest loads and stores serve.
+    bool wide() const {
+        const auto first_byte = static_cast<std::size_t>(step == 1 ? offset : offset + 1) * type->size;
+        return is_consecutive() && (!memory || memory->wide_aligned) && first_byte % 16 == 0;
+    }
+};
+
+} // namespace rill::detail

@@ -1,0 +1,41 @@
+// The types that a device can hold, and how their bytes are laid out.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace rill::detail {
+
+/// A run-time description of a host type. There is one for each type, and it is never freed.
+struct device_type {
+    enum class kinds : std::uint8_t {
+        boolean,
+        signed_integer,
+        unsigned_integer,
+        floating,
+        vector,  ///< an OpenCL vector, such as `float4`
+        array,   ///< a `std::array`
+        c_array, ///< only ever a member of something else
+        record,
+    };
+
+    struct member {
+        const device_type* type;
+        std::size_t offset;
+        std::string name; ///< in a record
+    };
+
+    kinds kind;
+    std::size_t size;
+    std::size_t alignment;
+    std::string name; ///< of a record, without namespaces
+    std::vector<member> members;
+    bool is_adapted = false; ///< a struct of the user's, which hand-written code may name
+
+    bool is_number() const { return kind <= kinds::floating; }
+    bool is_boolean() const { return kind == kinds::boolean; }
+    bool is_integer() const { return kind == kinds::signed_integer || kind == kinds::unsigned_integer; }
+};
+
+} // namespace rill::detail

@@ -1,0 +1,66 @@
+// Functions that are written in OpenCL C, which a trace calls by their address.
+#pragma once
+
+#include <rill/ir/device_type.hpp>
+
+#include <deque>
+#include <mutex>
+#include <string_view>
+
+namespace rill::detail {
+
+struct opencl_function {
+    std::string_view name;
+    std::string_view parameters; ///< as written, in parentheses
+    std::string_view body;       ///< as written, in braces
+    std::string scope;           ///< the enclosing named namespaces, each followed by "::"
+    const void* translation_unit;
+    const device_type* result = nullptr;
+    std::vector<const device_type*> parameter_types = {};
+
+    /// If there are any, the function is whole definitions that go into the source as they are, each once, and then
+    /// `body`. That defines `$`, the function or a macro, and may name the types `$_result`, `$_0`, `$_1` and so on.
+    std::vector<std::string> verbatim = {};
+};
+
+/// One of Rill's own, whose `text` defines `$`.
+inline opencl_function whole_function(std::string_view name, std::string_view text) {
+    return {name, {}, text, {}, nullptr, nullptr, {}, {""}};
+}
+
+/// All the functions that have been defined so far, in order, so that a body can call the others by name.
+class function_registry {
+public:
+    static function_registry& instance() {
+        static auto& registry = *new function_registry; // never destroyed, since traces point into it
+        return registry;
+    }
+
+    const opencl_function* add(opencl_function function) {
+        const std::lock_guard lock(mutex_);
+        return &functions_.emplace_back(std::move(function));
+    }
+
+    /// What `name`, after a `qualifier` such as "a::b::", means in the body of `caller`. As in C++, it is a function
+    /// defined earlier in the same translation unit, and the innermost namespace wins. Null if there is none.
+    const opencl_function* find(std::string_view qualifier, std::string_view name, const opencl_function& caller) {
+        const std::lock_guard lock(mutex_);
+        const opencl_function* best = nullptr;
+        for (const opencl_function& known : functions_) {
+            if (&known == &caller) break;
+            const std::string_view scope = known.scope;
+            if (known.name != name || known.translation_unit != caller.translation_unit) continue;
+            if (!scope.ends_with(qualifier)) continue;
+            const std::string_view outer = scope.substr(0, scope.size() - qualifier.size());
+            const bool visible = (outer.empty() || outer.ends_with("::")) && caller.scope.starts_with(outer);
+            if (visible && (!best || scope.size() >= best->scope.size())) best = &known;
+        }
+        return best;
+    }
+
+private:
+    std::mutex mutex_;
+    std::deque<opencl_function> functions_;
+};
+
+} // namespace rill::detail

@@ -1,0 +1,171 @@
+// The record of what traced functions do: a flat list of instructions, with the host values that they mention kept
+// beside it. Two calls with equal instructions can share a program, whatever those values are.
+#pragma once
+
+#include <rill/ir/access.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace rill::detail {
+
+/// The index of an instruction, and so the name of its result.
+using node = std::uint32_t;
+inline constexpr node no_node = ~node{0};
+
+enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instruction without padding
+    // Values
+    parameter, ///< detail: which
+    number,    ///< detail: twice its index into the trace's numbers, plus 1 if it may be a literal
+    cast,
+    negate,
+    complement,
+    logical_not,
+    add,
+    subtract,
+    multiply,
+    divide,
+    remainder,
+    bit_and,
+    bit_or,
+    bit_xor,
+    shift_left,
+    shift_right,
+    less,
+    greater,
+    less_equal,
+    greater_equal,
+    equal,
+    not_equal,
+    select,  ///< a ? b : c
+    member,  ///< of the value or place a; detail: which
+    operand, ///< a list: the list b, then the value a
+    make,    ///< an aggregate from the list a
+    builtin, ///< detail: its name; a: the operands
+    call,    ///< detail: an `opencl_function`; a: the operands
+    check,   ///< whether a holds, and all checks before it did. If not, the `fault` in detail is noted with b and c
+
+    // Memory. detail: index into the trace's accesses
+    run_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
+    run_store, ///< of a, written behind the function
+    element,      ///< the place at index a, which is left alone if b is a check that failed
+    claim,        ///< whether this is the first time that the index a is entered in a ledger
+
+    // Places
+    variable, ///< a place that starts as a
+    load,     ///< from the place a
+    store,    ///< of b to the place a
+    atomic,   ///< on the place a with b, and with c if it compares; detail: its name
+
+    // Control
+    block,        ///< a function call, with a value unless its type is null; detail: the first node after it
+    fork,         ///< on a; detail: its `otherwise`. Each side runs on to a `yield`, and they never join before
+    otherwise,    ///< starts the false side
+    yield,        ///< ends a path of the block a, with the value b
+    loop,         ///< detail: the first node after its `repeat`
+    leave_unless, ///< leaves the loop unless a holds
+    repeat,       ///< ends the loop's body
+};
+
+/// What a kernel can find wrong. Each comes with a `value` and a `limit`.
+enum class fault : std::uint8_t {
+    span_index,
+    gather_index,
+    array_index,
+    hole_index,
+    division,
+    zero_host_divisor,
+    count_overflow,
+    repeated_index,
+};
+
+struct instruction {
+    op code;
+    node a = no_node, b = no_node, c = no_node;
+    const device_type* type = nullptr;
+    std::uint64_t detail = 0;
+
+    std::size_t number_index() const { return detail / 2; }
+
+    template <class T>
+    const T* detail_as() const {
+        return reinterpret_cast<const T*>(static_cast<std::uintptr_t>(detail)); // NOLINT(performance-no-int-to-ptr)
+    }
+};
+static_assert(sizeof(void*) != 8 || std::has_unique_object_representations_v<instruction>,
+              "instructions are hashed as bytes");
+
+/// A host value. It travels as a kernel argument, unless it may be a literal and has never been seen to change.
+struct number {
+    std::uint64_t bits; ///< the value's bytes, then zeros
+    const device_type* type;
+    bool may_be_literal;
+};
+
+template <class T>
+std::uint64_t bits_of(T value) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
+template <class T>
+T from_bits(std::uint64_t bits) {
+    T value;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/// Tells which places of a gather's source have been written in one launch. An engine gives it its memory.
+struct ledger {
+    const void* source; ///< the storage of a contiguous one, and else the view
+    std::size_t offset; ///< in that storage
+    std::size_t places;
+    std::size_t access;
+};
+
+struct trace {
+    std::vector<instruction> instructions;
+    std::vector<number> numbers;
+    std::vector<access> accesses;
+
+    /// Tells apart functions with equal instructions, so that each keeps its own literals.
+    std::uint64_t authors = 0;
+
+    std::vector<ledger> ledgers;
+    bool has_checks = false;
+    bool has_spans = false;
+    bool divides_by_zero = false; ///< a function that nothing guards does, on all of its paths
+
+    const instruction& operator[](node at) const { return instructions[at]; }
+
+    /// The `element` that a place is, or is a part of. Null for a variable.
+    const instruction* element_under(node place) const {
+        while (instructions[place].code == op::member) place = instructions[place].a;
+        return instructions[place].code == op::element ? &instructions[place] : nullptr;
+    }
+
+    std::size_t run_reads() const {
+        const auto is_load = [](const instruction& each) { return each.code == op::run_load && each.a == no_node; };
+        return static_cast<std::size_t>(std::count_if(instructions.begin(), instructions.end(), is_load));
+    }
+
+    /// The first access that starts at the same element as access `index` and walks the same way.
+    std::size_t first_alike(std::size_t index) const {
+        const access& own = accesses[index];
+        const auto is_alike = [&](const access& other) {
+            return other.memory == own.memory && other.type == own.type && other.offset == own.offset &&
+                   other.step == own.step;
+        };
+        return static_cast<std::size_t>(std::find_if(accesses.begin(), accesses.end(), is_alike) - accesses.begin());
+    }
+
+    /// The first that is not temporary, or null.
+    const memory_handle* first_memory() const {
+        for (const access& each : accesses)
+            if (each.memory && !each.memory->is_temporary) return each.memory.get();
+        return nullptr;
+    }
+};
+
+} // namespace rill::detail

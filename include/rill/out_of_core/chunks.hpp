@@ -1,0 +1,141 @@
+// The pipeline that passes a host range through the device, a chunk at a time.
+#pragma once
+
+#include <rill/algorithm/copy.hpp>
+
+#include <optional>
+#include <span>
+
+namespace rill::detail {
+
+/// What `rill::streamed` gives. `R` is a reference, unless the range was a temporary.
+template <class R>
+struct streamed_range : streamed_base {
+    using value_type = std::iter_value_t<decltype(std::begin(std::declval<R&>()))>;
+
+    R elements;
+    std::optional<std::size_t> budget;
+};
+
+template <streamed_input S>
+using element_t = typename std::remove_cvref_t<S>::value_type;
+
+template <streamed_input S>
+using chunk_t = buffer_view<element_t<S>>;
+
+/// Bytes of device memory that the work on one chunk takes.
+struct chunk_needs {
+    std::size_t per_element = 0, fixed = 0;
+
+    chunk_needs operator+(chunk_needs more) const { return {per_element + more.per_element, fixed + more.fixed}; }
+};
+
+/// Takes elements off a host range: where they lie, or else gathered in an array that the next call reuses.
+template <class I, class Sentinel>
+class chunk_reader {
+public:
+    using value_type = std::iter_value_t<I>;
+    static constexpr bool in_place = std::contiguous_iterator<I> && std::sized_sentinel_for<Sentinel, I>;
+
+    chunk_reader(I first, Sentinel last) : first_(std::move(first)), last_(std::move(last)) {}
+
+    std::span<const value_type> take(std::size_t most) {
+        if constexpr (in_place) {
+            const std::size_t count = std::min(most, static_cast<std::size_t>(last_ - first_));
+            return {std::to_address(std::exchange(first_, advanced(first_, count))), count};
+        } else {
+            gathered_.clear();
+            for (; gathered_.size() < most && first_ != last_; ++first_) gathered_.push_back(*first_);
+            return {reinterpret_cast<const value_type*>(gathered_.data()), gathered_.size()};
+        }
+    }
+
+private:
+    I first_;
+    Sentinel last_;
+    std::vector<staged_t<value_type>> gathered_;
+};
+
+/// The most elements for which two chunks and `work` fit the budget, up to the size beyond which nothing is gained.
+inline std::size_t chunk_size_for(std::size_t element_size, bool in_place, chunk_needs work,
+                                  std::optional<std::size_t> given_budget, const target& where) {
+    // A staged upload takes a while to reach its speed. Without one, it is better to stay near the caches.
+    const std::size_t enough_bytes = std::size_t{in_place && !where.traits().shares_host_memory ? 256U : 16U} << 20;
+    const std::size_t enough =
+        std::min(enough_bytes, where.traits().max_allocation) / std::max(element_size, work.per_element);
+
+    // The pool rounds each of the few blocks up, by 256 bytes or by a sixty-fourth.
+    const chunk_needs all = work + chunk_needs{2 * element_size, 2048};
+    const std::size_t budget = given_budget.value_or(where.queue().get_device().global_memory_size() / 8);
+    const std::size_t usable = budget - budget / 64, least = all.fixed + all.per_element;
+    if (usable < least)
+        refuse("a budget of ", budget, " bytes of device memory is too small for one element: this call needs ",
+               least + (least - 1) / 63);
+    return std::min((usable - all.fixed) / all.per_element, std::max<std::size_t>(enough, 1));
+}
+
+/// One pass over a streamed range. Making it checks the budget, and reads nothing.
+template <streamed_input S>
+class chunk_pipeline {
+public:
+    chunk_pipeline(S& input, chunk_needs work, const target& where)
+        : input_(input), where_(where),
+          chunk_size_(chunk_size_for(sizeof(element), reader::in_place, work, input.budget, where)) {}
+
+    /// Calls `step` with each chunk in order, on the caller's thread, while another thread uploads the next.
+    template <class Step>
+    void run(const Step& step) const {
+        const call_scope call("");
+        reader source(std::begin(input_.elements), std::end(input_.elements));
+        std::span<const element> coming = source.take(chunk_size_);
+        if (coming.empty()) return;
+        chunk_t<S> current = scratch_view<element>(where_, coming.size());
+        upload(coming.data(), current, where_.queue());
+
+        if (coming = source.take(chunk_size_); !coming.empty()) {
+            const command_queue second_queue(where_.home().get_context(), where_.queue().get_device());
+            const target beside(second_queue, current.window().memory.get());
+            chunk_t<S> next = scratch_view<element>(where_, coming.size());
+            for (; !coming.empty(); coming = source.take(chunk_size_)) {
+                next = slice(next, 0, coming.size());
+                hand_over(current, where_);
+                hand_over(next, beside);
+                side_job arrival([&] { upload(coming.data(), next, second_queue); });
+                step(std::as_const(current));
+                arrival.finish();
+                call_scope::current().first_position += current.size();
+                std::swap(current, next);
+            }
+        }
+        step(std::as_const(current));
+    }
+
+    /// The same for a `step` that gives a view of its results, which go to the host.
+    template <class Out, class Step>
+    Out run_into(Out out, const Step& step) const {
+        if constexpr (reader::in_place && std::contiguous_iterator<Out>) require_not_ahead(std::to_address(out));
+        run([&](const chunk_t<S>& chunk) { out = rill::copy(step(chunk), std::move(out), where_.queue()); });
+        return out;
+    }
+
+private:
+    using element = element_t<S>;
+    using reader = chunk_reader<decltype(std::begin(std::declval<S&>().elements)),
+                                decltype(std::end(std::declval<S&>().elements))>;
+
+    /// A chunk's new queue waits for all that is on its old one, so this comes before either is given more work.
+    static void hand_over(const chunk_t<S>& chunk, const target& to) { to.follow(*chunk.window().memory); }
+
+    void require_not_ahead(const void* out) const {
+        const auto all = reader(std::begin(input_.elements), std::end(input_.elements)).take(unbounded);
+        const auto ahead = reinterpret_cast<std::uintptr_t>(out) - reinterpret_cast<std::uintptr_t>(all.data());
+        if (ahead > 0 && ahead < all.size_bytes())
+            refuse("the output starts ", ahead, " bytes into the input, and would overwrite what has yet to be read");
+    }
+
+    S& input_;
+    const target& where_;
+    std::size_t chunk_size_;
+};
+
+} // namespace rill::detail

@@ -1,0 +1,27 @@
+// The elements of a view at indices that come from data.
+#pragma once
+
+#include <rill/range/view.hpp>
+#include <rill/trace/invoke.hpp>
+
+namespace rill::detail {
+
+/// Calls `use` only if `index` is inside `range`, and else notes a fault of this `kind`.
+template <view V, class Use>
+void if_inside(const V& range, const traced<std::size_t>& index, fault kind, const Use& use) {
+    const node check = check_index(use_as<std::size_t>(index), range.size(), kind);
+    if (check == no_node) use();
+    else if_then(unpack<bool>(check), use);
+}
+
+/// The element at `index`. If there is none, it notes a fault of this `kind` and gives zeros.
+template <view V, class T = typename V::value_type>
+traced_t<T> read_checked(const V& range, const traced<std::size_t>& index, fault kind) {
+    const node check = check_index(use_as<std::size_t>(index), range.size(), kind);
+    if (check == no_node) return convert<T>(range.read({index}));
+    const traced<bool> is_inside = unpack<bool>(check);
+    return in_block<T>(recorder::active().permitted(),
+                       [&] { return is_inside ? convert<T>(range.read({index})) : blank<T>(); });
+}
+
+} // namespace rill::detail

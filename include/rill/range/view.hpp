@@ -1,0 +1,154 @@
+// What a view is: how it tells a kernel where its elements are.
+#pragma once
+
+#include <rill/runtime/storage.hpp>
+#include <rill/trace/arrays.hpp>
+
+namespace rill::detail {
+
+/// The index `offset + step * i`. Views compose their offsets and steps here on the host, so that at the bottom it is
+/// still known whether consecutive `i` touch consecutive memory.
+struct position {
+    /// How `i` runs through a range.
+    enum class walks : std::uint8_t {
+        anyhow,
+        in_order, ///< from 0 up, so the memory that it will touch is known
+        in_runs, ///< in order, as the index of a hole, so elements can be fetched ahead in wide loads
+    };
+
+    traced<std::size_t> i;
+    walks walk = walks::anyhow;
+    std::int64_t offset = 0;
+    std::int64_t step = 1;
+    bool lags = false;                           ///< `i` is one less than the index that walks
+    std::shared_ptr<const grid> cells = nullptr; ///< the values that `i` takes, if it walks through a window
+
+    /// The position of element `first + stride * this` of an underlying range.
+    position mapped(std::size_t first, std::int64_t stride = 1) const {
+        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, cells};
+    }
+
+    /// The position before this one, which must have been read already. It may be read only where `i` is not zero.
+    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true}; }
+
+    traced<std::size_t> index() const {
+        const auto start = static_cast<std::size_t>(offset);
+        if (step == 1) return start + i;
+        return step == -1 ? start - i : start + i * static_cast<std::size_t>(step);
+    }
+};
+
+/// `size` elements of type `T` from element `offset` of some memory.
+template <class T>
+struct memory_window {
+    shared_storage memory;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+
+    auto load(const position& at) const {
+        recorder& tape = recorder::active();
+        access used = access_at(at, false);
+        const bool is_in_run = at.walk == walks::in_runs && used.is_consecutive();
+        const node leader = is_in_run && at.lags ? tape.last_load_of(used) : no_node;
+        used.lags = at.lags;
+        if (is_in_run) return unpack<T>(tape.emit_access(op::run_load, leader, used));
+        return unpack<T>(tape.emit(op::load, used.type, place(at, used)));
+    }
+
+    void store(const position& at, const auto& value) const {
+        recorder& tape = recorder::active();
+        const access used = access_at(at, true);
+        const node packed = pack<T>(value);
+        if (at.walk == walks::in_runs && used.is_consecutive() && tape.permitted().run_stores)
+            tape.emit_access(op::run_store, packed, used);
+        else tape.emit(op::store, nullptr, place(at, used), packed);
+    }
+
+    void require_elements() const {
+        if (memory && size > 0) memory->require_elements_up_to((offset + size) * sizeof(T));
+    }
+
+    /// An access with no pattern, anywhere in the window.
+    access anywhere(access::uses use) const {
+        require_elements();
+        const auto first = static_cast<std::int64_t>(offset);
+        return {memory, type_of<T>(), first, 0, {first, first + static_cast<std::int64_t>(size)}, use};
+    }
+
+private:
+    using walks = position::walks;
+
+    access access_at(const position& at, bool written) const {
+        access used = anywhere(written ? access::uses::write : access::uses::read);
+        if (at.walk != walks::anyhow) {
+            used.offset += at.offset;
+            used.step = at.step;
+        } else if (at.cells) {
+            grid placed = *at.cells;
+            placed.origin = used.offset + at.offset;
+            for (grid::axis& each : placed.axes) each.stride *= at.step;
+            used.cells = std::make_shared<grid>(placed);
+        }
+        return used;
+    }
+
+    static node place(const position& at, const access& used) {
+        const auto index = at.walk == walks::anyhow ? at.index()
+                           : at.step == 1           ? at.i
+                                                    : at.i * static_cast<std::size_t>(at.step);
+        return recorder::active().emit_access(op::element, use_as<std::size_t>(index), used);
+    }
+};
+
+/// The base of all views. One with random access has `value_type`, `writable`, `size()`, `read(position)`, and if it
+/// is writable, `write(position, value)`.
+struct view_base {};
+
+template <class V>
+concept view = std::derived_from<V, view_base>;
+
+/// A view as it is, or a container's view of its elements. Views share the memory that they look at.
+template <class R>
+    requires view<std::remove_cvref_t<R>> || requires(R& container) { internals::view(container); }
+auto view_of(R&& range) {
+    if constexpr (view<std::remove_cvref_t<R>>) return std::remove_cvref_t<R>(std::forward<R>(range));
+    else return internals::view(range);
+}
+
+/// The `value_type` of an output that takes anything.
+struct anything {};
+
+/// Writes `value` to `view`, converted as on assignment.
+template <view V, class Value>
+void write_converted(const V& view, const position& at, const Value& value) {
+    if constexpr (!std::same_as<typename V::value_type, anything>)
+        view.write(at, convert<typename V::value_type>(value));
+}
+
+template <class R>
+using view_t = decltype(view_of(std::declval<R&>()));
+
+template <class R>
+using value_t = typename view_t<R>::value_type;
+
+} // namespace rill::detail
+
+namespace rill {
+
+/// A container or view whose elements live, or are computed, on the device. `filter` and `expand` give ones that
+/// have no size.
+template <class R>
+concept device_range = requires { typename detail::view_t<R>; };
+
+/// A device range with a size and random access.
+template <class R>
+concept sized_device_range = device_range<R> && requires(const detail::view_t<R>& view) { view.size(); };
+
+template <class R>
+concept writable_device_range = sized_device_range<R> && detail::view_t<R>::writable;
+
+/// A device range whose elements lie side by side in one buffer.
+template <class R>
+concept contiguous_device_range = sized_device_range<R> && requires(const detail::view_t<R>& view) { view.window(); };
+
+} // namespace rill

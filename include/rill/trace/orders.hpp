@@ -1,0 +1,42 @@
+// Asks what a comparator means.
+#pragma once
+
+#include <rill/ir/order_analysis.hpp>
+#include <rill/trace/invoke.hpp>
+
+namespace rill::detail {
+
+/// `Compare` is `Order<>` or `Order<Key>`.
+template <class Compare, template <class> class Order, class Key>
+concept ordering_by =
+    std::is_arithmetic_v<Key> && (std::same_as<Compare, Order<void>> || std::same_as<Compare, Order<Key>>);
+
+/// Its order is known from its type, so a program that sorts with it compiles no merge sort.
+template <class Compare, class Key>
+concept standard_order = ordering_by<Compare, std::less, Key> || ordering_by<Compare, std::greater, Key>;
+
+/// What `compare` amounts to on an `A` and a `B`, NaNs aside.
+template <class A, class B = A, class Compare>
+sort_order order_of(const Compare& compare) {
+    static_assert(plain_number<result_t<Compare, A, B>>, "rill: a comparator must return a bool");
+    if constexpr (standard_order<Compare, A> && std::is_arithmetic_v<B>) {
+        return ordering_by<Compare, std::less, A> ? sort_order::ascending : sort_order::descending;
+    } else if constexpr (plain_number<A> && plain_number<B>) {
+        return traced_order(probe_of<bool, A, B>(compare).recorded(), !std::same_as<A, B>);
+    }
+    return sort_order::unknown;
+}
+
+/// `compare`, completed to the order that `sort` gives: if it is `<` or `>`, NaNs come last. It refers to `compare`.
+template <class Compare>
+auto sort_order_of(const Compare& compare) {
+    return [&compare]<class A, class B>(const A& a, const B& b) {
+        traced<bool> before = holds(compare, a, b);
+        if constexpr (traced_number<A> && traced_number<B> && (std::floating_point<A> || std::floating_point<B>))
+            if (order_of<plain_t<A>, plain_t<B>>(compare) != sort_order::unknown)
+                before = (a == a) & (before | (b != b)); // NOLINT(misc-redundant-expression)
+        return before;
+    };
+}
+
+} // namespace rill::detail

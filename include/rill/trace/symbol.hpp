@@ -1,0 +1,92 @@
+#pragma once
+
+#include <rill/trace/recorder.hpp>
+
+namespace rill::detail {
+
+/// What every `traced<T>` holds. It is one of
+///  - a known number: zero at first, or whatever was computed while no function was being traced;
+///  - a node of the trace;
+///  - a place in device memory, which reads and assignments go through to. A copy holds the value read.
+class symbol {
+public:
+    symbol() : born_in_(current_block()) {}
+    symbol(const symbol& other)
+        : known_(other.known_), value_(other.snapshot()), born_in_(current_block()), is_column_(other.is_column_) {}
+    symbol& operator=(const symbol&) = delete;
+    ~symbol() = default;
+
+    node use(const device_type* type) const {
+        recorder& tape = recorder::active();
+        return is_known() ? tape.emit_number({known_, type, known_ == 0}) : tape.untag(snapshot());
+    }
+
+    template <plain_number T>
+    T known() const {
+        if (!is_known()) refuse("a traced value was used after the device function that made it had ended");
+        return from_bits<T>(known_);
+    }
+
+    /// Gives a new symbol its first value or place.
+    void bind(node value, bool is_place) {
+        value_ = recorder::active().tag(value);
+        is_place_ = is_place;
+    }
+
+    void assign(node value) {
+        recorder& tape = recorder::active();
+        if (is_lost_column_)
+            tape.fail("for_each's function changed a copy of a zip's tuple, which changes none of the zipped ranges. "
+                      "Take the tuple, and its members, as `auto&`; for a value of your own, copy one member");
+        if (is_place_) {
+            tape.note_effect(place());
+            tape.emit(op::store, nullptr, place(), value);
+        } else if (born_in_ == tape.innermost_block()) {
+            value_ = tape.tag(value);
+        } else {
+            tape.fail("a device function or loop body assigned to a traced variable from outside it. Return the value, "
+                      "or make it part of the while_loop's state");
+        }
+    }
+
+    void assign_known(std::uint64_t bits) {
+        known_ = bits;
+        value_ = {};
+    }
+
+    node place() const {
+        if (!is_place_) refuse("an atomic operation needs an element of a span, such as s[i], not a copy of one");
+        return recorder::active().untag(value_);
+    }
+
+    /// Marks an element of a range that a zip could write.
+    void mark_column() { is_column_ = true; }
+
+    /// Refuses assignments from now on if this is a copy of such an element, which `std::views::zip` would write.
+    void lose_column() { is_lost_column_ = is_column_; }
+
+    /// Changes with every assignment of another value.
+    tagged_node identity() const { return value_; }
+
+private:
+    static tagged_node current_block() {
+        const recorder* tape = recorder::active_or_null();
+        return tape ? tape->innermost_block() : tagged_node{};
+    }
+
+    bool is_known() const { return value_.recorder == 0; }
+
+    tagged_node snapshot() const {
+        if (!is_place_) return value_;
+        recorder& tape = recorder::active();
+        const node from = place();
+        return tape.tag(tape.emit(op::load, tape[from].type, from));
+    }
+
+    std::uint64_t known_ = 0;
+    tagged_node value_;
+    tagged_node born_in_;
+    bool is_place_ = false, is_column_ = false, is_lost_column_ = false;
+};
+
+} // namespace rill::detail

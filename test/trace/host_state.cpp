@@ -1,0 +1,118 @@
+// Device functions that depend on the host, or that throw, are refused.
+#include "../support/support.hpp"
+
+namespace host_state_tests {
+
+using support::refuses;
+using support::same;
+
+constexpr std::string_view changing_state = "must not use host state that changes";
+
+struct numbers {
+    template <class F>
+    auto mapped(const F& function) const {
+        return rill::to_host(v | rill::views::transform(function));
+    }
+
+    template <class F>
+    auto is_refused(std::string_view words, const F& function) const {
+        return refuses(words, [&] { return mapped(function); });
+    }
+
+    rill::vector<int> v{0, 7, 42, 12345};
+};
+
+/// Calls `each` once for each digit of `x`.
+auto for_digits(auto x, const auto& each) {
+    return rill::while_loop(x, rill::_1 > 0, [&](auto rest) { return each(), rest / 10; });
+}
+
+BOOST_AUTO_TEST_SUITE(host)
+BOOST_FIXTURE_TEST_SUITE(host_state, numbers)
+
+BOOST_AUTO_TEST_CASE(a_counter_or_an_engine_is_refused_every_time) {
+    int counter = 0;
+    std::mt19937 engine(1); // NOLINT(cert-msc32-c, cert-msc51-cpp)
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        BOOST_TEST(is_refused(changing_state, [&](auto x) { return x + counter++; }));
+        BOOST_TEST(is_refused(changing_state, [&](auto x) { return engine() % 2 ? x : -x; }));
+    }
+    BOOST_TEST(refuses(changing_state, [&] { rill::for_each(v, [&](auto& x) { x = counter++; }); }));
+    BOOST_TEST(refuses(changing_state, [&] { rill::sort(v, [&](auto a, auto b) { return a + counter++ < b; }); }));
+    BOOST_TEST(
+        refuses(changing_state, [&] { return rill::reduce(v, 0, [&](auto a, auto b) { return a + b + counter++; }); }));
+    BOOST_TEST(same(rill::to_host(v), std::vector{0, 7, 42, 12345}));
+}
+
+BOOST_AUTO_TEST_CASE(a_plain_variable_that_a_loop_changes_is_refused) {
+    BOOST_TEST(is_refused(changing_state, [](auto x) {
+        int count = 0;
+        return for_digits(x, [&] { ++count; }) + count;
+    }));
+    BOOST_TEST(is_refused(changing_state, [](auto x) {
+        bool has_digits = false;
+        return for_digits(x, [&] { has_digits = true; }) + has_digits;
+    }));
+    BOOST_TEST(is_refused(changing_state, [](auto x) {
+        int count = 0;
+        const auto rest = for_digits(x, [&] { ++count; });
+        return rest + (count > 30);
+    }));
+}
+
+BOOST_AUTO_TEST_CASE(a_capture_may_change_between_calls) {
+    int offset = 0;
+    const auto shifted = [&](auto x) { return for_digits(x, [] {}) + x + offset; };
+    for (; offset < 3; ++offset) BOOST_TEST(mapped(shifted)[1] == 7 + offset);
+}
+
+BOOST_AUTO_TEST_CASE(a_warm_call_traces_once) {
+    int runs = 0;
+    const auto counted = [&](auto x) { return ++runs, x + 1; };
+    rill::transform(v, v.begin(), counted);
+    runs = 0;
+    rill::transform(v, v.begin(), counted);
+    BOOST_TEST(runs == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_container_cannot_be_written_from_the_host_side) {
+    rill::vector<int> flag(1);
+    BOOST_TEST(is_refused("device function", [&](auto x) {
+        if (x < 0) flag[0] = 1;
+        return x;
+    }));
+    BOOST_TEST(flag[0] == 0);
+}
+
+BOOST_AUTO_TEST_CASE(an_exception_is_the_hosts_only_if_every_element_would_throw_it) {
+    const auto always = [](auto x) -> decltype(x) { throw std::domain_error("always"); };
+    BOOST_CHECK_THROW(mapped(always), std::domain_error);
+    BOOST_TEST(is_refused("on a path that the data chooses", [&](auto x) { return x < 0 ? always(x) : x; }));
+    BOOST_TEST(is_refused("The device has no exceptions", [&](auto x) {
+        try {
+            return rill::while_loop(x, rill::_1 < 0, always);
+        } catch (const std::exception&) {
+            return x;
+        }
+    }));
+    const auto caught_at_once = [&](auto x) {
+        try {
+            return x > 7 ? always(x) : x;
+        } catch (const std::domain_error&) {
+            return -x;
+        }
+    };
+    BOOST_TEST(same(mapped(caught_at_once), std::vector{0, 7, -42, -12345}));
+}
+
+BOOST_AUTO_TEST_CASE(a_function_that_would_compile_for_minutes_is_refused) {
+    BOOST_TEST(is_refused("rill::while_loop", [](auto x) {
+        for (int step = 0; step < 10'000; ++step) x = x * x + step;
+        return x;
+    }));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace host_state_tests
