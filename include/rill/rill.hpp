@@ -41,16 +41,11 @@
 #include <rill/algorithm/shuffle.hpp>
 #include <rill/algorithm/sort.hpp>
 #include <rill/algorithm/subsequence.hpp>
-#include <rill/trace/atomic.hpp>
-#include <rill/trace/complex.hpp>
-#include <rill/trace/math.hpp>
-#include <rill/engine/meta_kernel.hpp>
-#include <rill/trace/hand_written.hpp>
-#include <rill/trace/vector_types.hpp>
 #include <rill/container/array.hpp>
 #include <rill/container/map_to_host.hpp>
 #include <rill/container/mapped_view.hpp>
 #include <rill/container/vector.hpp>
+#include <rill/engine/meta_kernel.hpp>
 #include <rill/out_of_core/streamed.hpp>
 #include <rill/random/counter_engine.hpp>
 #include <rill/random/discrete.hpp>
@@ -66,6 +61,11 @@
 #include <rill/stream/sources.hpp>
 #include <rill/stream/stream.hpp>
 #include <rill/stream/transform.hpp>
+#include <rill/trace/atomic.hpp>
+#include <rill/trace/complex.hpp>
+#include <rill/trace/hand_written.hpp>
+#include <rill/trace/math.hpp>
+#include <rill/trace/vector_types.hpp>
 
 /// @namespace rill
 /// Algorithms, containers, random numbers and OpenCL objects. The algorithms are function objects, and so variables.

@@ -58,7 +58,8 @@ class contest {
 public:
     contest(std::string name, const workload& work, std::function<void()> reset)
         : name_(std::move(name)), work_(work), reset_(std::move(reset)),
-          original_(rill::detail::device_profile{rill::detail::traits_of(rill::system::default_device())}.tile(work.tuned)),
+          original_(
+              rill::detail::device_profile{rill::detail::traits_of(rill::system::default_device())}.tile(work.tuned)),
           best_(original_), expected_(result()) {
         enter(original_);
         original_time_ = best_time_;

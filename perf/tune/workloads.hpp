@@ -137,13 +137,15 @@ void with_workloads(word size, const auto& use) {
          {tuning_row::radix_byte_pairs, true, sorting_pairs(bytes, byte_values, rill::_1),
           order_of(byte_values, rill::_1)}},
         {"radix_long_pairs",
-         {tuning_row::radix_long_pairs, true, sorting_pairs(longs, long_values, as_long), order_of(long_values, rill::_1)}},
+         {tuning_row::radix_long_pairs, true, sorting_pairs(longs, long_values, as_long),
+          order_of(long_values, rill::_1)}},
         {"lone_radix", {tuning_row::lone_radix, false, sorting(out, rill::_1), written}},
         {"merge", {tuning_row::merge, true, merge, written}},
         {"short_merge", {tuning_row::short_merge, false, merge, written}},
         {"merge8", {tuning_row::merge, false, merge_bytes, order_of(bytes, rill::_1)}},
         {"merge_sort", {tuning_row::merge_sort, true, sorting(out, rill::_1, rill::_1 / 2 < rill::_2 / 2), written}},
-        {"struct_sort", {tuning_row::merge_sort, false, sorting(records, as_record, by_key), order_of(records, key_of)}},
+        {"struct_sort",
+         {tuning_row::merge_sort, false, sorting(records, as_record, by_key), order_of(records, key_of)}},
     };
     use(workloads, [&] { rill::fill(out, 0); });
 }

@@ -135,13 +135,15 @@ BOOST_AUTO_TEST_CASE(words_with_values) {
 }
 
 BOOST_AUTO_TEST_CASE(signed_64_bit_keys_descending) {
-    for (const trial& each : with_radix_passes<std::int64_t>(thorough_trials(tuning_row::lone_radix), tuning_row::radix))
+    for (const trial& each :
+         with_radix_passes<std::int64_t>(thorough_trials(tuning_row::lone_radix), tuning_row::radix))
         check_sort(keys_of<std::int64_t>(each), each, std::greater<>{}, std::greater<>{});
 }
 
 BOOST_AUTO_TEST_CASE(narrow_keys_in_several_portions) {
     const auto tile = rill::detail::device_profile{device_traits()}.tile(tuning_row::radix);
-    const auto size = static_cast<std::ptrdiff_t>(2 * rill::detail::tuning_table.most_undivided_tiles * tile.group * tile.items + 1);
+    const auto size =
+        static_cast<std::ptrdiff_t>(2 * rill::detail::tuning_table.most_undivided_tiles * tile.group * tile.items + 1);
     const trial uniform{shape::uniform, size, 1}, one_digit{shape::one_digit, size};
     check_sort(keys_of<std::uint8_t>(uniform), uniform, std::less<>{}, std::less<>{});
     for (const trial& each : {uniform, one_digit})

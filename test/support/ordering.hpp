@@ -40,9 +40,7 @@ inline std::vector<trial> all_shapes(std::initializer_list<std::ptrdiff_t> sizes
     return all;
 }
 
-inline rill::detail::device_traits device_traits() {
-    return rill::detail::traits_of(rill::system::default_device());
-}
+inline rill::detail::device_traits device_traits() { return rill::detail::traits_of(rill::system::default_device()); }
 
 /// `size`, or a tenth of it under a GPU schedule that is forced on a CPU. Tiles are far smaller than a tenth there.
 inline std::ptrdiff_t scaled(std::ptrdiff_t size) {

@@ -1,8 +1,8 @@
 // What turns an algorithm written once, on ranges, into the function object that users call.
 #pragma once
 
-#include <rill/trace/invoke.hpp>
 #include <rill/range/slice.hpp>
+#include <rill/trace/invoke.hpp>
 
 namespace rill::detail {
 

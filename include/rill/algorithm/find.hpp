@@ -3,10 +3,10 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/predicates.hpp>
-#include <rill/trace/orders.hpp>
 #include <rill/engine/reduce/find.hpp>
 #include <rill/range/adjacent.hpp>
 #include <rill/range/transform.hpp>
+#include <rill/trace/orders.hpp>
 
 namespace rill {
 namespace detail {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
-#include <rill/engine/histogram/histogram.hpp>
 #include <rill/engine/histogram/bins.hpp>
+#include <rill/engine/histogram/histogram.hpp>
 #include <rill/engine/histogram/real_bins.hpp>
 
 namespace rill {

@@ -1,8 +1,8 @@
 // The predicates that turn an `_if` algorithm into its kin. Each refers to the function that it is made from.
 #pragma once
 
-#include <rill/trace/control.hpp>
 #include <rill/range/iterator.hpp>
+#include <rill/trace/control.hpp>
 
 namespace rill::detail {
 

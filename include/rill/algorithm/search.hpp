@@ -3,9 +3,9 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/map.hpp>
-#include <rill/trace/orders.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/counts.hpp>
+#include <rill/trace/orders.hpp>
 
 namespace rill {
 namespace detail {

@@ -6,9 +6,9 @@
 
 #include <rill/algorithm/predicates.hpp>
 #include <rill/algorithm/sort.hpp>
-#include <rill/trace/math.hpp>
 #include <rill/engine/compact/compact.hpp>
 #include <rill/engine/restore.hpp>
+#include <rill/trace/math.hpp>
 
 namespace rill {
 namespace detail {

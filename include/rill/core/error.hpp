@@ -1,11 +1,10 @@
 // The exceptions for OpenCL's failures, and the one place where an OpenCL status becomes one.
 #pragma once
 
-#include <rill/core/message.hpp>
-#include <rill/core/waits.hpp>
 #include <rill/core/fork_guard.hpp>
+#include <rill/core/message.hpp>
 #include <rill/core/opencl.hpp>
-
+#include <rill/core/waits.hpp>
 
 namespace rill {
 

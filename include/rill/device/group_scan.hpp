@@ -1,8 +1,8 @@
 // How the work-items of one group fold their values in order.
 //
 // A group is scanned in warps of `LANES` work-items: NVIDIA's own, sub-groups, or neighbours that share local memory.
-// `warp_scan` gives the fold of the earlier values in the caller's warp (anything for its first lane), leaves each warp's
-// total in memory, and ends with a barrier.
+// `warp_scan` gives the fold of the earlier values in the caller's warp (anything for its first lane), leaves each
+// warp's total in memory, and ends with a barrier.
 #pragma once
 
 #include <rill/device/operands.hpp>

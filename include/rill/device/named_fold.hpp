@@ -29,8 +29,8 @@ RILL_INLINE sum_t of_group($parameters, const sum_t own, const sum_t init, __loc
 [[gnu::cold]] inline std::string opening_of_fold(std::string_view name, std::size_t group_size) {
     const std::string prefix = concat("rill_", name, '_');
     std::string text = concat("#define GROUP ", group_size, "\n#define group_memory ", prefix, "memory\n");
-    for (const char* each : {"sum_t", "sum_words", "word_from_below", "from_below", "warp_scan", "group_scan",
-                             "group_total", "of_group"})
+    for (const char* each :
+         {"sum_t", "sum_words", "word_from_below", "from_below", "warp_scan", "group_scan", "group_total", "of_group"})
         text += concat("#define ", each, ' ', prefix, each, '\n');
     return concat(text, "typedef $", prefix, "type sum_t;\n#define COMBINE(a, b) $", prefix, "op(a, b)\n");
 }

@@ -1,8 +1,8 @@
 // The macros that traced functions use, in the form that suits a device.
 #pragma once
 
-#include <rill/emit/kernel_description.hpp>
 #include <rill/emit/device_traits.hpp>
+#include <rill/emit/kernel_description.hpp>
 
 namespace rill::detail {
 

@@ -1,8 +1,8 @@
 // The OpenCL C functions that traced code calls: hand-written ones, and atomics that OpenCL 1.2 lacks.
 #pragma once
 
-#include <rill/ir/opencl_function.hpp>
 #include <rill/emit/type_speller.hpp>
+#include <rill/ir/opencl_function.hpp>
 
 namespace rill::detail {
 
@@ -54,13 +54,12 @@ public:
                                     : operation == "min" ? "y < x ? y : x"
                                     : operation == "max" ? "x < y ? y : x"
                                                          : "y";
-        std::string body =
-            concat("    for (", word, " seen = ", prefix, "add((__global ", word, "*)at, 0), expected;;) {\n",
-                   "        x = as_", real, "(expected = seen);\n",                          //
-                   "        const ", word, " wanted = as_", word, '(', updated, ");\n",      //
-                   "        if (wanted == expected) break;\n",                               //
-                   "        seen = ", prefix, "cmpxchg((__global ", word, "*)at, expected, wanted);\n",
-                   "        if (seen == expected) break;\n    }\n");
+        std::string body = concat("    for (", word, " seen = ", prefix, "add((__global ", word,
+                                  "*)at, 0), expected;;) {\n", "        x = as_", real, "(expected = seen);\n", //
+                                  "        const ", word, " wanted = as_", word, '(', updated, ");\n",          //
+                                  "        if (wanted == expected) break;\n",                                   //
+                                  "        seen = ", prefix, "cmpxchg((__global ", word, "*)at, expected, wanted);\n",
+                                  "        if (seen == expected) break;\n    }\n");
         if (adds) // the prelude has this macro if the device has the instruction
             body = concat("#ifdef RILL_ATOMIC_ADD_", real, "\n    RILL_ATOMIC_ADD_", real, "(x, at, ", operand,
                           ");\n#else\n", body, "#endif\n");

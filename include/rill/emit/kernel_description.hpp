@@ -31,11 +31,11 @@ struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
     run_shape runs;
-    bool shares_pointers = false;   ///< functions get one pointer for accesses that are alike
-    bool packs_words = false;       ///< offsets and numbers travel many to a parameter, where there is room
-    bool reads_ahead = false;       ///< it may run on positions that turn out not to count
-    std::array<std::string_view, 2> prelude;       ///< the macros that traced functions use. They depend only on the device
-    std::string_view build_options; ///< besides the device's
+    bool shares_pointers = false;            ///< functions get one pointer for accesses that are alike
+    bool packs_words = false;                ///< offsets and numbers travel many to a parameter, where there is room
+    bool reads_ahead = false;                ///< it may run on positions that turn out not to count
+    std::array<std::string_view, 2> prelude; ///< the macros that traced functions use. They depend only on the device
+    std::string_view build_options;          ///< besides the device's
 
     kernel_description& append(kernel_text text) {
         texts.reserve(24);

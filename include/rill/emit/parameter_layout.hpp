@@ -6,8 +6,8 @@
 #pragma once
 
 #include <rill/core/message.hpp>
-#include <rill/emit/kernel_description.hpp>
 #include <rill/emit/device_traits.hpp>
+#include <rill/emit/kernel_description.hpp>
 
 namespace rill::detail {
 

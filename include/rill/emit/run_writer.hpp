@@ -20,8 +20,7 @@ public:
     run_writer(const trace& traced, const hole& range, run_shape runs, type_speller& types)
         : trace_(traced), types_(types), range_(range), is_input_(range.kind == hole::kinds::input),
           bypasses_cache_(runs.bypasses_cache), length_(runs.length), count_(is_input_ ? runs.count : 1),
-          loads_(instructions_of(traced, range, op::run_load)),
-          stores_(instructions_of(traced, range, op::run_store)) {
+          loads_(instructions_of(traced, range, op::run_load)), stores_(instructions_of(traced, range, op::run_store)) {
         if (is_input_ && runs.skips_filtered) find_guard();
     }
 
@@ -42,8 +41,8 @@ public:
             std::string plain = element_at(moved, "i");
             const std::size_t boundary = std::size_t{1} << std::countr_zero(used.type->size | 16);
             if (!used.wide() || boundary <= used.type->alignment) return plain;
-            before += concat("    typedef ", type_of_run(moved), " aligned", moved.detail,
-                             " __attribute__((aligned(", boundary, ")));\n");
+            before += concat("    typedef ", type_of_run(moved), " aligned", moved.detail, " __attribute__((aligned(",
+                             boundary, ")));\n");
             return concat("*(__global aligned", moved.detail, "*)&", plain);
         };
         std::string call = concat(function, "(RILL_ARGUMENTS, i", is_input_ ? "" : ", x"), after;
@@ -119,8 +118,8 @@ private:
     std::string declaration(const instruction& moved) const {
         if (lags(moved)) return concat("    ", type_of_run(moved), " s", moved.detail, '[', count_, "] = {0};\n");
         const auto [word, words] = words_of(moved);
-        return concat("    union { ", word, " words[", words, "]; ", type_of_run(moved), " items[", length_,
-                      "]; } s", moved.detail, '[', count_, is_late(moved) ? "] = {0};\n" : "];\n");
+        return concat("    union { ", word, " words[", words, "]; ", type_of_run(moved), " items[", length_, "]; } s",
+                      moved.detail, '[', count_, is_late(moved) ? "] = {0};\n" : "];\n");
     }
 
     std::string item(const instruction& moved, const char* j = "j") const {
@@ -130,8 +129,8 @@ private:
 
     std::string move(const instruction& moved) const {
         if (lags(moved))
-            return concat("        s", moved.detail,
-                          "[r] = ", element_at(moved, concat("sub_sat(", first(), ", 1ul)")), ";\n");
+            return concat("        s", moved.detail, "[r] = ", element_at(moved, concat("sub_sat(", first(), ", 1ul)")),
+                          ";\n");
         const auto [word, words] = words_of(moved);
         const std::string lowest = is_backward(moved) ? concat('(', first(), " + ", length_ - 1, ')') : first();
         const std::string memory = concat("((__global ", word, "*)&", element_at(moved, lowest), ")[w]");

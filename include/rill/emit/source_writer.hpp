@@ -10,8 +10,8 @@ class source_writer {
 public:
     source_writer(const kernel_description& description, const trace& traced, const parameter_layout& layout,
                   const device_traits& traits)
-        : description_(description), trace_(traced), layout_(layout), traits_(traits), types_(traits),
-          helpers_(types_), statements_(traced, layout, types_, helpers_) {}
+        : description_(description), trace_(traced), layout_(layout), traits_(traits), types_(traits), helpers_(types_),
+          statements_(traced, layout, types_, helpers_) {}
 
     [[gnu::cold]] std::string write() {
         require_distinct_holes();
@@ -22,8 +22,9 @@ public:
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      in_order_macro, description_.prelude[0], description_.prelude[1], trace_.has_checks ? error_report_text : "", types_.definitions(),
-                      parameters, helpers_.definitions(), functions_, text);
+                      in_order_macro, description_.prelude[0], description_.prelude[1],
+                      trace_.has_checks ? error_report_text : "", types_.definitions(), parameters,
+                      helpers_.definitions(), functions_, text);
     }
 
 private:
@@ -194,8 +195,9 @@ private:
             const run_writer runs = runs_of(range);
             std::string passes;
             if (runs.guard() != no_node)
-                passes = define(trace_[trace_[runs.guard() + 1].a].type, "rill_passes_" + range.name, parameters_of(range),
-                                [&] { return statements_.condition_body(range.block(), runs.guard()); });
+                passes =
+                    define(trace_[trace_[runs.guard() + 1].a].type, "rill_passes_" + range.name, parameters_of(range),
+                           [&] { return statements_.condition_body(range.block(), runs.guard()); });
             return runs.runs(function_of(range), passes);
         });
     }

@@ -1,8 +1,8 @@
 // Turns the instructions of a trace into OpenCL C statements that mean what the C++ did.
 #pragma once
 
-#include <rill/emit/parameter_layout.hpp>
 #include <rill/emit/helper_writer.hpp>
+#include <rill/emit/parameter_layout.hpp>
 
 namespace rill::detail {
 

@@ -1,9 +1,9 @@
 // The names and definitions of a trace's types, and its numbers as literals.
 #pragma once
 
+#include <rill/emit/device_traits.hpp>
 #include <rill/emit/words.hpp>
 #include <rill/ir/trace.hpp>
-#include <rill/emit/device_traits.hpp>
 
 #include <bit>
 #include <cmath>

@@ -65,8 +65,7 @@ std::string real_literal(Real value) {
         return list.find(' ' + word + ' ') != std::string_view::npos;
     };
     const std::string word(name), stem(name.substr(0, name.find_first_of("0123456789")));
-    const bool reserved =
-        is_among(keywords, word) || is_among(numbers, stem) || word.ends_with("_t");
+    const bool reserved = is_among(keywords, word) || is_among(numbers, stem) || word.ends_with("_t");
     return reserved ? word + '_' : word;
 }
 

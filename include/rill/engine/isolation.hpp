@@ -16,8 +16,10 @@ class stand_in {
 public:
     stand_in(const access& used, plan& planned)
         : original_(used.memory), element_size_(used.type->size), first_(used.reach.first),
-          count_(static_cast<std::size_t>(used.reach.last - first_)), copy_(make_temporary(count_ + 16, element_size_)) {
-        planned.steps.emplace_back(plan::copy{original_, copy_, bytes(first_), bytes(first_ % 16), count_ * element_size_});
+          count_(static_cast<std::size_t>(used.reach.last - first_)),
+          copy_(make_temporary(count_ + 16, element_size_)) {
+        planned.steps.emplace_back(
+            plan::copy{original_, copy_, bytes(first_), bytes(first_ % 16), count_ * element_size_});
     }
 
     /// Its elements keep their place in a 16-byte word, so the kernel's shape still suits them.
@@ -29,7 +31,8 @@ public:
     }
 
     void copy_back(plan& planned) const {
-        planned.steps.emplace_back(plan::copy{copy_, original_, bytes(first_ % 16), bytes(first_), count_ * element_size_});
+        planned.steps.emplace_back(
+            plan::copy{copy_, original_, bytes(first_ % 16), bytes(first_), count_ * element_size_});
     }
 
 private:
@@ -108,8 +111,7 @@ inline bool race_through_a_span(const access& in, const access& out) {
 
 /// Gives a ledger cleared memory: a bit for each place, or a hash table if that is smaller for `most_claims`. It has no
 /// offset, so that word of its access carries the table's mask.
-[[gnu::cold]] inline void open_ledger(const ledger& wanted, std::size_t most_claims, access& used,
-                                      plan& planned) {
+[[gnu::cold]] inline void open_ledger(const ledger& wanted, std::size_t most_claims, access& used, plan& planned) {
     const std::size_t bit_words = wanted.places / 32 + 1;
     const bool hashes = wanted.places < UINT32_MAX && most_claims < bit_words / 4;
     const std::size_t words = hashes ? std::bit_ceil(2 * most_claims) : bit_words;

@@ -29,7 +29,8 @@ RILL_BODY std::string meta_kernel::source(detail::optional_queue queue) const {
 
 RILL_BODY meta_kernel& meta_kernel::fill(std::string_view name, const detail::filling& with) {
     if (!detail::is_identifier(name) || name == "parameters" || name == "arguments")
-        detail::refuse('\'', name, "' cannot name a hole: it must be an identifier other than parameters and arguments");
+        detail::refuse('\'', name,
+                       "' cannot name a hole: it must be an identifier other than parameters and arguments");
     for (const detail::hole& other : description_.holes)
         if (other.name == name) detail::refuse("the hole $", name, " is filled twice");
     description_.fill(name, with);
@@ -54,7 +55,8 @@ RILL_BODY detail::plan meta_kernel::plan_for(const detail::device_traits& traits
     detail::kernel_description& kernel = planned.program;
     detail::use_prelude(kernel, traits);
     for (const group_fold& each : folds_)
-        detail::use_named_fold(kernel, traits, {each.name, kernel_text(each.opening), each.op, fold_group_size_, each.scans});
+        detail::use_named_fold(kernel, traits,
+                               {each.name, kernel_text(each.opening), each.op, fold_group_size_, each.scans});
     kernel.texts.insert(kernel.texts.end(), description_.texts.begin(), description_.texts.end());
     kernel.holes.insert(kernel.holes.end(), description_.holes.begin(), description_.holes.end());
     return planned;

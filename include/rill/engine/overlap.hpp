@@ -1,8 +1,8 @@
 // Whether a kernel would write memory that it also reads, judged from the accesses that its ranges traced.
 #pragma once
 
-#include <rill/ir/trace.hpp>
 #include <rill/engine/lattice.hpp>
+#include <rill/ir/trace.hpp>
 
 #include <numeric>
 

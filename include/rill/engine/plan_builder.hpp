@@ -62,7 +62,8 @@ public:
 
     pointer_argument pointer(const device_type* element, shared_memory memory, std::size_t offset = 0) {
         auto& accesses = plan_.traced.accesses;
-        accesses.push_back({std::move(memory), element, static_cast<std::int64_t>(offset), 0, {}, access::uses::unchecked});
+        accesses.push_back(
+            {std::move(memory), element, static_cast<std::int64_t>(offset), 0, {}, access::uses::unchecked});
         return {accesses.size() - 1, element};
     }
 
@@ -184,7 +185,9 @@ private:
         if (traced.has_spans) isolate_spans(plan_);
         if (rewrites_) return;
         for (const ledger& each : traced.ledgers) {
-            const auto is_claim = [&](const instruction& in) { return in.code == op::claim && in.detail == each.access; };
+            const auto is_claim = [&](const instruction& in) {
+                return in.code == op::claim && in.detail == each.access;
+            };
             const auto claims = static_cast<std::size_t>(std::ranges::count_if(traced.instructions, is_claim));
             open_ledger(each, std::min(most_writes, each.places) * claims, traced.accesses[each.access], plan_);
         }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <rill/core/message.hpp>
-#include <rill/ir/trace.hpp>
 #include <rill/engine/tuning.hpp>
+#include <rill/ir/trace.hpp>
 
 #include <bit>
 #include <limits>

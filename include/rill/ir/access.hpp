@@ -55,8 +55,9 @@ struct access {
         const bool is_same_memory = memory && other.memory ? memory->shares_allocation_with(*other.memory) &&
                                                                  memory->origin == other.memory->origin
                                                            : memory == other.memory;
-        return is_same_memory && type == other.type && offset == other.offset && step == other.step && use == other.use &&
-               lags == other.lags && (cells && other.cells ? *cells == *other.cells : cells == other.cells);
+        return is_same_memory && type == other.type && offset == other.offset && step == other.step &&
+               use == other.use && lags == other.lags &&
+               (cells && other.cells ? *cells == *other.cells : cells == other.cells);
     }
 
     bool is_consecutive() const { return step == 1 || step == -1; }

@@ -48,8 +48,8 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     // Memory. detail: index into the trace's accesses
     run_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
     run_store, ///< of a, written behind the function
-    element,      ///< the place at index a, which is left alone if b is a check that failed
-    claim,        ///< whether this is the first time that the index a is entered in a ledger
+    element,   ///< the place at index a, which is left alone if b is a check that failed
+    claim,     ///< whether this is the first time that the index a is entered in a ledger
 
     // Places
     variable, ///< a place that starts as a

@@ -5,8 +5,8 @@
 #include <rill/algorithm/histogram.hpp>
 #include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/scan.hpp>
-#include <rill/mpi/collective.hpp>
 #include <rill/engine/segmented_reduce/segmented_reduce.hpp>
+#include <rill/mpi/collective.hpp>
 
 namespace rill {
 namespace detail {

@@ -1,8 +1,8 @@
 // What makes `range | views::name(args)` mean `views::name(range, args)`.
 #pragma once
 
-#include <rill/trace/invoke.hpp>
 #include <rill/range/iterator.hpp>
+#include <rill/trace/invoke.hpp>
 
 #include <optional>
 

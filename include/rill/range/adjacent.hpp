@@ -1,8 +1,8 @@
 // Views whose elements depend on the element before. A tile loads no more for them than one element for each run.
 #pragma once
 
-#include <rill/trace/invoke.hpp>
 #include <rill/range/iterator.hpp>
+#include <rill/trace/invoke.hpp>
 
 namespace rill::detail {
 

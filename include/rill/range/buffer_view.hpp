@@ -26,7 +26,8 @@ public:
 
     template <std::same_as<value_type> Mutable>
         requires std::is_const_v<T>
-    buffer_view(const buffer_view<Mutable>& other) : window_(other.window_), has_grown_(other.has_grown_), follows_size_(other.follows_size_) {}
+    buffer_view(const buffer_view<Mutable>& other)
+        : window_(other.window_), has_grown_(other.has_grown_), follows_size_(other.follows_size_) {}
 
     /// It is refused once the container has moved to new memory, or has lost some of these elements.
     std::size_t size() const {

@@ -1,9 +1,9 @@
 // Views that compute their elements and touch no memory: `iota` and `repeat`.
 #pragma once
 
-#include <rill/trace/control.hpp>
 #include <rill/range/iterator.hpp>
 #include <rill/range/raw.hpp>
+#include <rill/trace/control.hpp>
 
 namespace rill {
 namespace detail {

@@ -1,8 +1,8 @@
 // `views::gather`, through which gathers and scatters reach their elements.
 #pragma once
 
-#include <rill/range/checked_access.hpp>
 #include <rill/range/adaptor.hpp>
+#include <rill/range/checked_access.hpp>
 #include <rill/range/slice.hpp>
 
 namespace rill {

@@ -1,9 +1,9 @@
 // Elements that are only moved need no adaptation: they move as the words that they are made of.
 #pragma once
 
+#include <rill/range/view.hpp>
 #include <rill/trace/adapt_struct.hpp>
 #include <rill/trace/components.hpp>
-#include <rill/range/view.hpp>
 
 #include <bit>
 

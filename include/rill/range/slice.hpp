@@ -70,7 +70,9 @@ bool same_range(const V& a, const V& b) {
     if constexpr (contiguous_device_range<V>) {
         return in_one_buffer(a, b);
     } else {
-        const auto handle = [](const shared_memory& held) { return held ? std::pair(held->allocation, held->origin) : std::pair<const void*, std::size_t>(); };
+        const auto handle = [](const shared_memory& held) {
+            return held ? std::pair(held->allocation, held->origin) : std::pair<const void*, std::size_t>();
+        };
         const trace x = trace_of_reading(a), y = trace_of_reading(b);
         const auto same_number = [](const number& m, const number& n) { return m.bits == n.bits; };
         const auto same_memory = [&](const access& m, const access& n) {

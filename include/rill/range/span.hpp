@@ -1,7 +1,7 @@
 #pragma once
 
-#include <rill/trace/checks.hpp>
 #include <rill/range/buffer_view.hpp>
+#include <rill/trace/checks.hpp>
 
 namespace rill {
 

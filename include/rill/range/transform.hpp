@@ -123,7 +123,8 @@ struct make_transform {
 struct make_filter {
     template <device_range V, function_object Predicate>
     auto operator()(const V& base, const Predicate& predicate) const {
-        static_assert(plain_number<result_t<Predicate, value_t<V>>>, "rill: a predicate must return a bool or a number");
+        static_assert(plain_number<result_t<Predicate, value_t<V>>>,
+                      "rill: a predicate must return a bool or a number");
         return filter_view<V, Predicate>(base, predicate);
     }
 };

@@ -13,7 +13,7 @@ struct position {
     enum class walks : std::uint8_t {
         anyhow,
         in_order, ///< from 0 up, so the memory that it will touch is known
-        in_runs, ///< in order, as the index of a hole, so elements can be fetched ahead in wide loads
+        in_runs,  ///< in order, as the index of a hole, so elements can be fetched ahead in wide loads
     };
 
     traced<std::size_t> i;

@@ -1,8 +1,8 @@
 // Everything that Rill keeps for one OpenCL context.
 #pragma once
 
-#include <rill/runtime/profile.hpp>
 #include <rill/runtime/device_query.hpp>
+#include <rill/runtime/profile.hpp>
 #include <rill/runtime/program_cache.hpp>
 #include <rill/runtime/program_end.hpp>
 #include <rill/runtime/scratch_pool.hpp>
@@ -22,7 +22,7 @@ struct device_state {
     report_pool reports;
 
     // These may be set only while no call uses the device.
-    std::shared_ptr<const tuning> own_tuning;    ///< in the place of the table
+    std::shared_ptr<const tuning> own_tuning;     ///< in the place of the table
     std::function<void(const plan&)> takes_plans; ///< if it is set, it gets each plan, and none is run
 };
 

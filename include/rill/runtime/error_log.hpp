@@ -176,7 +176,8 @@ private:
     [[gnu::cold]] std::shared_ptr<device_error> error_of(const doubtful_work& work, const noted_fault& found) {
         for (const auto& each : errors_)
             if (is_of(*each, work.call, work.thread)) return each;
-        const std::string message = concat("rill: ", work.call_name, work.call_name.empty() ? "" : ": ", found.what(work.first_position));
+        const std::string message =
+            concat("rill: ", work.call_name, work.call_name.empty() ? "" : ": ", found.what(work.first_position));
         return errors_.emplace_back(std::make_shared<device_error>(
             device_error{message, work.call, work.thread, work.launch.reads_ahead ? found.position : 0}));
     }

@@ -1,9 +1,9 @@
 // The memory in which one launch notes the first error that it meets.
 #pragma once
 
-#include <rill/ir/trace.hpp>
 #include <rill/core/command_queue.hpp>
 #include <rill/emit/device_traits.hpp>
+#include <rill/ir/trace.hpp>
 
 #include <array>
 #include <mutex>

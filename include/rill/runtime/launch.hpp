@@ -1,8 +1,8 @@
 // Finds the program for a kernel description and its trace, building it if need be, and enqueues its kernels.
 #pragma once
 
-#include <rill/ir/build_cost.hpp>
 #include <rill/emit/source_writer.hpp>
+#include <rill/ir/build_cost.hpp>
 #include <rill/runtime/target.hpp>
 
 #include <optional>
@@ -145,7 +145,8 @@ private:
     void collect_arguments(const trace& traced, const parameter_layout& layout) {
         first_in_buffer_ = layout.first_in_buffer();
         std::vector<std::uint64_t> overflow;
-        for (std::size_t i = first_in_buffer_; i < traced.numbers.size(); ++i) overflow.push_back(traced.numbers[i].bits);
+        for (std::size_t i = first_in_buffer_; i < traced.numbers.size(); ++i)
+            overflow.push_back(traced.numbers[i].bits);
         if (!overflow.empty()) {
             overflow_ = where_.scratch(overflow.size(), sizeof overflow[0]);
             write_numbers(0, overflow);

@@ -2,9 +2,9 @@
 // it can be printed, examined without one, and run any number of times.
 #pragma once
 
-#include <rill/emit/source_writer.hpp>
 #include <rill/emit/device_traits.hpp>
 #include <rill/emit/kernel_description.hpp>
+#include <rill/emit/source_writer.hpp>
 #include <rill/runtime/scratch_pool.hpp>
 
 #include <variant>

@@ -1,11 +1,11 @@
 // What Rill keeps for the whole process, once for the program and all of its shared libraries.
 #pragma once
 
-#include <rill/runtime/timeline.hpp>
 #include <rill/core/command_queue.hpp>
 #include <rill/runtime/dropped_memory.hpp>
 #include <rill/runtime/error_log.hpp>
 #include <rill/runtime/host_regions.hpp>
+#include <rill/runtime/timeline.hpp>
 
 #include <algorithm>
 #include <array>

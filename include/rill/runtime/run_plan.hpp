@@ -43,7 +43,8 @@ private:
         const auto& wanted = static_cast<const temporary&>(memory);
         borrowed_.reserve(8);
         if (wanted.kind != scratch_kind::mailbox)
-            return *borrowed_.emplace_back(&memory, where_.scratch(wanted.count, wanted.element_size, wanted.kind)).second;
+            return *borrowed_.emplace_back(&memory, where_.scratch(wanted.count, wanted.element_size, wanted.kind))
+                        .second;
         result_bytes_ = wanted.count * wanted.element_size;
         return *borrowed_.emplace_back(&memory, mailbox_.emplace(where_, result_bytes_).memory()).second;
     }

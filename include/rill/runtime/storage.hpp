@@ -1,7 +1,7 @@
 #pragma once
 
-#include <rill/ir/memory_handle.hpp>
 #include <rill/core/command_queue.hpp>
+#include <rill/ir/memory_handle.hpp>
 
 #include <functional>
 #include <memory>
@@ -40,7 +40,8 @@ struct storage : memory_handle {
 
     void require_elements_up_to(std::size_t end) const {
         if (guards_spare_bytes && end > bytes - spare_bytes)
-            refuse("this view or span is from before its vector shrank, and covers elements that are gone. Make it again");
+            refuse(
+                "this view or span is from before its vector shrank, and covers elements that are gone. Make it again");
     }
 
     /// Makes what is enqueued on `queue` from now on wait for Rill's earlier work on this memory.

@@ -1,9 +1,9 @@
 // Where one call's commands go, and how they are ordered with the earlier work on the memory that they touch.
 #pragma once
 
-#include <rill/trace/recorder.hpp>
 #include <rill/core/optional_queue.hpp>
 #include <rill/runtime/system.hpp>
+#include <rill/trace/recorder.hpp>
 
 #include <array>
 #include <span>
@@ -16,7 +16,8 @@ public:
     /// The given queue, else the default queue of the context that `data` lives in, else the default queue.
     target(optional_queue given, const memory_handle* data)
         : queue_(given.get() ? given.get() : default_queue_for(data).get()),
-          home_(home_of(queue(), static_cast<const storage*>(data))), device_(&home_->on(queue().get_info<cl_device_id>(CL_QUEUE_DEVICE))),
+          home_(home_of(queue(), static_cast<const storage*>(data))),
+          device_(&home_->on(queue().get_info<cl_device_id>(CL_QUEUE_DEVICE))),
           out_of_order_((queue().get_properties() & command_queue::enable_out_of_order_execution) != 0) {}
 
     const command_queue& queue() const { return *queue_; }

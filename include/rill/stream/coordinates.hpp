@@ -1,9 +1,9 @@
 // From an element's number to its place in a shape, on the device.
 #pragma once
 
-#include <rill/trace/math.hpp>
 #include <rill/range/transform.hpp>
 #include <rill/stream/shape.hpp>
+#include <rill/trace/math.hpp>
 
 #include <bit>
 

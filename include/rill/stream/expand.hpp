@@ -1,9 +1,9 @@
 // Kernels with any number of results for each position, in streams that are sized to fit.
 #pragma once
 
-#include <rill/trace/components.hpp>
 #include <rill/stream/inputs.hpp>
 #include <rill/stream/stream.hpp>
+#include <rill/trace/components.hpp>
 
 namespace rill {
 namespace detail {

@@ -1,8 +1,8 @@
 // What a kernel can read besides the elements of streams: its position, ramps, and any place of another stream.
 #pragma once
 
-#include <rill/trace/vector_types.hpp>
 #include <rill/stream/shaped_view.hpp>
+#include <rill/trace/vector_types.hpp>
 
 namespace rill {
 namespace detail {

@@ -79,7 +79,8 @@ template <class T, class U>
 node pack(const U& value) {
     using source = host_t<U>;
     if constexpr (plain_number<T>) {
-        static_assert(plain_number<source> && castable_to<source, T>, "rill: this value does not convert to that number");
+        static_assert(plain_number<source> && castable_to<source, T>,
+                      "rill: this value does not convert to that number");
         return use_as<T>(value);
     } else if constexpr (is_tuple<T> && is_tuple<source>) {
         static_assert(std::tuple_size_v<T> == std::tuple_size_v<source>, "rill: these tuples differ in length");

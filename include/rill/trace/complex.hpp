@@ -1,8 +1,8 @@
 // `std::complex` on the device.
 #pragma once
 
-#include <rill/trace/math.hpp>
 #include <rill/trace/hand_written.hpp>
+#include <rill/trace/math.hpp>
 
 #include <complex>
 

@@ -1,8 +1,8 @@
 // Calls a user's function on traced values.
 #pragma once
 
-#include <rill/trace/arrays.hpp>
 #include <rill/core/optional_queue.hpp>
+#include <rill/trace/arrays.hpp>
 
 #include <complex>
 #include <functional>

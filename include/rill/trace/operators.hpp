@@ -113,7 +113,7 @@ concept has_own_logic =
         RILL_DETAIL_REQUIRE_BINARY(symbol## =, T, B);                                                                  \
         return a = a symbol b;                                                                                         \
     }                                                                                                                  \
-    RILL_DETAIL_FORBID(class U, void operator symbol##=(detail::plain_number auto&, const traced<U>&),                       \
+    RILL_DETAIL_FORBID(class U, void operator symbol##=(detail::plain_number auto&, const traced<U>&),                 \
                        "this variable must be traced. Start it from rill::lift(value)");
 
 RILL_DETAIL_ARITHMETIC(+, add, arithmetic_operands, usual_t, const A&)

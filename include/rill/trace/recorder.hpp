@@ -1,16 +1,16 @@
 // Builds a trace while a function runs on symbolic values, running it once for each of its paths.
 #pragma once
 
-#include <rill/ir/path_analysis.hpp>
-#include <rill/trace/layout.hpp>
 #include <rill/core/message.hpp>
 #include <rill/ir/interval_analysis.hpp>
+#include <rill/ir/path_analysis.hpp>
+#include <rill/trace/layout.hpp>
 #include <rill/trace/vetting_history.hpp>
 
-#include <utility>
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <utility>
 
 namespace rill {
 
@@ -52,8 +52,8 @@ class recorder {
 public:
     /// What the function being traced may do.
     struct permissions {
-        bool literals = false;      ///< its host numbers are expected to stay the same
-        bool writes = false;        ///< it runs exactly once for each element, so it may have effects
+        bool literals = false;   ///< its host numbers are expected to stay the same
+        bool writes = false;     ///< it runs exactly once for each element, so it may have effects
         bool run_stores = false; ///< it is an output, whose stores are unconditional
     };
 
@@ -183,7 +183,8 @@ public:
     /// Whether a branch has been left out, since no value can take it.
     bool has_dead_branches() const { return has_dead_branches_; }
 
-    /// Which side of `condition` this run takes. One that can go only one way leaves its outcome in the place of a fork.
+    /// Which side of `condition` this run takes. One that can go only one way leaves its outcome in the place of a
+    /// fork.
     bool fork(node condition) {
         if (const std::optional<bool> outcome = known_outcome(condition)) {
             has_dead_branches_ = true;

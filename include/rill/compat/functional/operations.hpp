@@ -167,7 +167,8 @@ struct builtin : textual_function {
     auto operator()(Args... args) const {
         using result = decltype(builtin_result<Rule, type_of_t<Args>...>());
         return printed<result>([args...](meta_kernel& k) {
-            if constexpr (Rule == gives::widest && (rill::detail::plain_number<scalar_type_t<type_of_t<Args>>> && ...)) {
+            if constexpr (Rule == gives::widest &&
+                          (rill::detail::plain_number<scalar_type_t<type_of_t<Args>>> && ...)) {
                 const bool is_real_abs = name() == "abs" && std::floating_point<scalar_type_t<result>>;
                 k.insert_call(is_real_abs ? "fabs" : Name.text, matched<result>(args)...);
             } else {

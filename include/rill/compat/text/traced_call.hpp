@@ -3,8 +3,8 @@
 
 #include <rill/compat/text/meta_kernel.hpp>
 
-#include <rill/trace/invoke.hpp>
 #include <rill/trace/hand_written.hpp>
+#include <rill/trace/invoke.hpp>
 
 #include <unordered_map>
 

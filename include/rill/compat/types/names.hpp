@@ -1,8 +1,8 @@
 // How types and numbers are written in the OpenCL C that programs see.
 #pragma once
 
-#include <rill/emit/words.hpp>
 #include <rill/compat/types/layouts.hpp>
+#include <rill/emit/words.hpp>
 
 namespace boost::compute {
 

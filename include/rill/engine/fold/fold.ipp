@@ -40,7 +40,8 @@ RILL_BODY plan plan_fold(tracer& traced, const fold_job& job, const device_profi
     kernel.fill("init", job.init).fill("step", job.step).fill("states", job.states).fill("out", job.out);
     kernel.type("state", job.init.type);
     if (!kernel.is_on(schedule::cpu))
-        kernel.use_tiles(tuning_row::fold, {.held_per_element = job.in.type->size, .local_per_element = 2 * job.in.type->size});
+        kernel.use_tiles(tuning_row::fold,
+                         {.held_per_element = job.in.type->size, .local_per_element = 2 * job.in.type->size});
     kernel.append(kernel.is_on(schedule::cpu) ? fold_chunk_text : fold_tile_text);
     kernel.launch("fold", 1);
     return kernel.finish();

@@ -35,13 +35,14 @@ std::size_t fold_groups(const Heads& heads, const Values& values, const Keys& ke
 
     tracer kernel(heads.size());
     const group_fold_job job{
-        .sums = {
-            .in = kernel.input_by<item>(item_at),
-            .combine = kernel.function<sum, sum, sum>(restarting<value, std::plus<>>(op)),
-            .seed = kernel.value<sum>([&] { return real_sum(0); }),
-            .is_seeded = true,
-            .padding = kernel.value<item>([&] { return std::pair(real_sum(1), traced_t<key>{}); }),
-        },
+        .sums =
+            {
+                .in = kernel.input_by<item>(item_at),
+                .combine = kernel.function<sum, sum, sum>(restarting<value, std::plus<>>(op)),
+                .seed = kernel.value<sum>([&] { return real_sum(0); }),
+                .is_seeded = true,
+                .padding = kernel.value<item>([&] { return std::pair(real_sum(1), traced_t<key>{}); }),
+            },
         .keys = kernel.output<key>(keys),
         .folds = kernel.output<value>(folds),
         .room = std::min(keys.size(), folds.size()),

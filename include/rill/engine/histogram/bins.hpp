@@ -1,9 +1,9 @@
 // Functions from a traced value to its bin, or to the number of bins if it has none. None of them branches.
 #pragma once
 
-#include <rill/trace/math.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/transform.hpp>
+#include <rill/trace/math.hpp>
 
 #include <cmath>
 

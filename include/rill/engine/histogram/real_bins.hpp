@@ -4,9 +4,9 @@
 // from a table that is computed without rounding.
 #pragma once
 
-#include <rill/trace/math.hpp>
-#include <rill/trace/hand_written.hpp>
 #include <rill/engine/map/map.hpp>
+#include <rill/trace/hand_written.hpp>
+#include <rill/trace/math.hpp>
 
 #include <cmath>
 

@@ -7,8 +7,8 @@
 namespace rill::detail {
 
 inline std::size_t use_map_tiles(plan_builder& kernel, const map_job& job) {
-    const tile_layout layout = std::max(layout_for(kernel.recorded(), access::uses::read),
-                                        layout_for(kernel.recorded(), access::uses::write));
+    const tile_layout layout =
+        std::max(layout_for(kernel.recorded(), access::uses::read), layout_for(kernel.recorded(), access::uses::write));
     const std::size_t tiles = kernel.use_tiles(job.row, {.held_per_element = job.in.type->size, .layout = layout});
     kernel.append(map_tile_text);
     return tiles;

@@ -90,9 +90,7 @@ template <class... Members>
              (unpadded<Members>::element_size + ... + 0) < sizeof(std::tuple<Members...>))
 struct unpadded<std::tuple<Members...>> {
     static constexpr std::size_t element_size = (unpadded<Members>::element_size + ...);
-    static auto room(std::size_t size) {
-        return views::zip(unpadded<Members>::room(size)...);
-    }
+    static auto room(std::size_t size) { return views::zip(unpadded<Members>::room(size)...); }
 };
 
 /// Room for a copy of `data` that is no larger than the data, which may be a zip of columns.

@@ -16,8 +16,8 @@ public:
         : kernel_(kernel), item_(item), width_(kernel.argument("width", std::uint64_t{0})),
           period_(kernel.argument("period", std::uint64_t{0})),
           period_mask_(kernel.argument("period_mask", std::uint64_t{0})),
-          piece_size_(kernel.argument("piece_size", std::uint64_t{0})), pass_(kernel.argument("pass", std::uint32_t{0})),
-          whole_segments_(kernel.argument("whole_segments", false)) {
+          piece_size_(kernel.argument("piece_size", std::uint64_t{0})),
+          pass_(kernel.argument("pass", std::uint32_t{0})), whole_segments_(kernel.argument("whole_segments", false)) {
         kernel.note_rewriting();
         kernel.fill("compare", order.compare).fill("offset", order.offset).type("item", item);
         kernel.constant("alignment", std::max(item->alignment, std::size_t{1} << std::countr_zero(item->size | 16)));
@@ -76,7 +76,8 @@ private:
         constexpr std::size_t most_passes = 64;
         const device_traits& traits = kernel_.traits();
         const std::size_t group = kernel_.group();
-        const std::size_t most_searching = std::min(most_searching_waves * traits.compute_units, most_groups_signing_off);
+        const std::size_t most_searching =
+            std::min(most_searching_waves * traits.compute_units, most_groups_signing_off);
         if (kernel_.is_short() && pieces() <= std::max<std::size_t>(group / 4, 1)) {
             use_probes(group / pieces());
             kernel_.append(all_splits_text);
@@ -85,7 +86,8 @@ private:
             use_sign_off(kernel_, traits, kernel_.status(1, 1));
             kernel_.append(own_splits_text);
         } else {
-            searching_groups_ = divide_up(pieces(), group / use_probes(probes_per_unit * traits.compute_units / pieces()) - 1);
+            searching_groups_ =
+                divide_up(pieces(), group / use_probes(probes_per_unit * traits.compute_units / pieces()) - 1);
             use_flag(kernel_, kernel_.status(2, most_passes));
             kernel_.use_prefetch(row);
             kernel_.append(splits_beforehand_text);

@@ -53,7 +53,9 @@ inline void radix_sort_tiles(plan_builder& kernel, const radix_shape& sorted) {
     use_spare_side(kernel, sorted);
     kernel.use_prefetch(row);
     kernel.append(radix_digits_text).append(radix_portions_text);
-    kernel.append(portable ? digit_totals_text : digit_look_back_text).append(radix_tile_text).append(radix_kernels_text);
+    kernel.append(portable ? digit_totals_text : digit_look_back_text)
+        .append(radix_tile_text)
+        .append(radix_kernels_text);
     if (portable) kernel.append(radix_totals_kernels_text);
     kernel.scratch("starts", count, (portions + 1) * key_size * radix_digits);
     kernel.scratch("is_needed", type_of<std::uint32_t>(), key_size);

@@ -4,9 +4,9 @@
 // `index`th 128 bits of that sequence as 32-bit words. Both take host and traced numbers alike.
 #pragma once
 
+#include <rill/engine/random/literals.hpp>
 #include <rill/trace/hand_written.hpp>
 #include <rill/trace/vector_types.hpp>
-#include <rill/engine/random/literals.hpp>
 
 namespace rill::detail {
 

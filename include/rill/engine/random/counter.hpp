@@ -37,7 +37,8 @@ void run_counter(const counter_position& start, const Draw& draw, const Out& out
     const std::uint64_t skipped = start.word / Draw::words;
     const auto make_block = [&](const auto& block) { return Cipher::words(start.block + block, start.seed); };
     tracer kernel(skipped + out.size());
-    const counter_job job{trace_draw(kernel, draw, out), kernel.function<block_array, std::uint64_t>(make_block), skipped};
+    const counter_job job{trace_draw(kernel, draw, out), kernel.function<block_array, std::uint64_t>(make_block),
+                          skipped};
     kernel.run(plan_counter, job, queue);
 }
 

@@ -51,8 +51,7 @@ RILL_BODY void device_cache::load(const place& start, const target& where) {
         jumps_.reset();
         states_ = where.home().allocate(2, sizeof(state));
     }
-    where.write(*states_, current_ * sizeof(std::uint32_t), sizeof(state),
-                state_after(start.seed, start.used).data());
+    where.write(*states_, current_ * sizeof(std::uint32_t), sizeof(state), state_after(start.seed, start.used).data());
 }
 
 RILL_BODY void device_cache::load_jumps(const target& where) {

@@ -57,16 +57,15 @@ auto run_contests_counting(const In& in, optional_queue queue, const Rules&... r
     const auto places = [&](const auto& all) { return each([&](const auto&, auto own) { return own(all).second; }); };
 
     tracer kernel(in.size());
-    const contest_job job{
-        .in = kernel.input<item>(in),
-        .upsets = kernel.function<bool, leaders, item>(upsets),
-        .challenge = kernel.function<leaders, leaders, item, Index>(challenge),
-        .fold = {
-            .combine = kernel.function<leaders, leaders, leaders>(better),
-            .finish = kernel.function<winners, leaders>(places),
-            .identity = kernel.value<leaders>(identity),
-            .out = kernel.output<winners>(to_caller{}),
-        }};
+    const contest_job job{.in = kernel.input<item>(in),
+                          .upsets = kernel.function<bool, leaders, item>(upsets),
+                          .challenge = kernel.function<leaders, leaders, item, Index>(challenge),
+                          .fold = {
+                              .combine = kernel.function<leaders, leaders, leaders>(better),
+                              .finish = kernel.function<winners, leaders>(places),
+                              .identity = kernel.value<leaders>(identity),
+                              .out = kernel.output<winners>(to_caller{}),
+                          }};
     winners found{};
     kernel.run(plan_contest, job, queue, &found);
     return found;

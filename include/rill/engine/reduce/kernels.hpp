@@ -1,5 +1,5 @@
-// The reduce engine's kernels. They follow text that defines `fold_tiles` or `fold_chunk`, as the first ones here do for
-// plain sums.
+// The reduce engine's kernels. They follow text that defines `fold_tiles` or `fold_chunk`, as the first ones here do
+// for plain sums.
 #pragma once
 
 #include <rill/emit/kernel_text.hpp>

@@ -1,8 +1,8 @@
 // What the planners of reduce, extremum and find share.
 #pragma once
 
-#include <rill/engine/reduce/job.hpp>
 #include <rill/engine/plan_builder.hpp>
+#include <rill/engine/reduce/job.hpp>
 #include <rill/engine/reduce/kernels.hpp>
 
 namespace rill::detail {

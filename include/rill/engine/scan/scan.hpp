@@ -30,13 +30,14 @@ void run_item_scan(tuning_row row, const In& in, const Out& out, const Sum* seed
         const auto results = kernel.output<Result>(to);
         if (const overlap hazard = kernel.hazard(); hazard != overlap::none) return hazard;
         scan_job job{
-            .prefixes = {
-                .in = items,
-                .combine = kernel.function<Sum, Sum, Sum>(combine),
-                .seed = kernel.value<Sum>([&] { return seed ? convert<Sum>(*seed) : traced_t<Sum>{}; }),
-                .is_seeded = seed != nullptr,
-                .padding = {},
-            },
+            .prefixes =
+                {
+                    .in = items,
+                    .combine = kernel.function<Sum, Sum, Sum>(combine),
+                    .seed = kernel.value<Sum>([&] { return seed ? convert<Sum>(*seed) : traced_t<Sum>{}; }),
+                    .is_seeded = seed != nullptr,
+                    .padding = {},
+                },
             .term = kernel.function<Sum, Item>(term),
             .outcome = kernel.function<Result, Item, Sum, Sum>(outcome),
             .out = results,

@@ -32,7 +32,8 @@ void run_segments(const In& in, const Out& out, const Operator& op, const Offset
         .in = kernel.input<T>(in),
         .out = kernel.output<T>(out),
         .offset = kernel.function<std::uint64_t, std::size_t>(offset),
-        .op = kernel.function<T, T, T>([&](const auto& a, const auto& b) { return convert<T>(detail::invoke(op, a, b)); }),
+        .op = kernel.function<T, T, T>(
+            [&](const auto& a, const auto& b) { return convert<T>(detail::invoke(op, a, b)); }),
         .sum_of = kernel.function<sum, bool, T>([](const auto& starts, const auto& x) { return std::pair(starts, x); }),
         .combine = kernel.function<sum, sum, sum>(restarting<T, std::bit_or<>>(op)),
         .finish = kernel.function<T, T>(finish),
