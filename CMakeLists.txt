@@ -39,16 +39,29 @@ add_library(rill::mpi ALIAS rill_mpi)
 set_target_properties(rill_mpi PROPERTIES EXPORT_NAME mpi)
 target_link_libraries(rill_mpi INTERFACE rill MPI::MPI_CXX)
 
+option(RILL_COMPILED "Build and install rill::compiled, with which programs compile faster" OFF)
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_TESTING "Build the tests and the examples" ON)
+    option(RILL_TEST_SANITIZERS "Build the tests that need the compiler's sanitizers" ON)
+    option(RILL_BUILD_PERF "Build the benchmarks" OFF)
+endif()
+
+# The bodies that are no templates. Shared libraries may link it too. See core/body.hpp for its visibility.
+if(RILL_COMPILED OR (PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR RILL_BUILD_PERF)))
+    add_library(rill_compiled STATIC src/compiled.cpp)
+    add_library(rill::compiled ALIAS rill_compiled)
+    set_target_properties(rill_compiled PROPERTIES EXPORT_NAME compiled OUTPUT_NAME rill POSITION_INDEPENDENT_CODE ON
+        CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
+    target_link_libraries(rill_compiled PUBLIC rill)
+    target_compile_definitions(rill_compiled INTERFACE RILL_COMPILED)
+endif()
+
 include(cmake/install.cmake)
 
 # A project that embeds Rill gets the library alone, whatever its own BUILD_TESTING says.
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()
-
-option(BUILD_TESTING "Build the tests and the examples" ON)
-option(RILL_TEST_SANITIZERS "Build the tests that need the compiler's sanitizers" ON)
-option(RILL_BUILD_PERF "Build the benchmarks" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -16,7 +16,8 @@ add_executable(rill_compat_tests ../main.cpp algorithms.cpp containers.cpp error
 target_include_directories(rill_compat_tests PRIVATE .)
 target_include_directories(rill_compat_tests SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(rill_compat_tests PRIVATE
-    rill::boost_compute Boost::unit_test_framework Eigen3::Eigen OpenGL::OpenGL OpenGL::EGL ${OPENCV_CORE_LIBRARY})
+    rill::boost_compute rill::compiled Boost::unit_test_framework
+    Eigen3::Eigen OpenGL::OpenGL OpenGL::EGL ${OPENCV_CORE_LIBRARY})
 target_compile_definitions(rill_compat_tests PRIVATE BOOST_TEST_DYN_LINK)
 target_compile_options(rill_compat_tests PRIVATE -Wconversion)
 set_target_properties(rill_compat_tests PROPERTIES UNITY_BUILD ON)
@@ -31,7 +32,7 @@ rill_add_test(compat.host rill_compat_tests --run_test=host)
 
 # Mesa draws without a display, and a stand-in shares its objects with PoCL.
 add_library(gl_sharing MODULE gl_sharing.cpp)
-target_link_libraries(gl_sharing PRIVATE rill::rill OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
+target_link_libraries(gl_sharing PRIVATE rill::compiled OpenGL::OpenGL OpenGL::EGL ${CMAKE_DL_LIBS})
 rill_add_test(compat.sharing rill_compat_tests --run_test=sharing)
 set_property(TEST compat.sharing APPEND PROPERTY ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:gl_sharing>)
 

@@ -10,5 +10,5 @@ add_custom_command(OUTPUT ${snippets}
 # Building this is the test: its functions are inline and unused, so they are checked but generate no code.
 add_library(rill_doc_snippets OBJECT ${snippets})
 target_include_directories(rill_doc_snippets PRIVATE .)
-target_link_libraries(rill_doc_snippets PRIVATE rill::rill $<$<BOOL:${MPI_CXX_FOUND}>:rill::mpi>)
+target_link_libraries(rill_doc_snippets PRIVATE rill::compiled $<$<BOOL:${MPI_CXX_FOUND}>:rill::mpi>)
 target_compile_options(rill_doc_snippets PRIVATE -Wno-unused -Wno-unused-parameter)

@@ -21,9 +21,16 @@ add_interop_unit(bindings_200 CL_HPP_TARGET_OPENCL_VERSION=200 BINDINGS_FIRST)
 add_interop_unit(bindings_300 CL_HPP_TARGET_OPENCL_VERSION=300 CL_HPP_ENABLE_EXCEPTIONS BINDINGS_FIRST)
 add_interop_unit(bindings_default)
 
+# The other two are header-only.
+target_link_libraries(bindings_120 PUBLIC rill::compiled)
+target_link_libraries(bindings_200 PUBLIC rill::compiled)
+
 add_interop_test(version_120 bindings_120)
 add_interop_test(version_200 bindings_200)
 
 # The linker keeps the first copy of each inline function, so both orders count.
 add_interop_test(exceptions_first bindings_300 bindings_default)
 add_interop_test(exceptions_last bindings_default bindings_300)
+
+add_interop_test(compiled_first bindings_200 bindings_default)
+add_interop_test(compiled_last bindings_default bindings_200)

@@ -3,7 +3,7 @@ if(NOT MPI_CXX_FOUND)
 endif()
 
 add_executable(rill_mpi_tests ../main.cpp ranks.cpp)
-target_link_libraries(rill_mpi_tests PRIVATE rill::mpi Boost::unit_test_framework ${CMAKE_DL_LIBS})
+target_link_libraries(rill_mpi_tests PRIVATE rill::mpi rill::compiled Boost::unit_test_framework ${CMAKE_DL_LIBS})
 target_compile_definitions(rill_mpi_tests PRIVATE BOOST_TEST_DYN_LINK)
 target_compile_options(rill_mpi_tests PRIVATE -Wconversion -Wno-sign-conversion) # MPI's ranks are signed
 

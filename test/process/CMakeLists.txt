@@ -1,8 +1,9 @@
 # What takes a process of its own: the environment variables, the disk cache between runs, shared libraries, and the
 # end of a program.
 add_executable(scenario scenario.cpp)
-target_link_libraries(scenario PRIVATE rill::rill ${CMAKE_DL_LIBS})
+target_link_libraries(scenario PRIVATE rill::compiled ${CMAKE_DL_LIBS})
 
+# It is header-only, and shares its state with a program that is not.
 add_library(plugin MODULE plugin.cpp)
 target_link_libraries(plugin PRIVATE rill::rill)
 set_target_properties(plugin PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -77,6 +77,31 @@ BOOST_AUTO_TEST_CASE(work_through_a_view_of_a_dead_mapped_view_reaches_the_host)
     BOOST_TEST(numbers.front() == 1);
 }
 
+BOOST_AUTO_TEST_CASE(elements_that_are_gone_cannot_be_reached) {
+    rill::vector<int> a{1, 2, 3, 4, 5};
+    const rill::vector<int> shorter{9, 9};
+    const auto doubled = a | rill::views::transform(rill::_1 * 2);
+    const auto front = a | rill::views::take(2);
+    const rill::span all(a);
+    const auto fourth = a.begin() + 3;
+    a = shorter;
+    BOOST_TEST(support::refuses("shrank", [&] { return rill::to_host(doubled); }));
+    BOOST_TEST(support::refuses("shrank", [&] { rill::for_each(shorter, [all](auto x) { all[x - 6] = x; }); }));
+    BOOST_TEST(support::refuses("no element 3", [&] { *fourth = 7; }));
+    BOOST_TEST(rill::reduce(front) == 18);
+}
+
+BOOST_AUTO_TEST_CASE(an_iterator_stays_valid_while_its_vector_changes_within_its_capacity) {
+    rill::vector<int> v{3, 1};
+    v.reserve(8);
+    const auto first = v.begin();
+    v.push_back(2);
+    rill::reverse(first, v.end());
+    v.pop_back();
+    BOOST_TEST(support::same(rill::to_host(v), std::vector{2, 1}));
+    BOOST_TEST(rill::reduce(first, v.end()) == 3);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE_END()
 

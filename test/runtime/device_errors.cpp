@@ -179,6 +179,23 @@ BOOST_AUTO_TEST_CASE(a_count_must_fit_its_output) {
     BOOST_TEST(fails(too_many, [&] { rill::lower_bound(table, needles, small.begin()); }));
 }
 
+BOOST_AUTO_TEST_CASE(each_call_that_failed_is_named) {
+    rill::vector<int> map{0, 5}, out(2);
+    const auto fail_twice = [&] {
+        rill::gather(map, map.begin(), out.begin());
+        rill::transform(map, out.begin(), 1 / rill::_1);
+    };
+    BOOST_TEST(support::fails("is 1\nrill: transform: an integer is divided by zero", fail_twice));
+}
+
+BOOST_AUTO_TEST_CASE(a_streamed_call_gives_the_position_in_its_whole_input) {
+    std::vector<int> divisors(20'000, 1);
+    divisors[17'777] = 0;
+    const auto divide = [&] { rill::transform(rill::streamed(divisors, 1 << 16), divisors.begin(), 1 / rill::_1); };
+    BOOST_TEST(
+        support::fails("transform: an integer is divided by zero. The first position with an error is 17777", divide));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE_END()
 

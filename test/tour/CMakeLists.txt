@@ -2,7 +2,7 @@
 
 add_library(tour_stops OBJECT tour.cpp)
 target_include_directories(tour_stops INTERFACE .)
-target_link_libraries(tour_stops PUBLIC rill::rill)
+target_link_libraries(tour_stops PUBLIC rill::compiled)
 
 add_executable(tour main.cpp)
 target_link_libraries(tour PRIVATE tour_stops)

@@ -121,6 +121,12 @@ BOOST_AUTO_TEST_CASE(complex_products_and_quotients_hold_at_the_extremes) {
     BOOST_TEST(std::isinf(complex(out[5]).real()));
 }
 
+BOOST_AUTO_TEST_CASE(a_type_can_be_made_signed_or_unsigned) {
+    const auto is_near = [](auto x) { return rill::cast<std::make_unsigned_t<decltype(x)>>(x - 2) < 5U; };
+    BOOST_TEST(rill::count_if(rill::vector<int>{3, 1, 2, 9}, is_near) == 2U);
+    static_assert(std::same_as<std::make_signed_t<const rill::traced<unsigned>>, const rill::traced<int>>);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE_END()
 

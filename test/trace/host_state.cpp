@@ -60,6 +60,42 @@ BOOST_AUTO_TEST_CASE(a_plain_variable_that_a_loop_changes_is_refused) {
     }));
 }
 
+BOOST_AUTO_TEST_CASE(state_that_an_earlier_call_hid_is_refused) {
+    int counter = 0, step = 0, offset = 0;
+    const auto stepped = [&](auto x) { return x + (offset + (counter += step)); };
+    for (; offset < 40; ++offset) BOOST_TEST(mapped(stepped)[1] == 7 + offset);
+    step = 1;
+    BOOST_TEST(is_refused(changing_state, stepped));
+}
+
+BOOST_AUTO_TEST_CASE(a_branch_that_no_value_takes_is_not_run) {
+    const std::array tops{10, 100, 1000, INT_MAX};
+    const auto bracket = [&](auto x) {
+        std::size_t k = 0;
+        while (x > tops.at(k)) ++k;
+        return rill::lift(k, x);
+    };
+    BOOST_TEST(same(mapped(bracket), std::vector<std::size_t>{0, 0, 1, 3}));
+
+    const auto median = [](auto x) {
+        std::array three{x, 50 - x, x % 5};
+        std::sort(three.begin(), three.end());
+        return three[1];
+    };
+    BOOST_TEST(same(mapped(median), std::vector{0, 7, 8, 0}));
+
+    const auto is_nan = [](auto x) {
+        const auto y = rill::cast<float>(x) / rill::cast<float>(x), one = y * 0 + 1;
+        return !(y < one) && !(one <= y);
+    };
+    BOOST_TEST(rill::count_if(v, is_nan) == 1U);
+
+    rill::for_each(v, [most = INT_MAX](auto& x) {
+        if (x > most) x = most;
+    });
+    BOOST_TEST(v[3] == 12345);
+}
+
 BOOST_AUTO_TEST_CASE(a_capture_may_change_between_calls) {
     int offset = 0;
     const auto shifted = [&](auto x) { return for_digits(x, [] {}) + x + offset; };

@@ -7,6 +7,8 @@
 #include <rill/engine/histogram/histogram.hpp>
 #include <rill/engine/histogram/real_bins.hpp>
 
+#include <charconv>
+
 namespace rill {
 namespace detail {
 

@@ -57,10 +57,7 @@ public:
     /// the choice to the driver.
     event enqueue_nd_range_kernel(const kernel& work, std::size_t dimensions, const std::size_t* global_offset,
                                   const std::size_t* global_size, const std::size_t* local_size,
-                                  const wait_list& after = {}) const {
-        return enqueue("clEnqueueNDRangeKernel", clEnqueueNDRangeKernel, after, work.get(),
-                       static_cast<cl_uint>(dimensions), global_offset, global_size, local_size);
-    }
+                                  const wait_list& after = {}) const;
 
     /// A `local_size` of zeros leaves the choice to the driver.
     template <std::size_t N>
@@ -73,10 +70,7 @@ public:
 
     /// A `local_size` of zero leaves the choice to the driver.
     event enqueue_1d_range_kernel(const kernel& work, std::size_t global_offset, std::size_t global_size,
-                                  std::size_t local_size, const wait_list& after = {}) const {
-        return enqueue_nd_range_kernel(work, 1, &global_offset, &global_size, local_size ? &local_size : nullptr,
-                                       after);
-    }
+                                  std::size_t local_size, const wait_list& after = {}) const;
 
     /// Runs `work` on a single work-item.
     event enqueue_task(const kernel& work, const wait_list& after = {}) const {
@@ -87,10 +81,7 @@ public:
     /// `arguments`, in which each of the `count` handles at `places` has become the address of its buffer.
     event enqueue_native_kernel(void(CL_CALLBACK* function)(void*), void* arguments, std::size_t size,
                                 unsigned count = 0, const cl_mem* buffers = nullptr, const void** places = nullptr,
-                                const wait_list& after = {}) const {
-        return enqueue("clEnqueueNativeKernel", clEnqueueNativeKernel, after, function, arguments, size, count, buffers,
-                       places);
-    }
+                                const wait_list& after = {}) const;
 
     /// Completes when `after` has, or with an empty list, when all earlier commands have.
     event enqueue_marker(const wait_list& after = {}) const {
@@ -106,22 +97,11 @@ public:
     void flush() const { detail::check(clFlush(get()), "clFlush"); }
 
     /// Returns when all commands so far are complete, and throws if a kernel has met an error.
-    void finish() const {
-        detail::require_own_driver();
-        const detail::observed_span waiting("wait");
-        detail::check(clFinish(get()), "clFinish");
-        detail::after_wait();
-    }
+    void finish() const;
 
 private:
     context owner_; // On Intel's runtime a queue does not keep its context's handle valid.
 };
-
-inline buffer buffer::clone(const command_queue& queue) const {
-    buffer made(get_context(), size(), flags_of_clone());
-    queue.enqueue_copy_buffer(*this, made, 0, 0, size());
-    return made;
-}
 
 template <std::size_t N>
     requires(N >= 1 && N <= 3)
@@ -132,3 +112,7 @@ basic_image<N> basic_image<N>::clone(const command_queue& queue) const {
 }
 
 } // namespace rill
+
+#ifndef RILL_COMPILED
+#include <rill/core/command_queue.ipp>
+#endif

@@ -31,19 +31,17 @@ public:
     }
 
     /// The devices that it was made for.
-    std::vector<device> get_devices() const {
-        const auto ids = get_info<std::vector<cl_device_id>>(CL_CONTEXT_DEVICES);
-        return {ids.begin(), ids.end()};
-    }
+    std::vector<device> get_devices() const;
 
     /// The first of the context's devices.
     device get_device() const { return get_devices().front(); }
 
 private:
-    static cl_context create(const std::vector<cl_device_id>& ids, const cl_context_properties* properties) {
-        return detail::create("clCreateContext", clCreateContext, properties, static_cast<cl_uint>(ids.size()),
-                              ids.data(), nullptr, nullptr);
-    }
+    static cl_context create(const std::vector<cl_device_id>& ids, const cl_context_properties* properties);
 };
 
 } // namespace rill
+
+#ifndef RILL_COMPILED
+#include <rill/core/context.ipp>
+#endif

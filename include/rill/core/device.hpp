@@ -15,32 +15,10 @@ class platform;
 namespace detail {
 
 /// The parts of `text` between its separators. They may be empty, except the last.
-inline std::vector<std::string> parts_between(std::string_view text, char separator) {
-    std::vector<std::string> parts;
-    while (!text.empty()) {
-        parts.emplace_back(text.substr(0, text.find(separator)));
-        text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
-    }
-    return parts;
-}
-
-inline std::vector<std::string> listed_words(std::string_view list) {
-    std::vector<std::string> words = parts_between(list, ' ');
-    std::erase(words, "");
-    return words;
-}
-
-/// Whether `word` is one of the space-separated words of `list`.
-inline bool lists(const std::string& list, const std::string& word) {
-    return (' ' + list + ' ').find(' ' + word + ' ') != std::string::npos;
-}
+std::vector<std::string> parts_between(std::string_view text, char separator);
 
 /// `version` reads "OpenCL major.minor" and goes on as its vendor likes.
-inline bool is_at_least(const std::string& version, long major, long minor) {
-    char* dot = nullptr;
-    const long has_major = std::strtol(version.c_str() + version.find(' ') + 1, &dot, 10);
-    return has_major != major ? has_major > major : *dot == '.' && std::strtol(dot + 1, nullptr, 10) >= minor;
-}
+bool is_at_least(const std::string& version, long major, long minor);
 
 /// `Duration` is any type with the shape of a `std::chrono::duration`.
 template <class Duration>
@@ -84,21 +62,17 @@ public:
     cl_device_id id() const noexcept { return get(); }
     cl_device_type type() const { return get_info<cl_device_type>(CL_DEVICE_TYPE); }
     rill::platform platform() const;
-    std::string name() const { return get_info<std::string>(CL_DEVICE_NAME); }
-    std::string vendor() const { return get_info<std::string>(CL_DEVICE_VENDOR); }
-    std::string profile() const { return get_info<std::string>(CL_DEVICE_PROFILE); }
-    std::string version() const { return get_info<std::string>(CL_DEVICE_VERSION); }
-    std::string driver_version() const { return get_info<std::string>(CL_DRIVER_VERSION); }
-    std::vector<std::string> extensions() const {
-        return detail::listed_words(get_info<std::string>(CL_DEVICE_EXTENSIONS));
-    }
+    std::string name() const;
+    std::string vendor() const;
+    std::string profile() const;
+    std::string version() const;
+    std::string driver_version() const;
+    std::vector<std::string> extensions() const;
     bool is_subdevice() const { return get_info<cl_device_id>(CL_DEVICE_PARENT_DEVICE) != nullptr; }
     /// @}
 
     /// Whether `extension` is one of `extensions()`.
-    bool supports_extension(const std::string& extension) const {
-        return detail::lists(get_info<std::string>(CL_DEVICE_EXTENSIONS), extension);
-    }
+    bool supports_extension(const std::string& extension) const;
 
     /// Whether it has at least this version of OpenCL.
     bool check_version(int major, int minor) const { return detail::is_at_least(version(), major, minor); }
@@ -114,9 +88,7 @@ public:
     std::uint64_t local_memory_size() const { return get_info<std::uint64_t>(CL_DEVICE_LOCAL_MEM_SIZE); }
     std::uint64_t max_memory_alloc_size() const { return get_info<std::uint64_t>(CL_DEVICE_MAX_MEM_ALLOC_SIZE); }
     std::size_t base_address_alignment() const { return get_info<unsigned>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8; }
-    std::size_t profiling_timer_resolution() const {
-        return get_info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
-    }
+    std::size_t profiling_timer_resolution() const;
     /// @}
 
     /// How many `T` it likes in one vector; zero if it has no `T`.
@@ -156,16 +128,7 @@ public:
 #endif
 
     /// The sub-devices that `properties`, a list that ends in zero, describes.
-    std::vector<device> partition(const cl_device_partition_property* properties) const {
-        cl_uint count = 0;
-        detail::check(clCreateSubDevices(get(), properties, 0, nullptr, &count), "clCreateSubDevices");
-        std::vector<cl_device_id> ids(count);
-        std::vector<device> parts;
-        parts.reserve(count);
-        detail::check(clCreateSubDevices(get(), properties, count, ids.data(), nullptr), "clCreateSubDevices");
-        for (cl_device_id each : ids) parts.emplace_back(each, false);
-        return parts;
-    }
+    std::vector<device> partition(const cl_device_partition_property* properties) const;
 
     /// As many sub-devices of `units` compute units as fit.
     std::vector<device> partition_equally(std::size_t units) const {
@@ -173,10 +136,7 @@ public:
     }
 
     /// One sub-device for each of these numbers of compute units.
-    std::vector<device> partition_by_counts(std::vector<std::size_t> units) const {
-        units.push_back(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END);
-        return partition(CL_DEVICE_PARTITION_BY_COUNTS, units);
-    }
+    std::vector<device> partition_by_counts(std::vector<std::size_t> units) const;
 
     /// One sub-device for each NUMA node or shared cache.
     std::vector<device> partition_by_affinity_domain(cl_device_affinity_domain domain) const {
@@ -184,12 +144,7 @@ public:
     }
 
 private:
-    std::vector<device> partition(cl_device_partition_property scheme, const std::vector<std::size_t>& values) const {
-        std::vector<cl_device_partition_property> properties(values.size() + 2);
-        properties.front() = scheme;
-        std::copy(values.begin(), values.end(), properties.begin() + 1);
-        return partition(properties.data());
-    }
+    std::vector<device> partition(cl_device_partition_property scheme, const std::vector<std::size_t>& values) const;
 };
 
 /// One vendor's OpenCL driver.
@@ -212,19 +167,15 @@ public:
     /// @name What it is
     /// @{
     cl_platform_id id() const noexcept { return get(); }
-    std::string name() const { return get_info<std::string>(CL_PLATFORM_NAME); }
-    std::string vendor() const { return get_info<std::string>(CL_PLATFORM_VENDOR); }
-    std::string profile() const { return get_info<std::string>(CL_PLATFORM_PROFILE); }
-    std::string version() const { return get_info<std::string>(CL_PLATFORM_VERSION); }
-    std::vector<std::string> extensions() const {
-        return detail::listed_words(get_info<std::string>(CL_PLATFORM_EXTENSIONS));
-    }
+    std::string name() const;
+    std::string vendor() const;
+    std::string profile() const;
+    std::string version() const;
+    std::vector<std::string> extensions() const;
     /// @}
 
     /// Whether `extension` is one of `extensions()`.
-    bool supports_extension(const std::string& extension) const {
-        return detail::lists(get_info<std::string>(CL_PLATFORM_EXTENSIONS), extension);
-    }
+    bool supports_extension(const std::string& extension) const;
 
     /// Whether it has at least this version of OpenCL.
     bool check_version(int major, int minor) const { return detail::is_at_least(version(), major, minor); }
@@ -238,24 +189,16 @@ public:
     void unload_compiler() const { detail::check(clUnloadPlatformCompiler(get()), "clUnloadPlatformCompiler"); }
 
     /// How many `devices(type)` there are.
-    std::size_t device_count(cl_device_type type = CL_DEVICE_TYPE_ALL) const {
-        cl_uint count = 0;
-        const cl_int status = clGetDeviceIDs(get(), type, 0, nullptr, &count);
-        if (status == CL_DEVICE_NOT_FOUND) return 0;
-        detail::check(status, "clGetDeviceIDs");
-        return count;
-    }
+    std::size_t device_count(cl_device_type type = CL_DEVICE_TYPE_ALL) const;
 
     /// Its devices that have any of the bits of `type`.
-    std::vector<device> devices(cl_device_type type = CL_DEVICE_TYPE_ALL) const {
-        std::vector<cl_device_id> ids(device_count(type));
-        if (ids.empty()) return {};
-        detail::check(clGetDeviceIDs(get(), type, static_cast<cl_uint>(ids.size()), ids.data(), nullptr),
-                      "clGetDeviceIDs");
-        return {ids.begin(), ids.end()};
-    }
+    std::vector<device> devices(cl_device_type type = CL_DEVICE_TYPE_ALL) const;
 };
 
 inline platform device::platform() const { return rill::platform(get_info<cl_platform_id>(CL_DEVICE_PLATFORM)); }
 
 } // namespace rill
+
+#ifndef RILL_COMPILED
+#include <rill/core/device.ipp>
+#endif

@@ -61,13 +61,7 @@ public:
     cl_command_type get_command_type() const { return get_info<unsigned>(CL_EVENT_COMMAND_TYPE); }
 
     /// Returns when the command is complete, and throws if it failed, or if a kernel has met an error.
-    void wait() const {
-        detail::require_own_driver();
-        const detail::observed_span waiting("wait");
-        detail::check(clWaitForEvents(1, &get()), "clWaitForEvents");
-        detail::check(std::min(status(), complete), "a command"); // NVIDIA's driver reports the failure only here
-        detail::after_wait();
-    }
+    void wait() const;
 
     /// How long a finished command ran on the device. Its queue must have profiling on.
     template <class Duration>
@@ -80,9 +74,7 @@ public:
     /// Has the driver call `function(handle, status, data)` once, on any thread, when the command has reached the
     /// status `when` or has failed. The function must not wait for the device.
     void set_callback(void(CL_CALLBACK* function)(cl_event, cl_int, void*), int when = complete,
-                      void* data = nullptr) const {
-        detail::check(clSetEventCallback(get(), when, function, data), "clSetEventCallback");
-    }
+                      void* data = nullptr) const;
 
     /// The same for a function without parameters, which must not throw.
     template <detail::callback F>
@@ -126,10 +118,7 @@ public:
     /// @}
 
     /// Adds an event at the end.
-    void insert(const event& one) {
-        events_.push_back(one);
-        handles_.push_back(one.get());
-    }
+    void insert(const event& one);
 
     /// @name As for a `std::vector`
     /// @{
@@ -146,9 +135,7 @@ public:
     const cl_event* get_event_ptr() const noexcept { return empty() ? nullptr : handles_.data(); }
 
     /// Returns when all are complete, and throws if one failed.
-    void wait() const {
-        for (const event& each : events_) each.wait();
-    }
+    void wait() const;
 
 private:
     std::vector<event> events_;
@@ -162,3 +149,7 @@ void wait_for_all(const Events&... events) {
 }
 
 } // namespace rill
+
+#ifndef RILL_COMPILED
+#include <rill/core/event.ipp>
+#endif

@@ -1,6 +1,8 @@
 // A driver's threads and locks do not survive `fork`, so a child that called it would wait for ever.
 #pragma once
 
+#include <rill/core/body.hpp>
+
 #include <pthread.h>
 
 namespace rill::detail {
@@ -16,7 +18,7 @@ public:
     static bool is_child() { return is_child_; }
 
 private:
-    static inline bool is_child_ = false;
+    RILL_SHARED_STATE static inline bool is_child_ = false;
 };
 
 } // namespace rill::detail

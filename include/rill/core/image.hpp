@@ -32,9 +32,7 @@ public:
     /// @}
 
 private:
-    std::size_t pixels(cl_image_info along) const {
-        return std::max<std::size_t>(get_image_info<std::size_t>(along), 1);
-    }
+    std::size_t pixels(cl_image_info along) const;
 };
 
 /// An image of `N` dimensions, known as `image1d`, `image2d` and `image3d`.
@@ -151,3 +149,7 @@ using image2d = basic_image<2>; ///< Rows of pixels.
 using image3d = basic_image<3>; ///< Slices of rows of pixels.
 
 } // namespace rill
+
+#ifndef RILL_COMPILED
+#include <rill/core/image.ipp>
+#endif

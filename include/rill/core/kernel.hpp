@@ -63,7 +63,7 @@ public:
 
     /// @name Single answers of `get_info`
     /// @{
-    std::string name() const { return get_info<std::string>(CL_KERNEL_FUNCTION_NAME); }
+    std::string name() const;
     std::size_t arity() const { return get_info<unsigned>(CL_KERNEL_NUM_ARGS); }
     program get_program() const;
     context get_context() const { return context(get_info<cl_context>(CL_KERNEL_CONTEXT)); }
@@ -132,3 +132,7 @@ public:
 };
 
 } // namespace rill
+
+#ifndef RILL_COMPILED
+#include <rill/core/kernel.ipp>
+#endif

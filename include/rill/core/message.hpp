@@ -37,11 +37,7 @@ struct text_part {
     }
 };
 
-[[gnu::cold, gnu::noinline]] inline std::string joined(std::initializer_list<text_part> parts) {
-    std::string text;
-    for (const text_part& each : parts) each.append(text, each.value);
-    return text;
-}
+[[gnu::cold]] std::string joined(std::initializer_list<text_part> parts);
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void refuse_joined(std::initializer_list<text_part> parts) {
     throw error("rill: " + joined(parts));
@@ -60,3 +56,7 @@ template <class... Parts>
 
 } // namespace detail
 } // namespace rill
+
+#ifndef RILL_COMPILED
+#include <rill/core/message.ipp>
+#endif

@@ -20,12 +20,13 @@ public:
     cl_command_queue get() const { return raw_; }
 
 private:
-    static cl_command_queue non_null(cl_command_queue queue) {
-        if (!queue) refuse("the command queue is null: it was default-constructed or moved from");
-        return queue;
-    }
+    static cl_command_queue non_null(cl_command_queue queue);
 
     cl_command_queue raw_ = nullptr;
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/core/optional_queue.ipp>
+#endif

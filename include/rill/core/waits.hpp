@@ -1,6 +1,8 @@
 // What goes with every wait for a device: a profile may time it, and the errors that kernels have met are thrown.
 #pragma once
 
+#include <rill/core/body.hpp>
+
 #include <cstdint>
 #include <exception>
 #include <utility>
@@ -25,19 +27,19 @@ public:
     static wait_mode current() { return current_; }
 
 private:
-    static inline thread_local wait_mode current_ = wait_mode::throws;
+    RILL_SHARED_STATE static inline thread_local wait_mode current_ = wait_mode::throws;
     wait_mode outer_;
 };
 
 /// Set by the runtime, which launches those kernels. A program without it has none.
-inline void (*device_error_thrower)() = nullptr;
+RILL_SHARED_STATE inline void (*device_error_thrower)() = nullptr;
 
 inline void after_wait() {
     if (device_error_thrower && wait_mode_scope::current() == wait_mode::throws) device_error_thrower();
 }
 
 /// Set by the runtime while it keeps a profile. `start` is what an earlier call gave, or zero to begin a span.
-inline std::int64_t (*span_observer)(const char* what, std::int64_t start) noexcept = nullptr;
+RILL_SHARED_STATE inline std::int64_t (*span_observer)(const char* what, std::int64_t start) noexcept = nullptr;
 
 /// Shows a stretch of the host's time in the profile, if one is kept.
 class observed_span {

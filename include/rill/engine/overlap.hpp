@@ -9,20 +9,10 @@
 namespace rill::detail {
 
 /// Where one of its elements lies in the allocation that holds it, in bytes.
-inline std::int64_t byte_of(const access& used, std::int64_t element) {
-    return static_cast<std::int64_t>(used.memory->origin) + element * static_cast<std::int64_t>(used.type->size);
-}
+std::int64_t byte_of(const access& used, std::int64_t element);
 
 /// The bytes that `count` consecutive indices touch.
-inline lattice footprint(const access& used, std::size_t count) {
-    const auto size = static_cast<std::int64_t>(used.type->size);
-    if (used.step != 0)
-        return {byte_of(used, used.offset), size, {{{used.step * size, static_cast<std::int64_t>(count)}}}};
-    if (!used.cells) return {byte_of(used, used.reach.first), (used.reach.last - used.reach.first) * size, {}};
-    lattice window{byte_of(used, used.cells->origin), size, used.cells->axes};
-    for (grid::axis& each : window.axes) each.stride *= size;
-    return window;
-}
+lattice footprint(const access& used, std::size_t count);
 
 struct overlap {
     /// With a gather, or a window with gaps, it is not known just which elements are touched.
@@ -41,60 +31,20 @@ inline bool in_one_allocation(const access& a, const access& b) {
     return a.memory && b.memory && a.memory->shares_allocation_with(*b.memory);
 }
 
-/// Whether both walk through one window with gaps.
-inline bool walk_one_window(const access& a, const access& b) {
-    return a.cells && b.cells && !a.is_scattered() && !b.is_scattered() && a.type->size == b.type->size &&
-           a.cells->axes == b.cells->axes && byte_of(a, a.cells->origin) == byte_of(b, b.cells->origin);
-}
-
 /// With `in_step`, the two may be the very same elements, since one work-item deals with both, one after the other.
-inline overlap overlap_of(const access& a, std::size_t a_count, const access& b, std::size_t b_count, bool in_step) {
-    if (a_count == 0 || b_count == 0 || !in_one_allocation(a, b)) return {};
-    const bool have_patterns = a.step != 0 && b.step != 0;
-    if (in_step && have_patterns && a.step == b.step && a.type->size == b.type->size && !a.lags &&
-        byte_of(a, a.offset) == byte_of(b, b.offset))
-        return {};
-    if (walk_one_window(a, b)) {
-        const auto cells = [](const grid& walked, std::size_t count) {
-            return lattice{walked.first, 1, {{{walked.step, static_cast<std::int64_t>(count)}}}};
-        };
-        const bool are_the_same = a.cells->first == b.cells->first && a.cells->step == b.cells->step;
-        if ((in_step && are_the_same) || !intersect(cells(*a.cells, a_count), cells(*b.cells, b_count))) return {};
-    }
-    const lattice x = footprint(a, a_count), y = footprint(b, b_count);
-    if (!intersect(x, y)) return {};
-    return {have_patterns ? overlap::kinds::certain : overlap::kinds::possible, shared_stretch(x, y)};
-}
+overlap overlap_of(const access& a, std::size_t a_count, const access& b, std::size_t b_count, bool in_step);
 
 /// The worst overlap of `reads` elements that are read with `writes` that are written.
-inline overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_step) {
-    overlap worst;
-    for (const access& out : traced.accesses) {
-        for (const access& in : traced.accesses) {
-            if (out.use != access::uses::write || in.use != access::uses::read) continue;
-            const overlap found = overlap_of(in, reads, out, writes, in_step);
-            if (found.kind > worst.kind) worst = found;
-        }
-    }
-    return worst;
-}
+overlap overlap_of(const trace& traced, std::size_t reads, std::size_t writes, bool in_step);
 
 inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes) {
     return overlap_of(traced, reads, writes, false) != overlap::none;
 }
 
-[[noreturn]] inline void refuse_overlap(const overlap& found) {
-    refuse("the output overlaps the input by ", found.bytes,
-           " bytes. It must be the same elements in the same order, or other ones");
-}
+[[noreturn]] void refuse_overlap(const overlap& found);
 
 /// Two outputs must not be written over each other. Only a scatter's may, since the data decides that.
-inline void require_outputs_apart(const access& a, std::size_t a_count, const access& b, std::size_t b_count,
-                                  bool in_step) {
-    if (a.is_scattered() || b.is_scattered()) return;
-    const overlap found = overlap_of(a, a_count, b, b_count, in_step);
-    if (found != overlap::none) refuse("two outputs overlap by ", found.bytes, " bytes");
-}
+void require_outputs_apart(const access& a, std::size_t a_count, const access& b, std::size_t b_count, bool in_step);
 
 /// Calls `visit` with each two of the trace's outputs.
 template <class Visit>
@@ -105,20 +55,13 @@ void for_each_two_outputs(const trace& traced, const Visit& visit) {
 }
 
 /// The same for the columns of a zipped output.
-inline void require_columns_apart(const trace& traced, std::size_t writes) {
-    for_each_two_outputs(traced,
-                         [&](const access& a, const access& b) { require_outputs_apart(a, writes, b, writes, true); });
-}
+void require_columns_apart(const trace& traced, std::size_t writes);
 
 /// How many of `room` outputs can be written before they reach what is being read.
-inline std::size_t room_before_overlap(const trace& traced, std::size_t reads, std::size_t room) {
-    std::size_t safe = 0, unsafe = room;
-    if (!overlaps(traced, reads, room)) return room;
-    while (unsafe - safe > 1) {
-        const std::size_t middle = safe + (unsafe - safe) / 2;
-        (overlaps(traced, reads, middle) ? unsafe : safe) = middle;
-    }
-    return safe;
-}
+std::size_t room_before_overlap(const trace& traced, std::size_t reads, std::size_t room);
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/overlap.ipp>
+#endif

@@ -78,32 +78,9 @@ event start_upload(const T* from, const V& to, const target& on) {
 /// What a copy spares. The driver's own command builds no program, but a GPU starts a kernel sooner.
 enum class sparing : std::uint8_t { builds, time };
 
-/// On a CPU, drivers copy on one core. On a GPU, they are better than a kernel at bytes that are not aligned.
-inline bool copies_by_kernel(const memory_window<std::byte>& from, const memory_window<std::byte>& to,
-                             const device_traits& traits, sparing spared) {
-    constexpr std::size_t worth_all_cores = std::size_t{1} << 22;
-    if (traits.chosen_schedule == schedule::cpu) return from.size >= worth_all_cores;
-    return spared == sparing::time && from.memory->wide_aligned && to.memory->wide_aligned &&
-           (from.offset | to.offset) % 16 == 0;
-}
-
 /// Copies bytes as `memmove` does.
-inline void copy_bytes(const memory_window<std::byte>& from, const memory_window<std::byte>& to, optional_queue queue,
-                       sparing spared = sparing::builds) {
-    if (from.size == 0) return;
-    const target where(queue, from.memory.get());
-    const std::size_t source = from.memory->origin + from.offset, destination = to.memory->origin + to.offset;
-    if (from.memory->shares_allocation_with(*to.memory) && source < destination + to.size &&
-        destination < source + from.size) {
-        const auto staged = scratch_view<std::byte>(where, from.size);
-        copy_bytes(from, staged.window(), where.queue());
-        copy_bytes(staged.window(), to, where.queue());
-    } else if (copies_by_kernel(from, to, where.traits(), spared)) {
-        run_map(buffer_view<std::byte>(from), buffer_view<std::byte>(to), where.queue());
-    } else {
-        where.copy(*from.memory, from.offset, *to.memory, to.offset, from.size);
-    }
-}
+void copy_bytes(const memory_window<std::byte>& from, const memory_window<std::byte>& to, optional_queue queue,
+                sparing spared = sparing::builds);
 
 /// Writes each element of `from` to `to`, which is as long. They may overlap in any way.
 template <view From, view To>
@@ -184,3 +161,7 @@ struct host_access {
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/transfer.ipp>
+#endif

@@ -1,6 +1,7 @@
 // What a trace knows of each use that it makes of device memory.
 #pragma once
 
+#include <rill/core/body.hpp>
 #include <rill/ir/device_type.hpp>
 #include <rill/ir/memory_handle.hpp>
 
@@ -51,14 +52,7 @@ struct access {
     bool operator==(const access& other) const { return memory == other.memory && repeats(other); }
 
     /// The same, but a buffer of the program's may have been wrapped anew.
-    bool repeats(const access& other) const {
-        const bool is_same_memory = memory && other.memory ? memory->shares_allocation_with(*other.memory) &&
-                                                                 memory->origin == other.memory->origin
-                                                           : memory == other.memory;
-        return is_same_memory && type == other.type && offset == other.offset && step == other.step &&
-               use == other.use && lags == other.lags &&
-               (cells && other.cells ? *cells == *other.cells : cells == other.cells);
-    }
+    bool repeats(const access& other) const;
 
     bool is_consecutive() const { return step == 1 || step == -1; }
 
@@ -68,10 +62,11 @@ struct access {
     bool may_write() const { return use == uses::spanned ? is_span_written : use != uses::read; }
 
     /// Whether its runs start on 16-byte boundaries, so that the widest loads and stores serve.
-    bool wide() const {
-        const auto first_byte = static_cast<std::size_t>(step == 1 ? offset : offset + 1) * type->size;
-        return is_consecutive() && (!memory || memory->wide_aligned) && first_byte % 16 == 0;
-    }
+    bool wide() const;
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/ir/access.ipp>
+#endif

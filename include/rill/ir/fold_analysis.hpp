@@ -15,24 +15,7 @@ class fold_analysis {
 public:
     explicit fold_analysis(const trace& traced) : trace_(traced), state_(traced[state_node].type) {}
 
-    fold_kind kind() {
-        if (!state_->is_integer() && state_->kind != device_type::kinds::floating) return fold_kind::unknown;
-        roles_.assign(trace_.instructions.size(), role::free);
-        std::vector<bool> has_yielded(trace_.instructions.size());
-        bool steers = false;
-        for (node at = state_node; at < trace_.instructions.size(); ++at) {
-            const instruction& in = trace_[at];
-            if (in.code == op::yield) {
-                roles_[in.a] = has_yielded[in.a] && roles_[in.a] != role_of(in.b) ? role::other : role_of(in.b);
-                has_yielded[in.a] = true;
-            } else {
-                roles_[at] = at == state_node ? role::folded : classify(in);
-                steers = steers || (!in.type && roles_[at] != role::free && in.code != op::operand);
-            }
-        }
-        if (!steers && roles_[0] == role::folded) return kind_;
-        return state_->is_integer() ? extremum() : fold_kind::unknown;
-    }
+    fold_kind kind();
 
 private:
     static constexpr node state_node = 1;
@@ -45,90 +28,23 @@ private:
 
     role role_of(node at) const { return at == no_node ? role::free : roles_[at]; }
 
-    static fold_kind kind_of(op code) {
-        switch (code) {
-        case op::add:
-        case op::subtract: return fold_kind::sum;
-        case op::multiply: return fold_kind::product;
-        case op::bit_and: return fold_kind::bit_and;
-        case op::bit_or: return fold_kind::bit_or;
-        case op::bit_xor: return fold_kind::bit_xor;
-        default: return fold_kind::unknown;
-        }
-    }
+    static fold_kind kind_of(op code);
 
-    role classify(const instruction& in) {
-        const role a = role_of(in.a), b = role_of(in.b), c = role_of(in.c);
-        if (a == role::free && b == role::free && c == role::free) return role::free;
-        if (!in.type) return role::other;
-        const bool keeps_state =
-            state_->is_integer() ? in.type->is_integer() && in.type->size >= state_->size : in.type == state_;
-        if (!keeps_state) return role::other;
-        if (in.code == op::cast) return a;
-        if (in.code == op::select) return a == role::free && b == role::folded && c == role::folded ? b : role::other;
+    role classify(const instruction& in);
 
-        const fold_kind kind = kind_of(in.code);
-        const bool once =
-            (a == role::folded && b == role::free) || (a == role::free && b == role::folded && in.code != op::subtract);
-        if (kind == fold_kind::unknown || !once || (kind_ != fold_kind::unknown && kind_ != kind)) return role::other;
-        kind_ = kind;
-        return role::folded;
-    }
-
-    static bool holds_all_of(const device_type* to, const device_type* from) {
-        if (!to->is_integer() || !from->is_integer()) return false;
-        if (to->kind == from->kind) return to->size >= from->size;
-        return to->kind == device_type::kinds::signed_integer && to->size > from->size;
-    }
+    static bool holds_all_of(const device_type* to, const device_type* from);
 
     /// The node that `at` is an exact copy of.
-    node original(node at) const {
-        while (trace_[at].code == op::cast && holds_all_of(trace_[at].type, trace_[trace_[at].a].type))
-            at = trace_[at].a;
-        return at;
-    }
+    node original(node at) const;
 
     /// Whether two nodes are one value, though each use may have converted it anew.
-    bool same_value(node a, node b) const {
-        const instruction &x = trace_[original(a)], &y = trace_[original(b)];
-        return &x == &y || (x.code == op::cast && y.code == op::cast && x.type == y.type && same_value(x.a, y.a));
-    }
+    bool same_value(node a, node b) const;
 
     /// The node that the state takes its value from, past a conversion that is exact for both choices of a `select`.
-    node chosen(node result) const {
-        if (trace_[result].code != op::cast) return result;
-        const instruction& choice = trace_[trace_[result].a];
-        const auto fits = [&](node side) { return holds_all_of(state_, trace_[original(side)].type); };
-        return choice.code == op::select && fits(choice.b) && fits(choice.c) ? trace_[result].a : result;
-    }
+    node chosen(node result) const;
 
     /// The step compares the state with one free value and gives one of the two, by a `select` or by its only fork.
-    fold_kind extremum() const {
-        std::vector<node> forks, results;
-        for (const instruction& in : trace_.instructions) {
-            if (in.code == op::fork) forks.push_back(in.a);
-            if (in.code == op::yield) results.push_back(in.b);
-        }
-        if (forks.empty() && results.size() == 1 && trace_[chosen(results[0])].code == op::select) {
-            const instruction& choice = trace_[chosen(results[0])];
-            forks = {choice.a};
-            results = {choice.b, choice.c};
-        }
-        if (forks.size() != 1 || results.size() != 2) return fold_kind::unknown;
-
-        const instruction& test = trace_[forks[0]];
-        const bool is_less = test.code == op::less || test.code == op::less_equal;
-        if (!is_less && test.code != op::greater && test.code != op::greater_equal) return fold_kind::unknown;
-        const node left = original(test.a), right = original(test.b), other = left == state_node ? right : left;
-        if ((left != state_node && right != state_node) || roles_[other] != role::free) return fold_kind::unknown;
-
-        const auto gives = [&](node if_true, node if_false) {
-            return same_value(results[0], if_true) && same_value(results[1], if_false);
-        };
-        if (gives(left, right)) return is_less ? fold_kind::minimum : fold_kind::maximum;
-        if (gives(right, left)) return is_less ? fold_kind::maximum : fold_kind::minimum;
-        return fold_kind::unknown;
-    }
+    fold_kind extremum() const;
 
     const trace& trace_;
     const device_type* state_;
@@ -136,6 +52,10 @@ private:
     fold_kind kind_ = fold_kind::unknown;
 };
 
-inline fold_kind fold_kind_of(const trace& step) { return fold_analysis(step).kind(); }
+fold_kind fold_kind_of(const trace& step);
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/ir/fold_analysis.ipp>
+#endif

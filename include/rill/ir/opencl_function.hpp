@@ -1,6 +1,7 @@
 // Functions that are written in OpenCL C, which a trace calls by their address.
 #pragma once
 
+#include <rill/core/body.hpp>
 #include <rill/ir/device_type.hpp>
 
 #include <deque>
@@ -31,32 +32,13 @@ inline opencl_function whole_function(std::string_view name, std::string_view te
 /// All the functions that have been defined so far, in order, so that a body can call the others by name.
 class function_registry {
 public:
-    static function_registry& instance() {
-        static auto& registry = *new function_registry; // never destroyed, since traces point into it
-        return registry;
-    }
+    static function_registry& instance();
 
-    const opencl_function* add(opencl_function function) {
-        const std::lock_guard lock(mutex_);
-        return &functions_.emplace_back(std::move(function));
-    }
+    const opencl_function* add(opencl_function function);
 
     /// What `name`, after a `qualifier` such as "a::b::", means in the body of `caller`. As in C++, it is a function
     /// defined earlier in the same translation unit, and the innermost namespace wins. Null if there is none.
-    const opencl_function* find(std::string_view qualifier, std::string_view name, const opencl_function& caller) {
-        const std::lock_guard lock(mutex_);
-        const opencl_function* best = nullptr;
-        for (const opencl_function& known : functions_) {
-            if (&known == &caller) break;
-            const std::string_view scope = known.scope;
-            if (known.name != name || known.translation_unit != caller.translation_unit) continue;
-            if (!scope.ends_with(qualifier)) continue;
-            const std::string_view outer = scope.substr(0, scope.size() - qualifier.size());
-            const bool visible = (outer.empty() || outer.ends_with("::")) && caller.scope.starts_with(outer);
-            if (visible && (!best || scope.size() >= best->scope.size())) best = &known;
-        }
-        return best;
-    }
+    const opencl_function* find(std::string_view qualifier, std::string_view name, const opencl_function& caller);
 
 private:
     std::mutex mutex_;
@@ -64,3 +46,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/ir/opencl_function.ipp>
+#endif

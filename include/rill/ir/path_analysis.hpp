@@ -48,63 +48,23 @@ private:
     }
 
     /// The comparison that `at` is or negates, and the relations for which `at` holds.
-    std::pair<const instruction*, relations> comparison_in(node at) const {
-        const instruction& in = trace_[at];
-        switch (in.code) {
-        case op::less: return {&in, below};
-        case op::greater: return {&in, above};
-        case op::less_equal: return {&in, below | level};
-        case op::greater_equal: return {&in, above | level};
-        case op::equal: return {&in, level};
-        case op::not_equal: return {&in, ~level};
-        case op::logical_not: {
-            const auto [test, accepted] = comparison_in(in.a);
-            return {test, ~accepted};
-        }
-        default: return {};
-        }
-    }
+    std::pair<const instruction*, relations> comparison_in(node at) const;
 
     /// Whether two nodes are sure to have one value. Host numbers never are, lest their values shape the trace.
-    bool are_same(node a, node b, int depth = 6) const {
-        if (a == b) return true;
-        if (a == no_node || b == no_node || depth == 0) return false;
-        const instruction &x = trace_[a], &y = trace_[b];
-        return x.code == y.code && x.code >= op::cast && x.code <= op::builtin && x.type == y.type &&
-               x.detail == y.detail && are_same(x.a, y.a, depth - 1) && are_same(x.b, y.b, depth - 1) &&
-               are_same(x.c, y.c, depth - 1);
-    }
+    bool are_same(node a, node b, int depth = 6) const;
 
-    relations allowed_by_types(const instruction& test) const {
-        const bool is_real = trace_[test.a].type->kind == device_type::kinds::floating;
-        const relations all = below | level | above | (is_real ? unordered : 0);
-        if (test.a == test.b) return all & (level | unordered);
-        if (trace_[test.b].code == op::number) return all & against_number(test.a, test.b);
-        return trace_[test.a].code == op::number ? all & mirrored(against_number(test.b, test.a)) : all;
-    }
+    relations allowed_by_types(const instruction& test) const;
 
     /// Nothing lies beyond an end of the type that `value` has been widened from.
-    relations against_number(node value, node number) const {
-        const device_type* type = trace_[number].type;
-        const std::uint64_t bits = trace_.numbers[trace_[number].number_index()].bits;
-        if (type->kind == device_type::kinds::floating) {
-            const double real = type->size == 4 ? from_bits<float>(bits) : from_bits<double>(bits);
-            return !std::isinf(real) ? ~0U : real > 0 ? ~above : ~below;
-        }
-        interval range = interval::of(type);
-        const __int128_t bound = bits > range.high ? bits + 2 * range.low : bits;
-        if (trace_[value].code == op::cast) {
-            const device_type* from = trace_[trace_[value].a].type;
-            if (from->is_integer() && range.holds(interval::of(from))) range = interval::of(from);
-        }
-        return (range.low < bound ? below : 0) | (range.holds(bound) ? level : 0) | (range.high > bound ? above : 0);
-    }
+    relations against_number(node value, node number) const;
 
     const trace& trace_;
 };
 
-inline std::optional<bool> decided_outcome(const trace& traced, node condition, std::span<const path_fact> facts) {
-    return path_analysis(traced)(condition, facts);
-}
+std::optional<bool> decided_outcome(const trace& traced, node condition, std::span<const path_fact> facts);
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/ir/path_analysis.ipp>
+#endif

@@ -2,6 +2,7 @@
 // beside it. Two calls with equal instructions can share a program, whatever those values are.
 #pragma once
 
+#include <rill/core/body.hpp>
 #include <rill/ir/access.hpp>
 
 #include <algorithm>
@@ -140,32 +141,19 @@ struct trace {
     const instruction& operator[](node at) const { return instructions[at]; }
 
     /// The `element` that a place is, or is a part of. Null for a variable.
-    const instruction* element_under(node place) const {
-        while (instructions[place].code == op::member) place = instructions[place].a;
-        return instructions[place].code == op::element ? &instructions[place] : nullptr;
-    }
+    const instruction* element_under(node place) const;
 
-    std::size_t run_reads() const {
-        const auto is_load = [](const instruction& each) { return each.code == op::run_load && each.a == no_node; };
-        return static_cast<std::size_t>(std::count_if(instructions.begin(), instructions.end(), is_load));
-    }
+    std::size_t run_reads() const;
 
     /// The first access that starts at the same element as access `index` and walks the same way.
-    std::size_t first_alike(std::size_t index) const {
-        const access& own = accesses[index];
-        const auto is_alike = [&](const access& other) {
-            return other.memory == own.memory && other.type == own.type && other.offset == own.offset &&
-                   other.step == own.step;
-        };
-        return static_cast<std::size_t>(std::find_if(accesses.begin(), accesses.end(), is_alike) - accesses.begin());
-    }
+    std::size_t first_alike(std::size_t index) const;
 
     /// The first that is not temporary, or null.
-    const memory_handle* first_memory() const {
-        for (const access& each : accesses)
-            if (each.memory && !each.memory->is_temporary) return each.memory.get();
-        return nullptr;
-    }
+    const memory_handle* first_memory() const;
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/ir/trace.ipp>
+#endif

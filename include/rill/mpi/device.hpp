@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/mpi/collective.hpp>
+#include <rill/runtime/environment.hpp>
 #include <rill/runtime/system.hpp>
 
 namespace rill {

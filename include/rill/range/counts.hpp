@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/range/iterator.hpp>
+#include <rill/runtime/error_report.hpp>
 
 namespace rill::detail {
 

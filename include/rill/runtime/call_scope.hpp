@@ -15,21 +15,12 @@ namespace rill::detail {
 class call_scope {
 public:
     /// `name` is for errors, and may be empty.
-    explicit call_scope(const char* name) : name_(name) {
-        if (current_) return;
-        current_ = this;
-        if (span_observer && *name) start_ = span_observer(name, 0);
-    }
+    explicit call_scope(const char* name);
 
     call_scope(const call_scope&) = delete;
     call_scope& operator=(const call_scope&) = delete;
 
-    ~call_scope() {
-        if (current_ != this) return;
-        for (auto& each : held_) each.second.reset(); // this may use the device, still as a part of the call
-        current_ = nullptr;
-        if (start_) span_observer(name_, start_);
-    }
+    ~call_scope();
 
     /// The name of the caller's outermost call, which is empty if it is in none.
     static const char* current_name() { return current_ ? current_->name_ : ""; }
@@ -41,20 +32,15 @@ public:
     std::uint64_t first_position = 0;
 
     /// Tells this call from all others.
-    std::uint64_t number() {
-        static std::atomic<std::uint64_t> given = 0;
-        return number_ ? number_ : number_ = ++given;
-    }
+    std::uint64_t number();
 
-    bool holds_for(const void* key) const {
-        return std::any_of(held_.begin(), held_.end(), [&](const auto& each) { return each.first == key; });
-    }
+    bool holds_for(const void* key) const;
 
     /// Keeps `value` until the call ends.
     void hold_for(const void* key, std::shared_ptr<void> value) { held_.emplace_back(key, std::move(value)); }
 
 private:
-    static inline thread_local call_scope* current_ = nullptr;
+    RILL_SHARED_STATE static inline thread_local call_scope* current_ = nullptr;
 
     const char* name_;
     std::uint64_t number_ = 0;
@@ -63,3 +49,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/call_scope.ipp>
+#endif

@@ -23,62 +23,18 @@ public:
     explicit disk_cache(std::filesystem::path folder, std::uintmax_t max_bytes = std::uintmax_t{512} << 20)
         : folder_(std::move(folder)), max_bytes_(max_bytes) {}
 
-    static disk_cache from_environment() {
-        if (const char* chosen = std::getenv("RILL_CACHE_DIR")) return disk_cache(chosen);
-        if (const std::string caches = environment("XDG_CACHE_HOME"); !caches.empty())
-            return disk_cache(caches + "/rill");
-        const std::string home = environment("HOME");
-        return disk_cache(home.empty() ? "" : home + "/.cache/rill");
-    }
+    static disk_cache from_environment();
 
     bool enabled() const { return !folder_.empty(); }
 
     /// Empty unless this user has stored a whole, undamaged binary under exactly this key.
-    [[gnu::cold]] binary load(const std::string& key) const {
-        const std::string contents = enabled() ? use_private_file(path_of(key)) : "";
-        const std::size_t binary_start = contents.find('\n', format.size() + key.size() + 1) + 1;
-        const std::string_view stored = std::string_view(contents).substr(binary_start);
-        if (!contents.starts_with(header(key, stored))) return {};
-        return {stored.begin(), stored.end()};
-    }
+    [[gnu::cold]] binary load(const std::string& key) const;
 
     /// Readers see the old file or the new one, never a part.
-    [[gnu::cold]] void store(const std::string& key, const binary& compiled) const {
-        if (!enabled()) return;
-        std::error_code failure;
-        if (std::filesystem::create_directories(folder_, failure)) chmod(folder_.c_str(), S_IRWXU);
-
-        const std::string bytes(compiled.begin(), compiled.end()), path = path_of(key);
-        std::string draft = path + ".XXXXXX";
-        const int descriptor = mkstemp(draft.data());
-        if (descriptor < 0) return;
-        const std::string contents = header(key, bytes) + bytes;
-        const bool whole = ::write(descriptor, contents.data(), contents.size()) == std::ssize(contents);
-        if (close(descriptor) != 0 || !whole || std::rename(draft.c_str(), path.c_str()) != 0) unlink(draft.c_str());
-        trim(max_bytes_);
-    }
+    [[gnu::cold]] void store(const std::string& key, const binary& compiled) const;
 
     /// Deletes the files that were used longest ago until the rest take at most `bytes`. Other programs' files stay.
-    [[gnu::cold]] void trim(std::uintmax_t bytes) const {
-        struct cached {
-            std::filesystem::file_time_type last_use;
-            std::uintmax_t size;
-            std::string path;
-        };
-        std::vector<cached> files;
-        std::error_code failure, vanished;
-        for (std::filesystem::directory_iterator at(folder_, failure), end; at != end; at.increment(failure)) {
-            if (!at->path().filename().native().starts_with(prefix)) continue;
-            cached file{at->last_write_time(vanished), at->file_size(vanished), at->path()};
-            if (!vanished) files.push_back(std::move(file));
-        }
-        std::sort(files.begin(), files.end(), [](const cached& a, const cached& b) { return a.last_use > b.last_use; });
-        std::uintmax_t total = 0;
-        for (const cached& each : files) {
-            total += std::max<std::uintmax_t>(each.size, 1);
-            if (total > bytes) unlink(each.path.c_str());
-        }
-    }
+    [[gnu::cold]] void trim(std::uintmax_t bytes) const;
 
 private:
     static constexpr std::string_view format = "rill program cache 1\n", prefix = "rill-program-";
@@ -87,32 +43,19 @@ private:
         void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
     };
 
-    static std::string header(const std::string& key, std::string_view bytes) {
-        return concat(format, key, '\n', stable_hash(bytes), '\n');
-    }
+    static std::string header(const std::string& key, std::string_view bytes);
 
-    std::string path_of(const std::string& key) const {
-        return concat(folder_.native(), '/', prefix, stable_hash(key), ".bin");
-    }
+    std::string path_of(const std::string& key) const;
 
     /// Reads a file and marks it as used. A binary is code, so one that anybody else could have written counts as none.
-    std::string use_private_file(const std::string& path) const {
-        std::error_code failure;
-        if (!std::filesystem::is_regular_file(path, failure)) return {}; // opening a pipe would wait
-        const std::unique_ptr<std::FILE, close_file> file(std::fopen(path.c_str(), "rb"));
-        struct stat facts {};
-        if (!file || fstat(fileno(file.get()), &facts) != 0) return {};
-        const auto size = static_cast<std::size_t>(facts.st_size);
-        if (facts.st_uid != geteuid() || (facts.st_mode & (S_IWGRP | S_IWOTH)) != 0 || size > max_bytes_) return {};
-
-        futimens(fileno(file.get()), nullptr);
-        std::string contents(size, '\0');
-        contents.resize(std::fread(contents.data(), 1, size, file.get()));
-        return contents;
-    }
+    std::string use_private_file(const std::string& path) const;
 
     std::filesystem::path folder_;
     std::uintmax_t max_bytes_;
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/disk_cache.ipp>
+#endif

@@ -14,11 +14,7 @@ public:
     static void watch() { static const driver_lifetime watcher; }
 
     /// A CPU's driver compiles inside the process, as late as a kernel's first launch, and crashes without its statics.
-    static void require_compiler(const device_traits& traits) {
-        if (has_ended_ && !traits.is_gpu)
-            refuse("a static destructor needs a kernel that has not run before, but the compiler of ", traits.name,
-                   " has been destroyed. Make the same call once before the program ends");
-    }
+    static void require_compiler(const device_traits& traits);
 
     driver_lifetime(const driver_lifetime&) = delete;
     driver_lifetime& operator=(const driver_lifetime&) = delete;
@@ -31,3 +27,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/driver_lifetime.ipp>
+#endif

@@ -8,10 +8,7 @@
 namespace rill::detail {
 
 /// Empty when the variable is not set.
-inline std::string environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
+std::string environment(const char* name);
 
 /// What `RILL_LOG`, a comma-separated list, asks to see.
 struct log_topics {
@@ -22,28 +19,13 @@ struct log_topics {
     bool times() const { return time || trace; }
 };
 
-inline const log_topics& logging() {
-    static const log_topics topics = [] {
-        const std::string list = environment("RILL_LOG");
-        log_topics asked;
-        for (const std::string& topic : parts_between(list.empty() ? list : list + ',', ',')) {
-            if (topic != "source" && topic != "time" && topic != "trace")
-                refuse("RILL_LOG is '", list, "', but it takes source, time and trace, with commas between");
-            (topic == "source" ? asked.source : topic == "time" ? asked.time : asked.trace) = true;
-        }
-        return asked;
-    }();
-    return topics;
-}
+const log_topics& logging();
 
 /// Whether `RILL_CHECK` asks that the errors which only the device can see come from the call itself.
-inline bool throws_at_once() {
-    static const bool asked = [] {
-        const std::string value = environment("RILL_CHECK");
-        if (!value.empty() && value != "0" && value != "1") refuse("RILL_CHECK is '", value, "', but it takes 0 or 1");
-        return value == "1";
-    }();
-    return asked;
-}
+bool throws_at_once();
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/environment.ipp>
+#endif

@@ -33,9 +33,7 @@ struct device_error {
     std::vector<std::thread::id> owed = {}, told = {};
     bool was_thrown = false, was_printed = false, is_excused = false;
 
-    bool is_news_to(std::thread::id thread) const {
-        return !is_excused && std::find(told.begin(), told.end(), thread) == told.end();
-    }
+    bool is_news_to(std::thread::id thread) const;
 
     bool is_owed_to(std::thread::id thread) const { return std::find(owed.begin(), owed.end(), thread) != owed.end(); }
 };
@@ -57,138 +55,40 @@ class error_log {
 public:
     /// Notes a command that has just been enqueued. The first `written` of `touched` hold its results. `launch` may be
     /// null. The caller holds the launch lock.
-    [[gnu::noinline]] void note(std::span<storage* const> touched, std::size_t written, checked_launch* launch) {
-        const std::lock_guard lock(mutex_);
-        auto work = std::make_shared<doubtful_work>();
-        if (wait_mode_scope::current() != wait_mode::helps) work->thread = std::this_thread::get_id();
-        for (storage* each : touched) {
-            if (!each->doubt) continue;
-            if (is_news(*each->doubt, work->thread)) work->sources.push_back(each->doubt);
-            else if (each->doubt->errors.empty()) each->doubt.reset();
-        }
-        if (launch) {
-            work->launch = std::move(*launch);
-            work->call = call_scope::current().number();
-            work->first_position = call_scope::current().first_position;
-            work->call_name = call_scope::current_name();
-        }
-        if (work->is_settled()) {
-            work.reset();
-        } else {
-            unsettled_.push_back(work);
-            is_idle_ = false;
-            forget_at_thread_end();
-        }
-        for (storage* each : touched.first(written)) each->doubt = work;
-    }
+    void note(std::span<storage* const> touched, std::size_t written, checked_launch* launch);
 
     /// Frees the reports of the oldest launches, if those have ended.
-    void settle_oldest() {
-        if (is_idle_) return;
-        const std::lock_guard lock(mutex_);
-        while (!unsettled_.empty() && settle(*unsettled_.front())) unsettled_.pop_front();
-    }
+    void settle_oldest();
 
     /// Throws the errors that the caller is owed, as one with a line for each.
-    void throw_owed() {
-        constexpr std::size_t most_named = 4;
-        if (is_idle_) return;
-        const std::lock_guard lock(mutex_);
-        settle_all();
-        const auto self = std::this_thread::get_id();
-        std::string message;
-        std::size_t found = 0;
-        for (const auto& each : errors_) {
-            if (std::erase(each->owed, self) == 0) continue;
-            each->told.push_back(self);
-            each->was_thrown = true;
-            if (++found <= most_named) message += concat(found > 1 ? "\n" : "", each->message);
-        }
-        tidy();
-        if (found > most_named) message += concat("\nrill: later calls that failed too: ", found - most_named);
-        if (!message.empty()) throw error(message);
-    }
+    void throw_owed();
 
     /// For a wait that cannot throw. The errors are still owed.
-    void print_owed() {
-        print_if([](const device_error& each) { return each.is_owed_to(std::this_thread::get_id()); });
-    }
+    void print_owed();
 
     /// Waits for all launches with reports. True if there is an error that no thread has heard of, which is printed.
-    bool print_unheard() {
-        if (std::unique_lock lock(mutex_); !unsettled_.empty())
-            for (const auto& each : unsettled_)
-                if (each->launch.report) clWaitForEvents(1, &each->launch.done.get());
-        is_idle_ = false;
-        return print_if([](const device_error& each) { return !each.was_thrown && !each.is_excused; });
-    }
+    bool print_unheard();
 
     /// Drops the error that the current call has met behind `position` while it read ahead.
-    void excuse_behind(std::size_t position) {
-        if (is_idle_) return;
-        const std::lock_guard lock(mutex_);
-        settle_all();
-        for (const auto& each : errors_) {
-            if (!is_of(*each, call_scope::current().number(), std::this_thread::get_id())) continue;
-            if (each->position_ahead <= position) continue;
-            each->is_excused = true;
-            each->owed.clear();
-        }
-    }
+    void excuse_behind(std::size_t position);
 
 private:
-    static bool is_news(const doubtful_work& work, std::thread::id thread) {
-        const auto matters = [&](const auto& each) { return each->is_news_to(thread); };
-        return !work.is_settled() || std::any_of(work.errors.begin(), work.errors.end(), matters);
-    }
+    static bool is_news(const doubtful_work& work, std::thread::id thread);
 
     static bool is_of(const device_error& known, std::uint64_t call, std::thread::id thread) {
         return known.call == call && known.cause == thread && !known.is_excused;
     }
 
-    static void add(doubtful_work& work, const std::shared_ptr<device_error>& found) {
-        if (std::find(work.errors.begin(), work.errors.end(), found) == work.errors.end()) work.errors.push_back(found);
-        if (work.thread != std::thread::id() && found->is_news_to(work.thread) && !found->is_owed_to(work.thread))
-            found->owed.push_back(work.thread);
-    }
+    static void add(doubtful_work& work, const std::shared_ptr<device_error>& found);
 
     /// Takes in what is known by now, and gives whether that is all.
-    bool settle(doubtful_work& work) {
-        for (const auto& source : work.sources)
-            for (const auto& each : source->errors) add(work, each);
-        std::erase_if(work.sources, [](const auto& source) { return source->is_settled(); });
+    bool settle(doubtful_work& work);
 
-        checked_launch& launch = work.launch;
-        if (!launch.report) return work.is_settled();
-        if (launch.report->shows_fault()) clWaitForEvents(1, &launch.done.get()); // its status may lag behind
-        else if (launch.done.status() > event::complete) return false;
-        if (const auto found = launch.report->read()) add(work, error_of(work, *found));
-        else if (const auto pool = launch.pool.lock()) pool->give_back(std::move(launch.report));
-        launch = {};
-        return work.is_settled();
-    }
+    void settle_all();
 
-    void settle_all() {
-        for (const auto& each : unsettled_) settle(*each);
-        std::erase_if(unsettled_, [](const auto& each) { return each->is_settled(); });
-    }
+    [[gnu::cold]] std::shared_ptr<device_error> error_of(const doubtful_work& work, const noted_fault& found);
 
-    [[gnu::cold]] std::shared_ptr<device_error> error_of(const doubtful_work& work, const noted_fault& found) {
-        for (const auto& each : errors_)
-            if (is_of(*each, work.call, work.thread)) return each;
-        const std::string message =
-            concat("rill: ", work.call_name, work.call_name.empty() ? "" : ": ", found.what(work.first_position));
-        return errors_.emplace_back(std::make_shared<device_error>(
-            device_error{message, work.call, work.thread, work.launch.reads_ahead ? found.position : 0}));
-    }
-
-    void tidy() {
-        std::erase_if(errors_, [](const auto& each) {
-            return each.use_count() == 1 && each->owed.empty() && (each->was_thrown || each->is_excused);
-        });
-        const auto is_owed = [](const auto& each) { return !each->owed.empty(); };
-        is_idle_ = unsettled_.empty() && std::none_of(errors_.begin(), errors_.end(), is_owed);
-    }
+    void tidy();
 
     template <class Predicate>
     bool print_if(const Predicate& is_wanted) {
@@ -206,21 +106,7 @@ private:
     }
 
     /// A later thread may get the same id.
-    void forget_at_thread_end() {
-        struct farewell {
-            error_log& log;
-
-            ~farewell() {
-                if (fork_guard::is_child()) return;
-                const auto self = std::this_thread::get_id();
-                const std::lock_guard lock(log.mutex_);
-                for (const auto& each : log.errors_) std::erase(each->owed, self), std::erase(each->told, self);
-                for (const auto& each : log.unsettled_)
-                    if (each->thread == self) each->thread = {};
-            }
-        };
-        static thread_local const farewell last_act{*this};
-    }
+    void forget_at_thread_end();
 
     std::mutex mutex_;
     std::atomic<bool> is_idle_ = true; ///< there is nothing to settle or to throw
@@ -229,3 +115,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/error_log.ipp>
+#endif

@@ -1,6 +1,8 @@
 // Stretches of the host's memory about which Rill knows something that OpenCL cannot be asked.
 #pragma once
 
+#include <rill/core/body.hpp>
+
 #include <algorithm>
 #include <cstdint>
 #include <list>
@@ -13,10 +15,7 @@ struct host_region {
     host_region(const void* start, std::size_t bytes, bool is_written = false)
         : first(reinterpret_cast<std::uintptr_t>(start)), last(first + bytes), writes(is_written) {}
 
-    std::size_t bytes_shared_with(const host_region& other) const {
-        const std::uintptr_t from = std::max(first, other.first);
-        return std::max(from, std::min(last, other.last)) - from;
-    }
+    std::size_t bytes_shared_with(const host_region& other) const;
 
     std::uintptr_t first, last;
     bool writes;
@@ -38,12 +37,7 @@ public:
                 }};
     }
 
-    bool contain(const host_region& wanted) {
-        const std::lock_guard lock(mutex_);
-        return std::any_of(regions_.begin(), regions_.end(), [&](const host_region& each) {
-            return each.first <= wanted.first && wanted.last <= each.last;
-        });
-    }
+    bool contain(const host_region& wanted);
 
 private:
     std::mutex mutex_;
@@ -51,3 +45,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/host_regions.ipp>
+#endif

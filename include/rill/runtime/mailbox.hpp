@@ -18,34 +18,22 @@ public:
     const scratch_pool::lease& memory() const { return block_; }
 
     /// No kernel may be using it.
-    void clear(std::size_t bytes) const {
-        if (block_->mapped) std::memset(block_->mapped.get(), 0, bytes);
-        else where_.zero(*block_, 0, bytes);
-    }
+    void clear(std::size_t bytes) const;
 
     /// Waits for the work enqueued so far.
-    void collect(void* to, std::size_t bytes) const {
-        if (!block_->mapped) return where_.read(*block_, 0, bytes, to);
-        where_.queue().finish();
-        std::memcpy(to, block_->mapped.get(), bytes);
-    }
+    void collect(void* to, std::size_t bytes) const;
 
 private:
-    scratch_pool::lease in_host_memory(std::size_t bytes) const {
-        auto block =
-            where_.home().scratch().borrow(bytes, scratch_kind::mailbox, where_.queue(), [&](std::size_t rounded) {
-                return context_state::with_room([&] { return allocate(rounded); });
-            });
-        if (!block->mapped) keep_mapped(*block, CL_MAP_READ | CL_MAP_WRITE, where_.queue());
-        return block;
-    }
+    scratch_pool::lease in_host_memory(std::size_t bytes) const;
 
-    [[gnu::cold]] storage allocate(std::size_t bytes) const {
-        return {buffer_on_host(where_.queue(), bytes), bytes, &where_.home()};
-    }
+    [[gnu::cold]] storage allocate(std::size_t bytes) const;
 
     const target& where_;
     scratch_pool::lease block_;
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/mailbox.ipp>
+#endif

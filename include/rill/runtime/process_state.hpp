@@ -61,13 +61,7 @@ public:
         return state;
     }
 
-    std::vector<shared_state> all() {
-        std::vector<shared_state> alive;
-        const std::lock_guard lock(mutex_);
-        for (const entry& each : known_)
-            if (auto state = each.second.lock()) alive.push_back(std::move(state));
-        return alive;
-    }
+    std::vector<shared_state> all();
 
     void forget_idle() { recent_.take_all(); }
 
@@ -105,17 +99,7 @@ struct process_state {
     std::atomic<context_state*> default_state = nullptr;
 
     /// Lets the work on the used queues end. It gives up after `patience`, since a queue may wait for this thread.
-    [[gnu::cold]] void let_work_end(std::chrono::seconds patience) {
-        const auto deadline = std::chrono::steady_clock::now() + patience;
-        for (const command_queue& queue : used_queues.all()) {
-            if (!queue) continue;
-            ignoring_errors([&] {
-                const event done = queue.enqueue_marker();
-                queue.flush();
-                wait_until(done, deadline);
-            });
-        }
-    }
+    [[gnu::cold]] void let_work_end(std::chrono::seconds patience);
 };
 
 // The dynamic linker joins the copies of this symbol, also those of libraries built with hidden visibility. Raise its
@@ -124,11 +108,10 @@ extern "C" {
 [[gnu::visibility("default")]] inline std::atomic<process_state*> rill_process_state_3 = nullptr;
 }
 
-inline process_state& this_process() {
-    process_state* known = rill_process_state_3;
-    if (known) return *known;
-    auto made = std::make_unique<process_state>();
-    return rill_process_state_3.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
-}
+process_state& this_process();
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/process_state.ipp>
+#endif

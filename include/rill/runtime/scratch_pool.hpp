@@ -43,52 +43,20 @@ public:
         return {block.release(), [this](scratch_block* used) { give_back(std::unique_ptr<scratch_block>(used)); }};
     }
 
-    void clear() {
-        const std::lock_guard lock(mutex_);
-        free_.clear();
-    }
+    void clear();
 
     /// The size of all blocks that are not lent.
-    std::size_t free_bytes() {
-        const std::lock_guard lock(mutex_);
-        return bytes_in_free_blocks();
-    }
+    std::size_t free_bytes();
 
 private:
     /// Up by at most a sixty-fourth, so that inputs of nearly the same size share a block.
-    static std::size_t rounded(std::size_t bytes) {
-        std::size_t step = 256;
-        while (step <= bytes / 128) step *= 2;
-        return std::max(step, (bytes + step - 1) / step * step);
-    }
+    static std::size_t rounded(std::size_t bytes);
 
-    std::unique_ptr<scratch_block> take(std::size_t bytes, scratch_kind kind, const command_queue& queue) {
-        const std::lock_guard lock(mutex_);
-        auto best = free_.end();
-        for (auto at = free_.begin(); at != free_.end(); ++at) {
-            const scratch_block& block = **at;
-            const bool fits = block.kind == kind && block.bytes >= bytes && block.last_queue == queue;
-            if (fits && (best == free_.end() || block.bytes < (*best)->bytes)) best = at;
-        }
-        if (best == free_.end()) return nullptr;
-        std::unique_ptr<scratch_block> taken = std::move(*best);
-        free_.erase(best);
-        taken->doubt.reset();
-        return taken;
-    }
+    std::unique_ptr<scratch_block> take(std::size_t bytes, scratch_kind kind, const command_queue& queue);
 
-    void give_back(std::unique_ptr<scratch_block> block) {
-        if (block->bytes > max_bytes_) return; // rather than push out all the others first
-        const std::lock_guard lock(mutex_);
-        free_.push_back(std::move(block));
-        while (free_.size() > max_blocks || bytes_in_free_blocks() > max_bytes_) free_.erase(free_.begin());
-    }
+    void give_back(std::unique_ptr<scratch_block> block);
 
-    std::size_t bytes_in_free_blocks() const {
-        std::size_t bytes = 0;
-        for (const auto& each : free_) bytes += each->bytes;
-        return bytes;
-    }
+    std::size_t bytes_in_free_blocks() const;
 
     std::size_t max_bytes_;
     std::mutex mutex_;
@@ -96,3 +64,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/scratch_pool.ipp>
+#endif

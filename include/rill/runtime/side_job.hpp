@@ -35,15 +35,10 @@ public:
     ~side_job() { wait(); }
 
     /// Waits, and throws what the work threw.
-    void finish() {
-        wait();
-        if (failure_) std::rethrow_exception(failure_);
-    }
+    void finish();
 
 private:
-    void wait() {
-        if (thread_.joinable()) thread_.join();
-    }
+    void wait();
 
     std::exception_ptr failure_;
     std::thread thread_;
@@ -59,3 +54,7 @@ void side_by_side(std::size_t count, const Work& work) {
 }
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/side_job.ipp>
+#endif

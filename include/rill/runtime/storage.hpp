@@ -11,9 +11,7 @@ namespace rill::detail {
 class context_state;
 struct doubtful_work;
 
-[[noreturn, gnu::cold]] inline void refuse_stale_view() {
-    refuse("this view, span or iterator is from before its container moved to new memory. Make it again");
-}
+[[noreturn, gnu::cold]] void refuse_stale_view();
 
 /// Device memory, and the queue that Rill last used it on. That is all it takes to order work across queues.
 struct storage : memory_handle {
@@ -38,26 +36,16 @@ struct storage : memory_handle {
     /// If it is set, it is called before each command on this memory.
     std::function<void(const command_queue&)> before_use = nullptr;
 
-    void require_elements_up_to(std::size_t end) const {
-        if (guards_spare_bytes && end > bytes - spare_bytes)
-            refuse(
-                "this view or span is from before its vector shrank, and covers elements that are gone. Make it again");
-    }
+    void require_elements_up_to(std::size_t end) const;
 
     /// Makes what is enqueued on `queue` from now on wait for Rill's earlier work on this memory.
-    void hand_to(const command_queue& queue) {
-        if (is_abandoned) refuse_stale_view();
-        if (lent_to_host) refuse("the data is mapped for writing on the host. Unmap it before the device uses it");
-        if (last_queue == queue) return;
-        if (last_queue.get()) {
-            const event earlier_work = last_queue.enqueue_marker();
-            last_queue.flush();
-            queue.enqueue_barrier(earlier_work);
-        }
-        last_queue = queue;
-    }
+    void hand_to(const command_queue& queue);
 };
 
 using shared_storage = std::shared_ptr<storage>;
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/storage.ipp>
+#endif

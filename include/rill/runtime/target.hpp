@@ -3,36 +3,29 @@
 
 #include <rill/core/optional_queue.hpp>
 #include <rill/runtime/system.hpp>
-#include <rill/trace/recorder.hpp>
 
 #include <array>
 #include <span>
 
 namespace rill::detail {
 
+struct checked_launch;
+
 /// It borrows its queue, so it serves for one call only.
 class target {
 public:
     /// The given queue, else the default queue of the context that `data` lives in, else the default queue.
-    target(optional_queue given, const memory_handle* data)
-        : queue_(given.get() ? given.get() : default_queue_for(data).get()),
-          home_(home_of(queue(), static_cast<const storage*>(data))),
-          device_(&home_->on(queue().get_info<cl_device_id>(CL_QUEUE_DEVICE))),
-          out_of_order_((queue().get_properties() & command_queue::enable_out_of_order_execution) != 0) {}
+    target(optional_queue given, const memory_handle* data);
 
     const command_queue& queue() const { return *queue_; }
     context_state& home() const { return *home_; }
     const device_traits& traits() const { return device_->traits; }
     const device_state& state() const { return *device_; }
-    program_cache& programs() const { return device_->programs; }
+    program_cache& programs() const { return *device_->programs; }
 
     /// Temporary memory, for use on this queue only. It must not outlive this object.
     scratch_pool::lease scratch(std::size_t count, std::size_t element_size,
-                                scratch_kind kind = scratch_kind::plain) const {
-        return home_->scratch().borrow(home_->bytes_for(count, element_size), kind, queue(), [&](std::size_t bytes) {
-            return home_->allocate_bytes(std::min(bytes, home_->first_device().traits.max_allocation));
-        });
-    }
+                                scratch_kind kind = scratch_kind::plain) const;
 
     /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`, of
     /// which it writes the first `written`. It must be safe to repeat, since it is called again if the device lacks
@@ -51,133 +44,44 @@ public:
             }
             if (out_of_order_) queue().enqueue_barrier();
             enqueue();
-            if (is_doubtful) this_process().errors.note(touched, written, launch);
+            if (is_doubtful) note_doubt(touched, written, launch);
         });
         if (out_of_order_) close_with_barrier();
     }
 
     /// A blank report for one launch.
-    checked_launch new_report() const {
-        this_process().errors.settle_oldest();
-        return {context_state::with_room([&] { return device_->reports.take(); }),
-                std::shared_ptr<report_pool>(home_, &device_->reports),
-                {}};
-    }
+    checked_launch new_report() const;
 
     /// Makes the queue's next commands follow all of Rill's earlier work on `memory`, which they may write.
-    void follow(storage& memory, bool to_write = false) const {
-        submit(std::array{&memory}, to_write, [] {});
-    }
+    void follow(storage& memory, bool to_write = false) const;
 
-    void read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
-        const call_scope call("");
-        follow(from);
-        const observed_span waiting("wait");
-        const logged_command log(queue());
-        cl_event done = nullptr;
-        context_state::with_room([&] {
-            check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr,
-                                      log ? &done : nullptr),
-                  "clEnqueueReadBuffer");
-        });
-        log.end(event(done, false), "download", bytes, "bytes");
-        after_wait();
-    }
+    void read(storage& from, std::size_t offset, std::size_t bytes, void* to) const;
 
-    void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
-        const call_scope call("");
-        follow(to, true);
-        // Even a blocking write may return before another queue would see the bytes, so both kinds are waited for. On
-        // NVIDIA's driver each is the faster one on its side of this size.
-        constexpr std::size_t most_async_bytes = std::size_t{64} << 10;
-        const logged_command log(queue());
-        const event done = context_state::with_room([&] {
-            const wait_mode_scope quiet(wait_mode::holds_back);
-            return bytes <= most_async_bytes ? queue().enqueue_write_buffer_async(to.memory, offset, bytes, from)
-                                             : queue().enqueue_write_buffer(to.memory, offset, bytes, from);
-        });
-        done.wait();
-        log.end(done, "upload", bytes, "bytes");
-    }
+    void write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const;
 
     /// These two only enqueue, so the host's memory is in use until the event is complete.
-    event start_read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
-        const logged_command log(queue());
-        event done;
-        submit(std::array{&from}, 0, [&] { done = queue().enqueue_read_buffer_async(from.memory, offset, bytes, to); });
-        log.end(done, "download", bytes, "bytes");
-        return done;
-    }
+    event start_read(storage& from, std::size_t offset, std::size_t bytes, void* to) const;
 
-    event start_write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
-        const logged_command log(queue());
-        event done;
-        submit(std::array{&to}, 1, [&] { done = queue().enqueue_write_buffer_async(to.memory, offset, bytes, from); });
-        log.end(done, "upload", bytes, "bytes");
-        return done;
-    }
+    event start_write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const;
 
-    void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const {
-        const logged_command log(queue());
-        cl_event done = nullptr; // only if it is needed, since a small copy would feel it
-        submit(std::array{&to, &from}, 1, [&] {
-            check(clEnqueueCopyBuffer(queue(), from.memory, to.memory, from_offset, to_offset, bytes, 0, nullptr,
-                                      log ? &done : nullptr),
-                  "clEnqueueCopyBuffer");
-        });
-        log.end(event(done, false), "copy", bytes, "bytes");
-    }
+    void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const;
 
-    void zero(storage& to, std::size_t offset, std::size_t bytes) const {
-        static constexpr std::array<char, 16> zeros{};
-        const std::size_t pattern = (offset | bytes) % zeros.size() == 0 ? zeros.size() : 1;
-        const logged_command log(queue());
-        event done;
-        submit(std::array{&to}, 1,
-               [&] { done = queue().enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
-        log.end(done, "clear", bytes, "bytes");
-    }
+    void zero(storage& to, std::size_t offset, std::size_t bytes) const;
 
-    void require_same_context(const storage& data) const {
-        if (data.home == home_.get()) return;
-        if (data.home->get_context() == home_->get_context())
-            refuse("the data of this call was made by libraries that each keep their own state. Build them with one "
-                   "version of Rill, and link the program that loads them with -rdynamic");
-        refuse("the queue and all the data of one call must belong to one OpenCL context, and these do not");
-    }
+    void require_same_context(const storage& data) const;
 
 private:
-    void admit(std::span<storage* const> touched, std::size_t written) const {
-        for (const storage* each : touched) require_same_context(*each);
-        const auto is_containers = [](const storage* each) { return each->keep_home != nullptr; };
-        if (device_functions_running > 0 && std::ranges::any_of(touched.first(written), is_containers))
-            refuse("a device function wrote to a container from the host, which would happen while it is traced and "
-                   "not for each element. Write through a rill::span in for_each");
-        for (const storage* each : touched)
-            if (each->before_use) each->before_use(queue());
-        this_process().used_queues.keep(queue());
-    }
+    static void note_doubt(std::span<storage* const> touched, std::size_t written, checked_launch* launch);
+    void admit(std::span<storage* const> touched, std::size_t written) const;
 
     /// The command before it will run, so it is too late for the call to fail.
-    void close_with_barrier() const {
-        try {
-            queue().enqueue_barrier();
-        } catch (const opencl_error&) {
-            const wait_mode_scope quiet(wait_mode::holds_back);
-            queue().finish();
-        }
-    }
+    void close_with_barrier() const;
 
     static const command_queue& default_queue_for(const memory_handle* data) {
         return data ? static_cast<const storage*>(data)->home->default_queue() : system::default_queue();
     }
 
-    static std::shared_ptr<context_state> home_of(const command_queue& queue, const storage* data) {
-        require_own_driver();
-        cl_context owner = queue.get_info<cl_context>(CL_QUEUE_CONTEXT);
-        if (data && data->home->get_context().get() == owner) return data->home->shared_from_this();
-        return context_state::of(owner);
-    }
+    static std::shared_ptr<context_state> home_of(const command_queue& queue, const storage* data);
 
     borrowed<command_queue> queue_; ///< releasing a queue flushes it, which takes NVIDIA's driver 2.5 us
     std::shared_ptr<context_state> home_;
@@ -186,3 +90,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/target.ipp>
+#endif

@@ -19,47 +19,15 @@ public:
         std::string amount; ///< such as "4096 bytes"
     };
 
-    [[gnu::cold]] void open() {
-        const std::lock_guard lock(mutex_);
-        if (file_) return;
-        const std::string path = concat("rill-trace-", getpid(), ".json");
-        file_ = std::fopen(path.c_str(), "w");
-        if (!file_) refuse("RILL_LOG asks for a trace, but ", path, " cannot be written in the current folder");
-        static_cast<void>(std::fputs("[\n]", file_));
-        static_cast<void>(std::fprintf(stderr, "rill: writing a trace to %s\n", path.c_str()));
-    }
+    [[gnu::cold]] void open();
 
     /// Something that the calling thread did.
-    [[gnu::cold]] void add(const entry& what, std::int64_t start, std::int64_t end) {
-        static thread_local std::size_t track = 0;
-        const std::lock_guard lock(mutex_);
-        if (!track) track = new_track("host thread");
-        write(what, track, start, end);
-    }
+    [[gnu::cold]] void add(const entry& what, std::int64_t start, std::int64_t end);
 
     /// A command on a queue that profiles. It is written once it has ended, so nothing waits for it.
-    [[gnu::cold]] void add(entry what, const command_queue& queue, event done, std::int64_t enqueued) {
-        const std::lock_guard lock(mutex_);
-        std::size_t track = 0;
-        for (const auto& [known, its_track] : queues_)
-            if (known == queue.get()) track = its_track;
-        if (!track) queues_.emplace_back(queue.get(), track = new_track("queue on " + queue.get_device().name()));
-        pending_.push_back({std::move(what), std::move(done), enqueued, track});
-    }
+    [[gnu::cold]] void add(entry what, const command_queue& queue, event done, std::int64_t enqueued);
 
-    [[gnu::cold]] void write_ended_commands() {
-        const std::lock_guard lock(mutex_);
-        std::erase_if(pending_, [&](const command& each) {
-            if (each.done.status() != event::complete) return each.done.status() < event::complete;
-            const auto on_host_clock = [&](cl_profiling_info moment) {
-                return each.enqueued +
-                       each.done.duration<std::chrono::nanoseconds>(event::profiling_command_queued, moment).count();
-            };
-            write(each.what, each.track, on_host_clock(event::profiling_command_start),
-                  on_host_clock(event::profiling_command_end));
-            return true;
-        });
-    }
+    [[gnu::cold]] void write_ended_commands();
 
 private:
     struct command {
@@ -69,34 +37,14 @@ private:
         std::size_t track;
     };
 
-    static std::string quoted(const std::string& text) {
-        std::string result = "\"";
-        for (const char letter : text) {
-            if (letter == '"' || letter == '\\') result += '\\';
-            result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-        }
-        return result + '"';
-    }
+    static std::string quoted(const std::string& text);
 
-    std::size_t new_track(const std::string& name) {
-        append(concat(R"({"ph": "M", "name": "thread_name", "pid": 1, "tid": )", ++tracks_, R"(, "args": {"name": )",
-                      quoted(name), "}}"));
-        return tracks_;
-    }
+    std::size_t new_track(const std::string& name);
 
-    void write(const entry& what, std::size_t track, std::int64_t start, std::int64_t end) {
-        append(concat(R"({"ph": "X", "name": )", quoted(what.name), R"(, "pid": 1, "tid": )", track, R"(, "ts": )",
-                      start / 1000, '.', start / 100 % 10, R"(, "dur": )", (end - start) / 1000, '.',
-                      (end - start) / 100 % 10, R"(, "args": {"call": )", quoted(what.call), R"(, "amount": )",
-                      quoted(what.amount), "}}"));
-    }
+    void write(const entry& what, std::size_t track, std::int64_t start, std::int64_t end);
 
     /// Writes over the closing bracket.
-    void append(const std::string& object) {
-        static_cast<void>(std::fseek(file_, -2, SEEK_END));
-        static_cast<void>(std::fprintf(file_, "%s\n%s\n]", std::exchange(separator_, ","), object.c_str()));
-        static_cast<void>(std::fflush(file_));
-    }
+    void append(const std::string& object);
 
     std::mutex mutex_;
     std::FILE* file_ = nullptr;
@@ -107,3 +55,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/runtime/timeline.ipp>
+#endif

@@ -113,7 +113,7 @@ void bind_parts(Traced& into, node whole, bool is_place) {
 }
 
 /// Whether a traced struct that is made without values takes those of the host's `T{}`.
-inline thread_local bool structs_take_defaults = true;
+RILL_SHARED_STATE inline thread_local bool structs_take_defaults = true;
 
 /// A traced `T` whose parts are all about to be set.
 template <class T>

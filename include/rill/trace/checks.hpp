@@ -8,52 +8,19 @@
 namespace rill::detail {
 
 /// The check that the `std::size_t` `index` is below `size`, or `no_node` if it is known to be.
-inline node check_index(node index, std::size_t size, fault kind) {
-    recorder& tape = recorder::active();
-    if (tape.interval_of(index).high < size) return no_node;
-    const node limit = tape.emit_number({size, type_of<std::size_t>(), false});
-    return tape.emit_check(tape.emit(op::less, type_of<bool>(), index, limit), kind, index, limit);
-}
+node check_index(node index, std::size_t size, fault kind);
 
 /// Whether all checks of the function have held so far.
-inline node checks_so_far() {
-    recorder& tape = recorder::active();
-    const node holds = tape.emit_number({1, type_of<bool>(), true});
-    return tape.emit_check(holds, fault::gather_index, holds, holds);
-}
+node checks_so_far();
 
 /// What to divide the integer `dividend` by: `divisor`, or 1 where that has no quotient.
-inline node checked_divisor(node dividend, node divisor) {
-    recorder& tape = recorder::active();
-    const interval divisors = tape.interval_of(divisor);
-    if (!divisors.holds(0) && !divisors.holds(-1)) return divisor;
-    const device_type* const type = tape[divisor].type;
-    const interval all = interval::of(type);
-    const bool may_overflow = divisors.holds(-1) && tape.interval_of(dividend).holds(all.low);
-    if (!divisors.holds(0) && !may_overflow) return divisor;
-
-    const auto literal = [&](__int128_t value) {
-        return tape.emit_number({static_cast<std::uint64_t>(value & (all.high - all.low)), type, true});
-    };
-    const auto differs = [&](node value, __int128_t from) {
-        return tape.emit(op::not_equal, type_of<bool>(), value, literal(from));
-    };
-    node has_quotient = differs(divisor, 0);
-    if (may_overflow) {
-        const node is_not_lowest = differs(dividend, all.low);
-        const node fits = tape.emit(op::bit_or, type_of<bool>(), is_not_lowest, differs(divisor, -1));
-        has_quotient = tape.emit(op::bit_and, type_of<bool>(), has_quotient, fits);
-    }
-    const fault kind = divisors.low == 0 && divisors.high == 0 ? fault::zero_host_divisor : fault::division;
-    const node holds = tape.emit_check(has_quotient, kind, divisor, divisor);
-    return tape.emit(op::select, type, holds, divisor, literal(1));
-}
+node checked_divisor(node dividend, node divisor);
 
 /// Has the `std::size_t` `count` checked against the most that its output can hold.
-inline void check_count(node count, std::uint64_t most) {
-    recorder& tape = recorder::active();
-    const node limit = tape.emit_number({most, type_of<std::size_t>(), true});
-    tape.emit_check(tape.emit(op::less_equal, type_of<bool>(), count, limit), fault::count_overflow, count, limit);
-}
+void check_count(node count, std::uint64_t most);
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/trace/checks.ipp>
+#endif

@@ -16,10 +16,7 @@ public:
     symbol& operator=(const symbol&) = delete;
     ~symbol() = default;
 
-    node use(const device_type* type) const {
-        recorder& tape = recorder::active();
-        return is_known() ? tape.emit_number({known_, type, known_ == 0}) : tape.untag(snapshot());
-    }
+    node use(const device_type* type) const;
 
     template <plain_number T>
     T known() const {
@@ -28,36 +25,13 @@ public:
     }
 
     /// Gives a new symbol its first value or place.
-    void bind(node value, bool is_place) {
-        value_ = recorder::active().tag(value);
-        is_place_ = is_place;
-    }
+    void bind(node value, bool is_place);
 
-    void assign(node value) {
-        recorder& tape = recorder::active();
-        if (is_lost_column_)
-            tape.fail("for_each's function changed a copy of a zip's tuple, which changes none of the zipped ranges. "
-                      "Take the tuple, and its members, as `auto&`; for a value of your own, copy one member");
-        if (is_place_) {
-            tape.note_effect(place());
-            tape.emit(op::store, nullptr, place(), value);
-        } else if (born_in_ == tape.innermost_block()) {
-            value_ = tape.tag(value);
-        } else {
-            tape.fail("a device function or loop body assigned to a traced variable from outside it. Return the value, "
-                      "or make it part of the while_loop's state");
-        }
-    }
+    void assign(node value);
 
-    void assign_known(std::uint64_t bits) {
-        known_ = bits;
-        value_ = {};
-    }
+    void assign_known(std::uint64_t bits);
 
-    node place() const {
-        if (!is_place_) refuse("an atomic operation needs an element of a span, such as s[i], not a copy of one");
-        return recorder::active().untag(value_);
-    }
+    node place() const;
 
     /// Marks an element of a range that a zip could write.
     void mark_column() { is_column_ = true; }
@@ -69,19 +43,11 @@ public:
     tagged_node identity() const { return value_; }
 
 private:
-    static tagged_node current_block() {
-        const recorder* tape = recorder::active_or_null();
-        return tape ? tape->innermost_block() : tagged_node{};
-    }
+    static tagged_node current_block();
 
     bool is_known() const { return value_.recorder == 0; }
 
-    tagged_node snapshot() const {
-        if (!is_place_) return value_;
-        recorder& tape = recorder::active();
-        const node from = place();
-        return tape.tag(tape.emit(op::load, tape[from].type, from));
-    }
+    tagged_node snapshot() const;
 
     std::uint64_t known_ = 0;
     tagged_node value_;
@@ -90,3 +56,7 @@ private:
 };
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/trace/symbol.ipp>
+#endif

@@ -20,10 +20,13 @@ endif()
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE rill::rill)
 
+add_executable(linked main.cpp)
+target_link_libraries(linked PRIVATE rill::compiled)
+
 add_executable(ported ported.cpp)
-target_link_libraries(ported PRIVATE rill::boost_compute)
+target_link_libraries(ported PRIVATE rill::boost_compute rill::compiled)
 
 if(USE_MPI)
     add_executable(ranked ranked.cpp)
-    target_link_libraries(ranked PRIVATE rill::mpi)
+    target_link_libraries(ranked PRIVATE rill::mpi rill::compiled)
 endif()

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/compat/core/objects.hpp>
+#include <rill/runtime/environment.hpp>
 #include <rill/runtime/target.hpp>
 
 namespace boost::compute {

@@ -4,6 +4,7 @@
 #include <rill/device/prelude.hpp>
 #include <rill/engine/tracer.hpp>
 #include <rill/runtime/launch.hpp>
+#include <rill/runtime/plan.hpp>
 
 namespace boost::compute::detail {
 

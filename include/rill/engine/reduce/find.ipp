@@ -3,6 +3,7 @@
 #include <rill/engine/reduce/find.hpp>
 #include <rill/engine/reduce/find_kernels.hpp>
 #include <rill/engine/reduce/reduction.hpp>
+#include <rill/runtime/process_state.hpp>
 #include <rill/trace/control.hpp>
 
 namespace rill::detail {

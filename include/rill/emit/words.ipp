@@ -1,0 +1,39 @@
+#pragma once
+
+#include <rill/emit/words.hpp>
+
+namespace rill::detail {
+
+RILL_BODY std::vector<std::string> names_in(std::string_view list) {
+    std::vector<std::string> names;
+    std::string_view last;
+    for (int depth = 0; !list.empty();) {
+        const std::string_view word = leading_word(list);
+        const char mark = list.front();
+        if ((mark == ',' || mark == ')') && depth == 1) names.emplace_back(last);
+        depth += (mark == '(' || mark == '<') - (mark == ')' || mark == '>');
+        if (is_identifier(word)) last = word;
+        list.remove_prefix(std::max<std::size_t>(word.size(), 1));
+    }
+    return names;
+}
+
+RILL_BODY std::string integer_name(std::size_t size, bool is_signed) {
+    return concat(is_signed ? "" : "u", size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long");
+}
+
+RILL_BODY std::string unreserved(std::string_view name) {
+    static constexpr std::string_view keywords =
+        " global local constant private generic kernel read_only write_only read_write uniform pipe restrict typeof "
+        "vec_step complex imaginary ";
+    static constexpr std::string_view numbers =
+        " bool char uchar short ushort int uint long ulong half float double quad ";
+    const auto is_among = [](std::string_view list, const std::string& word) {
+        return list.find(' ' + word + ' ') != std::string_view::npos;
+    };
+    const std::string word(name), stem(name.substr(0, name.find_first_of("0123456789")));
+    const bool reserved = is_among(keywords, word) || is_among(numbers, stem) || word.ends_with("_t");
+    return reserved ? word + '_' : word;
+}
+
+} // namespace rill::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <rill/runtime/call_scope.hpp>
+
+namespace rill::detail {
+
+RILL_BODY call_scope::call_scope(const char* name) : name_(name) {
+    if (current_) return;
+    current_ = this;
+    if (span_observer && *name) start_ = span_observer(name, 0);
+}
+
+RILL_BODY call_scope::~call_scope() {
+    if (current_ != this) return;
+    for (auto& each : held_) each.second.reset(); // this may use the device, still as a part of the call
+    current_ = nullptr;
+    if (start_) span_observer(name_, start_);
+}
+
+RILL_BODY std::uint64_t call_scope::number() {
+    static std::atomic<std::uint64_t> given = 0;
+    return number_ ? number_ : number_ = ++given;
+}
+
+RILL_BODY bool call_scope::holds_for(const void* key) const {
+    return std::any_of(held_.begin(), held_.end(), [&](const auto& each) { return each.first == key; });
+}
+
+} // namespace rill::detail

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <rill/runtime/error_report.hpp>
+
+namespace rill::detail {
+
+RILL_BODY std::string noted_fault::what(std::uint64_t first_position) const {
+    if (position == no_position) return cause();
+    return concat(cause(), ". The first position with an error is ", first_position + position);
+}
+
+RILL_BODY std::string noted_fault::outside(const char* what) const {
+    return concat("the index ", static_cast<std::int64_t>(value), " is outside the ", limit, " elements of ", what);
+}
+
+RILL_BODY std::string noted_fault::cause() const {
+    switch (kind) {
+    case fault::span_index: return outside("a span");
+    case fault::gather_index: return outside("a gather's source or a scatter's output");
+    case fault::array_index: return outside("an array");
+    case fault::hole_index: return outside("a hole's range");
+    case fault::count_overflow:
+        return concat("the count ", value, " does not fit the output's type, which holds at most ", limit);
+    case fault::repeated_index:
+        return concat("the index ", value, " repeats in a gather whose elements are changed. Use reduce_by_index, ",
+                      "or an atomic function on a span");
+    default: return value == 0 ? "an integer is divided by zero" : "the lowest integer is divided by -1";
+    }
+}
+
+RILL_BODY buffer buffer_on_host(const command_queue& queue, std::size_t bytes) {
+    using create_buffer = cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+    constexpr cl_bitfield located_on_host = 1;
+    const auto function = reinterpret_cast<create_buffer>(
+        queue.get_device().platform().get_extension_function_address("clCreateBufferNV"));
+    return buffer(create("clCreateBufferNV", function, queue.get_context().get(), buffer::read_write, located_on_host,
+                         bytes, nullptr),
+                  false);
+}
+
+RILL_BODY error_report::error_report(command_queue idle, const device_traits& traits)
+    : idle_(std::move(idle)), memory_(idle_.get_context(), sizeof(words)) {
+    const wait_mode_scope quiet(wait_mode::holds_back);
+    words blank;
+    blank.fill(nothing);
+    idle_.enqueue_write_buffer_async(memory_, 0, sizeof blank, blank.data()).wait();
+    if (!traits.has_host_buffers) return;
+    alarm_ = buffer_on_host(idle_, sizeof *is_raised_);
+    is_raised_ = static_cast<std::uint32_t*>(
+        idle_.enqueue_map_buffer(alarm_, CL_MAP_READ | CL_MAP_WRITE, 0, sizeof *is_raised_));
+    *is_raised_ = 0;
+}
+
+RILL_BODY error_report::~error_report() {
+    if (is_raised_) ignoring_errors([&] { idle_.enqueue_unmap_buffer(alarm_, is_raised_); });
+}
+
+RILL_BODY event error_report::follow(const command_queue& queue, event launched) noexcept {
+    if (is_raised_) return launched;
+    first_word_ = 0;
+    ignoring_errors(
+        [&] { launched = queue.enqueue_read_buffer_async(memory_, 0, sizeof first_word_, &first_word_, launched); });
+    return launched;
+}
+
+RILL_BODY std::optional<noted_fault> error_report::read() const {
+    if (is_raised_ ? !shows_fault() : first_word_ == nothing) return {};
+    const wait_mode_scope quiet(wait_mode::holds_back);
+    words seen;
+    idle_.enqueue_read_buffer(memory_, 0, sizeof seen, seen.data());
+    if (seen[0] == nothing) return {};
+    std::array<std::uint64_t, 3> facts{};
+    for (std::size_t bit = 0; bit < fact_bits; ++bit)
+        facts[bit / 64] |= std::uint64_t{seen[1 + bit] == seen[0]} << bit % 64;
+    return noted_fault{static_cast<fault>(facts[2]), facts[0], facts[1], seen[0]};
+}
+
+RILL_BODY std::unique_ptr<error_report> report_pool::take() {
+    const std::lock_guard lock(mutex_);
+    if (!idle_) idle_ = command_queue(context_, device_);
+    if (blank_.empty()) return std::make_unique<error_report>(idle_, traits_);
+    auto taken = std::move(blank_.back());
+    blank_.pop_back();
+    return taken;
+}
+
+RILL_BODY void report_pool::give_back(std::unique_ptr<error_report> report) {
+    const std::lock_guard lock(mutex_);
+    if (blank_.size() < most_kept) blank_.push_back(std::move(report));
+}
+
+RILL_BODY void report_pool::clear() {
+    const std::lock_guard lock(mutex_);
+    blank_.clear();
+    idle_ = {};
+}
+
+} // namespace rill::detail

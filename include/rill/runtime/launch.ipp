@@ -1,0 +1,148 @@
+#pragma once
+
+#include <rill/emit/source_writer.hpp>
+#include <rill/ir/build_cost.hpp>
+#include <rill/runtime/launch.hpp>
+#include <rill/runtime/profile.hpp>
+
+namespace rill::detail {
+
+RILL_BODY prepared_kernel::prepared_kernel(const kernel_description& description, const trace& traced,
+                                           std::vector<storage*> memory, const target& where, const own_parameters& own)
+    : where_(where), own_(own.setters), has_checks_(traced.has_checks), reads_ahead_(description.reads_ahead),
+      buffers_(std::move(memory)) {
+    touched_.reserve(buffers_.size());
+    for (const shared_storage& each : own.memory) touched_.push_back(each.get());
+    written_ = touched_.size();
+    for (std::size_t k = 0; k < buffers_.size(); ++k) {
+        if (!buffers_[k]) continue;
+        where.require_same_context(*buffers_[k]);
+        touched_.push_back(buffers_[k]);
+        if (traced.accesses[k].may_write()) std::swap(touched_[written_++], touched_.back());
+    }
+
+    const auto recipe = where.programs().recipe(description.key(traced));
+    const std::lock_guard lock(recipe->mutex);
+    if (!recipe->built || !literals_match(*recipe, traced)) rebuild(*recipe, description, traced, where);
+    program_ = recipe->built;
+    collect_arguments(traced, parameter_layout(description, traced, recipe->is_literal, where.traits()));
+}
+
+RILL_BODY void prepared_kernel::launch(std::string_view name, std::size_t work_items, std::size_t group_size,
+                                       const launch_extras& extras) const {
+    if (work_items == 0) return;
+    const logged_command log(where_.queue());
+    std::optional<checked_launch> checked;
+    if (has_checks_) checked.emplace(where_.new_report()).reads_ahead = reads_ahead_;
+    event launched, ended;
+    const auto enqueue = [&] {
+        kernel& entry = program_->kernel_named(name, arity());
+        set_arguments(entry, checked ? checked->report->as_arguments() : error_report::arguments{});
+        cl_event done = nullptr;
+        const cl_int status =
+            clEnqueueNDRangeKernel(where_.queue(), entry, 1, extras.offset ? &extras.offset : nullptr, &work_items,
+                                   group_size ? &group_size : nullptr, static_cast<cl_uint>(extras.after.size()),
+                                   extras.after.data(), log || checked || extras.done ? &done : nullptr);
+        if (status != CL_SUCCESS) throw_launch_failure(status, name, group_size, where_);
+        launched = event(done, false);
+        if (checked) ended = checked->done = checked->report->follow(where_.queue(), launched);
+    };
+    where_.submit(touched_, written_, enqueue, checked ? &*checked : nullptr);
+    log.end(launched, name, work_items, "work-items");
+    if (extras.done) *extras.done = std::move(checked ? ended : launched);
+    if (has_checks_ && throws_at_once()) where_.queue().finish();
+}
+
+RILL_BODY void prepared_kernel::change_number(std::size_t number, std::uint64_t bits) {
+    if (number < first_in_buffer_) {
+        const auto found = std::lower_bound(passed_numbers_.begin(), passed_numbers_.end(), number);
+        words_[first_number_ + static_cast<std::size_t>(found - passed_numbers_.begin())] = bits;
+    } else {
+        write_numbers(number - first_in_buffer_, {&bits, 1});
+    }
+}
+
+RILL_BODY kernel prepared_kernel::separate_kernel(const std::string& name) const {
+    if (overflow_) refuse("the kernel ", name, " has more host values than the device has parameters");
+    kernel made = program_->get().create_kernel(name);
+    set_arguments(made, {});
+    return made;
+}
+
+RILL_BODY std::size_t prepared_kernel::arity() const {
+    return own_.size() + words_.size() / words_per_parameter_ + (has_checks_ ? 3 : 1) + buffers_.size();
+}
+
+RILL_BODY void prepared_kernel::set_arguments(kernel& entry, const error_report::arguments& report) const {
+    for (const auto& set : own_)
+        if (set) set(entry);
+    std::size_t index = own_.size();
+    for (std::size_t k = 0; k < words_.size(); k += words_per_parameter_)
+        entry.set_arg(index++, words_per_parameter_ * sizeof words_[k], &words_[k]);
+    entry.set_arg(index++, overflow_ ? overflow_->memory.get() : cl_mem{});
+    if (has_checks_)
+        for (cl_mem each : report) entry.set_arg(index++, each);
+    for (const storage* each : buffers_) entry.set_arg(index++, each ? each->memory.get() : cl_mem{});
+}
+
+RILL_BODY bool prepared_kernel::literals_match(const kernel_recipe& recipe, const trace& traced) {
+    for (std::size_t i = 0; i < traced.numbers.size(); ++i)
+        if (recipe.is_literal[i] && recipe.numbers[i] != traced.numbers[i].bits) return false;
+    return true;
+}
+
+RILL_BODY void prepared_kernel::rebuild(kernel_recipe& recipe, const kernel_description& description,
+                                        const trace& traced, const target& where) {
+    std::vector<std::uint64_t> numbers;
+    std::vector<bool> is_literal;
+    for (std::size_t i = 0; i < traced.numbers.size(); ++i) {
+        const number& value = traced.numbers[i];
+        const bool stayed = !recipe.built || (!recipe.numbers_changed && recipe.numbers[i] == value.bits);
+        numbers.push_back(value.bits);
+        is_literal.push_back(value.may_be_literal && stayed);
+    }
+    for (const hole& each : description.holes)
+        if (each.is_traced()) require_quick_build(traced, each.block());
+    const parameter_layout layout(description, traced, is_literal, where.traits());
+    auto built = where.programs().build(source_writer(description, traced, layout, where.traits()).write(),
+                                        description.build_options);
+    recipe.numbers_changed = recipe.built != nullptr;
+    recipe.built = std::move(built);
+    recipe.numbers = std::move(numbers);
+    recipe.is_literal = std::move(is_literal);
+}
+
+RILL_BODY void prepared_kernel::write_numbers(std::size_t first, std::span<const std::uint64_t> bits) const {
+    const wait_mode_scope quiet(wait_mode::holds_back); // a call of several launches must not stop halfway
+    where_.write(*overflow_, first * sizeof bits[0], bits.size_bytes(), bits.data());
+}
+
+RILL_BODY void prepared_kernel::collect_arguments(const trace& traced, const parameter_layout& layout) {
+    first_in_buffer_ = layout.first_in_buffer();
+    std::vector<std::uint64_t> overflow;
+    for (std::size_t i = first_in_buffer_; i < traced.numbers.size(); ++i) overflow.push_back(traced.numbers[i].bits);
+    if (!overflow.empty()) {
+        overflow_ = where_.scratch(overflow.size(), sizeof overflow[0]);
+        write_numbers(0, overflow);
+    }
+
+    words_per_parameter_ = layout.words_per_parameter();
+    words_.resize(layout.word_parameters() * words_per_parameter_);
+    for (const access& each : traced.accesses) words_[first_number_++] = bits_of(each.offset);
+    passed_numbers_.reserve(words_.size());
+    for (std::size_t i = 0; i < layout.first_in_buffer(); ++i) {
+        if (layout[i] != parameter_layout::places::word) continue;
+        words_[first_number_ + passed_numbers_.size()] = traced.numbers[i].bits;
+        passed_numbers_.push_back(i);
+    }
+}
+
+RILL_BODY void prepared_kernel::throw_launch_failure(cl_int status, std::string_view name, std::size_t group_size,
+                                                     const target& where) {
+    throw opencl_error(status,
+                       concat("rill: the kernel ", name, " cannot run",
+                              group_size ? concat(" in groups of ", group_size) : "", " on ", where.traits().name,
+                              ": clEnqueueNDRangeKernel failed with ", opencl_error::to_string(status)));
+}
+
+} // namespace rill::detail

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <rill/runtime/profile.hpp>
+#include <rill/runtime/target.hpp>
+#include <rill/trace/recorder.hpp>
+
+namespace rill::detail {
+
+RILL_BODY target::target(optional_queue given, const memory_handle* data)
+    : queue_(given.get() ? given.get() : default_queue_for(data).get()),
+      home_(home_of(queue(), static_cast<const storage*>(data))),
+      device_(&home_->on(queue().get_info<cl_device_id>(CL_QUEUE_DEVICE))),
+      out_of_order_((queue().get_properties() & command_queue::enable_out_of_order_execution) != 0) {}
+
+RILL_BODY scratch_pool::lease target::scratch(std::size_t count, std::size_t element_size, scratch_kind kind) const {
+    return home_->scratch().borrow(home_->bytes_for(count, element_size), kind, queue(), [&](std::size_t bytes) {
+        return home_->allocate_bytes(std::min(bytes, home_->first_device().traits.max_allocation));
+    });
+}
+
+RILL_BODY checked_launch target::new_report() const {
+    this_process().errors.settle_oldest();
+    return {context_state::with_room([&] { return device_->reports->take(); }),
+            std::shared_ptr<report_pool>(home_, device_->reports.get()),
+            {}};
+}
+
+RILL_BODY void target::follow(storage& memory, bool to_write) const {
+    submit(std::array{&memory}, to_write, [] {});
+}
+
+RILL_BODY void target::read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
+    const call_scope call("");
+    follow(from);
+    const observed_span waiting("wait");
+    const logged_command log(queue());
+    cl_event done = nullptr;
+    context_state::with_room([&] {
+        check(clEnqueueReadBuffer(queue(), from.memory, CL_TRUE, offset, bytes, to, 0, nullptr, log ? &done : nullptr),
+              "clEnqueueReadBuffer");
+    });
+    log.end(event(done, false), "download", bytes, "bytes");
+    after_wait();
+}
+
+RILL_BODY void target::write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
+    const call_scope call("");
+    follow(to, true);
+    // Even a blocking write may return before another queue would see the bytes, so both kinds are waited for. On
+    // NVIDIA's driver each is the faster one on its side of this size.
+    constexpr std::size_t most_async_bytes = std::size_t{64} << 10;
+    const logged_command log(queue());
+    const event done = context_state::with_room([&] {
+        const wait_mode_scope quiet(wait_mode::holds_back);
+        return bytes <= most_async_bytes ? queue().enqueue_write_buffer_async(to.memory, offset, bytes, from)
+                                         : queue().enqueue_write_buffer(to.memory, offset, bytes, from);
+    });
+    done.wait();
+    log.end(done, "upload", bytes, "bytes");
+}
+
+RILL_BODY event target::start_read(storage& from, std::size_t offset, std::size_t bytes, void* to) const {
+    const logged_command log(queue());
+    event done;
+    submit(std::array{&from}, 0, [&] { done = queue().enqueue_read_buffer_async(from.memory, offset, bytes, to); });
+    log.end(done, "download", bytes, "bytes");
+    return done;
+}
+
+RILL_BODY event target::start_write(storage& to, std::size_t offset, std::size_t bytes, const void* from) const {
+    const logged_command log(queue());
+    event done;
+    submit(std::array{&to}, 1, [&] { done = queue().enqueue_write_buffer_async(to.memory, offset, bytes, from); });
+    log.end(done, "upload", bytes, "bytes");
+    return done;
+}
+
+RILL_BODY void target::copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset,
+                            std::size_t bytes) const {
+    const logged_command log(queue());
+    cl_event done = nullptr; // only if it is needed, since a small copy would feel it
+    submit(std::array{&to, &from}, 1, [&] {
+        check(clEnqueueCopyBuffer(queue(), from.memory, to.memory, from_offset, to_offset, bytes, 0, nullptr,
+                                  log ? &done : nullptr),
+              "clEnqueueCopyBuffer");
+    });
+    log.end(event(done, false), "copy", bytes, "bytes");
+}
+
+RILL_BODY void target::zero(storage& to, std::size_t offset, std::size_t bytes) const {
+    static constexpr std::array<char, 16> zeros{};
+    const std::size_t pattern = (offset | bytes) % zeros.size() == 0 ? zeros.size() : 1;
+    const logged_command log(queue());
+    event done;
+    submit(std::array{&to}, 1,
+           [&] { done = queue().enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
+    log.end(done, "clear", bytes, "bytes");
+}
+
+RILL_BODY void target::require_same_context(const storage& data) const {
+    if (data.home == home_.get()) return;
+    if (data.home->get_context() == home_->get_context())
+        refuse("the data of this call was made by libraries that each keep their own state. Build them with one "
+               "version of Rill, and link the program that loads them with -rdynamic");
+    refuse("the queue and all the data of one call must belong to one OpenCL context, and these do not");
+}
+
+RILL_BODY void target::admit(std::span<storage* const> touched, std::size_t written) const {
+    for (const storage* each : touched) require_same_context(*each);
+    const auto is_containers = [](const storage* each) { return each->keep_home != nullptr; };
+    if (device_functions_running > 0 && std::ranges::any_of(touched.first(written), is_containers))
+        refuse("a device function wrote to a container from the host, which would happen while it is traced and "
+               "not for each element. Write through a rill::span in for_each");
+    for (const storage* each : touched)
+        if (each->before_use) each->before_use(queue());
+    this_process().used_queues.keep(queue());
+}
+
+RILL_BODY void target::close_with_barrier() const {
+    try {
+        queue().enqueue_barrier();
+    } catch (const opencl_error&) {
+        const wait_mode_scope quiet(wait_mode::holds_back);
+        queue().finish();
+    }
+}
+
+RILL_BODY std::shared_ptr<context_state> target::home_of(const command_queue& queue, const storage* data) {
+    require_own_driver();
+    cl_context owner = queue.get_info<cl_context>(CL_QUEUE_CONTEXT);
+    if (data && data->home->get_context().get() == owner) return data->home->shared_from_this();
+    return context_state::of(owner);
+}
+
+RILL_BODY void target::note_doubt(std::span<storage* const> touched, std::size_t written, checked_launch* launch) {
+    this_process().errors.note(touched, written, launch);
+}
+
+} // namespace rill::detail

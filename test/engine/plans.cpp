@@ -1,0 +1,109 @@
+// Plans are values: they are made and examined without a device, and can be run again.
+#include "../support/support.hpp"
+
+#include <rill/engine/plan_builder.hpp>
+
+namespace plan_tests {
+
+using namespace rill::detail;
+using support::refuses;
+using support::same;
+
+inline const device_traits hopper{.name = "Hopper",
+                                  .is_gpu = true,
+                                  .compute_units = 132,
+                                  .max_group_size = 1024,
+                                  .local_memory = 48 << 10,
+                                  .nvidia_architecture = 9,
+                                  .chosen_schedule = schedule::gpu,
+                                  .chosen_exchange = exchange::ptx};
+
+inline plan sort_plan(std::size_t size, const device_profile& device) {
+    tracer traced(size);
+    return plan_radix_sort(traced, {type_of<std::uint16_t>(), sort_order::ascending, {}, {}}, device);
+}
+
+inline std::vector<std::string> kernels_of(const plan& planned) {
+    std::vector<std::string> names;
+    for (const plan::step& each : planned.steps)
+        if (const auto* launch = std::get_if<plan::launch>(&each)) names.emplace_back(launch->kernel);
+    return names;
+}
+
+/// The plans of `call`, which are not run.
+std::vector<plan> plans_of(const auto& call) {
+    std::vector<plan> plans;
+    auto& taker = context_state::of(rill::system::default_context())->first_device().takes_plans;
+    const scoped_value taking(taker, [&](const plan& each) { plans.push_back(each); });
+    call();
+    return plans;
+}
+
+BOOST_AUTO_TEST_SUITE(host)
+BOOST_AUTO_TEST_SUITE(plans)
+
+BOOST_AUTO_TEST_CASE(a_plan_needs_no_device) {
+    using names = std::vector<std::string>;
+    const plan passes = sort_plan(1 << 20, {hopper});
+    BOOST_TEST(same(kernels_of(passes),
+                    names{"count_all_digits", "plan_passes", "sort_by_digit", "sort_by_digit", "bring_home"}));
+    BOOST_TEST(same(kernels_of(sort_plan(1000, {hopper})), names{"sort_alone"}));
+    BOOST_TEST(source_of(passes, hopper).find("vote.sync.ballot") != std::string::npos);
+
+    const std::string printed = to_string(passes);
+    for (const char* line : {"borrow $spare_keys, 2097152 bytes\n", "take 2 for $epoch\n", "set $pass to 1\n",
+                             "launch plan_passes, 768 in groups of 384\n"})
+        BOOST_TEST(printed.find(line) != std::string::npos, line << "is not in\n" << printed);
+}
+
+BOOST_AUTO_TEST_CASE(a_call_may_have_a_tuning_of_its_own) {
+    tuning narrow = tuning_table;
+    for (tile_tuning& each : narrow[tuning_row::radix].tiles) each.group = 128;
+    BOOST_TEST(std::get<plan::launch>(sort_plan(1 << 20, {hopper, narrow}).steps.back()).group_size == 128U);
+    BOOST_TEST(std::get<plan::launch>(sort_plan(1 << 20, {hopper}).steps.back()).group_size == 384U);
+}
+
+static_assert(!std::default_initializable<reduce_job> && !std::convertible_to<traced_function, traced_input>);
+
+BOOST_AUTO_TEST_CASE(a_hole_is_filled_exactly_once) {
+    const auto source_with = [](std::initializer_list<const char*> filled) {
+        tracer traced(1);
+        plan_builder kernel(traced, {hopper});
+        kernel.append("$width");
+        for (const char* name : filled) kernel.constant(name, 7);
+        return source_of(kernel.finish(), hopper);
+    };
+    BOOST_TEST(source_with({"width"}).ends_with("\n7\n"));
+    BOOST_TEST(refuses("$width that nothing fills", [&] { return source_with({"widht"}); }));
+    BOOST_TEST(refuses("$width is filled twice", [&] { return source_with({"width", "width"}); }));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(device)
+BOOST_AUTO_TEST_SUITE(plans)
+
+BOOST_AUTO_TEST_CASE(a_plan_runs_again_on_new_data) {
+    constexpr std::size_t size = 100'003;
+    rill::vector<unsigned> keys(size), sums(size);
+    const std::vector<plan> plans = plans_of([&] {
+        rill::sort(keys);
+        rill::inclusive_scan(keys, sums.begin());
+    });
+    BOOST_TEST_REQUIRE(plans.size() == 2U);
+
+    for (const unsigned seed : {1U, 2U, 3U}) {
+        auto want = support::random_values<unsigned>(size, 0, 1 << 24, seed);
+        rill::copy(want, keys.begin());
+        for (const plan& each : plans) run_plan(each, target({}, nullptr));
+        std::ranges::sort(want);
+        std::partial_sum(want.begin(), want.end(), want.begin());
+        BOOST_TEST(same(rill::to_host(sums), want));
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace plan_tests

@@ -1,0 +1,109 @@
+// Usage: foreign_sources FOLDER
+// Plans a call of each form of each engine for devices that need not be here, and writes the programs to FOLDER as
+// DEVICE-N.cl. It fails if a kernel that it expects is in none of a device's plans.
+#include <rill/rill.hpp>
+
+#include <fstream>
+#include <iostream>
+#include <set>
+
+namespace {
+
+using namespace rill::detail;
+using rill::_1, rill::_2;
+
+device_traits gpu(const char* name, unsigned nvidia_architecture, exchange form) {
+    return {.name = name,
+            .is_gpu = true,
+            .has_double = true,
+            .compute_units = 132,
+            .max_group_size = 1024,
+            .local_memory = 48 << 10,
+            .max_allocation = std::size_t{1} << 34,
+            .max_parameter_bytes = 4096,
+            .nvidia_architecture = nvidia_architecture,
+            .chosen_schedule = schedule::gpu,
+            .chosen_exchange = form};
+}
+
+constexpr int few = 1000, some = 100'000, many = 3'000'000;
+
+/// No plan is run, so what the vectors hold does not matter.
+struct operands {
+    rill::command_queue queue;
+    rill::vector<int> in{static_cast<std::size_t>(many), queue}, out{static_cast<std::size_t>(2 * many), queue};
+    rill::vector<float> reals{static_cast<std::size_t>(many), queue};
+    rill::vector<int> offsets{{0, many}, queue};
+};
+
+void call_every_engine(operands& all) {
+    auto& [queue, in, out, reals, offsets] = all;
+    rill::gather(in, in.begin(), out.begin());
+    rill::for_each(in, [sums = rill::span(reals)](auto x) { rill::atomic_add(sums[x], 1.0F); });
+    static_cast<void>(rill::reduce(reals));
+    static_cast<void>(rill::find(in, 1));
+    static_cast<void>(rill::max_element(in));
+    static_cast<void>(rill::accumulate(in, 0, 3 * _1 + _2));
+    rill::exclusive_scan(in, out.begin(), 0);
+    rill::copy_if(in, out.begin(), _1 > 0);
+    rill::expand(in, out.begin(), [](auto x, auto push) { push(x), push(x); });
+    rill::reduce_by_key(in, reals.begin(), rill::discard, out.begin());
+    rill::segmented_reduce(reals, offsets, out.begin(), 0.0F);
+    for (const int bins : {256, 1 << 20}) rill::histogram(in, out.begin(), bins, 0, 1 << 30);
+    for (const int bins : {8, 256}) rill::reduce_by_index(in, reals.begin(), out.begin(), bins, 0.0F);
+    for (const int size : {few, some, many}) {
+        const auto part = in | rill::views::take(size);
+        rill::sort_by_key(part, reals.begin());
+        rill::sort(part, _1 / 2 < _2 / 2);
+        rill::merge(part, part, out.begin());
+    }
+    rill::philox4x32(1).generate(out);
+    rill::mt19937(1).generate(in | rill::views::take(few));
+
+    rill::meta_kernel own(R"(__kernel void own($parameters) {
+        __local $total_memory for_total;
+        __local $before_memory for_before;
+        $out(get_global_id(0), $total(1.0f, &for_total) + $before(1, 0, &for_before));
+    })");
+    own.output("out", reals).group_reduce<float>("total", 256).group_scan<int>("before", 256).run("own", 1024);
+}
+
+bool write_sources(const device_traits& traits, const std::string& folder) {
+    const rill::device here = rill::system::default_device();
+    operands all{rill::command_queue(rill::context(here), here)};
+    device_state& state = context_state::of(all.queue.get_context())->first_device();
+    std::set<std::string> sources;
+    std::set<std::string, std::less<>> expected{"map",         "reduce",        "fold",         "sweep",
+                                                "fold_shares", "tally",         "clear_tables", "sort_alone",
+                                                "make_runs",   "sort_by_digit", "sort_pieces",  "find_splits",
+                                                "merge_runs",  "generate",      "own"};
+    state.traits = traits;
+    state.takes_plans = [&](const plan& planned) {
+        sources.insert(source_of(planned, traits));
+        for (const plan::step& each : planned.steps)
+            if (const auto* launch = std::get_if<plan::launch>(&each)) expected.erase(std::string(launch->kernel));
+    };
+    call_every_engine(all);
+
+    std::size_t count = 0;
+    for (const std::string& each : sources) {
+        std::ofstream file(concat(folder, '/', traits.name, '-', count++, ".cl"));
+        if (!(file << each << std::flush)) refuse("cannot write to ", folder);
+    }
+    for (const std::string& each : expected) std::cerr << traits.name << " has no plan with " << each << '\n';
+    return expected.empty();
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    if (argc != 2) refuse("usage: foreign_sources FOLDER");
+    bool is_whole = true;
+    for (const device_traits& each :
+         {gpu("sm_90", 9, exchange::ptx), gpu("sm_70", 7, exchange::ptx), gpu("sub_groups", 0, exchange::sub_groups)})
+        is_whole = write_sources(each, argv[1]) && is_whole;
+    return is_whole ? 0 : 1;
+} catch (const std::exception& failure) {
+    std::cerr << failure.what() << '\n';
+    return 1;
+}
