@@ -219,7 +219,7 @@ BOOST_AUTO_TEST_CASE(meta_kernel_streams_iterators_and_functions) {
     bc::command_queue& queue = bc::system::default_queue();
     const bc::vector<int> in{1, 2, 3, 4};
     bc::vector<int> out(3);
-    bc::detail::plain_number<int> total(queue.get_context());
+    bc::detail::scalar<int> total(queue.get_context());
     total.write(0, queue);
 
     bc::detail::meta_kernel k("own");

@@ -64,12 +64,12 @@ class Environment(Case):
         for topics in "", "source", "time", "time,source":
             log = self.launch(RILL_LOG=topics).stderr
             self.assertEqual("KERNEL reduce(" in log, "source" in topics, log)
-            timed = re.search(r"rill: accumulate: reduce, \d+ work-items, \d+ us\n", log)
+            timed = re.search(r"rill: reduce: reduce, \d+ work-items, \d+ us\n", log)
             self.assertEqual(bool(timed), "time" in topics, log)
 
     def test_the_times_show_transfers_and_waits(self):
         log = self.launch(RILL_LOG="time").stderr
-        for line in r"upload, 12 bytes", r"accumulate: build", r"accumulate: download, 4 bytes", r"accumulate: wait":
+        for line in r"upload, 12 bytes", r"reduce: build", r"reduce: download, 4 bytes", r"reduce: wait":
             self.assertRegex(log, line + r", \d+ us\n")
 
     def test_the_trace_has_a_track_for_the_host_and_one_for_the_queue(self):
@@ -80,8 +80,8 @@ class Environment(Case):
         tracks = {each["tid"]: each["args"]["name"].split()[0] for each in events if each["ph"] == "M"}
         spans = {(tracks[each["tid"]], each["name"]): each for each in events if each["ph"] == "X"}
         self.assertLessEqual({("host", "build"), ("host", "wait"), ("queue", "upload")}, spans.keys())
-        call, kernel = spans["host", "accumulate"], spans["queue", "reduce"]
-        self.assertEqual(kernel["args"]["call"], "accumulate")
+        call, kernel = spans["host", "reduce"], spans["queue", "reduce"]
+        self.assertEqual(kernel["args"]["call"], "reduce")
         self.assertTrue(call["ts"] <= kernel["ts"] <= call["ts"] + call["dur"], (call, kernel))
 
 

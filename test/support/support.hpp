@@ -2,6 +2,8 @@
 #pragma once
 
 #include <rill/rill.hpp>
+#include <rill/runtime/device_query.hpp>
+#include <rill/runtime/program_cache.hpp>
 
 #include <boost/test/unit_test.hpp>
 

@@ -12,7 +12,8 @@ typedef struct { term_t parts[48]; ulong count; uint size; } pairwise_t;
 #define PAIRWISE(name) pairwise_t name; name.count = name.size = 0
 
 RILL_INLINE void add_term($parameters, pairwise_t* fold, term_t term) {
-    for (ulong carries = fold->count++; carries & 1; carries >>= 1) term = $pairwise_join(fold->parts[--fold->size], term);
+    for (ulong carries = fold->count++; carries & 1; carries >>= 1)
+        term = $pairwise_join(fold->parts[--fold->size], term);
     fold->parts[fold->size++] = term;
 }
 

@@ -14,8 +14,8 @@ inline constexpr library_text chunk_table_text = R"(
 // The bins that one work-item keeps, and the first of its waste cells, which lie behind the table.
 typedef struct { uint first, count, waste; } slice_t;
 
-// Sums that round have three `$levels` of tables. A bin's sum moves up from time to time, so none grows much larger than
-// what is added to it. One `turn` in SPILL_PERIOD goes on to the third.
+// Sums that round have three `$levels` of tables. A bin's sum moves up from time to time, so none grows much larger
+// than what is added to it. One `turn` in SPILL_PERIOD goes on to the third.
 #define SPILL_PERIOD 128
 RILL_INLINE void spill($parameters, ulong table, const uint bin, const ulong turn) {
     for (uint level = 1; level < (turn % SPILL_PERIOD ? 2 : 3); ++level, table += $table_size) {
