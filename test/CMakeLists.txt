@@ -36,10 +36,10 @@ target_compile_options(rill_tests PRIVATE
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(schedule cpu gpu gpu-portable)
-    rill_add_test(device.${schedule} rill_tests --run_test=device --report_level=short)
+    rill_add_test(device.${schedule} rill_tests --run_test=device)
     set_property(TEST device.${schedule} PROPERTY ENVIRONMENT RILL_SCHEDULE=${schedule})
 endforeach()
-rill_add_test(host rill_tests --run_test=host --report_level=short)
+rill_add_test(host rill_tests --run_test=host)
 set_property(TEST host PROPERTY ENVIRONMENT "")
 
 foreach(schedule cpu gpu)

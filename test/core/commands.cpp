@@ -44,13 +44,14 @@ auto fulfilling(std::promise<void>& promise) {
     return [own = std::move(promise)]() mutable { own.set_value(); };
 }
 
-boost::test_tools::assertion_result has_images(boost::unit_test::test_unit_id) {
-    return rill::system::default_device().get_info<bool>(CL_DEVICE_IMAGE_SUPPORT);
+boost::test_tools::assertion_result has_images(boost::unit_test::test_unit_id id) {
+    return support::needs(rill::system::default_device().get_info<bool>(CL_DEVICE_IMAGE_SUPPORT), "images", id);
 }
 
-boost::test_tools::assertion_result has_svm(boost::unit_test::test_unit_id) {
+boost::test_tools::assertion_result has_svm(boost::unit_test::test_unit_id id) {
     const rill::device chosen = rill::system::default_device();
-    return chosen.check_version(2, 0) && chosen.get_info<std::uint64_t>(CL_DEVICE_SVM_CAPABILITIES) != 0;
+    return support::needs(chosen.check_version(2, 0) && chosen.get_info<std::uint64_t>(CL_DEVICE_SVM_CAPABILITIES) != 0,
+                          "shared virtual memory", id);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_user_event_holds_back_a_command_and_its_callback, on_a_queue) {

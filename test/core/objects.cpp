@@ -221,8 +221,8 @@ BOOST_AUTO_TEST_CASE(a_kernel_takes_local_memory_and_a_grid_of_two_dimensions) {
     BOOST_TEST(support::same(rill::to_host(square), std::array{1, 3, 2, 4}));
 }
 
-boost::test_tools::assertion_result can_clone(boost::unit_test::test_unit_id) {
-    return system::default_device().check_version(2, 1);
+boost::test_tools::assertion_result can_clone(boost::unit_test::test_unit_id id) {
+    return support::needs(system::default_device().check_version(2, 1), "OpenCL 2.1", id);
 }
 
 BOOST_AUTO_TEST_CASE(a_cloned_kernel_has_arguments_of_its_own, *boost::unit_test::precondition(can_clone)) {

@@ -51,7 +51,7 @@ void call_every_engine(operands& all) {
     rill::segmented_reduce(reals, offsets, out.begin(), 0.0F);
     for (const int bins : {256, 1 << 20}) rill::histogram(in, out.begin(), bins, 0, 1 << 30);
     for (const int bins : {8, 256}) rill::reduce_by_index(in, reals.begin(), out.begin(), bins, 0.0F);
-    for (const int size : {few, some, many}) {
+    for (const int size : {few, 10 * few, some, many}) {
         const auto part = in | rill::views::take(size);
         rill::sort_by_key(part, reals.begin());
         rill::sort(part, _1 / 2 < _2 / 2);

@@ -373,7 +373,9 @@ BOOST_AUTO_TEST_CASE(misuse_on_one_rank_fails_on_all) {
 }
 
 BOOST_AUTO_TEST_CASE(ranks_that_disagree_are_refused,
-                     *boost::unit_test::precondition([](boost::unit_test::test_unit_id) { return ranks > 1; })) {
+                     *boost::unit_test::precondition([](boost::unit_test::test_unit_id id) {
+                         return support::needs(ranks > 1, "two ranks", id);
+                     })) {
     rill::vector v(own_values(100)), counts(own_values(11));
     rill::vector records(own_records(100));
     const int last = ranks - 1, extra = is_last();

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iostream>
 #include <numeric>
 #include <random>
 #include <string_view>
@@ -55,6 +56,14 @@ boost::test_tools::assertion_result refuses(std::string_view words, const Call& 
 template <class Call>
 boost::test_tools::assertion_result fails(std::string_view words, const Call& call) {
     return refuses(words, [&] { static_cast<void>(call()), rill::system::finish(); });
+}
+
+/// For a case's `precondition`. Boost.Test would skip the case in silence.
+inline boost::test_tools::assertion_result needs(bool is_there, const char* what, boost::unit_test::test_unit_id id) {
+    using namespace boost::unit_test;
+    if (!is_there)
+        std::cout << "Skipped " << framework::get(id, TUT_ANY).full_name() << ", which needs " << what << '\n';
+    return is_there;
 }
 
 } // namespace support

@@ -49,18 +49,10 @@ struct comma_locale {
 template <class F>
 std::string source_without_double(const F& function) {
     using namespace rill::detail;
-    recorder tape;
-    const node block = tape.block(type_of<float>(), {}, [&] {
-        return pack<float>(function(unpack<float>(tape.emit(op::parameter, type_of<float>()))));
-    });
+    tracer traced(0);
     kernel_description description;
-    description.texts = {"$f(1)"};
-    description.holes = {{"f", hole::kinds::function, block}};
-    device_traits traits = support::default_traits();
-    traits.has_double = false;
-    const std::vector<bool> is_literal(tape.recorded().numbers.size());
-    return source_writer(description, tape.recorded(), {description, tape.recorded(), is_literal, traits}, traits)
-        .write();
+    description.append("$f(1)").fill("f", traced.function<float, float>(function));
+    return source_of({description, traced.recorded()}, {.name = "a device"});
 }
 
 static_assert(std::is_convertible_v<int, rill::traced<float>> && !std::is_convertible_v<float, rill::traced<int>>);

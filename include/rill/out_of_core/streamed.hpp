@@ -27,6 +27,7 @@ inline constexpr chunk_needs tile_sums{divide_up(sizeof(Sum) + 4, 8), 4 * sizeof
 
 template <class S, plain_value T, function_object Operator>
 T run_in_chunks(reduce_function, S& input, T init, const Operator& op, optional_queue queue = {}) {
+    const call_scope call("reduce");
     const target where(queue, nullptr);
     chunk_pipeline(input, tile_sums<T> + chunk_needs{0, sizeof(T)}, where).run([&](const auto& chunk) {
         init = rill::reduce(chunk, init, op, where.queue());
@@ -46,6 +47,7 @@ element_t<S> run_in_chunks(reduce_function self, S& input, optional_queue queue 
 
 template <class S, function_object Predicate>
 std::size_t run_in_chunks(count_if_function, S& input, const Predicate& predicate, optional_queue queue = {}) {
+    const call_scope call("count_if");
     const target where(queue, nullptr);
     std::size_t count = 0;
     chunk_pipeline(input, tile_sums<std::uint32_t>, where).run([&](const auto& chunk) {
@@ -68,12 +70,14 @@ Out copy_in_chunks(S& input, Out out, optional_queue queue, const ViewOf& of) {
 
 template <class S, host_iterator Out, function_object F>
 Out run_in_chunks(transform_function, S& input, Out out, const F& function, optional_queue queue = {}) {
+    const call_scope call("transform");
     return copy_in_chunks<result_t<F, element_t<S>>>(
         input, std::move(out), queue, [&](const auto& chunk) { return views::transform(chunk, function); });
 }
 
 template <class S, host_iterator Out, function_object Predicate>
 Out run_in_chunks(copy_if_function, S& input, Out out, const Predicate& predicate, optional_queue queue = {}) {
+    const call_scope call("copy_if");
     return copy_in_chunks<element_t<S>>(input, std::move(out), queue,
                                         [&](const auto& chunk) { return views::filter(chunk, predicate); });
 }
@@ -81,6 +85,7 @@ Out run_in_chunks(copy_if_function, S& input, Out out, const Predicate& predicat
 template <class S, host_iterator Out, function_object F, function_object Predicate>
 Out run_in_chunks(transform_if_function, S& input, Out out, const F& function, const Predicate& predicate,
                   optional_queue queue = {}) {
+    const call_scope call("transform_if");
     return copy_in_chunks<result_t<F, element_t<S>>>(input, std::move(out), queue, [&](const auto& chunk) {
         return views::transform(views::filter(chunk, predicate), function);
     });
@@ -106,11 +111,13 @@ Out scan_in_chunks(scan_kind kind, S& input, Out out, std::optional<T> carry, co
 
 template <class S, host_iterator Out, function_object Operator, plain_value T>
 Out run_in_chunks(inclusive_scan_function, S& input, Out out, const Operator& op, T init, optional_queue queue = {}) {
+    const call_scope call("inclusive_scan");
     return scan_in_chunks<T>(scan_kind::inclusive, input, std::move(out), init, op, queue);
 }
 
 template <class S, host_iterator Out, function_object Operator>
 Out run_in_chunks(inclusive_scan_function, S& input, Out out, const Operator& op, optional_queue queue = {}) {
+    const call_scope call("inclusive_scan");
     return scan_in_chunks<element_t<S>>(scan_kind::inclusive, input, std::move(out), std::nullopt, op, queue);
 }
 
@@ -121,6 +128,7 @@ Out run_in_chunks(inclusive_scan_function self, S& input, Out out, optional_queu
 
 template <class S, host_iterator Out, plain_value T, function_object Operator>
 Out run_in_chunks(exclusive_scan_function, S& input, Out out, T init, const Operator& op, optional_queue queue = {}) {
+    const call_scope call("exclusive_scan");
     return scan_in_chunks<T>(scan_kind::exclusive, input, std::move(out), init, op, queue);
 }
 
@@ -164,6 +172,7 @@ Out histogram_in_chunks(S& input, Out out, std::size_t bins, std::size_t per_bin
 template <class S, host_output<std::size_t> Out, std::integral Bins, bin_bound Low, bin_bound High>
     requires plain_number<element_t<S>>
 Out run_in_chunks(histogram_function, S& input, Out out, Bins bins, Low low, High high, optional_queue queue = {}) {
+    const call_scope call("histogram");
     const target where(queue, nullptr);
     const auto count = [&](const auto& chunk, const auto& counts) {
         rill::histogram(chunk, counts, bins, low, high, where.queue());
@@ -174,6 +183,7 @@ Out run_in_chunks(histogram_function, S& input, Out out, Bins bins, Low low, Hig
 template <class S, sized_device_range Edges, host_output<std::size_t> Out>
     requires plain_number<element_t<S>> && plain_number<value_t<Edges>>
 Out run_in_chunks(histogram_function, S& input, Edges&& edges, Out out, optional_queue queue = {}) {
+    const call_scope call("histogram");
     const target where = target_of(view_of(edges), queue);
     const std::size_t bins = bins_at(discard, std::max<std::size_t>(size_of(edges), 1) - 1).size();
     const auto count = [&](const auto& chunk, const auto& counts) {
