@@ -7,6 +7,7 @@
 #include "workloads.hpp"
 
 #include <rill/engine/retuned.hpp>
+#include <rill/runtime/device_query.hpp>
 
 #include <chrono>
 #include <cstdio>

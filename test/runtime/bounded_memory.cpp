@@ -2,6 +2,8 @@
 #include "../support/driver_layer.hpp"
 #include "../support/support.hpp"
 
+#include <rill/runtime/error_report.hpp>
+
 #include <malloc.h>
 
 namespace memory_tests {
@@ -125,6 +127,8 @@ BOOST_AUTO_TEST_CASE(mixed_calls_hold_memory_flat) {
     const auto run_cycles = [&](int count) {
         for (const int last = round + count * cycle; round < last;) wrong += !mixed_round(++round);
         system::finish();
+        // As many error reports are kept as were once in use together, which depends on timing.
+        rill::detail::context_state::of(system::default_context())->first_device().reports->clear();
     };
     run_cycles(2);
     const std::size_t objects = layer::live_objects(), bytes = layer::live_bytes(), heap = heap_bytes();

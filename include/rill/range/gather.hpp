@@ -74,7 +74,8 @@ private:
 template <class V>
 inline constexpr bool may_repeat = false;
 
-template <template <class...> class View, class... Parts>
+template <template <class...> class View,
+          class... Parts> // NOLINTNEXTLINE(misc-redundant-expression): the types may repeat
 inline constexpr bool may_repeat<View<Parts...>> = (may_repeat<Parts> || ...);
 
 template <class Base, class Indices>

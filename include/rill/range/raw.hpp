@@ -13,7 +13,7 @@ namespace rill::detail {
 template <class T>
 inline constexpr bool has_known_members = plain_number<T> || opencl_vector<T> || adapted_struct<T>;
 
-template <class... T>
+template <class... T> // NOLINTNEXTLINE(misc-redundant-expression): the types may repeat
 inline constexpr bool has_known_members<std::tuple<T...>> = (has_known_members<T> && ...);
 
 template <class A, class B>

@@ -22,6 +22,10 @@ struct chosen_row : traced_c_array<T, N> {
     auto end() const { return traced_c_array<T, N>::end(); }
 };
 
+template <class T>
+using chosen_t =
+    std::conditional_t<std::is_array_v<T>, chosen_row<std::remove_extent_t<T>, std::extent_v<T>>, traced_t<T>>;
+
 /// `items[index]` for an index that is in range, at the price of one comparison for each element.
 template <class T>
 auto choose_among(const std::vector<const traced_t<T>*>& items, const traced<std::size_t>& index) {
@@ -43,7 +47,7 @@ auto choose_among(const std::vector<const traced_t<T>*>& items, const traced<std
 }
 
 template <class T, class Array, class Index>
-const auto chosen_element(const Array& items, const traced<Index>& index) { // NOLINT(readability-const-return-type)
+auto chosen_element(const Array& items, const traced<Index>& index) {
     const traced<std::size_t> at(index);
     if (tracing()) check_index(use_as<std::size_t>(at), items.size(), fault::array_index);
     else element_of(items, known_value<std::size_t>(at));
@@ -61,7 +65,7 @@ struct traced_array : std::array<traced_t<T>, N> {
     const traced_t<T>& operator[](std::size_t index) const { return element_of(*this, index); }
 
     template <std::integral Index>
-    decltype(auto) operator[](const traced<Index>& index) const {
+    std::add_const_t<chosen_t<T>> operator[](const traced<Index>& index) const {
         return chosen_element<T>(*this, index);
     }
 };
@@ -107,7 +111,7 @@ public:
     const element& operator[](std::size_t index) const { return element_of(*this, index); }
 
     template <std::integral Index>
-    decltype(auto) operator[](const traced<Index>& index) const {
+    std::add_const_t<chosen_t<T>> operator[](const traced<Index>& index) const {
         return chosen_element<T>(*this, index);
     }
 
