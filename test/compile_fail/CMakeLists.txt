@@ -1,6 +1,6 @@
 # One test for each case in cases.cpp. The control builds the precompiled header that they share.
 set(check Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check.py ${CMAKE_CXX_COMPILER} ${CMAKE_CURRENT_BINARY_DIR})
-set(includes -DRILL_COMPILED "-I$<JOIN:$<TARGET_PROPERTY:rill_tests,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
+set(includes "-DRILL_COMPILED$<SEMICOLON>-I$<JOIN:$<TARGET_PROPERTY:rill_tests,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
 
 rill_add_test(compile_fail.control ${check} control ${includes})
 set_property(TEST compile_fail.control PROPERTY FIXTURES_SETUP compile_fail)

@@ -134,7 +134,8 @@ BOOST_AUTO_TEST_CASE(mixed_calls_hold_memory_flat) {
     const std::size_t objects = layer::live_objects(), bytes = layer::live_bytes(), heap = heap_bytes();
     run_cycles(rounds / cycle + 1);
     BOOST_TEST(wrong == 0);
-    BOOST_TEST(layer::live_objects() <= objects);
+    // Up to 16 records of dropped memory wait for the device, each with a queue and an event.
+    BOOST_TEST(layer::live_objects() <= objects + std::size_t{2} * 16);
     BOOST_TEST(layer::live_bytes() <= bytes);
     BOOST_TEST(heap_bytes() < heap + 100'000);
     BOOST_TEST_MESSAGE("The heap went from " << heap << " to " << heap_bytes() << " bytes, and the buffers from "

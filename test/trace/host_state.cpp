@@ -141,6 +141,15 @@ BOOST_AUTO_TEST_CASE(an_exception_is_the_hosts_only_if_every_element_would_throw
     BOOST_TEST(same(mapped(caught_at_once), std::vector{0, 7, -42, -12345}));
 }
 
+BOOST_AUTO_TEST_CASE(a_sort_by_a_key_takes_no_path_on_which_the_keys_contradict_themselves) {
+    const auto middle_by_remainder = [](auto x) {
+        std::array three{x + 2, x + 0, x + 1};
+        std::sort(three.begin(), three.end(), [](auto p, auto q) { return p % 5 < q % 5; });
+        return three[1];
+    };
+    BOOST_TEST(same(mapped(middle_by_remainder), std::vector{1, 8, 43, 12346}));
+}
+
 BOOST_AUTO_TEST_CASE(a_function_that_would_compile_for_minutes_is_refused) {
     BOOST_TEST(is_refused("rill::while_loop", [](auto x) {
         for (int step = 0; step < 10'000; ++step) x = x * x + step;

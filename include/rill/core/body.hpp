@@ -12,8 +12,4 @@
 
 /// Marks state that templates share with those bodies. The dynamic linker may bind a shared library's call of a body to
 /// another module's copy, so it must join their state too.
-#ifdef RILL_COMPILED
 #define RILL_SHARED_STATE [[gnu::visibility("default")]]
-#else
-#define RILL_SHARED_STATE
-#endif

@@ -50,8 +50,9 @@ private:
     /// The comparison that `at` is or negates, and the relations for which `at` holds.
     std::pair<const instruction*, relations> comparison_in(node at) const;
 
-    /// Whether two nodes are sure to have one value. Host numbers never are, lest their values shape the trace.
-    bool are_same(node a, node b, int depth = 6) const;
+    /// Whether two nodes are sure to have one value. Equal host numbers count only inside an expression, as in
+    /// `x % 5`, so that two limits which happen to be equal do not give another program.
+    bool are_same(node a, node b, int depth = 0) const;
 
     relations allowed_by_types(const instruction& test) const;
 

@@ -23,11 +23,14 @@ RILL_BODY std::pair<const instruction*, path_analysis::relations> path_analysis:
 
 RILL_BODY bool path_analysis::are_same(node a, node b, int depth) const {
     if (a == b) return true;
-    if (a == no_node || b == no_node || depth == 0) return false;
+    constexpr int deepest = 10;
+    if (a == no_node || b == no_node || depth == deepest) return false;
     const instruction &x = trace_[a], &y = trace_[b];
-    return x.code == y.code && x.code >= op::cast && x.code <= op::builtin && x.type == y.type &&
-           x.detail == y.detail && are_same(x.a, y.a, depth - 1) && are_same(x.b, y.b, depth - 1) &&
-           are_same(x.c, y.c, depth - 1);
+    if (x.code != y.code || x.type != y.type) return false;
+    if (x.code == op::number)
+        return depth > 0 && trace_.numbers[x.number_index()].bits == trace_.numbers[y.number_index()].bits;
+    return x.code >= op::cast && x.code <= op::builtin && x.detail == y.detail && are_same(x.a, y.a, depth + 1) &&
+           are_same(x.b, y.b, depth + 1) && are_same(x.c, y.c, depth + 1);
 }
 
 RILL_BODY path_analysis::relations path_analysis::allowed_by_types(const instruction& test) const {

@@ -4,6 +4,7 @@
 #include <rill/core/command_queue.hpp>
 
 #include <cstdio>
+#include <map>
 #include <mutex>
 #include <unistd.h>
 
@@ -52,6 +53,9 @@ private:
     std::size_t tracks_ = 0;
     std::vector<std::pair<cl_command_queue, std::size_t>> queues_;
     std::vector<command> pending_;
+    /// For each queue's track, the host's clock minus the device's. Every command gives a lower bound, and the greatest
+    /// is kept, so commands stay in order.
+    std::map<std::size_t, std::int64_t> clock_offsets_;
 };
 
 } // namespace rill::detail

@@ -34,12 +34,14 @@ RILL_BODY void timeline::write_ended_commands() {
     const std::lock_guard lock(mutex_);
     std::erase_if(pending_, [&](const command& each) {
         if (each.done.status() != event::complete) return each.done.status() < event::complete;
-        const auto on_host_clock = [&](cl_profiling_info moment) {
-            return each.enqueued +
-                   each.done.duration<std::chrono::nanoseconds>(event::profiling_command_queued, moment).count();
+        const auto time_of = [&](cl_profiling_info moment) {
+            return static_cast<std::int64_t>(each.done.get_profiling_info<std::uint64_t>(moment));
         };
-        write(each.what, each.track, on_host_clock(event::profiling_command_start),
-              on_host_clock(event::profiling_command_end));
+        const std::int64_t least_offset = each.enqueued - time_of(event::profiling_command_queued);
+        std::int64_t& offset = clock_offsets_.try_emplace(each.track, least_offset).first->second;
+        offset = std::max(offset, least_offset);
+        write(each.what, each.track, time_of(event::profiling_command_start) + offset,
+              time_of(event::profiling_command_end) + offset);
         return true;
     });
 }
