@@ -5,9 +5,10 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-2}
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 
 # The suffix of LLVM's programs and packages. Before version 16 they cannot parse libstdc++'s ranges.
-llvm=
-if command -v clang-tidy-16 >/dev/null || grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
-    llvm=-16
+# From version 22 on, the linter skips system headers, which halves its time.
+llvm='' linter=''
+if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+    llvm=-16 linter=-22
 fi
 
 # Prints the options that find the libraries of the optional headers.

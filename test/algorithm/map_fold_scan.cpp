@@ -276,8 +276,8 @@ BOOST_AUTO_TEST_CASE(float_sums_are_close_and_the_same_from_run_to_run) {
     };
     const std::vector<float> sums = scanned();
     const float total = rill::reduce(floats.device);
-    BOOST_CHECK_CLOSE_FRACTION(sums.back(), exact, 1e-3);
-    BOOST_CHECK_CLOSE_FRACTION(total, exact, 1e-4);
+    BOOST_TEST(double{sums.back()} == exact, boost::test_tools::tolerance(1e-3));
+    BOOST_TEST(double{total} == exact, boost::test_tools::tolerance(1e-4));
     for (int run = 0; run < 5; ++run) {
         BOOST_TEST(same(scanned(), sums));
         BOOST_TEST(rill::reduce(floats.device) == total);

@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(float_sums_have_the_same_bits_everywhere) {
     const rill::vector v(own_values<float>(3000));
     const auto all = gathered(v);
     const float sum = mpi::reduce(world, v, 0.5F);
-    BOOST_CHECK_CLOSE(sum, std::accumulate(all.begin(), all.end(), 0.5), 0.01);
+    BOOST_TEST(double{sum} == std::accumulate(all.begin(), all.end(), 0.5), boost::test_tools::tolerance(1e-4));
     const std::vector<u32> bits{std::bit_cast<u32>(sum)};
     BOOST_CHECK(same(gathered(bits), std::vector(ranks, bits.front())));
 }

@@ -63,7 +63,7 @@ void ignoring_errors(const Call& call) noexcept {
     const wait_mode_scope quiet(wait_mode::holds_back);
     try {
         call();
-    } catch (const std::exception&) {
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): that is its job
     }
 }
 
