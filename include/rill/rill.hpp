@@ -52,6 +52,7 @@
 #include <rill/random/mt19937.hpp>
 #include <rill/random/normal.hpp>
 #include <rill/random/uniform.hpp>
+#include <rill/range/flat_map.hpp>
 #include <rill/range/gather.hpp>
 #include <rill/range/span.hpp>
 #include <rill/stream/expand.hpp>
@@ -61,6 +62,7 @@
 #include <rill/stream/sources.hpp>
 #include <rill/stream/stream.hpp>
 #include <rill/stream/transform.hpp>
+#include <rill/stream/transpose.hpp>
 #include <rill/trace/atomic.hpp>
 #include <rill/trace/complex.hpp>
 #include <rill/trace/hand_written.hpp>

@@ -103,6 +103,18 @@ void with_workloads(word size, const auto& use) {
     };
     const auto expand = [&] { rill::expand(in | views::take(size / 2), out.begin(), push_even_twice); };
     const auto intersect = [&] { rill::set_intersection(halves.begin(), middle, middle, halves.end(), out.begin()); };
+    const auto flatten = [&] {
+        rill::copy(in | views::take(size / 16) | views::flat_map(rill::_1 % 16, rill::_1 + rill::_2), out.begin());
+    };
+    const word side = word{1} << std::bit_width(size) / 2;
+    const auto wide_in = rill::streams::reshape(in, rill::shape{size / side, side});
+    const auto tall_out = rill::streams::reshape(out, rill::shape{side, size / side});
+    const auto blur = [&] {
+        const auto cross = [g = rill::streams::gather(wide_in)](auto at) {
+            return g(at[0] - 1, at[1]) + g(at[0] + 1, at[1]) + g(at[0], at[1] - 1) + g(at[0], at[1] + 1);
+        };
+        rill::streams::transform(rill::streams::indices(wide_in), rill::streams::reshape(out, wide_in.shape()), cross);
+    };
     const auto count_in_bins = [&] {
         rill::histogram(keys, out.begin(), std::min<word>(size, 256), word{0}, size / 3);
     };
@@ -115,7 +127,10 @@ void with_workloads(word size, const auto& use) {
         {"reverse", {tuning_row::map, false, [&] { rill::reverse_copy(in, out.begin()); }, written}},
         {"reduce", {tuning_row::reduce, true, [&] { number = rill::reduce(in); }, returned}},
         {"fold", {tuning_row::fold, true, fold_in_order, returned}},
-        {"task", {tuning_row::task, true, intersect, written}},
+        {"set", {tuning_row::set, true, intersect, written}},
+        {"flat_map", {tuning_row::flat_map, true, flatten, written}},
+        {"grid", {tuning_row::grid, true, blur, written}},
+        {"transpose", {tuning_row::transpose, true, [&] { rill::streams::transpose(wide_in, tall_out); }, written}},
         {"expand", {tuning_row::expand, true, expand, written}},
         {"histogram", {tuning_row::histogram, true, count_in_bins, written}},
         {"segmented_reduce", {tuning_row::segmented_reduce, true, reduce_segments, written}},

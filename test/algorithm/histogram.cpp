@@ -292,7 +292,7 @@ BOOST_AUTO_TEST_CASE(infinite_edges_and_nans) {
     rill::vector<int> out(3);
     for (const float wrong : {-1.0F, std::nanf("")}) {
         edges[2] = wrong;
-        BOOST_TEST(refuses("edges 1 and 2 do not", [&] { rill::histogram(data, edges, out.begin()); }));
+        BOOST_TEST(support::fails("edges 1 and 2 do not", [&] { rill::histogram(data, edges, out.begin()); }));
     }
     BOOST_TEST(refuses("there is none", [&] { rill::histogram(data, rill::vector<float>(), out.begin()); }));
 }

@@ -162,18 +162,61 @@ BOOST_AUTO_TEST_CASE(set_symmetric_difference) {
     check_set_operation(rill::set_symmetric_difference, FROM_STD(set_symmetric_difference));
 }
 
-BOOST_AUTO_TEST_CASE(set_operations_on_unsorted_ranges_stay_in_bounds) {
-    const entries a = entries_of({shape::uniform, 50'000});
-    guarded first(a, 0), second(entries_of({shape::skewed, 30'000}), 0);
-    guarded<entry> out(a.size(), 0);
-    const auto end =
-        rill::set_difference(first.begin(), first.end(), second.begin(), second.end(), out.begin(), ascending);
-    entries kept = out.values();
-    kept.resize(static_cast<std::size_t>(end - out.begin()));
-    auto next = a.begin();
-    for (const entry& each : kept) {
-        next = std::find(next, a.end(), each);
-        BOOST_TEST_REQUIRE((next++ != a.end()), "the output is no subsequence of the input");
+BOOST_AUTO_TEST_CASE(set_operations_at_tile_edges_and_with_runs_of_every_length) {
+    for (const trial& each : thorough_trials(rill::detail::tuning_row::set))
+        if (each.size < 200'000) check_combination(each, 2 + each.offset, rill::set_union, FROM_STD(set_union));
+    for (const u32 keys : {7, 100, 1500, 9000}) {
+        BOOST_TEST_INFO_SCOPE(keys << " keys");
+        const auto few = [&](std::ptrdiff_t size, u32 seed) {
+            entries all = entries_of({shape::uniform, size}, seed);
+            for (entry& each : all) each.key %= keys;
+            return sorted(all, ascending);
+        };
+        const entries a = few(21'000, 0), b = few(19'000, 1);
+        entries want;
+        std::ranges::set_symmetric_difference(a, b, std::back_inserter(want), ascending);
+        guarded<entry> out(want.size(), 0);
+        rill::set_symmetric_difference(rill::vector(a), rill::vector(b), out.begin(), ascending);
+        BOOST_TEST(out.holds(want));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(set_operations_on_unsorted_ranges_are_refused_or_repeat_nothing) {
+    for (const std::ptrdiff_t size : {5, 61, 3001, 50'000}) {
+        const entries a = entries_of({shape::uniform, size});
+        guarded first(a, 0), second(entries_of({shape::uniform, size * 3 / 5}, 1), 0);
+        guarded<entry> out(a.size(), 0);
+        auto end = out.begin();
+        try {
+            end = rill::set_difference(first.begin(), first.end(), second.begin(), second.end(), end, ascending);
+        } catch (const rill::error& refusal) {
+            BOOST_TEST(refusal.what() == "rill: set_difference: both ranges must be sorted by the comparator");
+        }
+        entries kept = out.values();
+        kept.resize(static_cast<std::size_t>(end - out.begin()));
+        auto next = a.begin();
+        for (const entry& each : kept) {
+            next = std::find(next, a.end(), each);
+            BOOST_TEST_REQUIRE((next++ != a.end()), "the output is no subsequence of the input");
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(searches_of_a_long_range_for_many_needles) {
+    for (const trial& each : {trial{shape::uniform, 65'536}, {shape::skewed, 69'631}, {shape::few_valued, 70'001}}) {
+        BOOST_TEST_INFO_SCOPE(each);
+        const auto host = sorted(keys_of<u32>(each));
+        auto needles = host;
+        for (std::size_t i = 0; i < needles.size(); i += 3) needles[i] += i % 2 ? 1 : -1;
+        needles.insert(needles.end(), {0, ~0U, host.back()});
+        std::vector<std::pair<u32, u32>> want;
+        for (const u32 needle : needles) {
+            const auto [first, last] = std::ranges::equal_range(host, needle);
+            want.emplace_back(first - host.begin(), last - host.begin());
+        }
+        rill::vector<std::pair<u32, u32>> found(needles.size());
+        rill::equal_range(guarded(host, 1).range(), rill::vector(needles), found.begin());
+        BOOST_TEST(same(rill::to_host(found), want));
     }
 }
 
@@ -254,6 +297,38 @@ BOOST_AUTO_TEST_CASE(searches_for_one_needle) {
             BOOST_TEST((rill::equal_range(first, last, needle) == want));
             BOOST_TEST(rill::binary_search(first, last, needle) == (low != high));
         }
+}
+
+BOOST_AUTO_TEST_CASE(set_operations_by_key) {
+    struct label {
+        char text[3];
+        bool operator==(const label&) const = default;
+    };
+    using labels = std::vector<label>;
+    const rill::vector<int> a{1, 3, 3, 3, 7}, b{0, 3, 3, 7, 7};
+    const rill::vector a_labels(labels{{"a0"}, {"a1"}, {"a2"}, {"a3"}, {"a4"}});
+    const rill::vector b_labels(labels{{"b0"}, {"b1"}, {"b2"}, {"b3"}, {"b4"}});
+    rill::vector<int> keys(7);
+    rill::vector<label> values(7);
+    const auto wrote = [&](const auto& ends, const std::vector<int>& want_keys, const labels& want_labels) {
+        return rill::to_host(keys.begin(), ends.first) == want_keys &&
+               rill::to_host(values.begin(), ends.second) == want_labels;
+    };
+    const auto call = [&](const auto& algorithm) {
+        return algorithm(a, b, a_labels.begin(), b_labels.begin(), keys.begin(), values.begin());
+    };
+    BOOST_TEST(wrote(call(rill::set_union_by_key), {0, 1, 3, 3, 3, 7, 7},
+                     {{"b0"}, {"a0"}, {"a1"}, {"a2"}, {"a3"}, {"a4"}, {"b4"}}));
+    BOOST_TEST(wrote(call(rill::set_difference_by_key), {1, 3}, {{"a0"}, {"a3"}}));
+    BOOST_TEST(wrote(call(rill::set_symmetric_difference_by_key), {0, 1, 3, 7}, {{"b0"}, {"a0"}, {"a3"}, {"b4"}}));
+    BOOST_TEST(wrote(rill::set_intersection_by_key(a, b, a_labels.begin(), keys.begin(), values.begin()), {3, 3, 7},
+                     {{"a1"}, {"a2"}, {"a4"}}));
+
+    const auto counted = rill::set_intersection_by_key(a, b, a_labels.begin(), rill::discard, values.begin() + 4);
+    BOOST_TEST((counted == std::pair(rill::discard + 3, values.end())));
+    BOOST_TEST(refuses("the output of values has 2 elements, but 3", [&] {
+        rill::set_intersection_by_key(a, b, a_labels.begin(), keys.begin(), values.begin() + 5);
+    }));
 }
 
 BOOST_AUTO_TEST_CASE(a_needle_keeps_its_type) {

@@ -91,25 +91,25 @@ BOOST_FIXTURE_TEST_CASE(refuses_bad_offsets_and_stays_in_bounds, many_shares) {
     const rill::vector data(random_maps(size));
     const auto refused = [&](std::string_view words, const offsets& ends) {
         rill::vector<u32> out(ends.size(), 7);
-        auto result =
-            refuses(words, [&] { rill::segmented_reduce(data, rill::vector(ends), out.begin(), first_map, then); });
+        auto result = support::fails(
+            words, [&] { rill::segmented_reduce(data, rill::vector(ends), out.begin(), first_map, then); });
         BOOST_TEST(u32{out.back()} == 7U);
         return result;
     };
-    BOOST_TEST(refused("one is 4 below the one before it", {0, 9, 5, 20}));
+    BOOST_TEST(refused("must ascend, but 5 follows 9. The first position with an error is 1", {0, 9, 5, 20}));
     BOOST_TEST(refused("must ascend", {size, 0}));
-    BOOST_TEST(refused("run from 0 to 100001, but the range has 100000", {0, size + 1}));
-    BOOST_TEST(refused("run from -1 to 5", {-1, 5}));
-    BOOST_TEST(refused("run from -3 to -2", {-3, -2}));
-    BOOST_TEST(refused("run from", {0, far, -far, size}));
+    BOOST_TEST(refused("the offset 100001 is outside the range of 100000", {0, size + 1}));
+    BOOST_TEST(refused("the offset -1 is outside", {-1, 5}));
+    BOOST_TEST(refused("the offset -3 is outside", {-3, -2}));
+    BOOST_TEST(refused("is outside", {0, far, -far, size}));
     BOOST_TEST(refused("must ascend", random_values<std::int64_t>(50'000, 0, size)));
-    BOOST_TEST(refused("run from", random_values<std::int64_t>(50'000, -far, far)));
+    BOOST_TEST(refused("is outside", random_values<std::int64_t>(50'000, -far, far)));
 
     const offsets good = offsets_of({{3000, 20, 40}}, 1);
     for (std::size_t k = 1; k < good.size(); k += k < 70 ? 1 : 293) {
         offsets ends = good;
         ends[k] = ends[k - 1] - 1;
-        BOOST_TEST_REQUIRE(refused("one is 1 below", ends));
+        BOOST_TEST_REQUIRE(refused(rill::detail::concat(ends[k], " follows ", ends[k - 1]), ends));
     }
     check(good);
 }

@@ -231,3 +231,8 @@ struct halves {
 RILL_ADAPT_STRUCT(halves, (low, high))
 auto n = rill::count_if(rill::vector<halves>(), [](auto x) { return decltype(x)(x.low).high > 0; });
 #endif
+
+#ifdef TRANSPOSE_WITH_TOO_FEW_AXES
+// says: one axis for each dimension
+void f(rill::stream<int, 2>& square) { rill::streams::transpose(square, square, {1}); }
+#endif

@@ -1,11 +1,12 @@
 // Plans are values: they are made and examined without a device, and can be run again.
-#include "../support/support.hpp"
+#include "../support/plans.hpp"
 
 #include <rill/engine/plan_builder.hpp>
 
 namespace plan_tests {
 
 using namespace rill::detail;
+using support::plans_of;
 using support::refuses;
 using support::same;
 
@@ -30,15 +31,6 @@ inline std::vector<std::string> kernels_of(const plan& planned) {
     return names;
 }
 
-/// The plans of `call`, which are not run.
-std::vector<plan> plans_of(const auto& call) {
-    std::vector<plan> plans;
-    auto& taker = context_state::of(rill::system::default_context())->first_device().takes_plans;
-    const scoped_value taking(taker, [&](const plan& each) { plans.push_back(each); });
-    call();
-    return plans;
-}
-
 BOOST_AUTO_TEST_SUITE(host)
 BOOST_AUTO_TEST_SUITE(plans)
 
@@ -61,6 +53,19 @@ BOOST_AUTO_TEST_CASE(a_call_may_have_a_tuning_of_its_own) {
     for (tile_tuning& each : narrow[tuning_row::radix].tiles) each.group = 128;
     BOOST_TEST(std::get<plan::launch>(sort_plan(1 << 20, {hopper, narrow}).steps.back()).group_size == 128U);
     BOOST_TEST(std::get<plan::launch>(sort_plan(1 << 20, {hopper}).steps.back()).group_size == 384U);
+}
+
+BOOST_AUTO_TEST_CASE(a_function_with_a_loop_gets_more_work_items) {
+    const auto work_items = [](std::size_t size, const auto& function) {
+        tracer traced(size);
+        const auto in = rill::views::iota(0) | rill::views::transform(function);
+        const map_job job{traced.input<int>(in), traced.output<int>(temporary_view<int>(size))};
+        return std::get<plan::launch>(plan_map(traced, job, {hopper}).steps.back()).work_items;
+    };
+    const auto halved = [](auto x) { return rill::while_loop(x, rill::_1 > 9, rill::_1 / 2); };
+    BOOST_TEST(work_items(1 << 16, halved) == 1U << 16);
+    BOOST_TEST(work_items(1 << 26, halved) <= 1U << 24);
+    BOOST_TEST(work_items(1 << 16, rill::_1 / 2) <= 1U << 14);
 }
 
 static_assert(!std::default_initializable<reduce_job> && !std::convertible_to<traced_function, traced_input>);

@@ -1,6 +1,7 @@
 // Usage: foreign_sources FOLDER
 // Plans a call of each form of each engine for devices that need not be here, and writes the programs to FOLDER as
 // DEVICE-N.cl. It fails if a kernel that it expects is in none of a device's plans.
+#include <rill/engine/retuned.hpp>
 #include <rill/rill.hpp>
 
 #include <fstream>
@@ -57,8 +58,21 @@ void call_every_engine(operands& all) {
         rill::sort(part, _1 / 2 < _2 / 2);
         rill::merge(part, part, out.begin());
     }
+    rill::set_union(in, in, out.begin());
+    rill::remove_if(in, _1 > 0);
+    const auto square = rill::streams::reshape(reals, rill::shape{1000, many / 1000});
+    const auto turned = rill::streams::reshape(in, rill::shape{many / 1000, 1000});
+    rill::streams::transpose(square, turned);
+    rill::streams::transform(rill::streams::indices(turned), turned,
+                             [g = rill::streams::gather(square)](auto at) { return g(at[0] - 1, at[1]); });
     rill::philox4x32(1).generate(out);
     rill::mt19937(1).generate(in | rill::views::take(few));
+
+    // A copy of a flat map would first wait for a count, which no plan gives here.
+    tracer traced(many);
+    const flat_map_job job{traced.function<std::uint64_t, std::size_t>(_1),
+                           traced.function_at<void, std::uint64_t, std::size_t>([](const auto&...) {}), few};
+    traced.run(plan_flat_map, job, queue);
 
     rill::meta_kernel own(R"(__kernel void own($parameters) {
         __local $total_memory for_total;
@@ -73,11 +87,12 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
     operands all{rill::command_queue(rill::context(here), here)};
     device_state& state = context_state::of(all.queue.get_context())->first_device();
     std::set<std::string> sources;
-    std::set<std::string, std::less<>> expected{"map",         "reduce",        "fold",         "sweep",
-                                                "fold_shares", "tally",         "clear_tables", "sort_alone",
-                                                "make_runs",   "sort_by_digit", "sort_pieces",  "find_splits",
-                                                "merge_runs",  "generate",      "own"};
+    std::set<std::string, std::less<>> expected{
+        "map",        "reduce",      "fold",          "sweep",       "fold_shares", "tally",      "clear_tables",
+        "sort_alone", "make_runs",   "sort_by_digit", "sort_pieces", "find_splits", "merge_runs", "generate",
+        "own",        "find_places", "flat_map",      "transpose",   "map_grid"};
     state.traits = traits;
+    const retuned in_place([](tuning& each) { each.packs_in_place_anywhere = true; }, all.queue.get_context());
     state.takes_plans = [&](const plan& planned) {
         sources.insert(source_of(planned, traits));
         for (const plan::step& each : planned.steps)

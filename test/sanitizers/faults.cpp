@@ -107,9 +107,11 @@ BOOST_AUTO_TEST_CASE(every_engine_throws_and_then_works) {
                 std::size_t errors = 0;
                 const auto visit = [&] { each.visit(system::default_queue()); };
                 const std::size_t faults = for_each_fault(kind, [&](const auto& strike) { errors += strike(visit); });
-                // This stop has checked launches. If the read of their report cannot be enqueued, it is read later,
-                // and the visit gives the right result.
-                if (kind != call::enqueue || each.name != "histogram_of_expansion") BOOST_TEST(faults == errors);
+                // If the read of a checked launch's report cannot be enqueued, it is read later, and the visit gives
+                // the right result.
+                const bool has_checks =
+                    each.name == "histogram_of_expansion" || each.name.starts_with("segmented_reduce");
+                if (kind != call::enqueue || !has_checks) BOOST_TEST(faults == errors);
                 BOOST_TEST((errors > 0 || kind == call::build)); // an earlier stop may have built its programs
             }
         }

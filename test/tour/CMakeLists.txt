@@ -13,8 +13,13 @@ set(too_slow_on_gpu-portable radix_keys_passes radix_pairs_passes radix_wide_pai
 
 set(simulate ${CMAKE_CURRENT_SOURCE_DIR}/simulate $<TARGET_FILE:tour> --gpu-tiles)
 foreach(schedule cpu gpu gpu-portable)
-    rill_add_test(oclgrind.${schedule} ${simulate} --except ${too_slow} ${too_slow_on_${schedule}})
+    rill_add_test(oclgrind.${schedule} ${simulate} --except segmented_reduce_refused ${too_slow}
+        ${too_slow_on_${schedule}})
     set_property(TEST oclgrind.${schedule} PROPERTY ENVIRONMENT RILL_SCHEDULE=${schedule})
+
+    # A kernel that notes an error first reads its report without an atomic, which is a race by design.
+    rill_add_test(oclgrind.bad_offsets.${schedule} ${simulate} segmented_reduce_refused)
+    set_property(TEST oclgrind.bad_offsets.${schedule} PROPERTY ENVIRONMENT RILL_SCHEDULE=${schedule} ALLOW_RACES=1)
 endforeach()
 
 # Barriers that order no memory leave the simulator's results right, so only its report can tell.

@@ -122,8 +122,14 @@ void segmented_reduce_refused(const command_queue& queue) {
     rill::vector<u32> out(offsets.size() - 1, queue);
     try {
         rill::segmented_reduce(in, offsets, out.begin(), 0U, std::plus<>{}, queue);
+        queue.finish();
     } catch (const rill::error& refusal) {
         if (std::string_view(refusal.what()).find("offset") != std::string_view::npos) return;
+        try {
+            queue.finish(); // a launch before the driver's failure may have left its error
+        } catch (const rill::error& left) {
+            expect(std::string_view(left.what()).find("offset") != std::string_view::npos);
+        }
         throw;
     }
     expect(false);
@@ -315,6 +321,49 @@ void merge(const command_queue& queue) {
     expect(rill::to_host(out, queue) == want);
 }
 
+void set_operation(const command_queue& queue) {
+    words first = random_values(1500, 3000), second = random_values(900, 2000), want;
+    std::ranges::sort(first);
+    std::ranges::sort(second);
+    std::ranges::set_union(first, second, std::back_inserter(want), by_high_bits);
+    rill::vector<u32> out(want.size(), queue);
+    rill::set_union(rill::vector(first, queue), rill::vector(second, queue), out.begin(), by_high_bits, queue);
+    expect(rill::to_host(out, queue) == want);
+}
+
+void flat_map(const command_queue& queue) {
+    words counts = random_values(500, 4), want;
+    counts[300] = 2000;
+    for (const u32 count : counts)
+        for (u32 k = 0; k < count; ++k) want.push_back(count + k);
+    rill::vector<u32> out(want.size(), queue);
+    rill::copy(rill::vector(counts, queue) | views::flat_map(rill::_1, std::plus<>{}), out.begin(), queue);
+    expect(rill::to_host(out, queue) == want);
+}
+
+void stencil(const command_queue& queue) {
+    constexpr std::size_t rows = 21, columns = 37;
+    const words host = random_values(rows * columns, 1000);
+    const rill::vector in(host, queue);
+    rill::stream<u32, 2> out({rows, columns}, queue);
+    const auto sum = [g = rill::streams::gather(rill::streams::reshape(in, out.shape()))](auto at) {
+        return g(at[0] - 1, at[1]) + g(at[0], at[1] + 1);
+    };
+    rill::streams::transform(rill::streams::indices(out), out, sum, queue);
+    const words got = rill::to_host(out, queue);
+    for (std::size_t i = 0; i < host.size(); ++i)
+        expect(got[i] == host[i < columns ? i : i - columns] + host[(i + 1) % columns ? i + 1 : i]);
+}
+
+void transpose(const command_queue& queue) {
+    constexpr std::size_t rows = 70, columns = 37;
+    const words host = random_values(rows * columns, 1000);
+    rill::stream<u32, 2> out({columns, rows}, queue);
+    rill::streams::transpose(rill::streams::reshape(rill::vector(host, queue), rill::shape{rows, columns}), out, queue);
+    const words got = rill::to_host(out, queue);
+    for (std::size_t i = 0; i < host.size(); ++i) expect(got[i % columns * rows + i / columns] == host[i]);
+}
+
 void merge_sort(const command_queue& queue) {
     for (const std::size_t size : {37UL, 1500UL}) check_sort(random_values(size, 3000), by_high_bits, queue);
 }
@@ -380,6 +429,10 @@ constexpr std::array all_stops = std::to_array<stop>({
     {"radix_wide_pairs", radix_pairs<std::uint64_t, wide, 3100>},
     {"radix_pairs_in_portions", radix_pairs<std::uint8_t, std::uint8_t, 8200>},
     {"merge", merge},
+    {"set_operation", set_operation},
+    {"flat_map", flat_map},
+    {"stencil", stencil},
+    {"transpose", transpose},
     {"merge_sort", merge_sort},
     {"merge_sort_wide", merge_sort_wide},
     {"merge_sort_without_order", merge_sort_without_order},

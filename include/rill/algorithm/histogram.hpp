@@ -97,15 +97,14 @@ private:
     }
 
     static void require_ascending(const auto& edges, optional_queue queue) {
-        const std::size_t bins = edges.size() - 1;
-        const auto first_fault = [](const auto& earliest, const auto& bin) {
-            const auto& [index, begin, end] = bin;
-            return rill::min(earliest, where(begin <= end, fixed(unbounded), index));
-        };
-        const auto numbered = views::zip(views::iota(std::size_t{0}, bins), edges, slice(edges, 1, bins));
-        const std::size_t fault = run_known_fold(fold_kind::minimum, numbered, bins, first_fault, to_caller{}, queue);
-        if (fault < bins)
-            refuse("the edges of a histogram must ascend, and edges ", fault, " and ", fault + 1, " do not");
+        tracer kernel(edges.size() - 1);
+        const auto work = kernel.input_by<bool>([&](const position& at) {
+            const auto begin = edges.read(at), end = edges.read(at.mapped(1));
+            const node ascends = use_as<bool>(begin <= end), next = use_as<std::size_t>(at.i + fixed(1U));
+            return unpack<bool>(
+                kernel.tape().emit_check(ascends, fault::edges_descend, use_as<std::size_t>(at.i), next));
+        });
+        run_for_effects(kernel, work, queue);
     }
 };
 
@@ -145,7 +144,7 @@ struct reduce_by_index_function {
 /// may lie outside the values' type, and may be `__int128` to reach 2^64.
 ///
 /// `histogram(range, edges, out)` counts in bin `k` the values from `edges[k]` up to but not including `edges[k + 1]`.
-/// The edges must ascend, and may repeat or be infinite. It waits while it checks them.
+/// The edges must ascend, and may repeat or be infinite. If they do not ascend, the next wait throws.
 inline constexpr detail::algorithm<detail::two_range_algorithm<detail::histogram_function>> histogram;
 
 /// `reduce_by_index(keys, values, out, bins, init, op = std::plus<>{})` sets `out[k]`, for each `k` below `bins`, to

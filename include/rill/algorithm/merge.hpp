@@ -3,39 +3,10 @@
 #pragma once
 
 #include <rill/algorithm/sort.hpp>
+#include <rill/engine/merge/either.hpp>
 
 namespace rill {
 namespace detail {
-
-/// An element of one of two ranges whose types differ: whether it is of the second, and a place for each type.
-template <class A, class B>
-using either_t = std::tuple<bool, value_t<A>, value_t<B>>;
-
-/// An output for those, which converts each from its own type.
-template <class Either, class Out>
-struct either_output : view_base {
-    using value_type = Either;
-    static constexpr bool writable = true;
-
-    Out base;
-
-    std::size_t size() const { return base.size(); }
-
-    void write(const position& at, const auto& x) const {
-        if constexpr (!std::same_as<value_t<Out>, anything>)
-            base.write(at, select<value_t<Out>>(std::get<0>(x), std::get<2>(x), std::get<1>(x)));
-    }
-};
-
-/// The engine only ever asks whether an element of `b` goes before one of `a`.
-template <view A, view B, view Out, class Compare>
-void merge_mixed(const A& a, const B& b, const Out& out, const Compare& compare, optional_queue queue) {
-    const auto first = [](const auto& x) { return std::tuple(fixed(false), x, blank<value_t<B>>()); };
-    const auto second = [](const auto& x) { return std::tuple(fixed(true), blank<value_t<A>>(), x); };
-    const auto passes = [&](const auto& y, const auto& x) { return holds(compare, std::get<2>(y), std::get<1>(x)); };
-    run_merge<either_t<A, B>>(make_transform{}(a, first), make_transform{}(b, second),
-                              either_output<either_t<A, B>, Out>{{}, out}, passes, queue);
-}
 
 struct merge_function {
     template <sized_device_range A, sized_device_range B, device_output_iterator Out,
@@ -44,9 +15,13 @@ struct merge_function {
         const call_scope call("merge");
         using checked [[maybe_unused]] = result_t<Compare, value_t<B>, value_t<A>>;
         const auto written = counted(out, size_of(a) + size_of(b), "the output");
-        if constexpr (std::same_as<value_t<A>, value_t<B>>)
-            run_merge<value_t<A>>(view_of(a), view_of(b), written, sort_order_of(compare), queue);
-        else merge_mixed(view_of(a), view_of(b), written, sort_order_of(compare), queue);
+        const auto before = sort_order_of(compare);
+        const auto merge = [&](const auto& first, const auto& second, const auto& to, auto of_first, auto of_second) {
+            // The engine only ever asks whether an element of the second range goes before one of the first.
+            const auto passes = [&](const auto& y, const auto& x) { return before(of_second(y), of_first(x)); };
+            run_merge<value_t<decltype(first)>>(first, second, to, passes, queue);
+        };
+        in_one_type(view_of(a), view_of(b), written, merge);
         return advanced(out, written.size());
     }
 };

@@ -1,4 +1,4 @@
-// The check of the offsets that cut a range into segments.
+// What `segmented_sort` must know of its offsets before it can plan.
 #pragma once
 
 #include <rill/algorithm/reduce.hpp>
@@ -11,9 +11,9 @@ struct offsets_survey {
     std::int64_t first, last, longest;
 };
 
-/// Refuses two or more offsets unless they ascend within `size` elements. `user` names the algorithm in the error.
+/// Refuses two or more offsets unless they ascend within `size` elements.
 template <view Offsets>
-offsets_survey survey_offsets(const Offsets& offsets, std::size_t size, const char* user, optional_queue queue) {
+offsets_survey survey_offsets(const Offsets& offsets, std::size_t size, optional_queue queue) {
     using limits = std::numeric_limits<std::int64_t>;
     const auto facts = [](const auto& ends) {
         const auto begin = cast<std::int64_t>(std::get<0>(ends)), end = cast<std::int64_t>(std::get<1>(ends));
@@ -28,9 +28,10 @@ offsets_survey survey_offsets(const Offsets& offsets, std::size_t size, const ch
         rill::reduce(views::zip(offsets, views::drop(offsets, 1)) | views::transform(facts),
                      std::tuple(limits::max(), limits::min(), limits::max(), limits::min()), join, queue);
     if (first < 0 || std::cmp_greater(last, size))
-        refuse("the offsets of ", user, " run from ", first, " to ", last, ", but the range has ", size, " elements");
+        refuse("the offsets of segmented_sort run from ", first, " to ", last, ", but the range has ", size,
+               " elements");
     if (shortest < 0)
-        refuse("the offsets of ", user, " must ascend, and one is ", -shortest, " below the one before it");
+        refuse("the offsets of segmented_sort must ascend, and one is ", -shortest, " below the one before it");
     return {first, last, longest};
 }
 

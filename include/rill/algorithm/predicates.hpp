@@ -38,7 +38,4 @@ auto on_both(const Predicate& predicate) {
     return [&predicate](const auto& pair) { return holds(predicate, std::get<0>(pair), std::get<1>(pair)); };
 }
 
-template <std::size_t I>
-inline constexpr auto member = [](const auto& tuple) { return std::get<I>(tuple); };
-
 } // namespace rill::detail

@@ -1,5 +1,5 @@
 // Algorithms that drop some elements and keep the order of the rest. They give the end of those. The ones that work in
-// place need scratch memory for one copy, and leave the elements behind that end as they were.
+// place may need scratch memory for one copy, and leave the elements behind that end as they were.
 #pragma once
 
 #include <rill/algorithm/compact.hpp>
@@ -18,6 +18,7 @@ std::size_t keep_only(const Survivors& survivors, const V& data, optional_queue 
     if (data.size() == 0) return 0;
     require_distinct(data, queue);
     const target where = target_of(data, queue);
+    if (const auto count = try_compact_in_place(survivors, data, where)) return *count;
     const auto kept = scratch_view<value_t<V>>(where, data.size());
     const std::size_t count = compact(survivors, kept, where.queue());
     if (count < data.size()) copy_elements(slice(kept, 0, count), slice(data, 0, count), where.queue());

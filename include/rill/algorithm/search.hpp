@@ -3,6 +3,7 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/map.hpp>
+#include <rill/engine/sampled_range.hpp>
 #include <rill/engine/transfer.hpp>
 #include <rill/range/counts.hpp>
 #include <rill/trace/orders.hpp>
@@ -10,24 +11,11 @@
 namespace rill {
 namespace detail {
 
-/// The first index below `size` at which `is_before(element)` fails. It stays in bounds whatever that says.
-template <view V, class Predicate>
-traced<std::size_t> partition_index(const V& sorted, const traced<std::size_t>& size, const Predicate& is_before) {
-    const auto halve = [&](const auto& state) {
-        const auto& [first, count] = state;
-        const auto half = count / 2, past = half + fixed(std::size_t{1});
-        const traced<bool> goes_right = is_before(sorted.read({first + half}));
-        return std::tuple(where(goes_right, first + past, first), where(goes_right, count - past, half));
-    };
-    const auto any_left = [](const auto& state) { return std::get<1>(state) > 0; };
-    return std::get<0>(while_loop(std::tuple(traced<std::size_t>(), size), any_left, halve));
-}
-
 struct find_lower_bound {
     static constexpr const char* name = "lower_bound";
 
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
-        return partition_index(sorted, sorted.size(), [&](const auto& x) { return holds(compare, x, needle); });
+        return partition_index(sorted, [&](const auto& x) { return holds(compare, x, needle); });
     }
 };
 
@@ -35,7 +23,7 @@ struct find_upper_bound {
     static constexpr const char* name = "upper_bound";
 
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
-        return partition_index(sorted, sorted.size(), [&](const auto& x) { return !holds(compare, needle, x); });
+        return partition_index(sorted, [&](const auto& x) { return !holds(compare, needle, x); });
     }
 };
 
@@ -65,7 +53,17 @@ public:
     Out operator()(R&& range, Needles&& needles, const Out& out, const Compare& compare = {},
                    optional_queue queue = {}) const {
         const call_scope call(Find::name);
-        return map_to(answers<typename Out::value_type>(view_of(range), view_of(needles), compare), out, queue);
+        const auto sorted = view_of(range);
+        const auto search = [&](const auto& haystack, optional_queue on) {
+            return map_to(answers<typename Out::value_type>(haystack, view_of(needles), compare), out, on);
+        };
+        if constexpr (contiguous_device_range<R>) {
+            if (sampled_range<view_t<R>>::is_worth_making(sorted.size(), size_of(needles))) {
+                const target where = target_of(sorted, queue);
+                return search(sampled_range(sorted, where), where.queue());
+            }
+        }
+        return search(sorted, queue);
     }
 
     template <sized_device_range R, plain_value T, function_object Compare = std::less<>>

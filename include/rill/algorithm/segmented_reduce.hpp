@@ -2,7 +2,6 @@
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
-#include <rill/algorithm/offsets.hpp>
 #include <rill/engine/segmented_reduce/segmented_reduce.hpp>
 #include <rill/engine/transfer.hpp>
 
@@ -23,8 +22,7 @@ struct segmented_reduce_function {
         const auto folds = counted(out, ends.size() - 1, "the output");
         require_apart(in, folds);
         require_apart(ends, folds, "the output overlaps the offsets");
-        if (!run_segmented_reduce(in, ends, folds, init, op, queue))
-            survey_offsets(ends, in.size(), "segmented_reduce", queue);
+        run_segmented_reduce(in, ends, folds, init, op, queue);
         return advanced(out, folds.size());
     }
 };
@@ -36,8 +34,8 @@ struct segmented_reduce_function {
 /// but never swaps operands, so `op` need only be associative, and the grouping is the same from run to run on one
 /// device. The time depends on the numbers of elements and segments, not on the lengths.
 ///
-/// The offsets must ascend within the range. They are checked as they are used, so the call waits, and when it
-/// refuses them the output has been written with unspecified values. The output must not overlap an input.
+/// The offsets must ascend within the range. If they do not, the output gets unspecified values, and the next wait
+/// throws. The output must not overlap an input.
 inline constexpr detail::two_range_algorithm<detail::with_defaults<detail::segmented_reduce_function, std::plus<>>>
     segmented_reduce;
 

@@ -75,7 +75,7 @@ struct segmented_sort_function {
         const auto ends = view_of(offsets);
         if (ends.size() < 2) return;
         const target where = target_of(data, queue);
-        const auto [first, last, longest] = survey_offsets(ends, data.size(), "segmented_sort", where.queue());
+        const auto [first, last, longest] = survey_offsets(ends, data.size(), where.queue());
         if (longest < 2) return;
 
         const auto origin = static_cast<std::size_t>(first);
@@ -103,7 +103,7 @@ inline constexpr detail::algorithm<detail::comparing<detail::sort_by_key_functio
 inline constexpr auto stable_sort_by_key = sort_by_key;
 
 /// `segmented_sort(range, offsets, compare = std::less<>{})` sorts the elements between each two neighbouring
-/// offsets, which must ascend. It waits while it checks them.
+/// offsets, which must ascend. It waits to learn the longest segment, by which it chooses its passes.
 inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_sort_function>> segmented_sort;
 
 } // namespace rill

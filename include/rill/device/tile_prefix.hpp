@@ -67,15 +67,20 @@ inline constexpr library_text scan_runs_text = R"(
 #define SLOT(run) ((run) + (run) / 32)
 #define SLOTS SLOT(GROUP * ROWS)
 
-// Replaces the sum of each run by the fold of the tile's earlier runs (anything for the first), announces the tile's
-// total and gives it. The results are there after the next barrier.
+// Shares out `count` places from `start` on, as far as there is `room`, so that each warp stores to one cache line.
+#define EACH_PLACE(k, start, count, room)                                                                          \
+    for (int k = (int)ID - (int)((start) % 32), end = min((ulong)count, sub_sat(room, start)); k < end; k += GROUP) \
+        if (k >= 0)
+
+// Replaces the sum of each run by the fold of the tile's earlier runs (anything for the first), and gives the tile's
+// total. It `announces` that as soon as it can. The results are there after the next barrier.
 RILL_INLINE sum_t scan_runs($parameters, const uint tile, __local sum_t* runs, __local sweep_memory* memory,
-                            const bool totals_only) {
+                            const bool totals_only, const bool announces) {
     barrier(CLK_LOCAL_MEM_FENCE);
     sum_t sum = runs[SLOT(ID * ROWS)], total;
     EACH(r, ROWS - 1) sum = $combine(sum, runs[SLOT(ID * ROWS + r + 1)]);
     sum = group_scan($arguments, sum, &memory->runs, &total);
-    if (ID == 0) announce($arguments, tile, total, totals_only);
+    if (announces && ID == 0) announce($arguments, tile, total, totals_only);
     EACH(r, ROWS) {
         const sum_t own = runs[SLOT(ID * ROWS + r)];
         runs[SLOT(ID * ROWS + r)] = sum;

@@ -7,12 +7,13 @@ namespace rill::detail {
 
 struct filling {
     enum class kinds : std::uint8_t {
-        input,    ///< value: a block whose parameter is the index
-        output,   ///< value: a block whose parameters are the index and the element
-        function, ///< value: a block
-        argument, ///< value: a block without parameters
-        number,   ///< value: its index among the trace's numbers. A plain argument needs no tracing
-        pointer,  ///< value: an access
+        input,       ///< value: a block whose parameter is the index
+        output,      ///< value: a block whose parameters are the index and the element
+        function,    ///< value: a block
+        function_at, ///< value: a block whose first parameter is the position that its errors name
+        argument,    ///< value: a block without parameters
+        number,      ///< value: its index among the trace's numbers. A plain argument needs no tracing
+        pointer,     ///< value: an access
         type,
         constant,  ///< value: itself
         primitive, ///< the function `rill_NAME_of_group` of earlier text, with its type `rill_NAME_memory`
@@ -36,6 +37,7 @@ struct filling_of : filling {
 using traced_input = filling_of<filling::kinds::input>;
 using traced_output = filling_of<filling::kinds::output>;
 using traced_function = filling_of<filling::kinds::function>;
+using traced_function_at = filling_of<filling::kinds::function_at>;
 using traced_value = filling_of<filling::kinds::argument>;
 using number_argument = filling_of<filling::kinds::number>;
 using pointer_argument = filling_of<filling::kinds::pointer>;

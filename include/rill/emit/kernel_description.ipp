@@ -41,7 +41,7 @@ RILL_BODY std::string kernel_description::key(const trace& traced) const {
         bytes.append(reinterpret_cast<const char*>(words.data()), sizeof words);
     };
     put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered,
-        runs.bypasses_cache, shares_pointers, packs_words, traced.authors, build_options.size());
+        runs.bypasses_cache, shares_pointers, has_no_aliases, packs_words, traced.authors, build_options.size());
     bytes += build_options;
     for (const kernel_text& each : texts) put(each.hash(), each.text().size());
     for (const hole& each : holes) {

@@ -57,8 +57,9 @@ private:
         if (trace_.has_checks)
             for (const char* name : {"rill_report", "rill_alarm"}) add("__global uint*", name, name);
         for (std::size_t i = 0; i < trace_.accesses.size(); ++i)
-            add(concat("__global ", types_.stored(trace_.accesses[i].type), '*'), concat("rill_m", i),
-                concat("rill_m", passed_for(i)));
+            add(concat("__global ", types_.stored(trace_.accesses[i].type),
+                       description_.has_no_aliases ? "* restrict" : "*"),
+                concat("rill_m", i), concat("rill_m", passed_for(i)));
         return concat("#define RILL_PARAMETERS ", parameters, "\n#define RILL_ARGUMENTS ", arguments, '\n',
                       word_macros(), '\n');
     }
@@ -121,7 +122,8 @@ private:
             case kinds::number:
                 return concat("((", types_.value(named->type), ')', statements_.number_text(named->index()), ')');
             case kinds::argument: return function_of(*named) + "(RILL_ARGUMENTS)";
-            case kinds::function: return call(word, function_of(*named), rest);
+            case kinds::function:
+            case kinds::function_at: return call(word, function_of(*named), rest);
             case kinds::primitive: return call(word, "rill_" + named->name + "_of_group", rest);
             default: return call(word, single_access(*named), rest);
             }
@@ -173,8 +175,8 @@ private:
     /// What a failed check reports as its place in the range.
     std::string position_of(const hole& owner) const {
         if (!trace_.has_checks) return "";
-        const bool is_range = owner.kind == kinds::input || owner.kind == kinds::output;
-        return concat("    const ulong rill_position = ", is_range ? "p0" : "RILL_NO_POSITION", ";\n");
+        const bool has_none = owner.kind == kinds::function || owner.kind == kinds::argument;
+        return concat("    const ulong rill_position = ", has_none ? "RILL_NO_POSITION" : "p0", ";\n");
     }
 
     run_writer runs_of(const hole& range) { return {trace_, range, description_.runs, types_}; }

@@ -56,7 +56,7 @@ private:
     }
 
     void open(const std::string& head) {
-        line(head, " {");
+        line(head, head.empty() ? "{" : " {");
         ++indent_;
     }
 
@@ -86,7 +86,31 @@ private:
         close("} while (0);");
     }
 
-    node next(node at) const { return trace_[at].code == op::block ? static_cast<node>(trace_[at].detail) : at + 1; }
+    /// The test is written before the loop and again at the end of its body. A `break` between the two would leave a
+    /// GPU's compiler with a loop whose turns it cannot count.
+    void write_loop(node start) {
+        node leave = start + 1;
+        while (trace_[leave].code != op::leave_unless) leave = next(leave);
+        const std::string goes_on = fresh_name(start);
+        const auto write_test = [&] {
+            open("");
+            write_paths(start + 1, leave);
+            // The values after a failed check might never end the loop.
+            line(goes_on, " = ", names_[trace_[leave].a], has_checks_ ? " & rill_sound;" : ";");
+            close();
+        };
+        line("bool ", goes_on, ';');
+        write_test();
+        open(concat("RILL_IN_ORDER while (", goes_on, ')'));
+        write_paths(leave + 1, static_cast<node>(trace_[start].detail) - 1);
+        write_test();
+        close();
+    }
+
+    node next(node at) const {
+        const bool has_inside = trace_[at].code == op::block || trace_[at].code == op::loop;
+        return has_inside ? static_cast<node>(trace_[at].detail) : at + 1;
+    }
 
     bool has_fork(node at, node end) const {
         while (at < end && trace_[at].code != op::fork) at = next(at);
@@ -163,10 +187,7 @@ private:
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
             return line("break;");
-        case op::loop: return open("RILL_IN_ORDER for (;;)");
-        case op::leave_unless: // the values after a failed check might never end the loop
-            return line("if (!", names_[in.a], has_checks_ ? " || !rill_sound" : "", ") break;");
-        case op::repeat: return close();
+        case op::loop: return write_loop(at);
         default:
             if (in.type->kind == kinds::c_array) {
                 name = expression(in);
@@ -211,6 +232,8 @@ private:
         case op::complement: return '~' + a;
         case op::logical_not: return '!' + a;
         case op::select: return concat(a, " ? ", b, " : ", c);
+        case op::clamp:
+            return concat(c.empty() ? "" : concat(c, " ? (ulong)", a, " : "), "min((ulong)max(", a, ", 0l), ", b, ')');
         case op::make:
             if (in.type->kind == kinds::vector) return concat('(', types_.value(in.type), ")(", operands(in.a), ')');
             if (in.type->kind == kinds::array) return concat("{{", operands(in.a), "}}");

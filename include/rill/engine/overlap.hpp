@@ -60,6 +60,9 @@ void require_columns_apart(const trace& traced, std::size_t writes);
 /// How many of `room` outputs can be written before they reach what is being read.
 std::size_t room_before_overlap(const trace& traced, std::size_t reads, std::size_t room);
 
+/// Refuses `count` outputs if, of those for which there is `room`, more than the `safe` ones were to be written.
+void require_short_of_input(std::size_t count, std::size_t room, std::size_t safe);
+
 } // namespace rill::detail
 
 #ifndef RILL_COMPILED

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/core/message.hpp>
 #include <rill/engine/overlap.hpp>
 
 namespace rill::detail {
@@ -79,6 +80,11 @@ RILL_BODY std::size_t room_before_overlap(const trace& traced, std::size_t reads
         (overlaps(traced, reads, middle) ? unsafe : safe) = middle;
     }
     return safe;
+}
+
+RILL_BODY void require_short_of_input(std::size_t count, std::size_t room, std::size_t safe) {
+    if (std::min(count, room) > safe)
+        refuse("the output overlaps the input after ", safe, " of its ", count, " elements");
 }
 
 } // namespace rill::detail

@@ -9,6 +9,7 @@
 #include <rill/engine/isolation.hpp>
 #include <rill/engine/tile_shape.hpp>
 #include <rill/engine/tracer.hpp>
+#include <rill/ir/run_cost.hpp>
 
 #include <optional>
 
@@ -40,6 +41,7 @@ public:
     std::size_t size() const { return size_; }
     bool is_short() const { return size_ <= device_.tuned.most_short_size; }
     const trace& recorded() const { return plan_.traced; }
+    trace& recorded() { return plan_.traced; }
 
     const device_profile& device() const { return device_; }
     const device_traits& traits() const { return device_.traits; }
@@ -84,7 +86,13 @@ public:
     /// @}
 
     tile_shape shape_for(tuning_row row, const tile_needs& needs) const {
-        return fit_tile(device_.tile(row), needs, recorded(), traits());
+        tile_tuning wanted = device_.tile(row);
+        const std::size_t busy =
+            traits().compute_units * device_.tuned.busy_work_items[static_cast<std::size_t>(hardware_of(traits()))];
+        // Each number of elements is another program, so they go in powers of four.
+        if (size_ < 4 * busy * wanted.items && has_heavy_work(row))
+            wanted.items = std::min(wanted.items, std::size_t{1} << (std::bit_width(size_ / busy | 1) - 1) / 2 * 2);
+        return fit_tile(wanted, needs, recorded(), traits());
     }
 
     /// Divides the input for a GPU schedule, and gives the number of tiles.
@@ -122,10 +130,11 @@ public:
     std::size_t use_chunks(tuning_row row, std::size_t element_size, std::size_t most = unbounded) {
         constexpr std::size_t block_bytes = 512;
         const row_tuning& tuned = device_.tuned[row];
-        const std::size_t wanted = std::clamp<std::size_t>(
-            size_ / tuned.least_chunk, 1, std::min(most, traits().compute_units * tuned.chunks_per_core));
+        const std::size_t least = divide_up(tuned.least_chunk, has_heavy_work(row) ? heavy_chunk_divisor : 1);
+        const std::size_t wanted =
+            std::clamp<std::size_t>(size_ / least, 1, std::min(most, traits().compute_units * tuned.chunks_per_core));
         const std::size_t block = std::bit_floor(std::max<std::size_t>(1, block_bytes / element_size));
-        const std::size_t unit = std::min(block, tuned.least_chunk);
+        const std::size_t unit = std::min(block, least);
         const std::size_t chunk_size = std::max<std::size_t>(1, divide_up(divide_up(size_, wanted), unit)) * unit;
         use_chunk(*this, {block, number(std::uint64_t{chunk_size})});
         return std::max<std::size_t>(1, divide_up(size_, chunk_size));
@@ -174,6 +183,8 @@ public:
     }
 
 private:
+    bool has_heavy_work(tuning_row row) const { return spreads_heavy_work(row) && is_heavy(recorded()); }
+
     void isolate(std::size_t most_writes) {
         has_launched_ = true;
         trace& traced = plan_.traced;

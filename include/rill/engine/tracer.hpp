@@ -63,10 +63,15 @@ public:
     template <class T, class Read>
     traced_input input_by(const Read& read) {
         const auto body = [&](const traced<std::size_t>& i) {
-            if (size_) recorder_.bound_index(use_as<std::size_t>(i), size_);
+            bound_index(i);
             return read(position{i, position::walks::in_runs});
         };
         return {record<T, std::size_t>({}, body), type_of<T>()};
+    }
+
+    /// Notes that the text keeps the parameter `i` below the size, so that checks which that decides are left out.
+    void bound_index(const traced<std::size_t>& i) {
+        if (size_) recorder_.bound_index(use_as<std::size_t>(i), size_);
     }
 
     /// The elements of `range`, as `T`s.
@@ -93,6 +98,12 @@ public:
     template <class Result, class... Args, class Body>
     traced_function function(const Body& body) {
         return {record<Result, Args...>({}, body), type_of<Result>()};
+    }
+
+    /// A function of a position and of `Args`.
+    template <class Result, class... Args, class Body>
+    traced_function_at function_at(const Body& body) {
+        return {record<Result, std::size_t, Args...>({}, body), type_of<Result>()};
     }
 
     template <class T, class Body>

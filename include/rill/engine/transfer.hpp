@@ -108,8 +108,9 @@ template <class T>
 void replicate(const T& value, const buffer_view<T>& to, optional_queue queue) {
     if constexpr (plain_number<T>) {
         run_map(views::repeat(value), to, queue);
-    } else {
-        upload(&value, slice(to, 0, std::min<std::size_t>(1, to.size())), queue);
+    } else if (to.size() > 0) {
+        const auto& [memory, offset, size] = to.window();
+        target(queue, memory.get()).post(*memory, offset * sizeof(T), std::as_bytes(std::span(&value, 1)));
         for (std::size_t done = 1; done < to.size(); done *= 2) {
             const std::size_t count = std::min(done, to.size() - done);
             copy_elements(slice(to, 0, count), slice(to, done, count), queue);

@@ -11,7 +11,6 @@ namespace rill::detail {
 /// An engine, or one use of it that has a shape of its own.
 enum class tuning_row : std::uint8_t {
     map,
-    task,
     reduce,
     fold,
     scan,
@@ -32,8 +31,20 @@ enum class tuning_row : std::uint8_t {
     histogram,
     segmented_reduce,
     random,
+    grid,
+    transpose,
+    set,
+    flat_map,
     count
 };
+
+/// Whether an engine gains from giving a heavy function more work-items. A merge would only need more passes, and one
+/// work-item does all of a serial fold.
+constexpr bool spreads_heavy_work(tuning_row row) {
+    using enum tuning_row;
+    return row != fold && row != merge && row != short_merge && row != merge_sort && row != set && row != random &&
+           row != transpose;
+}
 
 enum class hardware : std::uint8_t {
     nvidia,    ///< measured on Hopper
@@ -73,6 +84,14 @@ struct tuning {
     /// By `hardware`: a sort takes no radix passes while its keys fill only this many waves for each of their bytes.
     std::array<std::size_t, 3> small_sort_waves{1, 1, 8};
 
+    /// By `hardware`: a heavy function gets fewer elements for each work-item, until a compute unit has this many of
+    /// those.
+    std::array<std::size_t, 3> busy_work_items{1024, 1024, 0};
+
+    /// A compaction works in place only where its count reaches the host without another command, since the elements
+    /// would be lost if that failed. Tests lift this rule to run the kernel on other devices.
+    bool packs_in_place_anywhere = false;
+
     /// A jump of the Mersenne Twister takes about as long as making this many words.
     std::size_t least_twister_part = std::size_t{1} << 20;
 
@@ -84,7 +103,6 @@ struct tuning {
 inline constexpr tuning tuning_table{{{
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
     {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
-    {{{{128,   1,  1,  0},    {128,   1,  1, 0},   {32,  1, 1, 0}}},   1,           64},  // task
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // reduce
     {{{{256,  64, 16,  0},    {256,  32,  8, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // fold
     {{{{128, 256, 64,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // scan
@@ -105,6 +123,10 @@ inline constexpr tuning tuning_table{{{
     {{{{512,  64, 64,  2},    {256,  64, 16, 4},   {32, 32, 4, 4}}},   1 << 15,      4},  // histogram
     {{{{128, 128, 32,  4},    {256,  64, 16, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // segmented_reduce
     {{{{256,  64, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // random
+    {{{{128,  32,  8,  0},    {128,  32,  8, 0},   {32, 32, 2, 0}}},   1 << 10,     64},  // grid
+    {{{{256,  64, 16,  0},    {256,  32,  4, 0},   {32, 32, 2, 0}}},   1 << 14,     64},  // transpose
+    {{{{128, 156, 23,  2},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // set
+    {{{{256,  60, 15,  0},    {256,  28,  7, 0},   {32, 12, 3, 0}}},   1 << 14,     64},  // flat_map
 }}};
 // clang-format on
 static_assert(tuning_table.rows.back().least_chunk != 0, "a row is missing");
@@ -121,12 +143,8 @@ inline constexpr std::size_t probes_per_unit = 512, most_probes = 32;
 /// A tile's function is inlined once for each element held, so long functions get fewer elements.
 inline constexpr std::size_t most_unrolled_instructions = 8192;
 
-/// The steps of a set operation's walk that one work-item takes. Finding its start takes five binary searches, so a CPU
-/// gets only a few pieces for each core.
-inline std::size_t set_piece_size(std::size_t steps, const device_traits& traits) {
-    if (traits.chosen_schedule != schedule::cpu) return 32;
-    return std::max<std::size_t>(1024, steps / (64 * traits.compute_units));
-}
+/// On the `cpu` schedule, a heavy function's chunks may be this many times shorter than a row's least.
+inline constexpr std::size_t heavy_chunk_divisor = 64;
 
 /// The most rows of a stream that one work-item folds. Rows that are a power of two apart share a set of a CPU's cache,
 /// which has only a few ways.

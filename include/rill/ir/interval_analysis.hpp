@@ -3,6 +3,8 @@
 
 #include <rill/ir/trace.hpp>
 
+#include <span>
+
 namespace rill::detail {
 
 /// The integers from `low` to `high`, both included.
@@ -14,19 +16,28 @@ struct interval {
 
     bool holds(__int128_t value) const { return low <= value && value <= high; }
     bool holds(const interval& other) const { return low <= other.low && other.high <= high; }
+    interval met(const interval& other) const { return {std::max(low, other.low), std::min(high, other.high)}; }
     interval joined(const interval& other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
+};
+
+struct known_interval {
+    node at;
+    interval values;
 };
 
 /// It uses the values of host numbers, so its answers hold for one call.
 class interval_analysis {
 public:
     /// The node `index`, if there is one, is below `size`.
-    interval_analysis(const trace& traced, node index, std::size_t size) : trace_(traced), index_(index), size_(size) {}
+    interval_analysis(const trace& traced, node index, std::size_t size, std::span<const known_interval> known = {})
+        : trace_(traced), index_(index), size_(size), known_(known) {}
 
     /// `at` is an integer or a `bool`.
     interval operator()(node at, int depth = 8) const {
         const interval all = interval::of(trace_[at].type);
         if (at == index_) return {0, std::max<__int128_t>(size_, 1) - 1};
+        for (const known_interval& each : known_)
+            if (each.at == at) return each.values;
         const interval found = depth > 0 ? unwrapped(at, depth - 1, all) : all;
         return all.holds(found) ? found : all;
     }
@@ -52,6 +63,7 @@ private:
     const trace& trace_;
     node index_;
     std::size_t size_;
+    std::span<const known_interval> known_;
 };
 
 } // namespace rill::detail

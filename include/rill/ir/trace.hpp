@@ -39,6 +39,7 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     equal,
     not_equal,
     select,  ///< a ? b : c
+    clamp,   ///< the nearest to the `long` a from 0 to b. If there is a c and it holds, that is a itself
     member,  ///< of the value or place a; detail: which
     operand, ///< a list: the list b, then the value a
     make,    ///< an aggregate from the list a
@@ -78,6 +79,9 @@ enum class fault : std::uint8_t {
     zero_host_divisor,
     count_overflow,
     repeated_index,
+    offset_outside,
+    offsets_descend,
+    edges_descend,
 };
 
 struct instruction {
@@ -136,6 +140,7 @@ struct trace {
     std::vector<ledger> ledgers;
     bool has_checks = false;
     bool has_spans = false;
+    bool has_loops = false;
     bool divides_by_zero = false; ///< a function that nothing guards does, on all of its paths
 
     const instruction& operator[](node at) const { return instructions[at]; }

@@ -157,6 +157,7 @@ Out histogram_in_chunks(S& input, Out out, std::size_t bins, std::size_t per_bin
     const chunk_pipeline chunks(input, {4, (4 + per_bin) * bins + 2 * one_table}, where);
     const auto counts = scratch_view<std::uint32_t>(where, bins);
     count(chunk_t<S>(), counts.begin()); // refuses bad bins before an input that can be read only once is touched
+    where.queue().finish();
 
     std::vector<std::uint32_t> of_chunk(bins);
     std::vector<std::size_t> totals(bins);

@@ -48,7 +48,7 @@ public:
     /// One of two changes to an element would be lost, so an index that repeats is an error.
     void write_back(const position& at, const auto& before, const auto& after) const {
         const auto walk = std::min(at.walk, position::walks::in_order);
-        const traced<std::size_t> index(indices_.read({at.i, walk, at.offset, at.step}));
+        const traced<std::size_t> index(indices_.read({at.i, walk, at.offset, at.step, false, nullptr, at.is_mapped}));
         const auto store = [&] { detail::write_back(base_, {index}, before, after); };
         if (trusted_) return store();
         if_inside(base_, index, fault::gather_index, [&] {

@@ -15,6 +15,11 @@ std::size_t source_size(const V& range) {
 template <class V>
 concept at_most_one_output = sized_device_range<V> || V::at_most_one;
 
+/// A view that can make any one of a position's outputs alone. It has `count_at(position)`, which gives a
+/// `std::uint64_t`, and `emit_one(position, k, sink)`.
+template <class V>
+concept numbered_outputs = V::has_numbered_outputs;
+
 /// Calls `sink` with each output of the position `at`, under the conditions and inside the loops that give it.
 template <view V, class Sink>
 void for_each_output(const V& range, const position& at, const Sink& sink) {

@@ -29,7 +29,7 @@ class transform_view : public view_interface<transform_view<Base, F, Result>>, p
 public:
     static_assert(!std::is_void_v<Result>, "rill: the function of a transform must return a value");
     using value_type = Result;
-    static constexpr bool at_most_one = at_most_one_output<Base>;
+    static constexpr bool at_most_one = at_most_one_output<Base>, has_numbered_outputs = numbered_outputs<Base>;
 
     using function_view<Base, F>::function_view;
 
@@ -43,6 +43,12 @@ public:
 
     void emit(const position& at, const auto& sink) const {
         for_each_output(this->base_, at, [&](const auto& x) { sink(detail::invoke(*this->function_, x)); });
+    }
+
+    auto count_at(const position& at) const { return this->base_.count_at(at); }
+
+    void emit_one(const position& at, const traced<std::uint64_t>& k, const auto& sink) const {
+        this->base_.emit_one(at, k, [&](const auto& x) { sink(detail::invoke(*this->function_, x)); });
     }
 };
 

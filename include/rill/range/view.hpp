@@ -6,6 +6,12 @@
 
 namespace rill::detail {
 
+/// Where an element lies in planes of rows of columns.
+struct grid_place {
+    std::array<traced<std::size_t>, 3> coordinates;
+    std::array<std::size_t, 3> extents;
+};
+
 /// The index `offset + step * i`. Views compose their offsets and steps here on the host, so that at the bottom it is
 /// still known whether consecutive `i` touch consecutive memory.
 struct position {
@@ -22,16 +28,19 @@ struct position {
     std::int64_t step = 1;
     bool lags = false;                           ///< `i` is one less than the index that walks
     std::shared_ptr<const grid> cells = nullptr; ///< the values that `i` takes, if it walks through a window
+    bool is_mapped = false;                      ///< its offset is an argument even if it is 0, since it may change
+    const grid_place* place = nullptr;           ///< of `i`, if the kernel has it at hand
 
     /// The position of element `first + stride * this` of an underlying range.
     position mapped(std::size_t first, std::int64_t stride = 1) const {
-        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, cells};
+        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, cells, true};
     }
 
     /// The position before this one, which must have been read already. It may be read only where `i` is not zero.
-    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true}; }
+    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true, nullptr, is_mapped}; }
 
     traced<std::size_t> index() const {
+        if (!is_mapped && offset == 0 && step == 1) return i;
         const auto start = static_cast<std::size_t>(offset);
         if (step == 1) return start + i;
         return step == -1 ? start - i : start + i * static_cast<std::size_t>(step);

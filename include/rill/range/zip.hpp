@@ -57,6 +57,28 @@ private:
     std::tuple<Bases...> bases_;
 };
 
+template <std::size_t I>
+inline constexpr auto member = [](const auto& tuple) { return std::get<I>(tuple); };
+
+/// A column of `T`s that keeps nothing.
+template <class T>
+struct discarded_column : view_base {
+    using value_type = T;
+    static constexpr bool writable = true;
+
+    static constexpr std::size_t size() { return unbounded; }
+    auto read(const position&) const { return blank<T>(); }
+    void write(const position&, const auto&) const {}
+    auto raw() const { return discarded_column<words_t<T>>{}; }
+};
+
+/// An output as a column of a zip, which takes `T`s if it is `discard`.
+template <class T, view Out>
+auto as_column(const Out& out) {
+    if constexpr (std::same_as<value_t<Out>, anything>) return discarded_column<T>{};
+    else return out;
+}
+
 struct make_zip {
     template <sized_device_range First, sized_device_range... Rest>
     auto operator()(First&& first, Rest&&... rest) const {

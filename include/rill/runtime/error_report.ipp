@@ -24,6 +24,10 @@ RILL_BODY std::string noted_fault::cause() const {
     case fault::repeated_index:
         return concat("the index ", value, " repeats in a gather whose elements are changed. Use reduce_by_index, ",
                       "or an atomic function on a span");
+    case fault::offset_outside:
+        return concat("the offset ", static_cast<std::int64_t>(value), " is outside the range of ", limit, " elements");
+    case fault::offsets_descend: return concat("the offsets must ascend, but ", limit, " follows ", value);
+    case fault::edges_descend: return concat("the edges must ascend, and edges ", value, " and ", limit, " do not");
     default: return value == 0 ? "an integer is divided by zero" : "the lowest integer is divided by -1";
     }
 }

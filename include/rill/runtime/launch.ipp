@@ -113,8 +113,7 @@ RILL_BODY void prepared_kernel::rebuild(kernel_recipe& recipe, const kernel_desc
 }
 
 RILL_BODY void prepared_kernel::write_numbers(std::size_t first, std::span<const std::uint64_t> bits) const {
-    const wait_mode_scope quiet(wait_mode::holds_back); // a call of several launches must not stop halfway
-    where_.write(*overflow_, first * sizeof bits[0], bits.size_bytes(), bits.data());
+    where_.post(*overflow_, first * sizeof bits[0], std::as_bytes(bits));
 }
 
 RILL_BODY void prepared_kernel::collect_arguments(const trace& traced, const parameter_layout& layout) {

@@ -66,6 +66,9 @@ public:
 
     void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const;
 
+    /// Only enqueues, and `from` is free at once. It takes a command for every 128 bytes, so it is for a few.
+    void post(storage& to, std::size_t offset, std::span<const std::byte> from) const;
+
     void zero(storage& to, std::size_t offset, std::size_t bytes) const;
 
     void require_same_context(const storage& data) const;
@@ -73,6 +76,9 @@ public:
 private:
     static void note_doubt(std::span<storage* const> touched, std::size_t written, checked_launch* launch);
     void admit(std::span<storage* const> touched, std::size_t written) const;
+
+    void fill(storage& to, std::size_t offset, std::size_t bytes, std::span<const std::byte> pattern,
+              const char* logged_as) const;
 
     /// The command before it will run, so it is too late for the call to fail.
     void close_with_barrier() const;

@@ -4,6 +4,8 @@
 #include <rill/runtime/target.hpp>
 #include <rill/trace/recorder.hpp>
 
+#include <bit>
+
 namespace rill::detail {
 
 RILL_BODY target::target(optional_queue given, const memory_handle* data)
@@ -87,14 +89,27 @@ RILL_BODY void target::copy(storage& from, std::size_t from_offset, storage& to,
     log.end(event(done, false), "copy", bytes, "bytes");
 }
 
+RILL_BODY void target::post(storage& to, std::size_t offset, std::span<const std::byte> from) const {
+    // A driver copies a fill's pattern at once. That is a power of two in size, and lies at a multiple of it.
+    constexpr std::size_t longest_pattern = 128;
+    for (std::size_t bytes = 0; !from.empty(); offset += bytes, from = from.subspan(bytes)) {
+        bytes = std::min(std::bit_floor(from.size()), std::size_t{1} << std::countr_zero(offset | longest_pattern));
+        fill(to, offset, bytes, from.first(bytes), "upload");
+    }
+}
+
 RILL_BODY void target::zero(storage& to, std::size_t offset, std::size_t bytes) const {
-    static constexpr std::array<char, 16> zeros{};
-    const std::size_t pattern = (offset | bytes) % zeros.size() == 0 ? zeros.size() : 1;
+    static constexpr std::array<std::byte, 16> zeros{};
+    fill(to, offset, bytes, std::span(zeros).first((offset | bytes) % zeros.size() == 0 ? zeros.size() : 1), "clear");
+}
+
+RILL_BODY void target::fill(storage& to, std::size_t offset, std::size_t bytes, std::span<const std::byte> pattern,
+                            const char* logged_as) const {
     const logged_command log(queue());
     event done;
     submit(std::array{&to}, 1,
-           [&] { done = queue().enqueue_fill_buffer(to.memory, zeros.data(), pattern, offset, bytes); });
-    log.end(done, "clear", bytes, "bytes");
+           [&] { done = queue().enqueue_fill_buffer(to.memory, pattern.data(), pattern.size(), offset, bytes); });
+    log.end(done, logged_as, bytes, "bytes");
 }
 
 RILL_BODY void target::require_same_context(const storage& data) const {

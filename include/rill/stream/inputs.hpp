@@ -31,7 +31,7 @@ public:
 
     auto read(const position& at) const {
         if (from_ == to_ || size() == 0) return source_.read(at);
-        const auto wanted = coordinates_of(at.index(), to_);
+        const auto wanted = coordinates_of(at, to_);
         coordinates<own_rank> place;
         for (std::size_t back = 1; back <= std::min(own_rank, Rank); ++back) {
             const std::size_t d = Rank - back;
@@ -52,6 +52,13 @@ template <class... Inputs, std::size_t Rank>
 auto resized_inputs(const std::tuple<Inputs...>& inputs, const shape<Rank>& to) {
     return std::apply([&](const Inputs&... each) { return views::zip(resized_view<Inputs, Rank>(each, to)...); },
                       inputs);
+}
+
+/// Whether one of them needs the coordinates of a position of `to` to find its element.
+template <class... Inputs, std::size_t Rank>
+bool take_coordinates(const std::tuple<Inputs...>& inputs, const shape<Rank>& to) {
+    return std::apply(
+        [&](const Inputs&... each) { return ((each.takes_coordinates() || each.size() != to.size()) || ...); }, inputs);
 }
 
 /// Calls `Kernel` with the shaped views of `inputs..., out, function, queue` in a tuple, and the other three.

@@ -61,6 +61,9 @@ public:
     auto read(const position& at) const { return base_.read(in_base(at)); }
     std::ptrdiff_t start() const { return is_dense() ? start_of(base_) : 0; }
 
+    /// Whether it needs the coordinates of a position to find its element.
+    bool takes_coordinates() const { return is_computed<Base> || !is_dense(); }
+
     auto raw() const
         requires movable_view<Base>
     {
@@ -82,7 +85,7 @@ private:
     bool is_dense() const { return base_.size() == size(); }
 
     position in_base(const position& at) const {
-        return is_dense() ? at : position{.i = offset_of(coordinates_of(at.index(), shape_)), .cells = cells(at)};
+        return is_dense() ? at : position{.i = offset_of(coordinates_of(at, shape_)), .cells = cells(at)};
     }
 
     std::shared_ptr<const grid> cells(const position& at) const {
@@ -95,9 +98,15 @@ private:
         return std::make_shared<grid>(window);
     }
 
-    auto offset_of(const auto& at) const {
-        auto offset = at[0];
+    std::size_t offset_of(const shape_type& at) const {
+        std::size_t offset = at[0];
         for (std::size_t d = 1; d < Rank; ++d) offset = offset * whole_[d] + at[d];
+        return offset;
+    }
+
+    traced_index offset_of(const coordinates<Rank>& at) const {
+        traced_index offset = at[0];
+        for (std::size_t d = 1; d < Rank; ++d) offset = offset * kept_size(&whole_, d, whole_[d]) + at[d];
         return offset;
     }
 

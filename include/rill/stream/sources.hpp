@@ -10,8 +10,7 @@ namespace detail {
 /// A shaped view whose elements are `element(coordinates)`.
 template <std::size_t Rank, class Element>
 auto computed_stream(const shape<Rank>& extents, const Element& element) {
-    const auto at_index = [=](const traced_index& i) { return element(coordinates_of(i, extents)); };
-    return reshape_function{}(tabulated(extents.size(), at_index), extents);
+    return reshape_function{}(computed_view(extents, element), extents);
 }
 
 struct indices_function {
@@ -79,7 +78,7 @@ public:
         requires(sizeof...(Coordinates) == rank)
     auto operator()(const Coordinates&... at) const {
         std::size_t d = 0;
-        return source_.read_at({clamped(lift(at), shape()[d++])...});
+        return source_.read_at({clamped(lift(at), d++)...});
     }
 
     template <class Place>
@@ -92,15 +91,14 @@ public:
 
 private:
     template <class T>
-    static traced_index clamped(const traced<T>& at, std::size_t extent) {
+    traced_index clamped(const traced<T>& at, std::size_t dimension) const {
         if constexpr (std::floating_point<T>) {
             const auto convertible = math::fmin(math::fmax(at + fixed(T{0.25}), fixed(T{0})), fixed(T{0x1p62}));
-            return rill::min(cast<std::size_t>(convertible), extent - 1);
-        } else if constexpr (std::is_unsigned_v<T>) {
-            return rill::min(cast<std::size_t>(at), extent - 1);
+            return clamped(cast<std::size_t>(convertible), dimension);
         } else {
-            const auto not_negative = rill::max(cast<std::ptrdiff_t>(at), fixed(std::ptrdiff_t{0}));
-            return rill::min(cast<std::size_t>(not_negative), extent - 1);
+            const node wide = use_as<std::ptrdiff_t>(at);
+            const node last = use_as<std::size_t>(kept_size(this, dimension, shape()[dimension] - 1));
+            return unpack<std::size_t>(recorder::active().emit(op::clamp, type_of<std::size_t>(), wide, last));
         }
     }
 
@@ -128,8 +126,9 @@ inline constexpr detail::indices_function indices;
 inline constexpr detail::ramp_function ramp;
 
 /// `gather(stream)` gives a lambda that captures it read-only random access: `g(row, column)`, or `g[position]` with
-/// an array or a tuple. Each coordinate is clamped to the edge. A real one counts as `floor(c + 0.25)`, and NaN as 0.
-/// It shares the stream's memory, which must not be empty, and has its `shape()`.
+/// an array or a tuple. Each coordinate is clamped to the edge. An integer counts as a `std::ptrdiff_t`, so `row - n`
+/// lies before the first row also if `n` is a `std::size_t`. A real one counts as `floor(c + 0.25)`, and NaN as 0. It
+/// shares the stream's memory, which must not be empty, and has its `shape()`.
 inline constexpr detail::gather_stream_function gather;
 
 } // namespace streams

@@ -1,6 +1,7 @@
 // Kernels with one result for each position of their output.
 #pragma once
 
+#include <rill/engine/grid/grid.hpp>
 #include <rill/stream/inputs.hpp>
 
 namespace rill {
@@ -14,10 +15,24 @@ struct stream_transform {
         const auto on_row = [&](const auto& row) {
             return std::apply([&](const auto&... x) { return detail::invoke(function, x...); }, row);
         };
-        copy_elements(make_transform{}(resized_inputs(inputs, extents), on_row), results, queue);
+        const auto values = make_transform{}(resized_inputs(inputs, extents), on_row);
+        if constexpr (decltype(extents)::rank > 1)
+            if (suits_grid(grid_of(extents)) && take_coordinates(inputs, extents))
+                return write_by_grid(values, results, grid_of(extents), queue);
+        copy_elements(values, results, queue);
     }
 
 private:
+    template <view In, view Out>
+    static void write_by_grid(const In& in, const Out& out, const std::array<std::size_t, 3>& grid,
+                              optional_queue queue) {
+        if (try_grid_map(in, out, grid, queue) == overlap::none) return;
+        const target where = target_of(out, queue);
+        const auto staged = scratch_view<value_t<Out>>(where, out.size());
+        try_grid_map(in, staged, grid, where.queue());
+        run_map(staged, out, where.queue());
+    }
+
     /// A view that takes the function's results, and its shape.
     template <class Out>
     static auto destination(Out& out) {

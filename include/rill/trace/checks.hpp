@@ -10,6 +10,9 @@ namespace rill::detail {
 /// The check that the `std::size_t` `index` is below `size`, or `no_node` if it is known to be.
 node check_index(node index, std::size_t size, fault kind);
 
+/// Notes a fault of this `kind` unless the `std::size_t` `value` is at most `limit`.
+void check_at_most(node value, node limit, fault kind);
+
 /// Whether all checks of the function have held so far.
 node checks_so_far();
 

@@ -11,6 +11,11 @@ RILL_BODY node check_index(node index, std::size_t size, fault kind) {
     return tape.emit_check(tape.emit(op::less, type_of<bool>(), index, limit), kind, index, limit);
 }
 
+RILL_BODY void check_at_most(node value, node limit, fault kind) {
+    recorder& tape = recorder::active();
+    tape.emit_check(tape.emit(op::less_equal, type_of<bool>(), value, limit), kind, value, limit);
+}
+
 RILL_BODY node checks_so_far() {
     recorder& tape = recorder::active();
     const node holds = tape.emit_number({1, type_of<bool>(), true});
@@ -44,9 +49,7 @@ RILL_BODY node checked_divisor(node dividend, node divisor) {
 }
 
 RILL_BODY void check_count(node count, std::uint64_t most) {
-    recorder& tape = recorder::active();
-    const node limit = tape.emit_number({most, type_of<std::size_t>(), true});
-    tape.emit_check(tape.emit(op::less_equal, type_of<bool>(), count, limit), fault::count_overflow, count, limit);
+    check_at_most(count, recorder::active().emit_number({most, type_of<std::size_t>(), true}), fault::count_overflow);
 }
 
 } // namespace rill::detail

@@ -76,6 +76,10 @@ public:
 
     node emit_number(number value);
 
+    /// A size that `owner` keeps in its `slot`. It is passed once however often it is used, so the device's compiler
+    /// can share what is computed from it.
+    node emit_kept_size(const void* owner, std::size_t slot, std::size_t size);
+
     /// An instruction that touches memory. Accesses with no pattern are shared, since every path may repeat them.
     node emit_access(op code, node a, const access& used, node check = no_node);
 
@@ -94,7 +98,7 @@ public:
     std::size_t add_number(const number& value);
 
     /// Ends the recording.
-    trace take() { return std::move(trace_); }
+    trace take();
 
     /// Notes that the next instruction changes `place`, which lies in a span.
     void note_effect(node place);
@@ -158,6 +162,11 @@ private:
 
     /// A new call is traced again with its loops' bodies run each number of times up to this, while that is cheap.
     static constexpr std::size_t most_turns = 32, vetting_budget = 50'000;
+
+    struct kept_size {
+        const void* owner;
+        std::size_t slot, number;
+    };
 
     struct erased_block {
         const device_type* result;
@@ -243,6 +252,7 @@ private:
     std::vector<node> live_;       ///< ascending: the nodes that the current path may use
     std::vector<node> open_forks_; ///< ascending: those whose false side is still to be explored
     std::vector<path_fact> facts_;
+    std::vector<kept_size> kept_sizes_;
     std::vector<std::shared_ptr<void>> kept_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/ir/loop_analysis.hpp>
 #include <rill/trace/recorder.hpp>
 
 namespace rill::detail {
@@ -38,6 +39,16 @@ RILL_BODY node recorder::emit_number(number value) {
     if (is_recorded()) require_same(index < known.size() && known[index].bits == value.bits);
     else known.push_back(value);
     return emit({op::number, no_node, no_node, no_node, value.type, index * 2 + value.may_be_literal});
+}
+
+RILL_BODY node recorder::emit_kept_size(const void* owner, std::size_t slot, std::size_t size) {
+    const scoped_value never_literal(permitted_.literals, false);
+    if (is_recorded()) return emit_number({size, type_of<std::size_t>(), false});
+    for (const kept_size& each : kept_sizes_)
+        if (each.owner == owner && each.slot == slot && trace_.numbers[each.number].bits == size)
+            return emit({.code = op::number, .type = type_of<std::size_t>(), .detail = 2 * each.number});
+    kept_sizes_.push_back({owner, slot, trace_.numbers.size()});
+    return emit_number({size, type_of<std::size_t>(), false});
 }
 
 RILL_BODY node recorder::emit_access(op code, node a, const access& used, node check) {
@@ -92,6 +103,11 @@ RILL_BODY std::size_t recorder::add_access(const access& used) {
 RILL_BODY std::size_t recorder::add_number(const number& value) {
     trace_.numbers.push_back(value);
     return trace_.numbers.size() - 1;
+}
+
+RILL_BODY trace recorder::take() {
+    if (trace_.has_loops) loop_analysis(trace_, bounded_index_, index_bound_).simplify();
+    return std::move(trace_);
 }
 
 RILL_BODY void recorder::note_effect(node place) {
@@ -253,6 +269,7 @@ RILL_BODY void recorder::vet(node start, const erased_block& traced, std::size_t
 RILL_BODY void recorder::record_loop(const void* turn, void (*run)(const void*)) {
     const bool is_new = at_frontier();
     const node start = emit(op::loop, nullptr);
+    trace_.has_loops = true;
     const scoped_value inside(is_in_loop_, true);
     for (std::size_t k = 0, turns = is_new ? turns_ : 0; k < turns; ++k) {
         const scoped_value inner(turns_, is_vetting_ && (k == 0 || spent_ < vetting_budget) ? k : 1);

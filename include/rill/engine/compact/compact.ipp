@@ -6,12 +6,6 @@
 
 namespace rill::detail {
 
-/// A sweep that counts outputs in `Count`.
-template <class Count>
-sweep counting_sweep(tracer& traced, const traced_input& in, const traced_value& padding) {
-    return {in, traced.function<Count, Count, Count>(std::plus<>{}), traced.zero<Count>(), true, padding};
-}
-
 inline void use_room(plan_builder& kernel, std::size_t room) {
     kernel.argument("room", std::uint64_t{room});
     kernel.scratch("count", type_of<std::uint64_t>(), 1, scratch_kind::mailbox);
@@ -23,10 +17,39 @@ RILL_BODY plan plan_split(tracer& traced, const split_job& job, const device_pro
     const device_type* value = job.kept.type;
     plan_builder kernel(traced, device);
     kernel.fill("out", job.kept).fill("rejected", job.rejected).type("value", value).constant("splits", job.splits);
+    kernel.constant("in_place", job.in_place);
     kernel.argument("rejected_room", job.rejected_room);
     use_room(kernel, job.room);
     return finish_sweep(kernel, counts,
                         {tuning_row::compact, compact_tile_text, compact_chunk_text, value->size, value->size});
+}
+
+/// Whether each position reads, of all that is written, only its own element and the one before.
+inline bool reads_in_step(const trace& traced, std::size_t size) {
+    for (const access& out : traced.accesses) {
+        if (out.use != access::uses::write) continue;
+        if (out.step == 0) return false;
+        for (access in : traced.accesses) {
+            in.lags = false;
+            if (in.use == access::uses::read && overlap_of(in, size, out, size, true) != overlap::none) return false;
+        }
+    }
+    return true;
+}
+
+RILL_BODY bool may_pack_in_place(const target& where) {
+    const auto [traits, tuned] = profile_of(where);
+    return traits.orders_stores_between_groups() && (traits.has_host_buffers || tuned.packs_in_place_anywhere);
+}
+
+RILL_BODY std::optional<std::size_t> try_split_in_place(tracer& kernel, split_job job, const target& where) {
+    // A function that fails must leave the elements as they were.
+    if (kernel.recorded().has_checks || !reads_in_step(kernel.recorded(), kernel.size())) return {};
+    require_columns_apart(kernel.recorded(), kernel.size());
+    job.in_place = true;
+    std::uint64_t count = 0;
+    kernel.run(plan_split, job, where, &count);
+    return count;
 }
 
 RILL_BODY plan plan_expand(tracer& traced, const expand_job& job, const device_profile& device) {

@@ -9,16 +9,15 @@ namespace rill::detail {
 // kernel `$splits`, the values of the other positions go to `$rejected`.
 
 /// Survivors are packed in local memory while the prefix is on its way, so they leave in whole cache lines.
+///
+/// `$in_place`, a tile announces its total only once its survivors are in local memory. So when a tile has its prefix,
+/// all that it will overwrite has been read. The element before a tile, which `unique` reads, changes only if the tile
+/// that holds it stays as it is, and that one writes nothing.
 inline constexpr library_text compact_tile_text = R"(
 typedef struct {
     sweep_memory sweep;
     union { sum_t runs[SLOTS]; $value kept[TILE]; } shared;
 } tile_memory;
-
-// Shares out `count` places from `start` on, as far as there is `room`, so that each warp stores to one cache line.
-#define EACH_PLACE(k, start, count, room)                                                                          \
-    for (int k = (int)ID - (int)((start) % 32), end = min((ulong)count, sub_sat(room, start)); k < end; k += GROUP) \
-        if (k >= 0)
 
 RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory* memory, const bool totals_only) {
     item_t x[ROWS][RUN];
@@ -28,7 +27,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH(j, RUN) count += x[r][j].first;
         memory->shared.runs[SLOT(RUN_AT(r))] = count;
     }
-    const sum_t total = scan_runs($arguments, tile, memory->shared.runs, &memory->sweep, totals_only);
+    const sum_t total = scan_runs($arguments, tile, memory->shared.runs, &memory->sweep, totals_only, !$in_place);
     if (totals_only) return;
 
     uint rank[ROWS];
@@ -39,11 +38,16 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         if (x[r][j].first) memory->shared.kept[rank[r]++] = x[r][j].second;
         else if ($splits) memory->shared.kept[total + RUN_AT(r) * RUN + j - rank[r]] = x[r][j].second;
     }
-    const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
+#if $in_place
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (ID == 0) announce($arguments, tile, total, false);
+#endif
+    const ulong start = tile_prefix($arguments, tile, total, &memory->sweep), first = (ulong)tile * TILE;
 
-    EACH_PLACE(k, start, total, $room) $out(start + k, memory->shared.kept[k]);
+    const bool stays = $in_place && start == first && total == TILE;
+    EACH_PLACE(k, start, (stays ? 0 : total), $room) $out(start + k, memory->shared.kept[k]);
     if ($splits) {
-        const ulong first = (ulong)tile * TILE, rest = min((ulong)TILE, $size - first) - total;
+        const ulong rest = min((ulong)TILE, $size - first) - total;
         EACH_PLACE(k, first - start, rest, $rejected_room)
             $rejected(first - start + k, memory->shared.kept[total + k]);
     }
@@ -98,7 +102,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH(j, RUN) count += x[r][j];
         memory->runs[SLOT(RUN_AT(r))] = count;
     }
-    const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->sweep, totals_only);
+    const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->sweep, totals_only, true);
     if (totals_only) return;
     const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
 

@@ -35,7 +35,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH(j, RUN - 1) sum = $combine(sum, x[r][j + 1].first);
         memory->shared.runs[SLOT(RUN_AT(r))] = sum;
     }
-    const sum_t total = scan_runs($arguments, tile, memory->shared.runs, &memory->sweep, totals_only);
+    const sum_t total = scan_runs($arguments, tile, memory->shared.runs, &memory->sweep, totals_only, true);
     if (totals_only) return;
 
     sum_t before[ROWS];

@@ -11,14 +11,13 @@ namespace rill::detail {
 struct map_job {
     traced_input in;
     traced_output out;
-    tuning_row row = tuning_row::map;
     bool has_crossed_changes = false; ///< `in` changes elements that other positions may read
 };
 
 plan plan_map(tracer& traced, const map_job& job, const device_profile& device);
 
 /// Runs an input that does all the `work`.
-void run_for_effects(tracer& kernel, const traced_input& work, optional_queue queue, tuning_row row = tuning_row::map);
+void run_for_effects(tracer& kernel, const traced_input& work, optional_queue queue);
 
 /// The same for one that changes the elements that it reads.
 void run_changes(tracer& kernel, const traced_input& work, optional_queue queue);
@@ -41,14 +40,6 @@ template <view In, view Out>
 overlap try_map(const In& in, const Out& out, optional_queue queue) {
     if constexpr (moves_as_words<In, Out>) return try_map(raw_of(in), raw_of(out), queue);
     else return try_map_reading([&](const position& at) { return in.read(at); }, out, queue);
-}
-
-/// Runs `task(i)` for each `i` below `count`. A task is long enough to be a work-item's whole share, and may write.
-template <class Task>
-void run_tasks(std::size_t count, const Task& task, optional_queue queue) {
-    tracer kernel(count);
-    const auto work = kernel.input_by<bool>([&](const position& at) { return task(at.i), traced<bool>(); });
-    run_for_effects(kernel, work, queue, tuning_row::task);
 }
 
 /// Reads `in` and writes `out` only at the positions where `mask` holds.

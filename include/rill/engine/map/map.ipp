@@ -9,14 +9,15 @@ namespace rill::detail {
 inline std::size_t use_map_tiles(plan_builder& kernel, const map_job& job) {
     const tile_layout layout =
         std::max(layout_for(kernel.recorded(), access::uses::read), layout_for(kernel.recorded(), access::uses::write));
-    const std::size_t tiles = kernel.use_tiles(job.row, {.held_per_element = job.in.type->size, .layout = layout});
+    const std::size_t tiles =
+        kernel.use_tiles(tuning_row::map, {.held_per_element = job.in.type->size, .layout = layout});
     kernel.append(map_tile_text);
     return tiles;
 }
 
 inline std::size_t use_map_chunks(plan_builder& kernel, const map_job& job) {
     const device_type* item = job.in.type;
-    const std::size_t chunks = kernel.use_chunks(job.row, item->size);
+    const std::size_t chunks = kernel.use_chunks(tuning_row::map, item->size);
     const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size());
     const bool writes_words = std::ranges::any_of(
         kernel.recorded().accesses, [](const access& each) { return each.use == access::uses::write && each.wide(); });
@@ -40,8 +41,8 @@ RILL_BODY plan plan_map(tracer& traced, const map_job& job, const device_profile
     return kernel.finish();
 }
 
-RILL_BODY void run_for_effects(tracer& kernel, const traced_input& work, optional_queue queue, tuning_row row) {
-    if (kernel.size() > 0) kernel.run(plan_map, {work, kernel.output<bool>(discard_view{}), row}, queue);
+RILL_BODY void run_for_effects(tracer& kernel, const traced_input& work, optional_queue queue) {
+    if (kernel.size() > 0) kernel.run(plan_map, {work, kernel.output<bool>(discard_view{})}, queue);
 }
 
 /// Gathers of one source share a ledger. Nothing could tell other changes to the same memory from theirs.
@@ -57,8 +58,7 @@ RILL_BODY void run_changes(tracer& kernel, const traced_input& work, optional_qu
     if (hazard == overlap::certain) refuse_overlap(hazard);
     const bool are_crossed = hazard == overlap::possible;
     if (are_crossed) require_changes_apart(kernel.recorded(), kernel.size());
-    if (kernel.size() > 0)
-        kernel.run(plan_map, {work, kernel.output<bool>(discard_view{}), tuning_row::map, are_crossed}, queue);
+    if (kernel.size() > 0) kernel.run(plan_map, {work, kernel.output<bool>(discard_view{}), are_crossed}, queue);
 }
 
 } // namespace rill::detail

@@ -4,7 +4,7 @@
 #include <rill/engine/reduce/job.hpp>
 #include <rill/engine/sums.hpp>
 #include <rill/engine/tracer.hpp>
-#include <rill/range/outputs.hpp>
+#include <rill/range/flat_map.hpp>
 #include <rill/trace/folds.hpp>
 
 namespace rill::detail {
@@ -73,10 +73,14 @@ T run_reduce(const In& in, const T& init, const Operator& op, const Out& out, op
 template <view In>
 std::size_t run_count(const In& in, optional_queue queue) {
     if (source_size(in) == 0) return 0;
-    return with_counter(at_most_one_output<In> ? source_size(in) : unbounded, [&]<class Count>(Count zero) {
-        const auto step = [](const traced<Count>& count, const auto&) { return count + fixed(Count{1}); };
-        return run_known_fold(fold_kind::sum, in, zero, step, to_caller{}, queue);
-    });
+    if constexpr (numbered_outputs<In>) {
+        return run_any_reduce(output_counts<In>{{}, in}, std::uint64_t{0}, add_counts, to_caller{}, queue);
+    } else {
+        return with_counter(at_most_one_output<In> ? source_size(in) : unbounded, [&]<class Count>(Count zero) {
+            const auto step = [](const traced<Count>& count, const auto&) { return count + fixed(Count{1}); };
+            return run_known_fold(fold_kind::sum, in, zero, step, to_caller{}, queue);
+        });
+    }
 }
 
 } // namespace rill::detail

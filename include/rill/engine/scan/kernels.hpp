@@ -16,7 +16,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH(j, RUN - 1) sum = $combine(sum, $term(x[r][j + 1]));
         memory->runs[SLOT(RUN_AT(r))] = sum;
     }
-    const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->sweep, totals_only);
+    const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->sweep, totals_only, true);
     if (totals_only) return;
 
     const sum_t prefix = tile_prefix($arguments, tile, total, &memory->sweep);

@@ -63,7 +63,7 @@ KERNEL fold_shares($parameters) {
         i = end;
     }
     $totals[TAIL_OF(CHUNK)] = fold_of($arguments, i, share.to.element);
-    if (has_fault) report_fault($arguments);
+    if (has_fault) report_faults($arguments, share, 0, 1);
 }
 
 KERNEL join_shares($parameters) {

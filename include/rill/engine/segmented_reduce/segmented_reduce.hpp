@@ -12,20 +12,20 @@ struct segments_job {
     traced_input in;
     traced_output out;
     traced_function offset, op;
-    traced_function sum_of;  ///< pairs whether a segment starts with an element
-    traced_function combine; ///< of such pairs
-    traced_function finish;  ///< of the fold of a segment that has elements
-    traced_value filler;     ///< the result for one that has none
+    traced_function sum_of;   ///< pairs whether a segment starts with an element
+    traced_function combine;  ///< of such pairs
+    traced_function finish;   ///< of the fold of a segment that has elements
+    traced_value filler;      ///< the result for one that has none
+    traced_function_at check; ///< of the offsets of a segment, once they are suspect
     std::size_t elements, segments;
-    bool reports; ///< the result for the host is a `std::uint32_t`, which is 1 if the offsets may be at fault
 };
 
 plan plan_segments(tracer& traced, const segments_job& job, const device_profile& device);
 
-/// Folds `in` as `T`, with one segment for each element of `out`. Without a `fault` to set, it does not wait.
-template <class T, view In, view Out, class Operator, class Offset, class Finish, class Filler>
-void run_segments(const In& in, const Out& out, const Operator& op, const Offset& offset, const Finish& finish,
-                  const Filler& filler, optional_queue queue, std::uint32_t* fault) {
+/// Folds `in` as `T`, with one segment for each element of `out`.
+template <class T, view In, view Out, class Operator, class Offset, class Check, class Finish, class Filler>
+void run_segments(const In& in, const Out& out, const Operator& op, const Offset& offset, const Check& check,
+                  const Finish& finish, const Filler& filler, optional_queue queue) {
     using sum = std::pair<std::uint32_t, T>;
     tracer kernel(finite(in.size()) + finite(out.size()));
     const segments_job job{
@@ -38,24 +38,28 @@ void run_segments(const In& in, const Out& out, const Operator& op, const Offset
         .combine = kernel.function<sum, sum, sum>(restarting<T, std::bit_or<>>(op)),
         .finish = kernel.function<T, T>(finish),
         .filler = kernel.value<T>(filler),
+        .check = kernel.function_at<void>(check),
         .elements = in.size(),
         .segments = out.size(),
-        .reports = fault != nullptr,
     };
-    kernel.run(plan_segments, job, queue, fault);
+    kernel.run(plan_segments, job, queue);
 }
 
 /// Writes `init` folded with each segment of `in` to `out`, which is not empty and has one element less than
-/// `offsets`. Waits, and gives false if the offsets may be at fault.
+/// `offsets`. Offsets that do not ascend within `in` are an error of the device.
 template <class T, view In, view Offsets, view Out, class Operator>
-bool run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, const T& init, const Operator& op,
+void run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, const T& init, const Operator& op,
                           optional_queue queue) {
     const auto offset = [&](const auto& k) { return offsets.read({k}); };
     const auto finish = [&](const auto& x) { return detail::invoke(op, convert<T>(init), x); };
     const auto filler = [&] { return convert<T>(init); };
-    std::uint32_t fault = 0;
-    run_segments<T>(in, out, op, offset, finish, filler, queue, &fault);
-    return fault == 0;
+    const auto check = [&](const auto& k) {
+        const node begin = use_as<std::size_t>(offset(k)), end = use_as<std::size_t>(offset(k + fixed(1U)));
+        const node size = use_as<std::size_t>(in.size());
+        for (const node each : {begin, end}) check_at_most(each, size, fault::offset_outside);
+        check_at_most(begin, end, fault::offsets_descend);
+    };
+    run_segments<T>(in, out, op, offset, check, finish, filler, queue);
 }
 
 /// Cuts `in` into as many equal segments as `out` has elements, and writes their folds. Neither may be empty.
@@ -63,7 +67,8 @@ template <class T, view In, view Out, class Operator>
 void run_even_reduce(const In& in, const Out& out, const Operator& op, optional_queue queue) {
     const auto offset = [&](const auto& k) { return k * (in.size() / out.size()); };
     const auto filler = [&] { return in.read({}); };
-    run_segments<T>(in, out, op, offset, std::identity{}, filler, queue, nullptr);
+    run_segments<T>(
+        in, out, op, offset, [](const auto&) {}, std::identity{}, filler, queue);
 }
 
 } // namespace rill::detail

@@ -44,12 +44,9 @@ RILL_BODY plan plan_segments(tracer& traced, const segments_job& job, const devi
     plan_builder kernel(traced, device);
     use_items(kernel, job.in);
     kernel.fill("out", job.out).fill("offset", job.offset).fill("op", job.op);
-    kernel.fill("finish", job.finish).fill("filler", job.filler);
+    kernel.fill("finish", job.finish).fill("filler", job.filler).fill("check", job.check);
     kernel.argument("elements", std::uint64_t{job.elements});
     kernel.argument("segments", std::uint64_t{job.segments});
-    const shared_memory fault =
-        kernel.scratch("fault", type_of<std::uint32_t>(), 1, job.reports ? scratch_kind::mailbox : scratch_kind::plain);
-    if (job.reports) kernel.clear(fault, sizeof(std::uint32_t));
     if (kernel.is_on(schedule::cpu)) fold_segment_chunks(kernel, job);
     else fold_segment_tiles(kernel, job);
     return kernel.finish();

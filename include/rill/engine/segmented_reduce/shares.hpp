@@ -54,7 +54,10 @@ RILL_INLINE bool is_faulty($parameters, const ulong k) {
     return ($offset(k) > $offset(k + 1)) | ($offset(k + 1) > $elements);
 }
 
-RILL_INLINE void report_fault($parameters) { atomic_xchg($fault, 1); }
+// Finds out what is wrong with every `step`-th of a share's segments, from the `first` on.
+RILL_INLINE void report_faults($parameters, const share_t share, const uint first, const uint step) {
+    for (ulong k = share.from.segment + first; k < share.to.segment; k += step) $check(k);
+}
 
 RILL_INLINE void write_segment($parameters, const ulong k, const bool has_elements, const item_t fold) {
     $out(k, has_elements ? $finish(fold) : $filler);

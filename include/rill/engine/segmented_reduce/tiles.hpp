@@ -125,7 +125,7 @@ RILL_INLINE void fold_share($parameters, const share_t share, __local tile_memor
         if (ID == 0 && end < next) publish($arguments, TAIL_OF(share.index), $sum_of(false, STAGED(end - first)));
         mark_tile($arguments, share, own, first = next, memory);
     } while (first <= end);
-    if (has_fault) report_fault($arguments);
+    if (has_fault) report_faults($arguments, share, ID, GROUP);
 }
 
 // Writes the first segment that a share closes. Its pieces go to the last work-items, and the first piece drops what

@@ -5,13 +5,17 @@
 
 namespace rill::detail {
 
-/// Follows an engine's `tile_memory` and `process_tile`.
+inline constexpr library_text input_prefetch_text = R"(
+RILL_INLINE void prefetch_tile($parameters, const ulong tile) { $in_prefetch(tile * TILE, TILE); }
+)";
+
+/// Follows an engine's `tile_memory`, `process_tile` and `prefetch_tile`.
 inline constexpr library_text tile_kernels_text = R"(
 KERNEL sweep($parameters) {
     __local tile_memory memory;
     const uint tile = claim_tile($arguments, &memory.sweep.runs);
-    const ulong ahead = ((ulong)tile + $tiles_ahead) * TILE;
-    if ($tiles_ahead && ID == 0 && ahead + TILE <= $size) $in_prefetch(ahead, TILE);
+    const ulong ahead = (ulong)tile + $tiles_ahead;
+    if ($tiles_ahead && ID == 0 && (ahead + 1) * TILE <= $size) prefetch_tile($arguments, ahead);
     process_tile($arguments, tile, &memory, false);
 }
 )";

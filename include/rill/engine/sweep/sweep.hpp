@@ -1,4 +1,4 @@
-// What the planners of scan, compact, expand and group fold share.
+// What the planners of scan, compact, expand, group fold and set share.
 #pragma once
 
 #include <rill/device/pairwise.hpp>
@@ -19,6 +19,12 @@ struct sweep_text {
     tile_layout layout = tile_layout::runs;
 };
 
+/// A sweep that counts outputs in `Count`.
+template <class Count>
+sweep counting_sweep(tracer& traced, const traced_input& in, const std::optional<traced_value>& padding) {
+    return {in, traced.function<Count, Count, Count>(std::plus<>{}), traced.zero<Count>(), true, padding};
+}
+
 inline void sweep_chunks(plan_builder& kernel, const sweep& job, const sweep_text& own) {
     const std::size_t chunks = kernel.use_chunks(own.row, own.held_per_element);
     const bool is_rounded = rounds(job.combine.type);
@@ -27,6 +33,24 @@ inline void sweep_chunks(plan_builder& kernel, const sweep& job, const sweep_tex
     kernel.scratch("totals", job.combine.type, chunks);
     kernel.launch("find_totals", chunks - 1);
     kernel.launch("sweep", chunks);
+}
+
+/// Gives `tile_prefix` to the engine's `text`, and puts the sweep's kernels after it.
+inline void use_tile_sweep(plan_builder& kernel, tuning_row row, const traced_function& combine, std::size_t tiles,
+                           kernel_text text) {
+    kernel.use_hand_offs(combine, 2 * tiles);
+    use_tile_prefix(kernel, kernel.traits());
+    kernel.use_prefetch(row);
+    kernel.append(text).append(tile_kernels_text);
+    if (kernel.is_on(schedule::gpu_portable)) kernel.append(tile_totals_text);
+}
+
+inline void launch_tile_sweep(plan_builder& kernel, std::size_t tiles) {
+    if (kernel.is_on(schedule::gpu_portable)) {
+        kernel.launch("find_totals", tiles - 1);
+        kernel.launch("scan_totals", tiles > 2);
+    }
+    kernel.launch("sweep", tiles);
 }
 
 inline void sweep_tiles(plan_builder& kernel, const sweep& job, const sweep_text& own) {
@@ -40,16 +64,9 @@ inline void sweep_tiles(plan_builder& kernel, const sweep& job, const sweep_text
     };
     const std::size_t tiles = kernel.use_tiles(own.row, needs);
     use_tile_load(kernel, job.in, job.padding.value());
-    kernel.use_hand_offs(job.combine, 2 * tiles);
-    use_tile_prefix(kernel, kernel.traits());
-    kernel.use_prefetch(own.row);
-    kernel.append(own.tiles).append(tile_kernels_text);
-    if (kernel.is_on(schedule::gpu_portable)) {
-        kernel.append(tile_totals_text);
-        kernel.launch("find_totals", tiles - 1);
-        kernel.launch("scan_totals", tiles > 2);
-    }
-    kernel.launch("sweep", tiles);
+    kernel.append(input_prefetch_text);
+    use_tile_sweep(kernel, own.row, job.combine, tiles, own.tiles);
+    launch_tile_sweep(kernel, tiles);
 }
 
 /// Completes the plan of a sweep over at least one element.
