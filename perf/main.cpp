@@ -25,7 +25,7 @@ int run(options chosen) {
         if (chosen.wants(backend)) enter(backend);
     if (chosen.wants("thrust")) {
         try {
-            devices += " (Thrust: " + thrust_device() + ')';
+            devices += " (" + thrust_device() + ')';
             enter("thrust");
         } catch (const std::runtime_error& error) {
             std::cerr << "Skipping Thrust: " << error.what() << '\n';
@@ -33,7 +33,7 @@ int run(options chosen) {
     }
 
     suite benchmarks(contenders, yardstick, chosen.budget);
-    for (const int log2_size : chosen.log2_sizes) benchmarks.register_size(log2_size);
+    for (const int log2_size : chosen.log2_sizes) benchmarks.register_size(log2_size, chosen.has_odd_sizes);
 
     table_reporter table(devices, contenders);
     const std::size_t matched = benchmark::RunSpecifiedBenchmarks(&table);

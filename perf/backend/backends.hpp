@@ -18,7 +18,7 @@ struct opencl_device {
 // The device that Rill runs on.
 opencl_device rill_device();
 
-// The CUDA device's name. Throws std::runtime_error if Thrust cannot run here.
+// The version of CCCL and the CUDA device's name. Throws std::runtime_error if Thrust cannot run here.
 std::string thrust_device();
 
 // The case that measures the driver's own buffer copy, with which each case's bandwidth is compared.

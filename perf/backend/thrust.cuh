@@ -9,6 +9,7 @@
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/zip_iterator.h>
+#include <thrust/tuple.h>
 
 #include <algorithm>
 
@@ -92,6 +93,25 @@ inline caching_allocator cache;
 
 inline auto policy() { return thrust::cuda::par_nosync(cache); }
 
+// Cached memory, for as long as this lives.
+template <class T>
+struct temporary {
+    explicit temporary(std::size_t size)
+        : data(reinterpret_cast<T*>(cache.allocate(static_cast<std::ptrdiff_t>(size * sizeof(T))))) {}
+    temporary(const temporary&) = delete;
+    ~temporary() { cache.deallocate(reinterpret_cast<char*>(data), 0); }
+
+    T* const data;
+};
+
+// CUB's first call gives the bytes that its second one needs.
+template <class Call>
+void call_twice(Call call) {
+    std::size_t bytes = 0;
+    check(call(nullptr, bytes));
+    check(call(temporary<char>(bytes).data, bytes));
+}
+
 // Promises that f ignores its arguments' addresses, which lets thrust::transform use bulk copies.
 template <class F>
 auto by_value(F f) {
@@ -104,7 +124,7 @@ auto by_value(F f) {
 
 template <class... Pointers>
 auto zip(Pointers... columns) {
-    return thrust::make_zip_iterator(thrust::make_tuple(columns...));
+    return thrust::make_zip_iterator(columns...);
 }
 
 } // namespace perf

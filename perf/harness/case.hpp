@@ -56,6 +56,12 @@ template <class Operand>
 concept has_own_length = requires { Operand::length(0); };
 
 template <class Operand>
+constexpr bool needs_power_of_two() {
+    if constexpr (requires { typename Operand::source; }) return needs_power_of_two<typename Operand::source>();
+    else return requires { Operand::needs_power_of_two; };
+}
+
+template <class Operand>
 constexpr std::size_t row_width = has_own_length<Operand> ? 0 : sizeof(typename Operand::value_type);
 
 struct case_spec {
@@ -67,6 +73,7 @@ struct case_spec {
 
 struct benchmark_case : case_spec {
     std::size_t read_width, written_width;
+    bool takes_any_size;
 
     // The bytes that any implementation must move: each input once, and each element of the result once.
     std::size_t bytes(std::size_t rows, const outcome& result) const {
@@ -80,7 +87,8 @@ template <class... Operands>
 struct case_of : benchmark_case {
     constexpr explicit case_of(case_spec spec)
         : benchmark_case{spec, ((Operands::is_read ? row_width<Operands> : 0) + ...),
-                         ((Operands::is_written ? row_width<Operands> : 0) + ...)} {}
+                         ((Operands::is_written ? row_width<Operands> : 0) + ...),
+                         !(needs_power_of_two<Operands>() || ...)} {}
 };
 
 } // namespace perf

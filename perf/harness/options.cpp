@@ -16,9 +16,10 @@ namespace {
 constexpr std::array backend_names{"rill", "std", "par", "vqsort", "dropin", "boost", "thrust"};
 
 constexpr const char* usage =
-    R"(rill_perf [--sizes=LOG2,...] [--backends=NAME,...] [--seconds=S] [--benchmark_filter=REGEX]
+    R"(rill_perf [--sizes=LOG2,...] [--odd] [--backends=NAME,...] [--seconds=S] [--benchmark_filter=REGEX]
 
   --sizes             element counts as powers of two (default: 12,28 on a GPU, otherwise 12,24)
+  --odd               about a seventh fewer elements than those; cases whose inputs need a power of two are left out
   --backends          any of rill, std, par, vqsort, dropin, boost, thrust (default: all that can run)
   --seconds           time spent calling each backend for each case (default: 0.1); each is called at least once
   --benchmark_filter  cases, which are named CASE/LOG2 and trace/LAMBDA
@@ -65,6 +66,8 @@ options parse_options(int argc, char** argv) {
         const std::string value = equals == std::string::npos ? "" : argument.substr(equals + 1);
         if (flag == "--sizes") {
             for (const auto& size : split(value)) chosen.log2_sizes.push_back(parse_number(flag, size, 2, 30));
+        } else if (argument == "--odd") {
+            chosen.has_odd_sizes = true;
         } else if (flag == "--backends") {
             chosen.backends = split(value);
         } else if (flag == "--seconds") {

@@ -11,6 +11,7 @@ namespace perf {
 struct options {
     std::vector<int> log2_sizes;       // Empty: the device's defaults.
     std::vector<std::string> backends; // Empty: all that can run.
+    bool has_odd_sizes = false;
     std::chrono::duration<double> budget{0.1};
 
     bool wants(std::string_view backend) const;

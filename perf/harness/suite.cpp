@@ -15,9 +15,11 @@ suite::suite(const roster& contenders, std::string_view yardstick, seconds budge
     }
 }
 
-void suite::register_size(int log2_size) {
-    const std::size_t size = std::size_t{1} << log2_size;
+void suite::register_size(int log2_size, bool is_odd) {
+    // An odd size is twice an odd number, since some cases have two halves.
+    const std::size_t whole = std::size_t{1} << log2_size, size = is_odd ? 2 * (whole * 3 / 7 | 1) : whole;
     for (const roster& entrants : cases_) {
+        if (is_odd && !entrants.front().subject.takes_any_size) continue;
         const auto name = std::string(entrants.front().subject.name) + '/' + std::to_string(log2_size);
         auto body = [this, &entrants, size](benchmark::State& state) { run(state, entrants, size); };
         // Google Benchmark reports the mean of its iterations, so the whole race is a single one.
@@ -53,7 +55,7 @@ void suite::switch_to(std::size_t size) {
 
 suite::result suite::measure(const roster& entrants) {
     const benchmark_case& subject = entrants.front().subject;
-    const std::size_t rows = size_ / subject.size_divisor;
+    const std::size_t rows = std::max<std::size_t>(size_ / subject.size_divisor, 1);
     const outcome expected = subject.model(rows);
 
     roster able = entrants;

@@ -22,7 +22,7 @@ public:
     suite(const roster& contenders, std::string_view yardstick, seconds budget);
 
     // The suite must outlive the benchmarks' runs.
-    void register_size(int log2_size);
+    void register_size(int log2_size, bool is_odd);
 
     // One message for each contender that was wrong or threw.
     const std::vector<std::string>& failures() const { return failures_; }

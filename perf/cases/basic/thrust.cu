@@ -5,6 +5,7 @@
 #include <thrust/copy.h>
 #include <thrust/count.h>
 #include <thrust/fill.h>
+#include <thrust/gather.h>
 #include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/reverse.h>
@@ -96,6 +97,9 @@ void add(roster& contenders) {
     c.add(cases::transform_if, [](auto& in, auto& out) {
         const auto first = thrust::make_transform_output_iterator(raw(out), device_affine{});
         return out.begin() + (thrust::copy_if(policy(), in.begin(), in.end(), first, device_is_even{}) - first);
+    });
+    c.add(cases::gather, [](auto& map, auto& in, auto& out) {
+        return thrust::gather(policy(), map.begin(), map.end(), in.begin(), out.begin());
     });
     c.add(cases::query6, query6_in_two_steps);
 

@@ -1,50 +1,37 @@
-// CUB's histograms, and Thrust's way to reduce by key, which is to sort first.
+// CUB's histograms, and a short kernel with atomics for sums by index.
 #include "backend/thrust.cuh"
 #include "cases.hpp"
 
 #include <cub/device/device_histogram.cuh>
-#include <thrust/copy.h>
-#include <thrust/fill.h>
-#include <thrust/reduce.h>
-#include <thrust/scatter.h>
-#include <thrust/sort.h>
 
 namespace perf {
 namespace {
 
-// Cached memory, for as long as this lives.
-template <class T>
-struct temporary {
-    explicit temporary(std::size_t size)
-        : data(reinterpret_cast<T*>(cache.allocate(static_cast<std::ptrdiff_t>(size * sizeof(T))))) {}
-    temporary(const temporary&) = delete;
-    ~temporary() { cache.deallocate(reinterpret_cast<char*>(data), 0); }
+constexpr unsigned most_private_bins = 4096;
 
-    T* const data;
-};
-
-// CUB's first call gives the bytes that its second one needs.
-template <class Call>
-void call_twice(Call call) {
-    std::size_t bytes = 0;
-    check(call(nullptr, bytes));
-    check(call(temporary<char>(bytes).data, bytes));
+// Each block adds into a table in shared memory, if the bins fit there.
+template <class T, bool IsPrivate>
+__global__ void add_atomically(const word* keys, const T* values, std::size_t n, T* sums, unsigned bins) {
+    __shared__ T table[IsPrivate ? most_private_bins : 1];
+    if (IsPrivate) {
+        for (unsigned k = threadIdx.x; k < bins; k += blockDim.x) table[k] = 0;
+        __syncthreads();
+    }
+    for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+        atomicAdd(IsPrivate ? &table[keys[i]] : &sums[keys[i]], values[i]);
+    if (IsPrivate) {
+        __syncthreads();
+        for (unsigned k = threadIdx.x; k < bins; k += blockDim.x) atomicAdd(&sums[k], table[k]);
+    }
 }
 
-// It sorts copies, since the input must stay as it is.
 template <class T>
-auto sort_and_reduce(thrust::device_vector<word>& keys, thrust::device_vector<T>& values, thrust::device_vector<T>& out,
+auto reduce_by_index(thrust::device_vector<word>& keys, thrust::device_vector<T>& values, thrust::device_vector<T>& out,
                      std::size_t bins) {
-    const std::size_t n = keys.size();
-    const temporary<word> sorted_keys(n), found_keys(bins);
-    const temporary<T> sorted_values(n), sums(bins);
-    thrust::copy_n(policy(), raw(keys), n, sorted_keys.data);
-    thrust::copy_n(policy(), raw(values), n, sorted_values.data);
-    thrust::sort_by_key(policy(), sorted_keys.data, sorted_keys.data + n, sorted_values.data);
-    const auto ends = thrust::reduce_by_key(policy(), sorted_keys.data, sorted_keys.data + n, sorted_values.data,
-                                            found_keys.data, sums.data);
-    thrust::fill_n(policy(), raw(out), bins, T{});
-    thrust::scatter(policy(), sums.data, ends.second, found_keys.data, raw(out));
+    const auto blocks = static_cast<unsigned>(std::min<std::size_t>(keys.size() / 4096 + 1, 2048));
+    const auto kernel = bins <= most_private_bins ? add_atomically<T, true> : add_atomically<T, false>;
+    check(cudaMemsetAsync(raw(out), 0, bins * sizeof(T)));
+    kernel<<<blocks, 512>>>(raw(keys), raw(values), keys.size(), raw(out), static_cast<unsigned>(bins));
     return out.begin() + static_cast<std::ptrdiff_t>(bins);
 }
 
@@ -69,7 +56,7 @@ void add(roster& contenders) {
     });
     cases::for_each_reduce_by_index([&]<class Case>(const Case& each) {
         c.add(each, [](auto& keys, auto& values, auto& out) {
-            return sort_and_reduce(keys, values, out, Case::bins(keys.size()));
+            return reduce_by_index(keys, values, out, Case::bins(keys.size()));
         });
     });
 }

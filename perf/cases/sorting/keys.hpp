@@ -54,12 +54,16 @@ constexpr record records(std::size_t rank, std::size_t n) {
 
 template <auto Sorted>
 struct shuffled : input<decltype(Sorted(0, 1))> {
+    static constexpr bool needs_power_of_two = true;
+
     auto operator()(std::size_t i, std::size_t n) const { return Sorted(shuffled_rank(i, n), n); }
 };
 
 // A sorted sequence, dealt at random into two ascending halves.
 template <auto Sorted>
 struct sorted_halves : input<decltype(Sorted(0, 1))> {
+    static constexpr bool needs_power_of_two = true;
+
     auto operator()(std::size_t i, std::size_t n) const {
         // A round deals this many keys to each half. It is odd, so that no merge finds its tiles split evenly.
         constexpr std::size_t hand = 31;
@@ -106,6 +110,8 @@ using mixed_segments = segment_offsets<2, 1>;
 
 template <class Offsets>
 struct segment_keys : input<word> {
+    static constexpr bool needs_power_of_two = true;
+
     word operator()(std::size_t i, std::size_t n) const {
         const std::size_t huge = Offsets::huge_rows(n);
         return i < huge ? shuffled<sorted::words>{}(i, huge) : words{}(i);

@@ -8,6 +8,7 @@ struct library {
 #define PERF_CALL(name)                                                                                                \
     static auto name(auto... args) { return rill::name(args...); }
     PERF_ALGORITHMS(PERF_CALL)
+    PERF_CALL(partition_point)
 };
 
 const entry entered("rill", [](roster& contenders) {

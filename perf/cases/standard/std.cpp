@@ -4,7 +4,8 @@
 namespace perf {
 namespace {
 
-struct parallel {
+// `partition_point` has no parallel form.
+struct parallel : sequential {
 #define PERF_CALL(name)                                                                                                \
     static auto name(auto... args) { return std::name(std::execution::par_unseq, args...); }
     PERF_ALGORITHMS(PERF_CALL)

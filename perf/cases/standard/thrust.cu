@@ -1,19 +1,26 @@
 #include "backend/thrust.cuh"
 #include "cases.hpp"
 
+#include <thrust/adjacent_difference.h>
+#include <thrust/count.h>
+#include <thrust/equal.h>
 #include <thrust/extrema.h>
 #include <thrust/find.h>
+#include <thrust/inner_product.h>
+#include <thrust/logical.h>
+#include <thrust/mismatch.h>
 #include <thrust/partition.h>
 #include <thrust/remove.h>
+#include <thrust/replace.h>
 #include <thrust/reverse.h>
+#include <thrust/set_operations.h>
+#include <thrust/sort.h>
+#include <thrust/swap.h>
+#include <thrust/transform_scan.h>
 #include <thrust/unique.h>
 
 namespace perf {
 namespace {
-
-struct device_even {
-    __host__ __device__ bool operator()(word x) const { return (x & 1) == 0; }
-};
 
 struct library {
 #define PERF_CALL(name)                                                                                                \
@@ -21,17 +28,28 @@ struct library {
     static auto name(Args... args) {                                                                                   \
         return thrust::name(policy(), args...);                                                                        \
     }
-    PERF_CALL(find)
-    PERF_CALL(max_element)
-    PERF_CALL(remove_if)
-    PERF_CALL(reverse)
-    PERF_CALL(stable_partition)
-    PERF_CALL(unique_copy)
+    PERF_CONTESTED_ALGORITHMS(PERF_CALL)
+    PERF_CALL(partition_point)
+
+    template <class... Args>
+    static auto transform_reduce(Args... args) {
+        return thrust::inner_product(policy(), args...);
+    }
+
+    template <class I, class F>
+    static I transform_inclusive_scan(I first, I last, I out, std::plus<>, F function) {
+        return thrust::transform_inclusive_scan(policy(), first, last, out, function, cuda::std::plus<>{});
+    }
+
+    template <class I, class F>
+    static I transform_exclusive_scan(I first, I last, I out, word init, std::plus<>, F function) {
+        return thrust::transform_exclusive_scan(policy(), first, last, out, function, init, cuda::std::plus<>{});
+    }
 };
 
 void add(roster& contenders) {
     column c(contenders, "Thrust", cuda_platform{});
-    add_contested_cases<library, device_even>(c);
+    add_contested_cases<library>(c);
 }
 
 const entry entered("thrust", add);

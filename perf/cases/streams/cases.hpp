@@ -12,8 +12,13 @@ namespace perf {
 constexpr std::size_t columns_of(std::size_t n) { return std::size_t{1} << std::bit_width(n) / 2; }
 constexpr std::size_t rows_of(std::size_t n) { return n / columns_of(n); }
 
+// They fill whole rows.
+struct stream_floats : floats {
+    static constexpr bool needs_power_of_two = true;
+};
+
 // Half of them are holes.
-struct holey_floats : input<float> {
+struct holey_floats : stream_floats {
     static bool is_value(std::size_t i) { return words{}(i) % 2 == 0; }
     float operator()(std::size_t i) const { return is_value(i) ? floats{}(i) : std::numeric_limits<float>::infinity(); }
 };
@@ -24,14 +29,6 @@ namespace model {
 
 inline outcome stream_kernel(std::size_t n) {
     return tabulated(n, [](std::size_t i) { return scaled(floats{}(i)); });
-}
-
-inline outcome stream_stencil(std::size_t n) {
-    return tabulated(n, [n, columns = columns_of(n)](std::size_t i) {
-        const floats at;
-        return at(i < columns ? i : i - columns) + at(i + columns < n ? i + columns : i) +
-               at(i % columns > 0 ? i - 1 : i) + at((i + 1) % columns > 0 ? i + 1 : i);
-    });
 }
 
 // `count` sums, of which number k has the elements `k * apart + j * step`.
@@ -51,10 +48,9 @@ inline outcome stream_compact(std::size_t n) { return compacted(n, holey_floats:
 
 namespace cases {
 
-using floats_to_floats = case_of<floats, output<float>>;
+using floats_to_floats = case_of<stream_floats, output<float>>;
 
 constexpr floats_to_floats stream_kernel({"stream_kernel", model::stream_kernel});
-constexpr floats_to_floats stream_stencil({"stream_stencil", model::stream_stencil});
 constexpr floats_to_floats stream_row_sums({"stream_row_sums", model::row_sums});
 constexpr floats_to_floats stream_column_sums({"stream_column_sums", model::column_sums});
 

@@ -47,12 +47,6 @@ auto sums_in(const auto& in, auto& out, const rill::shape<2>& shape) {
 void add(roster& contenders) {
     column c(contenders, rill_column, stream_platform{});
     c.add(cases::stream_kernel, [](auto& in, auto& out) { streams::transform(in, out, scaled); });
-    c.add(cases::stream_stencil, [](auto& in, auto& out) {
-        streams::transform(streams::indices(out), out, [g = streams::gather(in)](auto at) {
-            const auto [row, column] = at;
-            return g(row - 1, column) + g(row + 1, column) + g(row, column - 1) + g(row, column + 1);
-        });
-    });
     c.add(cases::stream_row_sums, [](auto& in, auto& out) { return sums_in(in, out, {in.shape()[0], 1}); });
     c.add(cases::stream_column_sums, [](auto& in, auto& out) { return sums_in(in, out, {1, in.shape()[1]}); });
     c.add(cases::stream_compact, [](auto& in, auto& out) {

@@ -1,0 +1,186 @@
+// Jobs that are no single algorithm, as each library's manual would have them written. Their numbers are chosen so that
+// no operation rounds, and so every result must match to the bit, with or without fused multiply-adds.
+#pragma once
+
+#include "cases/streams/cases.hpp"
+
+struct alignas(16) point {
+    float x, y, z, unused;
+};
+
+namespace perf {
+
+struct points : input<point> {
+    point operator()(std::size_t i) const {
+        const word bits = random_word(50, i);
+        return {static_cast<float>(bits & 3), static_cast<float>(bits >> 2 & 3), static_cast<float>(bits >> 4 & 3), 0};
+    }
+};
+
+// Pictures are as square as their size allows. What is left over after the last whole row is not used.
+struct picture {
+    explicit constexpr picture(std::size_t n)
+        : columns(static_cast<int>(columns_of(n) - (std::has_single_bit(n) ? 0 : 3))),
+          rows(static_cast<int>(n / static_cast<std::size_t>(columns))) {}
+
+    constexpr std::ptrdiff_t size() const { return std::ptrdiff_t{rows} * columns; }
+
+    // Clamped to the edges.
+    constexpr int index(int row, int column) const {
+        return std::clamp(row, 0, rows - 1) * columns + std::clamp(column, 0, columns - 1);
+    }
+
+    int columns, rows;
+};
+
+struct filter_weights {
+    static constexpr int reach = 3, side = 2 * reach + 1;
+    float at[side][side];
+};
+
+// They are made at run time, so no compiler knows them.
+inline const filter_weights weights = [] {
+    static volatile int period = 11;
+    filter_weights made{};
+    for (int k = 0; k < made.side * made.side; ++k)
+        made.at[k / made.side][k % made.side] = static_cast<float>(k % period - 4);
+    return made;
+}();
+
+// A source's low half is its number of outputs: 32768 for one in 4096, and 8 for the rest.
+struct sources : input<word> {
+    static constexpr std::size_t length(std::size_t rows) { return rows / 16 + (rows < 16); }
+    word operator()(std::size_t i, std::size_t rows) const {
+        return (random_word(51, i) << 16) + (rows < 16 ? 1 : i % 4096 == 4095 ? 32768 : 8);
+    }
+};
+
+constexpr auto outputs_of(auto source) { return source & 0xffffU; }
+constexpr auto output_of(auto source, auto k) { return (source >> 16) + k; }
+
+// A square matrix in compressed rows, each with 16 entries in ascending columns that are otherwise random.
+inline constexpr std::size_t row_length = 16;
+
+constexpr std::size_t matrix_rows(std::size_t entries) { return entries / row_length; }
+
+struct row_offsets : input<std::int32_t> {
+    static constexpr std::size_t length(std::size_t entries) { return matrix_rows(entries) + 1; }
+    std::int32_t operator()(std::size_t i) const { return static_cast<std::int32_t>(i * row_length); }
+};
+
+struct entry_columns : input<std::int32_t> {
+    std::int32_t operator()(std::size_t i, std::size_t entries) const {
+        const std::size_t spread = i % row_length * matrix_rows(entries) +
+                                   random_word(52, i) % (matrix_rows(entries) + (entries < row_length));
+        return static_cast<std::int32_t>(spread / row_length);
+    }
+};
+
+struct dense_vector : input<float> {
+    static constexpr std::size_t length(std::size_t entries) { return std::max<std::size_t>(matrix_rows(entries), 1); }
+    float operator()(std::size_t i) const { return static_cast<float>(random_word(53, i) % 64); }
+};
+
+namespace model {
+
+// For each point, the sum of its squared distances to all.
+inline outcome all_pairs(std::size_t n) {
+    const auto sum = [n](auto term) { return total<double>(n, [&](std::size_t i) { return term(points{}(i)); }); };
+    const auto square = [](point p) { return p.x * p.x + p.y * p.y + p.z * p.z; };
+    const double x = sum(std::mem_fn(&point::x)), y = sum(std::mem_fn(&point::y)), z = sum(std::mem_fn(&point::z));
+    return tabulated(n, [=, squares = sum(square)](std::size_t i) {
+        const point p = points{}(i);
+        return static_cast<float>(static_cast<double>(n) * square(p) - 2 * (p.x * x + p.y * y + p.z * z) + squares);
+    });
+}
+
+// The picture whose pixels are `function(input, row, column)`.
+outcome filtered(std::size_t n, auto function) {
+    const picture shape(n);
+    std::vector<float> pixels(n);
+    for_each_chunk(n, [&](std::size_t first, std::size_t last) {
+        for (std::size_t i = first; i < last; ++i) pixels[i] = floats{}(i);
+    });
+    const auto at = [&](int row, int column) { return pixels[static_cast<std::size_t>(shape.index(row, column))]; };
+    return tabulated(static_cast<std::size_t>(shape.size()), [&](std::size_t i) {
+        return function(at, static_cast<int>(i) / shape.columns, static_cast<int>(i) % shape.columns);
+    });
+}
+
+} // namespace model
+
+inline constexpr auto five_points = [](const auto& at, auto row, auto column) {
+    return at(row, column) + at(row - 1, column) + at(row + 1, column) + at(row, column - 1) + at(row, column + 1);
+};
+
+[[gnu::always_inline]] constexpr auto convolved(const filter_weights& by, const auto& at, auto row, auto column) {
+    constexpr int reach = filter_weights::reach, side = filter_weights::side;
+    auto sum = by.at[0][0] * at(row - reach, column - reach);
+#ifndef __CUDACC__
+#pragma GCC unroll 49
+#endif
+    for (int k = 1; k < side * side; ++k)
+        sum += by.at[k / side][k % side] * at(row + (k / side - reach), column + (k % side - reach));
+    return sum;
+}
+
+namespace model {
+
+inline outcome stencil(std::size_t n) { return filtered(n, five_points); }
+
+inline outcome convolution(std::size_t n) {
+    return filtered(n, [](const auto& at, int row, int column) { return convolved(weights, at, row, column); });
+}
+
+inline outcome transpose(std::size_t n) {
+    const auto rows = static_cast<std::size_t>(picture(n).rows), columns = static_cast<std::size_t>(picture(n).columns);
+    return tabulated(rows * columns, [=](std::size_t i) { return floats{}(i % rows * columns + i / rows); });
+}
+
+inline outcome expansion(std::size_t n) {
+    const auto count = [n](std::size_t i) { return std::size_t{outputs_of(sources{}(i, n))}; };
+    const auto terms = [=](std::size_t i, std::size_t first) {
+        std::uint64_t sum = 0;
+        for (word k = 0, end = outputs_of(sources{}(i, n)); k < end; ++k)
+            sum += checksum_term(first + k, output_of(sources{}(i, n), k));
+        return sum;
+    };
+    return digest{total<std::size_t>(sources::length(n), count),
+                  total_over_prefixes<std::size_t>(sources::length(n), count, terms)};
+}
+
+inline outcome sparse_product(std::size_t n) {
+    return tabulated(matrix_rows(n), [n](std::size_t row) {
+        float sum = 0;
+        for (std::size_t i = row * row_length; i < (row + 1) * row_length; ++i)
+            sum += floats{}(i)*dense_vector{}(static_cast<std::size_t>(entry_columns{}(i, n)));
+        return sum;
+    });
+}
+
+// The sum of the values and of their squares, which give the mean and the variance.
+inline outcome moments(std::size_t n) {
+    return number(total<double>(n, [](std::size_t i) { return double{floats{}(i)} * (1 + floats{}(i)); }));
+}
+
+} // namespace model
+
+namespace cases {
+
+// 65536 points at the size 2^26.
+constexpr auto pairs_case(std::string_view name) {
+    return case_of<points, output<float>>({.name = name, .model = model::all_pairs, .size_divisor = 1024});
+}
+
+constexpr auto all_pairs = pairs_case("all_pairs"), all_pairs_fma = pairs_case("all_pairs_fma");
+constexpr case_of<floats, output<float>> stencil({"stencil", model::stencil});
+constexpr case_of<floats, output<float>> convolution({"convolution", model::convolution});
+constexpr case_of<floats, output<float>> transpose({"transpose", model::transpose});
+constexpr case_of<sources, output<word>> expand({"expand", model::expansion});
+constexpr case_of<sources, output<word>> flat_map({"flat_map", model::expansion});
+constexpr case_of<row_offsets, entry_columns, floats, dense_vector, output<float>>
+    sparse_product({"sparse_product", model::sparse_product});
+constexpr case_of<floats> moments({"mean_and_variance", model::moments});
+
+} // namespace cases
+} // namespace perf

@@ -1,0 +1,81 @@
+#include "backend/rill.hpp"
+#include "cases.hpp"
+
+RILL_ADAPT_STRUCT(point, (x, y, z, unused))
+
+namespace perf {
+namespace {
+
+namespace streams = rill::streams;
+namespace views = rill::views;
+
+void all_pairs(const auto& in, auto& out, auto multiply_add) {
+    rill::transform(in, out.begin(), [all = rill::span(in), multiply_add](auto own) {
+        const auto is_left = [&](auto state) { return std::get<0>(state) < static_cast<word>(all.size()); };
+        const auto step = [&](auto state) {
+            const auto [k, sum] = state;
+            const auto other = all[k];
+            const auto x = other.x - own.x, y = other.y - own.y, z = other.z - own.z;
+            return std::tuple(k + 1, sum + multiply_add(z, z, multiply_add(y, y, x * x)));
+        };
+        return std::get<1>(rill::while_loop(std::tuple(rill::lift(word{0}), 0.0F), is_left, step));
+    });
+}
+
+auto as_picture(auto& pixels, int rows, int columns) {
+    return streams::reshape(pixels | views::take(rows * columns), rill::shape{rows, columns});
+}
+
+auto filter(const auto& in, auto& out, auto function) {
+    const picture shape(in.size());
+    const auto to = as_picture(out, shape.rows, shape.columns);
+    const auto pixel = streams::gather(as_picture(in, shape.rows, shape.columns));
+    streams::transform(streams::indices(to), to, [=](auto at) { return function(pixel, at[0], at[1]); });
+    return out.begin() + shape.size();
+}
+
+void add(roster& contenders) {
+    column c(contenders, rill_column, rill_platform{});
+    c.add(cases::all_pairs,
+          [](auto& in, auto& out) { all_pairs(in, out, [](auto a, auto b, auto sum) { return a * b + sum; }); });
+    c.add(cases::all_pairs_fma,
+          [](auto& in, auto& out) { all_pairs(in, out, [](auto... x) { return rill::math::fma(x...); }); });
+    c.add(cases::stencil, [](auto& in, auto& out) { return filter(in, out, five_points); });
+    c.add(cases::convolution, [](auto& in, auto& out) {
+        return filter(in, out,
+                      [](const auto& at, auto row, auto column) { return convolved(weights, at, row, column); });
+    });
+    c.add(cases::transpose, [](auto& in, auto& out) {
+        const picture shape(in.size());
+        streams::transpose(as_picture(in, shape.rows, shape.columns), as_picture(out, shape.columns, shape.rows));
+        return out.begin() + shape.size();
+    });
+    c.add(cases::expand, [](auto& in, auto& out) {
+        return rill::expand(in, out.begin(), [](auto source, auto push) {
+            const auto step = [&](auto k) { return push(output_of(source, k)), k + 1; };
+            rill::while_loop(
+                rill::lift(word{0}), [&](auto k) { return k < outputs_of(source); }, step);
+        });
+    });
+    c.add(cases::flat_map, [](auto& in, auto& out) {
+        const auto count = [](auto source) { return outputs_of(source); };
+        return rill::copy(views::flat_map(in, count, [](auto source, auto k) { return output_of(source, k); }),
+                          out.begin());
+    });
+    c.add(cases::sparse_product, [](auto& offsets, auto& columns, auto& values, auto& x, auto& y) {
+        const auto product = [x = rill::span(x)](auto entry) { return std::get<0>(entry) * x[std::get<1>(entry)]; };
+        return rill::segmented_reduce(views::zip(values, columns) | views::transform(product), offsets, y.begin(),
+                                      0.0F);
+    });
+    c.add(cases::moments, [](auto& in) {
+        const auto powers = [](auto x) { return std::pair(rill::cast<double>(x), rill::cast<double>(x) * x); };
+        const auto plus = [](auto a, auto b) { return std::pair(a.first + b.first, a.second + b.second); };
+        const auto [sum, squares] = rill::transform_reduce(in, std::pair(0.0, 0.0), plus, powers);
+        return sum + squares;
+    });
+}
+
+const entry entered("rill", add);
+
+} // namespace
+} // namespace perf
