@@ -18,9 +18,13 @@ constexpr cl_float2 top_left{{-2.25F, 1.2F}}, bottom_right{{0.95F, -1.2F}};
 /// Black inside the set. Outside, the hue follows the number of steps that the point takes to escape.
 constexpr auto colour_at = [](auto point) {
     const auto c = rill::make<std::complex<float>>(point.x, point.y);
-    const auto is_near = [](auto state) { return (norm(state.first) < 256) & (state.second < most_steps); };
-    const auto step = [&](auto state) { return std::pair(state.first * state.first + c, state.second + 1); };
-    const auto [z, steps] = rill::while_loop(std::pair(c, 0), is_near, step);
+    auto z = c;
+    auto steps = rill::lift(0);
+    for (auto step : rill::loop(rill::lift(most_steps))) {
+        if (norm(z) >= 256) break;
+        z = z * z + c;
+        steps = step + 1;
+    }
 
     const auto smooth_steps = steps + 4 - math::log2(math::log2(norm(z)));
     const auto wave = [phase = 1.1F * math::sqrt(math::fmax(smooth_steps, 0.0F))](float shift) {

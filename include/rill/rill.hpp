@@ -6,6 +6,7 @@
 #include <rill/trace/layout.hpp>
 #include <rill/trace/aggregate.hpp>
 #include <rill/trace/adapt_struct.hpp>
+#include <rill/trace/adapt_template.hpp>
 #include <rill/trace/invoke.hpp>
 #include <rill/trace/placeholders.hpp>
 #include <rill/trace/control.hpp>
@@ -26,6 +27,7 @@
 #include <rill/algorithm/histogram.hpp>
 #include <rill/algorithm/map.hpp>
 #include <rill/algorithm/merge.hpp>
+#include <rill/algorithm/nested.hpp>
 #include <rill/algorithm/partition.hpp>
 #include <rill/algorithm/permutation.hpp>
 #include <rill/algorithm/rearrange.hpp>
@@ -52,9 +54,11 @@
 #include <rill/random/mt19937.hpp>
 #include <rill/random/normal.hpp>
 #include <rill/random/uniform.hpp>
+#include <rill/range/combine.hpp>
 #include <rill/range/flat_map.hpp>
 #include <rill/range/gather.hpp>
 #include <rill/range/span.hpp>
+#include <rill/range/transform_output.hpp>
 #include <rill/stream/expand.hpp>
 #include <rill/stream/holes.hpp>
 #include <rill/stream/reduce.hpp>
@@ -66,6 +70,7 @@
 #include <rill/trace/atomic.hpp>
 #include <rill/trace/complex.hpp>
 #include <rill/trace/hand_written.hpp>
+#include <rill/trace/loop.hpp>
 #include <rill/trace/math.hpp>
 #include <rill/trace/vector_types.hpp>
 

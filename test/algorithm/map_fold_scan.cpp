@@ -363,7 +363,7 @@ rill::detail::fold_kind kind(const auto& step) {
     return rill::detail::kind_of_fold<State, Element>(step);
 }
 
-constexpr auto larger = [](auto s, auto x) { return rill::max(s, x); };
+constexpr auto larger = [](auto s, auto x) { return rill::where(s < x, x, s); };
 
 BOOST_AUTO_TEST_CASE(folds_that_may_be_regrouped_are_recognised_in_any_spelling) {
     const std::vector<std::pair<rill::detail::fold_kind, rill::detail::fold_kind>> cases{

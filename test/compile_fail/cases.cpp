@@ -24,7 +24,7 @@ void f() {
 #endif
 
 #ifdef PLAIN_PARAMETER_IN_EXPAND
-// says: Declare its parameters `auto`
+// says: that each is `auto`
 auto end = rill::expand(ints, ints.begin(), [](int x, auto push) { push(x); });
 #endif
 
@@ -43,8 +43,46 @@ auto n = rill::count_if(ints, is_odd);
 #endif
 
 #ifdef WRONG_NUMBER_OF_PARAMETERS
-// says: how many it takes
+// says: how many parameters it takes
 auto sum = rill::reduce(ints, 0, [](auto x) { return x; });
+#endif
+
+#ifdef MISSPELT_MEMBER
+// says: no member named 'z'
+RILL_ADAPT_STRUCT(point, (x, y))
+auto n = rill::count_if(rill::vector<point>(), [](auto p) { return p.z > 0; });
+#endif
+
+#ifdef STRUCT_WITHOUT_THE_OPERATOR
+// says: lack this operator on the device
+RILL_ADAPT_STRUCT(point, (x, y))
+auto sum = rill::reduce(rill::vector<point>());
+#endif
+
+#ifdef INDEX_INTO_A_CAPTURED_VECTOR
+// says: Capture rill::span
+auto n = rill::count_if(ints, [](auto x) { return floats[x] > 0; });
+#endif
+
+#ifdef MIXED_SIGNS
+// says: no signed number beside an unsigned one
+auto view = rill::views::iota(0UL, 9UL) | rill::views::transform([](auto i) { return rill::clamp(i - 1, 0, 8); });
+#endif
+
+#ifdef TEMPLATE_WITH_A_PLAIN_MEMBER
+// says: does not become traced
+template <class T>
+struct tagged {
+    T value;
+    int tag;
+};
+RILL_ADAPT_TEMPLATE(tagged, (value, tag))
+auto n = rill::count_if(rill::vector<tagged<float>>(), [](auto x) { return x.tag > 0; });
+#endif
+
+#ifdef PRINT_WITH_TOO_FEW_VALUES
+// says: one_empty_pair_of_braces_for_each_value
+void f() { rill::print("{} of {}", 1); }
 #endif
 
 #ifdef MUTABLE_LAMBDA

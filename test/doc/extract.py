@@ -9,7 +9,7 @@ from pathlib import Path
 
 BLOCK = re.compile(r"^```cpp\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # The first lines of a block, up to the last one that cannot stand inside a function.
-PREAMBLE = re.compile(r"(?:.*^(?:RILL_ADAPT_STRUCT|template )[^\n]*\n)?", re.MULTILINE | re.DOTALL)
+PREAMBLE = re.compile(r"(?:.*^(?:RILL_ADAPT_|template )[^\n]*\n)?", re.MULTILINE | re.DOTALL)
 INCLUDE = re.compile(r"^#include .*$", re.MULTILINE)
 
 

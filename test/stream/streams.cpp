@@ -201,8 +201,10 @@ BOOST_AUTO_TEST_CASE(gathers_clamp_to_their_window) {
     stream<int> found(8);
     streams::transform(places, found, [g](auto column) { return g(0, column); });
     BOOST_TEST(same(to_host(found), ints{6, 6, 6, 7, 8, 8, 8, 6}));
-    streams::transform(places, found, [g](auto x) { return g(0, rill::lift(UINT64_MAX, x)); });
+    streams::transform(places, found, [g](auto x) { return g(0, rill::lift(UINT64_MAX / 2, x)); });
     BOOST_TEST(same(to_host(found), ints(8, 8)));
+    streams::transform(places, found, [g](auto x) { return g(0, rill::lift(std::size_t{0}, x) - 1); });
+    BOOST_TEST(same(to_host(found), ints(8, 6)));
     BOOST_TEST(refuses("the shape 0x2", [&] { streams::gather(s.domain({0, 0}, {0, 2})); }));
 }
 

@@ -151,7 +151,7 @@ BOOST_AUTO_TEST_CASE(a_sort_by_a_key_takes_no_path_on_which_the_keys_contradict_
 }
 
 BOOST_AUTO_TEST_CASE(a_function_that_would_compile_for_minutes_is_refused) {
-    BOOST_TEST(is_refused("rill::while_loop", [](auto x) {
+    BOOST_TEST(is_refused("operations in a row", [](auto x) {
         for (int step = 0; step < 10'000; ++step) x = x * x + step;
         return x;
     }));

@@ -1,6 +1,7 @@
 // What turns an algorithm written once, on ranges, into the function object that users call.
 #pragma once
 
+#include <rill/algorithm/ranges_for_iterators.hpp>
 #include <rill/range/slice.hpp>
 #include <rill/trace/invoke.hpp>
 
@@ -55,15 +56,28 @@ struct streamed_base {};
 template <class S>
 concept streamed_input = std::derived_from<std::remove_cvref_t<S>, streamed_base>;
 
+/// What every algorithm on ranges has: ranges in the place of iterators, and inner ranges if there is a `run_nested`
+/// for it.
+template <class OnRanges>
+struct range_forms : ranges_for_iterators<OnRanges> {
+    using ranges_for_iterators<OnRanges>::operator();
+
+    template <inner_range R, class... Args>
+    auto operator()(R&& range, Args&&... args) const -> decltype(run_nested(OnRanges{}, range, args...)) {
+        return run_nested(OnRanges{}, range, args...);
+    }
+};
+
 /// Adds to the range forms of `OnRanges` the forms that take `first, last`.
 template <class OnRanges, bool TakesHostData = false>
-struct algorithm : OnRanges {
-    using OnRanges::operator();
+struct algorithm : range_forms<OnRanges> {
+    using on_ranges = range_forms<OnRanges>;
+    using on_ranges::operator();
 
     template <device_iterator I, class... Args>
     auto operator()(const I& first, const I& last, Args&&... args) const
-        -> std::invoke_result_t<const OnRanges&, subrange<I>, Args...> {
-        return OnRanges::operator()(subrange(first, last), std::forward<Args>(args)...);
+        -> std::invoke_result_t<const on_ranges&, subrange<I>, Args...> {
+        return on_ranges::operator()(subrange(first, last), std::forward<Args>(args)...);
     }
 
     template <streamed_input S, class... Args>
@@ -81,7 +95,7 @@ struct algorithm : OnRanges {
     void operator()(First&&, Args&&...) const = delete; // rill: this is host data. Copy it to a rill::vector
 
     template <unsized_range R, class... Args>
-        requires(!std::invocable<const OnRanges&, R, Args...> && !(on_host<Args> || ...))
+        requires(!std::invocable<const on_ranges&, R, Args...> && !(on_host<Args> || ...))
     void operator()(R&&, Args&&...) const = delete; // rill: filter and expand have no size. Use rill::to_vector first
 };
 

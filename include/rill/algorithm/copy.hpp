@@ -94,6 +94,18 @@ struct copy_function {
         }
     }
 
+    template <device_range R, host_range Out>
+    auto operator()(R&& range, Out& out, optional_queue queue = {}) const
+        requires(!std::is_array_v<Out>)
+    {
+        return with_size(view_of(range), queue, [&](const auto& sized, optional_queue on) {
+            const auto room = std::ranges::distance(out);
+            if (std::cmp_less(room, sized.size()))
+                refuse("the output has ", room, " elements, but ", sized.size(), " are needed");
+            return (*this)(sized, std::begin(out), on);
+        });
+    }
+
     template <host_iterator I, std::sentinel_for<I> Sentinel, device_output_iterator Out>
     Out operator()(I first, Sentinel last, const Out& out, optional_queue queue = {}) const {
         const call_scope call("copy");

@@ -2,19 +2,20 @@
 // queue.
 #pragma once
 
-#include <rill/algorithm/algorithm.hpp>
+#include <rill/algorithm/projection.hpp>
 
 namespace rill::detail {
 
 /// Adds the forms that take `first1, last1, first2, last2`.
 template <class OnRanges>
-struct two_range_algorithm : OnRanges {
-    using OnRanges::operator();
+struct two_range_algorithm : range_forms<OnRanges> {
+    using on_ranges = range_forms<OnRanges>;
+    using on_ranges::operator();
 
     template <device_iterator I, device_iterator J, class... Args>
     auto operator()(const I& first1, const I& last1, const J& first2, const J& last2, Args&&... args) const
-        -> std::invoke_result_t<const OnRanges&, subrange<I>, subrange<J>, Args...> {
-        return OnRanges::operator()(subrange(first1, last1), subrange(first2, last2), std::forward<Args>(args)...);
+        -> std::invoke_result_t<const on_ranges&, subrange<I>, subrange<J>, Args...> {
+        return on_ranges::operator()(subrange(first1, last1), subrange(first2, last2), std::forward<Args>(args)...);
     }
 };
 
@@ -72,7 +73,8 @@ template <class Completion, class Args, class Leading>
 inline constexpr bool completes_before_queue = false;
 
 template <class Completion, class... Args, std::size_t... I>
-    requires queue_like<std::remove_cvref_t<std::tuple_element_t<sizeof...(I), std::tuple<Args...>>>>
+    requires(sizeof...(Args) > 0) &&
+                queue_like<std::remove_cvref_t<std::tuple_element_t<sizeof...(I), std::tuple<Args...>>>>
 inline constexpr bool completes_before_queue<Completion, std::tuple<Args...>, std::index_sequence<I...>> =
     Completion::template serves<std::tuple_element_t<I, std::tuple<Args...>>...>;
 
@@ -93,8 +95,9 @@ struct with_defaults : Function {
     }
 };
 
-template <class Function>
-using comparing = with_defaults<Function, std::less<>>;
+/// A function that ends in an optional comparator, which may have a projection, and a queue.
+template <class Function, class Compare = std::less<>>
+using comparing = projecting<with_defaults<Function, Compare>>;
 
 template <class Function>
 using equating = with_defaults<Function, std::equal_to<>>;

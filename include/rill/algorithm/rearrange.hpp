@@ -77,7 +77,7 @@ inline constexpr detail::algorithm<detail::reverse_function> reverse;
 inline constexpr detail::middle_algorithm<detail::rotate_function> rotate;
 
 /// `rotate_copy(range, middle, out)` gives the end of what it wrote. The two must not overlap.
-inline constexpr detail::middle_algorithm<detail::rotate_copy_function> rotate_copy;
+inline constexpr detail::middle_algorithm<detail::ranges_for_iterators<detail::rotate_copy_function>> rotate_copy;
 
 /// `shift_left(range, distance)` gives the end of the elements that remain, and needs scratch memory for them.
 inline constexpr detail::algorithm<detail::shift_function<true>> shift_left;

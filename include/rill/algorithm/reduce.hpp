@@ -22,6 +22,10 @@ struct accumulate_function {
     }
 };
 
+/// 16 bits are too few for a sum of reals.
+template <class T>
+using sum_t = std::conditional_t<is_short_real<T>, float, T>;
+
 struct reduce_function {
     template <device_range R, plain_value T, function_object Operator>
     [[nodiscard]] T operator()(R&& range, T init, const Operator& op, optional_queue queue = {}) const {
@@ -37,8 +41,8 @@ struct reduce_function {
     }
 
     template <device_range R>
-    [[nodiscard]] value_t<R> operator()(R&& range, optional_queue queue = {}) const {
-        return (*this)(range, value_t<R>{}, queue);
+    [[nodiscard]] sum_t<value_t<R>> operator()(R&& range, optional_queue queue = {}) const {
+        return (*this)(range, sum_t<value_t<R>>{}, queue);
     }
 };
 

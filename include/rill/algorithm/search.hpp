@@ -11,11 +11,28 @@
 namespace rill {
 namespace detail {
 
+/// How an element stands to a needle, which is not projected.
+template <class Compare, class Projection>
+struct needle_order {
+    traced<bool> is_before(const auto& x, const auto& needle) const {
+        return sort_order_of(by.compare)(detail::invoke(by.key_of, x), needle);
+    }
+
+    traced<bool> is_after(const auto& x, const auto& needle) const {
+        return sort_order_of(by.compare)(needle, detail::invoke(by.key_of, x));
+    }
+
+    projected<Compare, Projection> by;
+};
+
+template <class Compare, class Projection>
+needle_order(projected<Compare, Projection>) -> needle_order<Compare, Projection>;
+
 struct find_lower_bound {
     static constexpr const char* name = "lower_bound";
 
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
-        return partition_index(sorted, [&](const auto& x) { return holds(compare, x, needle); });
+        return partition_index(sorted, [&](const auto& x) { return compare.is_before(x, needle); });
     }
 };
 
@@ -23,7 +40,7 @@ struct find_upper_bound {
     static constexpr const char* name = "upper_bound";
 
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
-        return partition_index(sorted, [&](const auto& x) { return !holds(compare, needle, x); });
+        return partition_index(sorted, [&](const auto& x) { return !compare.is_after(x, needle); });
     }
 };
 
@@ -41,7 +58,7 @@ struct find_any_equal {
 
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
         const auto at = find_lower_bound{}(sorted, needle, compare);
-        return in_block<bool>({}, [&] { return at < sorted.size() && !holds(compare, needle, sorted.read({at})); });
+        return in_block<bool>({}, [&] { return at < sorted.size() && !compare.is_after(sorted.read({at}), needle); });
     }
 };
 
@@ -92,7 +109,7 @@ private:
     static auto answers(const auto& sorted, const auto& needles, const auto& compare) {
         finite(sorted.size());
         return views::transform(needles, [sorted, &compare](const auto& needle) {
-            auto answer = Find{}(sorted, needle, sort_order_of(compare));
+            auto answer = Find{}(sorted, needle, needle_order{parts_of(compare)});
             if constexpr (!std::same_as<Find, find_any_equal>) check_fits<Written>(answer, sorted.size());
             return answer;
         });

@@ -168,6 +168,6 @@ inline constexpr detail::comparing<detail::partial_sort_copy_function> partial_s
 
 /// `top_k(range, k, out, compare = std::greater<>{})` writes the first `k` elements of the sorted range, or all if
 /// there are fewer, and gives the end. By default those are the largest. Ties go by position.
-inline constexpr detail::algorithm<detail::with_defaults<detail::top_k_function, std::greater<>>> top_k;
+inline constexpr detail::algorithm<detail::comparing<detail::top_k_function, std::greater<>>> top_k;
 
 } // namespace rill

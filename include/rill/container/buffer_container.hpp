@@ -89,6 +89,8 @@ public:
     /// @{
     reference operator[](size_type index) { return as_view()[index]; }
     value_type operator[](size_type index) const { return as_view()[index]; }
+    RILL_DETAIL_FORBID(class Index, void operator[](const traced<Index>&) const,
+                       "a device function cannot index a container. Capture rill::span(v), and index that");
     reference at(size_type index) { return (*this)[index]; }
     value_type at(size_type index) const { return (*this)[index]; }
     reference front() { return *begin(); }

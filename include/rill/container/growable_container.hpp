@@ -100,6 +100,10 @@ protected:
         }
     }
 
+    void append_unwritten(std::size_t count, optional_queue queue) {
+        replace(at_end(), count, where(queue), [](const buffer_view<T>&) {});
+    }
+
     void replace_with_copies(gap old, std::size_t count, const T& value, optional_queue queue) {
         const target on = where(queue);
         replace(old, count, on, [&](const buffer_view<T>& added) { replicate(value, added, on.queue()); });

@@ -14,6 +14,13 @@ concept any_range = device_range<R> || host_range<R>;
 
 } // namespace detail
 
+struct no_init_t {
+    explicit no_init_t() = default;
+};
+
+/// Asks for elements with any values, for a vector that is about to be overwritten.
+inline constexpr no_init_t no_init;
+
 /// A resizable array in device memory, with the members of `std::vector`.
 ///
 /// It lives in the context of the queue that it is made with, or in the default one. Members that take no queue use
@@ -43,6 +50,9 @@ public:
     }
     vector(size_type count, const context& home) : vector(count, system::default_queue(home)) {}
     /// @}
+
+    /// `count` elements that must be written before they are read.
+    vector(size_type count, no_init_t, detail::optional_queue queue = {}) { this->append_unwritten(count, queue); }
 
     /// `count` copies of `value`.
     vector(size_type count, const T& value, detail::optional_queue queue = {}) { assign(count, value, queue); }
@@ -121,6 +131,12 @@ public:
     void resize(size_type count, detail::optional_queue queue = {}) {
         if (count < this->size()) this->set_size(count);
         else this->replace_with_defaults(this->at_end(), count - this->size(), queue);
+    }
+
+    /// New elements must be written before they are read.
+    void resize(size_type count, no_init_t, detail::optional_queue queue = {}) {
+        if (count < this->size()) this->set_size(count);
+        else this->append_unwritten(count - this->size(), queue);
     }
 
     /// New elements are copies of `value`.

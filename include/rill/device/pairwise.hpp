@@ -31,7 +31,7 @@ inline void use_pairwise(kernel_description& kernel, const traced_function& join
 
 /// Whether the grouping of a fold in this type can change its result.
 inline bool rounds(const device_type* type) {
-    return type->kind == device_type::kinds::floating ||
+    return type->is_real() ||
            std::ranges::any_of(type->members, [](const device_type::member& each) { return rounds(each.type); });
 }
 

@@ -39,6 +39,26 @@ public:
         return name;
     }
 
+    /// The function that makes a `float` of a 16-bit real's bits.
+    [[gnu::cold]] std::string widening(const device_type* from) {
+        const bool is_half = from->kind == device_type::kinds::half;
+        std::string name = is_half ? "rill_from_half" : "rill_from_bfloat16";
+        define_once(concat("RILL_INLINE float ", name, "(const ushort bits) { return ",
+                           is_half ? "vload_half(0, (const half*)&bits)" : "as_float((uint)bits << 16)", "; }\n\n"));
+        return name;
+    }
+
+    /// The function that rounds a `float` to those bits.
+    [[gnu::cold]] std::string narrowing(const device_type* to) {
+        const bool is_half = to->kind == device_type::kinds::half;
+        std::string name = is_half ? "rill_to_half" : "rill_to_bfloat16";
+        const char* rounded = is_half ? "vstore_half_rte(x, 0, (half*)&bits);"
+                                      : "bits = (as_uint(x) + 0x7fff + (as_uint(x) >> 16 & 1)) >> 16;";
+        define_once(concat("RILL_INLINE ushort ", name, "(const float x) {\n    ushort bits;\n    ", rounded,
+                           "\n    return isnan(x) ? as_uint(x) >> 16 | 0x7fff : bits;\n}\n\n"));
+        return name;
+    }
+
     /// The function for the atomic `operation` on `type`.
     [[gnu::cold]] std::string atomic(std::string_view operation, const device_type* type) {
         if (type->size == 8)

@@ -3,6 +3,8 @@
 
 #include <rill/emit/helper_writer.hpp>
 #include <rill/emit/parameter_layout.hpp>
+#include <rill/ir/constant_variables.hpp>
+#include <rill/ir/kept_text.hpp>
 
 namespace rill::detail {
 
@@ -44,10 +46,14 @@ private:
         text_.clear();
         indent_ = 1;
         first_ = start;
-        const auto all = trace_.instructions.begin();
-        has_checks_ = std::any_of(all + start, all + static_cast<node>(trace_[start].detail),
-                                  [](const instruction& in) { return in.code == op::check; });
+        labels_ = 0;
+        has_checks_ = has_check(start, trace_.after(start));
         if (has_checks_) line("bool rill_sound = true;");
+    }
+
+    bool has_check(node first, node end) const {
+        const auto all = trace_.instructions.begin();
+        return std::any_of(all + first, all + end, [](const instruction& in) { return in.code == op::check; });
     }
 
     template <class... Parts>
@@ -82,15 +88,69 @@ private:
         names_[start] = fresh_name(start);
         if (trace_[start].type) line(types_.value(trace_[start].type), ' ', names_[start], ';');
         open("do");
-        write_paths(start + 1, end);
+        const std::string label = write_scope(start, start + 1, end);
         close("} while (0);");
+        if (!label.empty()) line(label, ":;");
+    }
+
+    /// Writes the paths of a block, or of a counter's turn. Gives the label that must follow them, if one of them ends
+    /// inside a loop of its own, where `break` and `continue` would mean that loop.
+    std::string write_scope(node owner, node first, node end) {
+        scopes_.push_back({owner, {}});
+        write_paths(first, end);
+        std::string label = std::move(scopes_.back().label);
+        scopes_.pop_back();
+        return label;
+    }
+
+    void leave_scope(node owner, const char* keyword) {
+        if (scopes_.back().owner == owner) return line(keyword, ';');
+        std::string& label = std::ranges::find(scopes_, owner, &scope::owner)->label;
+        if (label.empty()) label = concat("rill_end", labels_++);
+        line("goto ", label, ';');
+    }
+
+    /// The variables that the loop of `counter` is the first to carry. Their mentions lie before `end`.
+    void declare_carried(node counter, node end) {
+        std::vector<node> declared;
+        for (node at = counter; at < end; ++at) {
+            const instruction& in = trace_[at];
+            if (in.code != op::carried || in.a != counter) continue;
+            const auto same =
+                std::ranges::find_if(declared, [&](node each) { return is_same_variable(trace_[each], in); });
+            names_[at] = fresh_name(same == declared.end() ? at : *same);
+            if (same != declared.end()) continue;
+            declared.push_back(at);
+            if (trace_[in.b].code == op::number) write(in.b);
+            line(types_.value(in.type), ' ', names_[at], " = ", names_[in.b], ';');
+        }
+    }
+
+    /// The loop of `counter`. What follows it, up to `end`, is left to the caller.
+    void write_turns(node counter, node end) {
+        const instruction& in = trace_[counter];
+        const auto body_end = static_cast<node>(trace_[counter + 1].detail);
+        const std::string& i = names_[counter] = fresh_name(counter);
+        declare_carried(counter, end);
+        // After a failed check, a `break` that the data should bring might never come.
+        const bool may_fail = has_check(counter, body_end);
+        const bool may_have_failed = has_checks_ && !may_fail;
+        if (may_have_failed) open("if (rill_sound)");
+        open(concat("RILL_IN_ORDER for (", types_.value(in.type), ' ', i, " = ", names_[in.a], "; ", i, " < ",
+                    names_[in.b], may_fail ? " && rill_sound" : "", "; ++", i, ')'));
+        open("");
+        const std::string label = write_scope(counter, counter + 2, body_end);
+        close();
+        if (!label.empty()) line(label, ":;");
+        close();
+        if (may_have_failed) close();
     }
 
     /// The test is written before the loop and again at the end of its body. A `break` between the two would leave a
     /// GPU's compiler with a loop whose turns it cannot count.
     void write_loop(node start) {
         node leave = start + 1;
-        while (trace_[leave].code != op::leave_unless) leave = next(leave);
+        while (trace_[leave].code != op::leave_unless) leave = trace_.after(leave);
         const std::string goes_on = fresh_name(start);
         const auto write_test = [&] {
             open("");
@@ -107,20 +167,15 @@ private:
         close();
     }
 
-    node next(node at) const {
-        const bool has_inside = trace_[at].code == op::block || trace_[at].code == op::loop;
-        return has_inside ? static_cast<node>(trace_[at].detail) : at + 1;
-    }
-
     bool has_fork(node at, node end) const {
-        while (at < end && trace_[at].code != op::fork) at = next(at);
+        while (at < end && trace_[at].code != op::fork) at = trace_.after(at);
         return at < end;
     }
 
     bool is_cheap_and_harmless(node at, node end) const {
         constexpr node most_instructions = 48;
         const auto is_harmless = [&](const instruction& in) {
-            if (in.code == op::cast) return trace_[in.a].type->kind != kinds::floating || !in.type->is_integer();
+            if (in.code == op::cast) return !trace_[in.a].type->is_real() || !in.type->is_integer();
             const bool is_control = in.code == op::fork || in.code == op::otherwise || in.code == op::yield;
             return is_control || (in.code <= op::member && in.code != op::divide && in.code != op::remainder);
         };
@@ -145,9 +200,14 @@ private:
     void write_paths(node at, node end) {
         while (at < end) {
             const instruction& current = trace_[at];
+            if (current.code == op::counter) {
+                write_turns(at, end);
+                at = static_cast<node>(trace_[at + 1].detail) + 1;
+                continue;
+            }
             if (current.code != op::fork) {
                 write(at);
-                at = next(at);
+                at = trace_.after(at);
                 continue;
             }
             const auto otherwise = static_cast<node>(current.detail);
@@ -172,11 +232,28 @@ private:
         case op::parameter: name = concat('p', in.detail); return;
         case op::number: name = number_text(in.number_index()); return;
         case op::member: name = names_[in.a] + type_speller::member(trace_[in.a].type, in.detail); return;
-        case op::operand: return;
+        case op::operand:
+        case op::carried: return;
         case op::run_load: name = concat('s', in.detail); return;
         case op::run_store: return line("*s", in.detail, " = ", names_[in.a], ';');
         case op::element: name = element(in.detail, " + " + names_[in.a]); return;
+        case op::table: return line(types_.value(in.type), ' ', name = fresh_name(at), '[', in.detail, "] = {0};");
+        case op::cell: name = concat(names_[in.a], '[', cell_index(in), ']'); return;
+        case op::reinterpret:
+            line("const union { ", types_.stored(trace_[in.a].type), " from; ", types_.stored(in.type), " to; } ",
+                 fresh_name(at), " = {", names_[in.a], "};");
+            name = fresh_name(at) + ".to";
+            return;
+        case op::print:
+            return line("printf(", string_literal(in.detail_as<kept_text>()->text), in.a == no_node ? "" : ", ",
+                        operands(in.a), ");");
+        case op::load:
+            if (!is_found_by_comparing(in.a)) return write_value(at);
+            line(types_.value(in.type), ' ', name = fresh_name(at), " = 0;");
+            return compare_cells(trace_[in.a], name, names_[trace_[in.a].a] + "[k]");
         case op::store:
+            if (is_found_by_comparing(in.a))
+                return compare_cells(trace_[in.a], names_[trace_[in.a].a] + "[k]", names_[in.b]);
             return line(guard_of(in.a) ? concat("if (", *guard_of(in.a), ") ") : "", names_[in.a], " = ", names_[in.b],
                         ';');
         case op::check:
@@ -186,17 +263,45 @@ private:
         case op::block: return write_block(at);
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
-            return line("break;");
+            return leave_scope(in.a, "break");
+        case op::next_turn: return leave_scope(in.a, "continue");
         case op::loop: return write_loop(at);
-        default:
-            if (in.type->kind == kinds::c_array) {
-                name = expression(in);
-            } else {
-                name = fresh_name(at);
-                line(in.code == op::variable ? "" : "const ", types_.value(in.type), ' ', name, " = ", expression(in),
-                     ';');
-            }
+        default: return write_value(at);
         }
+    }
+
+    void write_value(node at) {
+        const instruction& in = trace_[at];
+        if (in.type->kind == kinds::c_array) {
+            names_[at] = expression(in);
+        } else {
+            names_[at] = fresh_name(at);
+            line(in.code == op::variable ? "" : "const ", types_.value(in.type), ' ', names_[at], " = ", expression(in),
+                 ';');
+        }
+    }
+
+    std::string cell_index(const instruction& cell) const {
+        return cell.b == no_node ? concat(cell.detail) : concat(cell.detail, " + ", names_[cell.b]);
+    }
+
+    /// A GPU keeps a table in registers only if its indices are constants. So a short one, or one that traced indices
+    /// only read, is searched.
+    bool is_found_by_comparing(node place) const {
+        constexpr std::uint64_t most_written = 8, most_read = 64;
+        const instruction& cell = trace_[place];
+        if (cell.code != op::cell || cell.b == no_node) return false;
+        const auto writes_it = [&](const instruction& in) {
+            return in.code == op::store && trace_[in.a].code == op::cell && trace_[in.a].a == cell.a &&
+                   trace_[in.a].b != no_node;
+        };
+        const std::uint64_t size = trace_[cell.a].detail;
+        return size <= most_written || (size <= most_read && std::ranges::none_of(trace_.instructions, writes_it));
+    }
+
+    void compare_cells(const instruction& cell, const std::string& to, const std::string& from) {
+        line("RILL_UNROLL for (uint k = 0; k < ", trace_[cell.a].detail, "; ++k) ", to, " = k == (uint)(",
+             cell_index(cell), ") ? ", from, " : ", to, ';');
     }
 
     /// The name of the check that must have held before `place` is touched, if there is one.
@@ -227,6 +332,8 @@ private:
         case op::variable: return a;
         case op::load: return guarded(in.a, a);
         case op::cast:
+            if (trace_[in.a].type->is_short_real()) a = concat(helpers_.widening(trace_[in.a].type), '(', a, ')');
+            if (in.type->is_short_real()) return concat(helpers_.narrowing(in.type), '(', a, ')');
             return in.type->kind == kinds::boolean ? a + " != 0" : concat('(', types_.value(in.type), ')', a);
         case op::negate: return wraps(in) ? wrapping(in, "0", "-", a) : '-' + a;
         case op::complement: return '~' + a;
@@ -263,13 +370,19 @@ private:
         return concat('(', type_speller::as_unsigned(in.type), ')', a, ' ', symbol, ' ', b);
     }
 
+    struct scope {
+        node owner;
+        std::string label;
+    };
+
     const trace& trace_;
     const parameter_layout& layout_;
     type_speller& types_;
     helper_writer& helpers_;
     std::vector<std::string> names_; ///< for each node, an expression that may be repeated
     std::string text_;
-    std::size_t indent_ = 0;
+    std::vector<scope> scopes_;
+    std::size_t indent_ = 0, labels_ = 0;
     node first_ = 0;
     bool has_checks_ = false; ///< in the function being written
 };

@@ -19,13 +19,15 @@ public:
 
     const std::string& definitions() const { return definitions_; }
 
-    /// The type as it lies in memory, where OpenCL has no `bool`.
+    /// The type as it lies in memory, where OpenCL has no `bool`, and no 16-bit reals without an extension.
     [[gnu::cold]] std::string stored(const device_type* type) {
         if (!type) return "void";
         switch (type->kind) {
         case kinds::boolean: return "uchar";
         case kinds::signed_integer: return integer_name(type->size, true);
-        case kinds::unsigned_integer: return as_unsigned(type);
+        case kinds::unsigned_integer:
+        case kinds::half:
+        case kinds::bfloat16: return as_unsigned(type);
         case kinds::floating:
             if (type->size == 8 && !traits_.has_double)
                 refuse(traits_.name, " has no double precision. Use float, and write constants as 0.5f");

@@ -40,6 +40,9 @@ std::string real_literal(Real value) {
     return concat(text, text.find_first_of(".e") == std::string::npos ? ".0" : "", sizeof(Real) == 4 ? "f" : "");
 }
 
+/// In quotes, with all that could end it or mean something else escaped.
+[[gnu::cold]] std::string string_literal(std::string_view text);
+
 /// `name`, with an underscore after it if C++ allows it as a name and OpenCL C does not.
 [[gnu::cold]] std::string unreserved(std::string_view name);
 

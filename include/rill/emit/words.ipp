@@ -22,6 +22,16 @@ RILL_BODY std::string integer_name(std::size_t size, bool is_signed) {
     return concat(is_signed ? "" : "u", size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long");
 }
 
+RILL_BODY std::string string_literal(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char each : text) {
+        const auto code = static_cast<unsigned char>(each);
+        if (is_word_character(each) || each == ' ' || each == '%') quoted += each;
+        else quoted += concat('\\', code / 64, code / 8 % 8, code % 8);
+    }
+    return quoted + '"';
+}
+
 RILL_BODY std::string unreserved(std::string_view name) {
     static constexpr std::string_view keywords =
         " global local constant private generic kernel read_only write_only read_write uniform pipe restrict typeof "

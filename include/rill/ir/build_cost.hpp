@@ -24,6 +24,8 @@ inline std::size_t build_cost(const instruction& in) {
     case op::number:
     case op::member:
     case op::operand:
+    case op::carried:
+    case op::cell:
     case op::block:
     case op::otherwise:
     case op::yield: return 0;
@@ -37,12 +39,12 @@ inline std::size_t build_cost(const instruction& in) {
 /// The cost of the longest path from `at` to the end of its block.
 inline std::size_t longest_path(const trace& traced, node at) {
     std::size_t cost = 0;
-    for (; traced[at].code != op::yield && traced[at].code != op::fork;) {
+    for (; !ends_path(traced[at].code) && traced[at].code != op::fork;) {
         const bool is_block = traced[at].code == op::block;
         cost += is_block ? longest_path(traced, at + 1) : build_cost(traced[at]);
         at = is_block ? static_cast<node>(traced[at].detail) : at + 1;
     }
-    if (traced[at].code == op::yield) return cost;
+    if (ends_path(traced[at].code)) return cost;
     return cost +
            std::max(longest_path(traced, at + 1), longest_path(traced, static_cast<node>(traced[at].detail) + 1));
 }
@@ -55,8 +57,7 @@ inline std::size_t longest_path(const trace& traced, node at) {
     if (const std::size_t in_a_row = longest_path(traced, function + 1); in_a_row > most_operations_in_a_row)
         refuse("a device function has ", in_a_row, " operations in a row, and the most that a driver compiles quickly ",
                "is ", most_operations_in_a_row,
-               ". Loops on host numbers are unrolled; rill::while_loop, with a state from rill::lift, keeps a loop a "
-               "loop");
+               ". A loop on host numbers is unrolled, and `for (auto i : rill::loop(rill::lift(n)))` is not");
     if (all > most_operations)
         refuse("a device function has ", all, " operations on all its paths, and the most that a driver compiles ",
                "quickly is ", most_operations, ". To choose between values without adding a path, use rill::where");

@@ -14,6 +14,8 @@ struct device_type {
         signed_integer,
         unsigned_integer,
         floating,
+        half,
+        bfloat16,
         vector,  ///< an OpenCL vector, such as `float4`
         array,   ///< a `std::array`
         c_array, ///< only ever a member of something else
@@ -33,7 +35,13 @@ struct device_type {
     std::vector<member> members;
     bool is_adapted = false; ///< a struct of the user's, which hand-written code may name
 
-    bool is_number() const { return kind <= kinds::floating; }
+    bool is_number() const { return kind <= kinds::bfloat16; }
+    bool is_real() const { return is_number() && kind >= kinds::floating; }
+    bool is_short_real() const { return is_number() && kind > kinds::floating; }
+    int fraction_bits() const {
+        return !is_real() ? 0 : kind == kinds::half ? 10 : kind == kinds::bfloat16 ? 7 : size == 4 ? 23 : 52;
+    }
+
     bool is_boolean() const { return kind == kinds::boolean; }
     bool is_integer() const { return kind == kinds::signed_integer || kind == kinds::unsigned_integer; }
 };

@@ -17,7 +17,7 @@ public:
     void simplify() {
         for (node at = 0; at < trace_.instructions.size(); ++at)
             if (trace_[at].code == op::loop) find_counters(at);
-        if (!trace_.has_checks || known_.empty()) return;
+        if (!trace_.has_checks) return;
         trace_.has_checks = false;
         for (instruction& each : trace_.instructions) {
             if (each.code != op::check) continue;
@@ -42,7 +42,8 @@ private:
     interval interval_of(node at) const { return interval_analysis(trace_, index_, size_, known_)(at); }
 
     bool always_holds(const instruction& test) const {
-        return test.code == op::less && interval_of(test.a).high < interval_of(test.b).low;
+        return test.code == op::less && trace_[test.a].type->is_integer() &&
+               interval_of(test.a).high < interval_of(test.b).low;
     }
 
     std::optional<part> part_read_by(node at) const {
@@ -89,9 +90,9 @@ private:
     /// Calls `visit` with tests that must all hold for the path from `at` to give true.
     template <class Visit>
     void for_each_condition(node at, const Visit& visit) const {
-        while (trace_[at].code != op::fork && trace_[at].code != op::yield)
-            at = trace_[at].code == op::block ? end_of(at) : at + 1;
+        while (trace_[at].code != op::fork && trace_[at].code != op::yield) at = trace_.after(at);
         if (trace_[at].code == op::yield) return visit(mirrored(trace_[trace_[at].b]));
+        if (trace_[trace_[at].a].code == op::counter) return;
         const instruction &answer = trace_[end_of(at) + 1], &after = trace_[end_of(at) + 2];
         if (answer.code != op::number || trace_.numbers[answer.number_index()].bits != 0 || after.code != op::yield ||
             after.b != end_of(at) + 1)

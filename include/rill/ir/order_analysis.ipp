@@ -17,7 +17,7 @@ public:
         for (node at = 1; at < trace_.instructions.size(); ++at) {
             const instruction& in = trace_[at];
             if (in.code == op::yield) return truth_[in.b];
-            if (in.code == op::block || (in.code == op::fork && truth_[in.a] == unknown)) break;
+            if (in.code == op::block || in.code == op::loop || (in.code == op::fork && truth_[in.a] == unknown)) break;
             if (in.code == op::fork && truth_[in.a] == 0) at = static_cast<node>(in.detail);
             else truth_[at] = truth_of(in, sign);
         }
@@ -32,6 +32,7 @@ private:
         for (; trace_[at].code == op::cast; at = trace_[at].a) {
             const device_type *to = trace_[at].type, *from = trace_[trace_[at].a].type;
             if (mixed_ && to->kind == device_type::kinds::floating && from->is_integer()) continue;
+            if (to->kind == device_type::kinds::floating && from->is_short_real()) continue;
             const bool may_widen = to->kind == from->kind || from->kind == device_type::kinds::boolean ||
                                    (to->kind == device_type::kinds::signed_integer && from->is_integer());
             if (!may_widen || to->size < from->size + (to->kind != from->kind)) return no_node;

@@ -38,14 +38,16 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     greater_equal,
     equal,
     not_equal,
-    select,  ///< a ? b : c
-    clamp,   ///< the nearest to the `long` a from 0 to b. If there is a c and it holds, that is a itself
-    member,  ///< of the value or place a; detail: which
-    operand, ///< a list: the list b, then the value a
-    make,    ///< an aggregate from the list a
-    builtin, ///< detail: its name; a: the operands
-    call,    ///< detail: an `opencl_function`; a: the operands
-    check,   ///< whether a holds, and all checks before it did. If not, the `fault` in detail is noted with b and c
+    select,      ///< a ? b : c
+    clamp,       ///< the nearest to the `long` a from 0 to b. If there is a c and it holds, that is a itself
+    member,      ///< of the value or place a; detail: which
+    operand,     ///< a list: the list b, then the value a
+    make,        ///< an aggregate from the list a
+    reinterpret, ///< the bytes of a
+    builtin,     ///< detail: its name; a: the operands
+    call,        ///< detail: an `opencl_function`; a: the operands
+    check,       ///< whether a holds, and all checks before it did. If not, the `fault` in detail is noted with b and c
+    print,       ///< detail: a `kept_text` for `printf`; a: the operands
 
     // Memory. detail: index into the trace's accesses
     run_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
@@ -55,19 +57,26 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
 
     // Places
     variable, ///< a place that starts as a
+    carried,  ///< a place that is b before the loop of the counter a. All with that a and this detail are one
+    table,    ///< private memory that starts as zeros; detail: how many numbers
+    cell,     ///< a place in the table a, at detail plus b if there is one
     load,     ///< from the place a
     store,    ///< of b to the place a
     atomic,   ///< on the place a with b, and with c if it compares; detail: its name
 
     // Control
     block,        ///< a function call, with a value unless its type is null; detail: the first node after it
-    fork,         ///< on a; detail: its `otherwise`. Each side runs on to a `yield`, and they never join before
+    fork,         ///< on a; detail: its `otherwise`. Each side runs on to the end of a path, and they never join
     otherwise,    ///< starts the false side
     yield,        ///< ends a path of the block a, with the value b
     loop,         ///< detail: the first node after its `repeat`
     leave_unless, ///< leaves the loop unless a holds
     repeat,       ///< ends the loop's body
+    counter,      ///< from a up to b. A fork on it follows, whose true side is a turn and whose false side comes after
+    next_turn,    ///< ends a path by going back to the counter a. A path that leaves the loop runs on in its turn
 };
+
+constexpr bool ends_path(op code) { return code == op::yield || code == op::next_turn; }
 
 /// What a kernel can find wrong. Each comes with a `value` and a `limit`.
 enum class fault : std::uint8_t {
@@ -82,6 +91,8 @@ enum class fault : std::uint8_t {
     offset_outside,
     offsets_descend,
     edges_descend,
+    expectation, ///< its value is the key of a `kept_text`
+    subspan,
 };
 
 struct instruction {
@@ -117,7 +128,7 @@ std::uint64_t bits_of(T value) {
 template <class T>
 T from_bits(std::uint64_t bits) {
     T value;
-    std::memcpy(&value, &bits, sizeof value);
+    std::memcpy(static_cast<void*>(&value), &bits, sizeof value);
     return value;
 }
 
@@ -145,7 +156,13 @@ struct trace {
 
     const instruction& operator[](node at) const { return instructions[at]; }
 
-    /// The `element` that a place is, or is a part of. Null for a variable.
+    /// The node after `at`, and after all that lies in it if it is a block or a `loop`.
+    node after(node at) const {
+        const bool has_inside = instructions[at].code == op::block || instructions[at].code == op::loop;
+        return has_inside ? static_cast<node>(instructions[at].detail) : at + 1;
+    }
+
+    /// The `element` that a place is, or is a part of. Null for private memory.
     const instruction* element_under(node place) const;
 
     std::size_t run_reads() const;

@@ -27,6 +27,11 @@ auto operator|(R&& range, const pipe<Make>& stage) -> decltype(stage(range)) {
     return stage(range);
 }
 
+template <inner_range R, class Make>
+auto operator|(const R& range, const pipe<Make>& stage) -> decltype(stage.make(range)) {
+    return stage.make(range);
+}
+
 template <host_range R, class Make>
 void operator|(R&&, const pipe<Make>&) = delete; // rill: this is host data. Copy it to a rill::vector
 
@@ -45,6 +50,11 @@ struct adaptor {
     template <device_range R, class Argument>
     auto operator()(R&& range, Argument&& argument) const -> decltype(Make{}(view_of(range), argument)) {
         return Make{}(view_of(range), argument);
+    }
+
+    template <inner_range R, class Argument>
+    auto operator()(const R& range, const Argument& argument) const -> decltype(Make{}(range, argument)) {
+        return Make{}(range, argument);
     }
 
     template <host_range R, class Argument>

@@ -10,7 +10,7 @@ namespace rill::detail {
 template <class T>
 constexpr std::uint64_t most_count() {
     if constexpr (!plain_number<T>) return UINT64_MAX;
-    else if constexpr (std::floating_point<T>) return std::uint64_t{1} << std::numeric_limits<T>::digits;
+    else if constexpr (real_number<T>) return std::uint64_t{1} << std::numeric_limits<T>::digits;
     else return static_cast<std::uint64_t>(std::numeric_limits<representation_t<T>>::max());
 }
 

@@ -144,6 +144,8 @@ struct view_interface : view_base {
     }
     bool empty() const { return self().size() == 0; }
     auto operator[](std::size_t index) const { return begin()[static_cast<std::ptrdiff_t>(index)]; }
+    RILL_DETAIL_FORBID(class Index, void operator[](const traced<Index>&) const,
+                       "a device function cannot index a view. Capture rill::span(v) of its container, and index that");
 
 private:
     const View& self() const { return static_cast<const View&>(*this); }

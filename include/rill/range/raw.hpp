@@ -2,8 +2,9 @@
 #pragma once
 
 #include <rill/range/view.hpp>
-#include <rill/trace/adapt_struct.hpp>
+#include <rill/trace/adapt_template.hpp>
 #include <rill/trace/components.hpp>
+#include <rill/trace/int128.hpp>
 
 #include <bit>
 
@@ -11,7 +12,8 @@ namespace rill::detail {
 
 /// Whether the device surely knows the members of `T`.
 template <class T>
-inline constexpr bool has_known_members = plain_number<T> || opencl_vector<T> || adapted_struct<T>;
+inline constexpr bool has_known_members =
+    plain_number<T> || integer_128<T> || opencl_vector<T> || adapted_struct<T> || adapted_template<T>;
 
 template <class... T> // NOLINTNEXTLINE(misc-redundant-expression): the types may repeat
 inline constexpr bool has_known_members<std::tuple<T...>> = (has_known_members<T> && ...);

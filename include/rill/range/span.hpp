@@ -1,15 +1,16 @@
 #pragma once
 
 #include <rill/range/buffer_view.hpp>
-#include <rill/trace/checks.hpp>
+#include <rill/range/inner.hpp>
 
 namespace rill {
 
 /// Random access to device memory from inside a lambda, which captures the span. `s[i]` is a reference: it reads
 /// anywhere, and in `for_each` it can be assigned to and passed to the atomic functions. An index
-/// outside it touches nothing, and is an error at the next wait.
+/// outside it touches nothing, and is an error at the next wait. It has `subspan(offset, count)`, and serves a
+/// range-based `for` and the algorithms that nest.
 template <class T>
-class span {
+class span : public detail::inner_interface<span<T>> {
 public:
     using value_type = std::remove_const_t<T>;
 
@@ -19,28 +20,33 @@ public:
         : window_(detail::view_of(range).window()) {}
 
     std::size_t size() const { return window_.size; }
-    bool empty() const { return size() == 0; }
 
-    template <detail::numeric Index>
-        requires(!std::floating_point<detail::plain_t<Index>>)
+    template <detail::index_number Index>
     auto& operator[](const Index& index) const {
-        using element = detail::traced_t<value_type>;
-        detail::recorder& tape = detail::recorder::active();
         if constexpr (detail::plain_number<Index>)
             if (static_cast<std::size_t>(index) >= size())
                 detail::refuse("there is no element ", +index, " in a span of ", size());
         const detail::node at = detail::use_as<std::size_t>(index);
-        const detail::node check =
-            is_checked_ ? detail::check_index(at, size(), detail::fault::span_index) : detail::no_node;
-        const detail::scoped_value zeros(detail::structs_take_defaults, false);
-        auto& place = tape.keep<element>();
-        detail::bind_parts(place, tape.emit_access(detail::op::element, at, reached_by(at), check), true);
-        return static_cast<std::conditional_t<std::is_const_v<T>, const element, element>&>(place);
+        return place(at, is_checked_ ? detail::check_index(at, size(), detail::fault::span_index) : detail::no_node);
+    }
+
+    // The protocol of inner ranges, which programs have no need of.
+    auto& element(const traced<std::size_t>& index, detail::node check = detail::no_node) const {
+        return place(detail::use_as<std::size_t>(index), check);
     }
 
 private:
     template <class U>
     friend span<U> unchecked(span<U>);
+
+    auto& place(detail::node index, detail::node check) const {
+        using type = detail::traced_t<value_type>;
+        detail::recorder& tape = detail::recorder::active();
+        const detail::scoped_value zeros(detail::structs_take_defaults, false);
+        auto& found = tape.keep<type>();
+        detail::bind_parts(found, tape.emit_access(detail::op::element, index, reached_by(index), check), true);
+        return static_cast<std::conditional_t<std::is_const_v<T>, const type, type>&>(found);
+    }
 
     detail::access reached_by(detail::node index) const {
         const auto [low, high] = detail::recorder::active().interval_of(index);

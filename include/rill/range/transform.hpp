@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/range/adaptor.hpp>
+#include <rill/range/inner.hpp>
 #include <rill/range/outputs.hpp>
 #include <rill/range/write_back.hpp>
 
@@ -123,6 +124,11 @@ struct make_transform {
     template <device_range V, function_object F>
     auto operator()(const V& base, const F& function) const {
         return transform_view<V, F, result_t<F, value_t<V>>>(base, function);
+    }
+
+    template <inner_range R, function_object F>
+    auto operator()(const R& base, const F& function) const {
+        return inner_transform<R, F>(base, function);
     }
 };
 

@@ -116,6 +116,13 @@ struct view_base {};
 template <class V>
 concept view = std::derived_from<V, view_base>;
 
+/// The base of the ranges that exist inside a device function. Each has `value_type`, a `size()` that may be traced,
+/// and `element(index)`, which checks nothing.
+struct inner_base {};
+
+template <class R>
+concept inner_range = std::derived_from<std::remove_cvref_t<R>, inner_base>;
+
 /// A view as it is, or a container's view of its elements. Views share the memory that they look at.
 template <class R>
     requires view<std::remove_cvref_t<R>> || requires(R& container) { internals::view(container); }

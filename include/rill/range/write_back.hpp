@@ -13,6 +13,27 @@ bool same_symbols(const Traced& a, const Traced& b) {
     return first == second;
 }
 
+/// The numbers of an element that a function changes in a `for` loop or after one. A path that leaves the loop may be
+/// traced before the turn that makes the change, so a first trace only finds them, and a second writes them back.
+class looped_changes {
+public:
+    /// Takes the element at the end of a path.
+    template <class Traced>
+    void mark(Traced& element) {
+        std::size_t k = 0;
+        for_each_symbol(element, [&](symbol& each) {
+            if (each.has_changed_as_variable() && std::ranges::count(found_, k) == 0) found_.push_back(k);
+            if (std::ranges::count(known_, k++) > 0) each.assume_changed();
+        });
+    }
+
+    /// Whether the trace that has just ended found new ones.
+    bool learn() { return std::exchange(known_, found_) != found_; }
+
+private:
+    std::vector<std::size_t> found_, known_;
+};
+
 /// A view that is made of others has a `write_back` of its own, so that only the parts that changed are written.
 template <view V, class Traced>
 void write_back(const V& target, const position& at, const Traced& before, const Traced& after) {

@@ -3,6 +3,7 @@
 
 #include <rill/range/adaptor.hpp>
 #include <rill/range/factories.hpp>
+#include <rill/range/inner.hpp>
 #include <rill/range/raw.hpp>
 #include <rill/range/write_back.hpp>
 
@@ -83,6 +84,11 @@ struct make_zip {
     template <sized_device_range First, sized_device_range... Rest>
     auto operator()(First&& first, Rest&&... rest) const {
         return zip_view<view_t<First>, view_t<Rest>...>(view_of(first), view_of(rest)...);
+    }
+
+    template <inner_range First, inner_range... Rest>
+    auto operator()(const First& first, const Rest&... rest) const {
+        return inner_zip<First, Rest...>(first, rest...);
     }
 
     template <class... R>

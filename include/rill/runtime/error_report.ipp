@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/ir/kept_text.hpp>
 #include <rill/runtime/error_report.hpp>
 
 namespace rill::detail {
@@ -28,6 +29,13 @@ RILL_BODY std::string noted_fault::cause() const {
         return concat("the offset ", static_cast<std::int64_t>(value), " is outside the range of ", limit, " elements");
     case fault::offsets_descend: return concat("the offsets must ascend, but ", limit, " follows ", value);
     case fault::edges_descend: return concat("the edges must ascend, and edges ", value, " and ", limit, " do not");
+    case fault::subspan:
+        return concat("a subspan reaches to ", static_cast<std::int64_t>(value), ", outside its range of ", limit,
+                      " elements");
+    case fault::expectation: {
+        const kept_text* const message = kept_text_of(value);
+        return message ? message->text : "a rill::expect failed";
+    }
     default: return value == 0 ? "an integer is divided by zero" : "the lowest integer is divided by -1";
     }
 }

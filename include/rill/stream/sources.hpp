@@ -92,7 +92,9 @@ public:
 private:
     template <class T>
     traced_index clamped(const traced<T>& at, std::size_t dimension) const {
-        if constexpr (std::floating_point<T>) {
+        if constexpr (is_short_real<T>) {
+            return clamped(+at, dimension);
+        } else if constexpr (std::floating_point<T>) {
             const auto convertible = math::fmin(math::fmax(at + fixed(T{0.25}), fixed(T{0})), fixed(T{0x1p62}));
             return clamped(cast<std::size_t>(convertible), dimension);
         } else {

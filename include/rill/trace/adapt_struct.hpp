@@ -46,6 +46,12 @@ private:
     }
 };
 
+/// Without namespaces and template arguments.
+constexpr std::string_view plain_name(std::string_view spelled) {
+    spelled = spelled.substr(0, spelled.find('<'));
+    return spelled.substr(spelled.find_last_of(": ") + 1);
+}
+
 template <adapted_struct T>
 struct layout<T> {
     using adaptation = decltype(rill_detail_adaptation(rill_detail_adapted<T>{}));
@@ -66,9 +72,7 @@ struct layout<T> {
     }
 
     static void describe(device_type& type) {
-        const std::string_view qualified = adaptation::name();
-        const std::string_view plain = qualified.substr(0, qualified.find('<'));
-        type.name = plain.substr(plain.find_last_of(": ") + 1);
+        type.name = plain_name(adaptation::name());
         type.members = adaptation::member_list();
         type.is_adapted = true;
     }
@@ -82,7 +86,8 @@ private:
     }
 };
 
-constexpr bool ascending(std::initializer_list<std::size_t> offsets) {
+template <class Offsets = std::initializer_list<std::size_t>>
+constexpr bool ascending(const Offsets& offsets) {
     return std::is_sorted(offsets.begin(), offsets.end());
 }
 

@@ -40,6 +40,10 @@ template <class T, std::size_t N>
 struct host_of<std::array<T, N>> {
     using type = std::array<host_t<T>, N>;
 };
+template <class T, std::size_t N>
+struct host_of<T[N]> {
+    using type = host_t<T>[N];
+};
 
 template <class T>
 inline constexpr bool is_tuple = false;
@@ -78,7 +82,9 @@ traced_t<T> convert(const U& value);
 template <class T, class U>
 node pack(const U& value) {
     using source = host_t<U>;
-    if constexpr (plain_number<T>) {
+    if constexpr (plain_number<T> && integer_128<source>) {
+        return use_as<T>(traced<T>(convert<source>(value)));
+    } else if constexpr (plain_number<T>) {
         static_assert(plain_number<source> && castable_to<source, T>,
                       "rill: this value does not convert to that number");
         return use_as<T>(value);
@@ -175,11 +181,30 @@ traced_t<T> convert(const U& value) {
     }
 }
 
+/// Calls `visit` on each number in `value`, a `T` or a traced `T`.
+template <class T, class Value, class Visit>
+void for_each_number(Value& value, const Visit& visit) {
+    if constexpr (plain_number<T>) visit(value);
+    else for_each_part<T>(value, [&]<class Part>(Part& part) { for_each_number<host_t<Part>>(part, visit); });
+}
+
 /// Calls `visit` on each `symbol` in a traced value.
 template <class Traced, class Visit>
 void for_each_symbol(Traced& value, const Visit& visit) {
-    if constexpr (traced_number<std::remove_const_t<Traced>>) visit(internals::of(value));
-    else for_each_part<host_t<Traced>>(value, [&](auto& part) { for_each_symbol(part, visit); });
+    for_each_number<host_t<Traced>>(value, [&](auto& number) { visit(internals::of(number)); });
+}
+
+/// Writes the numbers of `value`, which stands for a `T`, to their places in `bytes`. They must be known.
+template <class T, class Value>
+void store_known(std::byte* bytes, const Value& value) {
+    if constexpr (plain_number<T>) {
+        const T known = known_value<T>(value);
+        std::memcpy(bytes, &known, sizeof known);
+    } else {
+        auto member = type_of<T>()->members.begin();
+        for_each_part<T>(
+            value, [&]<class Part>(const Part& part) { store_known<host_t<Part>>(bytes + member++->offset, part); });
+    }
 }
 
 template <class Traced>

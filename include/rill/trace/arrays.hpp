@@ -11,52 +11,52 @@ auto& element_of(Array& items, std::size_t index) {
     return items.data()[index];
 }
 
-template <class T, std::size_t N>
-class traced_c_array;
+/// `items[index]` for a traced index, as a reference that reads and writes. It costs a comparison for each element,
+/// unless the array lies in tables.
+template <class Array, class Index>
+auto& chosen_element(Array& items, const traced<Index>& index) {
+    if (!tracing()) return element_of(items, known_value<std::size_t>(index));
+    recorder& tape = recorder::active();
+    const node at = safe_index(use_as<std::size_t>(index), items.size(), fault::array_index);
 
-/// A row of a C array that a traced index has chosen. It is a copy, so it cannot be written.
-template <class T, std::size_t N>
-struct chosen_row : traced_c_array<T, N> {
-    decltype(auto) operator[](const auto& index) const { return traced_c_array<T, N>::operator[](index); }
-    auto begin() const { return traced_c_array<T, N>::begin(); }
-    auto end() const { return traced_c_array<T, N>::end(); }
-};
+    std::vector<symbol*> parts; // Those of a const array are only read, since the result is const too.
+    for (const auto& item : items)
+        for_each_symbol(item, [&](const symbol& each) { parts.push_back(const_cast<symbol*>(&each)); });
+    const std::size_t width = parts.size() / items.size();
 
-template <class T>
-using chosen_t =
-    std::conditional_t<std::is_array_v<T>, chosen_row<std::remove_extent_t<T>, std::extent_v<T>>, traced_t<T>>;
-
-/// `items[index]` for an index that is in range, at the price of one comparison for each element.
-template <class T>
-auto choose_among(const std::vector<const traced_t<T>*>& items, const traced<std::size_t>& index) {
-    if constexpr (std::is_array_v<T>) {
-        // OpenCL C cannot choose between whole rows, so each column is indexed by itself.
-        using element = std::remove_extent_t<T>;
-        chosen_row<element, std::extent_v<T>> row{};
-        for (std::size_t j = 0; j < row.size(); ++j) {
-            std::vector<const traced_t<element>*> column(items.size());
-            for (std::size_t i = 0; i < items.size(); ++i) column[i] = &(*items[i])[j];
-            row.data()[j] = choose_among<element>(column, index);
-        }
-        return row;
-    } else {
-        traced_t<T> chosen = *items[0];
-        for (std::size_t i = 1; i < items.size(); ++i) chosen = select<T>(index == fixed(i), *items[i], chosen);
-        return chosen;
-    }
+    const scoped_value zeros(structs_take_defaults, false);
+    auto& chosen = tape.keep<std::remove_cvref_t<decltype(*items.data())>>();
+    std::size_t part = 0;
+    for_each_symbol(chosen, [&](symbol& each) {
+        std::vector<symbol*> options(items.size());
+        for (std::size_t k = 0; k < options.size(); ++k) options[k] = parts[k * width + part];
+        each.bind_choice(std::move(options), at);
+        ++part;
+    });
+    return static_cast<decltype(*items.data())>(chosen);
 }
 
-template <class T, class Array, class Index>
-auto chosen_element(const Array& items, const traced<Index>& index) {
-    const traced<std::size_t> at(index);
-    if (tracing()) check_index(use_as<std::size_t>(at), items.size(), fault::array_index);
-    else element_of(items, known_value<std::size_t>(at));
-    std::vector<const traced_t<T>*> all(items.size());
-    for (std::size_t i = 0; i < all.size(); ++i) all[i] = items.data() + i;
-    return choose_among<T>(all, at);
+/// `values` in private memory, with a table for each type of number, where a traced index finds an element at once.
+template <class Array, class Values>
+traced_t<Array> in_tables(const Values& values) {
+    traced_t<Array> made = blank<Array>();
+    std::vector<typed_symbol> cells;
+    for_each_number<Array>(made, [&]<class T>(traced<T>& each) {
+        cells.push_back({&internals::of(each), type_of<T>()});
+    });
+    place_in_tables(cells);
+
+    bool is_zero = !any_traced<Values>;
+    if constexpr (!any_traced<Values>)
+        for_each_number<Array>(values, [&](auto each) { is_zero = is_zero && bits_of(each) == 0; });
+    auto cell = cells.begin();
+    if (!is_zero)
+        for_each_number<Array>(values,
+                               [&]<class T>(const T& each) { cell++->value->assign(use_as<plain_t<T>>(each)); });
+    return made;
 }
 
-/// Stands for a `std::array<T, N>`. A traced index only reads.
+/// Stands for a `std::array<T, N>`.
 template <class T, std::size_t N>
 struct traced_array : std::array<traced_t<T>, N> {
     using rill_host_type = std::array<T, N>;
@@ -65,8 +65,13 @@ struct traced_array : std::array<traced_t<T>, N> {
     const traced_t<T>& operator[](std::size_t index) const { return element_of(*this, index); }
 
     template <std::integral Index>
-    std::add_const_t<chosen_t<T>> operator[](const traced<Index>& index) const {
-        return chosen_element<T>(*this, index);
+    traced_t<T>& operator[](const traced<Index>& index) {
+        return chosen_element(*this, index);
+    }
+
+    template <std::integral Index>
+    const traced_t<T>& operator[](const traced<Index>& index) const {
+        return chosen_element(*this, index);
     }
 };
 
@@ -111,8 +116,13 @@ public:
     const element& operator[](std::size_t index) const { return element_of(*this, index); }
 
     template <std::integral Index>
-    std::add_const_t<chosen_t<T>> operator[](const traced<Index>& index) const {
-        return chosen_element<T>(*this, index);
+    traced_t<T>& operator[](const traced<Index>& index) {
+        return chosen_element(*this, index);
+    }
+
+    template <std::integral Index>
+    const traced_t<T>& operator[](const traced<Index>& index) const {
+        return chosen_element(*this, index);
     }
 
     /// @name For structured bindings. `auto [x, y] = array` copies the elements, and is the one that passes an rvalue

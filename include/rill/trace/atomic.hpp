@@ -18,8 +18,8 @@ Target atomic_update(const char* name, Target& target, Update update, const Oper
     using type = plain_t<Target>;
     if constexpr (traced_number<Target>) {
         recorder& tape = recorder::active();
-        tape.note_effect(internals::of(target).place());
-        const node nodes[] = {internals::of(target).place(), use_as<type>(operands)..., no_node};
+        tape.note_effect(internals::of(target).element());
+        const node nodes[] = {internals::of(target).element(), use_as<type>(operands)..., no_node};
         return traced_from<type>(tape.emit(
             {op::atomic, nodes[0], nodes[1], nodes[2], type_of<type>(), reinterpret_cast<std::uintptr_t>(name)}));
     } else {

@@ -10,6 +10,12 @@ namespace rill::detail {
 /// The check that the `std::size_t` `index` is below `size`, or `no_node` if it is known to be.
 node check_index(node index, std::size_t size, fault kind);
 
+/// `index` if it is below `size`, and else 0.
+node safe_index(node index, std::size_t size, fault kind);
+
+/// Notes a fault with a `message`, which is a constant of the program, unless the `bool` `condition` holds.
+void check_expectation(node condition, std::string_view message);
+
 /// Notes a fault of this `kind` unless the `std::size_t` `value` is at most `limit`.
 void check_at_most(node value, node limit, fault kind);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/ir/kept_text.hpp>
 #include <rill/trace/checks.hpp>
 
 namespace rill::detail {
@@ -9,6 +10,20 @@ RILL_BODY node check_index(node index, std::size_t size, fault kind) {
     if (tape.interval_of(index).high < size) return no_node;
     const node limit = tape.emit_number({size, type_of<std::size_t>(), false});
     return tape.emit_check(tape.emit(op::less, type_of<bool>(), index, limit), kind, index, limit);
+}
+
+RILL_BODY node safe_index(node index, std::size_t size, fault kind) {
+    const node check = check_index(index, size, kind);
+    if (check == no_node) return index;
+    recorder& tape = recorder::active();
+    const device_type* const type = type_of<std::size_t>();
+    return tape.emit(op::select, type, check, index, tape.emit_number({0, type, true}));
+}
+
+RILL_BODY void check_expectation(node condition, std::string_view message) {
+    recorder& tape = recorder::active();
+    const node key = tape.emit_number({keep_text(message).key, type_of<std::uint64_t>(), true});
+    tape.emit_check(condition, fault::expectation, key, key);
 }
 
 RILL_BODY void check_at_most(node value, node limit, fault kind) {

@@ -1,9 +1,11 @@
 // What lambdas use to choose, convert, build and loop. All of it works on plain host values too.
 #pragma once
 
-#include <rill/trace/adapt_struct.hpp>
+#include <rill/trace/adapt_template.hpp>
 #include <rill/trace/invoke.hpp>
 #include <rill/trace/placeholders.hpp>
+
+#include <bit>
 
 namespace rill {
 namespace detail {
@@ -18,6 +20,22 @@ struct common_of<std::tuple<A...>, std::tuple<B...>> {
 
 template <class A, class B>
 using common_t = typename common_of<host_t<A>, host_t<B>>::type;
+
+/// Whether a negative number of one of these types would turn into a huge one in their comparison.
+template <class... T>
+inline constexpr bool mixes_signs = false;
+
+template <any_number... T>
+    requires(std::integral<plain_t<T>> && ...)
+inline constexpr bool mixes_signs<T...> =
+    std::is_unsigned_v<decltype((0 + ... + plain_t<T>{}))> && (std::is_signed_v<plain_t<T>> || ...);
+
+template <class... T>
+constexpr void require_like_signs() {
+    static_assert(!mixes_signs<T...>,
+                  "rill: min, max and clamp take no signed number beside an unsigned one, which "
+                  "cannot go below zero. Convert that first, as in rill::cast<std::ptrdiff_t>(i) - 1");
+}
 
 template <class State, class Condition, class Step>
 traced_t<State> traced_loop(node initial, const Condition& condition, const Step& step) {
@@ -37,6 +55,15 @@ traced_t<State> traced_loop(node initial, const Condition& condition, const Step
         tape.emit(op::store, nullptr, state, next);
     });
     return current();
+}
+
+template <class T, class U>
+traced_t<T> reinterpreted(const U& value) {
+    using source = host_t<U>;
+    if (tracing()) return unpack<T>(recorder::active().emit(op::reinterpret, type_of<T>(), pack<source>(value)));
+    std::array<std::byte, sizeof(T)> bytes{};
+    store_known<source>(bytes.data(), value);
+    return convert<T>(std::bit_cast<T>(bytes));
 }
 
 } // namespace detail
@@ -62,19 +89,38 @@ constexpr auto where(const Condition& condition, const A& a, const B& b) {
 /// `std::min` on mixed types, without a fork.
 template <class A, class B>
 constexpr auto min(const A& a, const B& b) {
-    return where(b < a, b, a);
+    detail::require_like_signs<A, B>();
+    if constexpr (detail::any_expression<A, B>)
+        return detail::deferred([](const auto&... x) { return rill::min(x...); }, a, b);
+    else return where(b < a, b, a);
 }
 
 /// `std::max` on mixed types, without a fork.
 template <class A, class B>
 constexpr auto max(const A& a, const B& b) {
-    return where(a < b, b, a);
+    detail::require_like_signs<A, B>();
+    if constexpr (detail::any_expression<A, B>)
+        return detail::deferred([](const auto&... x) { return rill::max(x...); }, a, b);
+    else return where(a < b, b, a);
 }
 
 /// `std::clamp` on mixed types, without a fork.
 template <class T, class Low, class High>
 constexpr auto clamp(const T& value, const Low& low, const High& high) {
-    return where(value < low, low, where(high < value, high, value));
+    detail::require_like_signs<T, Low, High>();
+    if constexpr (detail::any_expression<T, Low, High>)
+        return detail::deferred([](const auto&... x) { return rill::clamp(x...); }, value, low, high);
+    else return where(value < low, low, where(high < value, high, value));
+}
+
+/// `std::bit_cast<T>(value)`. `T` may be a traced type.
+template <class T, class U>
+    requires(sizeof(detail::host_t<T>) == sizeof(detail::host_t<U>) || detail::is_expression<U>)
+constexpr auto bit_cast(const U& value) {
+    if constexpr (detail::is_expression<U>)
+        return detail::deferred([](const auto& x) { return rill::bit_cast<T>(x); }, value);
+    else if constexpr (detail::any_traced<T, U>) return detail::reinterpreted<detail::host_t<T>>(value);
+    else return std::bit_cast<T>(value);
 }
 
 /// An adapted struct, a complex number or an OpenCL vector from its members, which convert as on assignment.
@@ -101,6 +147,8 @@ auto make(const Parts&... parts) {
 /// is traced on the host too, where it computes like a number but still converts only to `bool`.
 template <class T>
 auto lift(const T& value) {
+    if constexpr (detail::layout<detail::host_t<T>>::kind == detail::device_type::kinds::array)
+        if (detail::tracing()) return detail::in_tables<detail::host_t<T>>(value);
     return detail::convert<detail::host_t<T>>(value);
 }
 

@@ -11,7 +11,7 @@ template <class State, class Element, class Step>
 fold_kind kind_of_fold(const Step& step) {
     if constexpr (std::is_arithmetic_v<State>) {
         using checked [[maybe_unused]] = result_t<Step, State, Element>;
-        return fold_kind_of(probe_of<State, State, Element>(step).recorded());
+        return fold_kind_of(probe_of<State, State, Element>(step));
     } else {
         return fold_kind::unknown;
     }

@@ -31,7 +31,7 @@ struct typed_operator {
 };
 
 template <class T>
-inline constexpr bool is_built_in = std::is_arithmetic_v<T>;
+inline constexpr bool is_built_in = std::is_arithmetic_v<T> || is_short_real<T> || integer_128<T>;
 
 template <template <class...> class Parts, class... T>
 inline constexpr bool is_built_in<Parts<T...>> =
@@ -71,6 +71,29 @@ RILL_DETAIL_TYPED(logical_or, bool)
 RILL_DETAIL_TYPED(logical_not, bool)
 #undef RILL_DETAIL_TYPED
 
+/// `&type::member` gives that member of a traced struct, which is the one at the same offset.
+template <class Member, class Struct>
+    requires std::is_object_v<Member>
+struct traceable_form<Member Struct::*> {
+    static auto of(Member Struct::*pointer) {
+        const auto sample = zeroed<Struct>();
+        const auto offset = reinterpret_cast<const char*>(&(sample.*pointer)) - reinterpret_cast<const char*>(&sample);
+        return [offset]<class Whole>(const Whole& whole)
+            requires std::same_as<host_t<Whole>, Struct>
+        {
+            using wanted = std::remove_cv_t<Member>;
+            traced_t<wanted> found = blank<wanted>();
+            auto member = type_of<Struct>()->members.begin();
+            for_each_part<Struct>(whole, [&]<class Part>(const Part& part) {
+                const bool is_it = std::cmp_equal(member++->offset, offset);
+                if constexpr (std::same_as<host_t<Part>, wanted>)
+                    if (is_it) found = convert<wanted>(part);
+            });
+            return found;
+        };
+    }
+};
+
 template <class F>
 using traceable_t = std::remove_cvref_t<decltype(traceable_form<F>::of(std::declval<const F&>()))>;
 
@@ -78,20 +101,74 @@ using traceable_t = std::remove_cvref_t<decltype(traceable_form<F>::of(std::decl
 template <class F, class... Args>
 concept callable = requires(F function, Args... args) { function(args...); };
 
+/// References to the members of a tuple, or to anything else.
+template <class T>
+auto members_of(T& value) {
+    if constexpr (is_tuple<std::remove_const_t<T>>)
+        return [&]<std::size_t... I>(std::index_sequence<I...>) {
+            return std::tie(std::get<I>(value)...);
+        }(std::make_index_sequence<std::tuple_size_v<std::remove_const_t<T>>>{});
+    else return std::tie(value);
+}
+
+template <class F, class Tuple>
+inline constexpr bool callable_with_all = false;
 template <class F, class... Args>
-concept callable_somehow = callable<const traceable_t<F>&, Args...> || callable<F&, Args...>;
+inline constexpr bool callable_with_all<F, std::tuple<Args...>> = callable<F, Args...>;
+
+template <class F, class... Args>
+concept callable_on_members = (is_tuple<std::remove_cvref_t<Args>> || ...) &&
+                              callable_with_all<F, decltype(std::tuple_cat(members_of(std::declval<Args&>())...))>;
+
+template <class F, class... Args>
+concept callable_either_way = callable<F, Args...> || callable_on_members<F, Args...>;
+
+/// Calls a device function. One that does not take its arguments as they are gets the members of those that are tuples.
+template <class F, class... Args>
+auto call(const F& function, Args&... args) {
+    const auto& traceable = traceable_form<F>::of(function);
+    if constexpr (callable<decltype(traceable), Args&...>) return traceable(args...);
+    else return std::apply(traceable, std::tuple_cat(members_of(args)...));
+}
+
+/// A function whose parameters are all plain types.
+template <class F>
+concept not_generic = std::is_function_v<std::remove_pointer_t<F>> || requires { &F::operator(); };
+
+template <class F>
+inline constexpr bool is_standard_operator = requires { typename F::is_transparent; };
+
+template <template <class> class Operator, class T, class Result>
+inline constexpr bool is_standard_operator<typed_operator<Operator, T, Result>> = true;
 
 /// The host type of what `F` gives for these arguments, or an error that says why it cannot be traced.
 template <class F, class... Args>
 struct checked_call {
-    static constexpr bool as_const = callable<const traceable_t<F>&, Args...>;
-    static constexpr bool as_mutable = callable_somehow<F, Args...>;
-    static_assert(as_const || !as_mutable, "rill: device functions are called as const. Remove `mutable`");
-    static_assert(as_mutable,
-                  "rill: this function cannot be called with traced values. Declare its parameters `auto` or "
-                  "`const auto&`, not `int` or another plain type, and check how many it takes");
-    using type = host_t<typename std::conditional_t<as_const, std::invoke_result<const traceable_t<F>&, Args...>,
-                                                    std::type_identity<int>>::type>;
+    static constexpr bool as_const = callable_either_way<const traceable_t<F>&, Args...>;
+    static constexpr bool somehow = [] {
+        if constexpr (as_const) return true;
+        else return callable_either_way<F&, Args...>;
+    }();
+    static constexpr bool is_plain = not_generic<traceable_t<F>>, is_operator = is_standard_operator<traceable_t<F>>;
+    static_assert(as_const || !somehow, "rill: device functions are called as const. Remove `mutable`");
+    static_assert(somehow || !is_plain,
+                  "rill: this function cannot be called with traced values. Declare its parameters "
+                  "`auto` or `const auto&`, not `int` or another plain type");
+    static_assert(
+        somehow || !is_operator,
+        "rill: these elements lack this operator on the device, where a struct has only its data members. Pass "
+        "a lambda that works on those, or make the struct a template and use RILL_ADAPT_TEMPLATE");
+    static_assert(
+        somehow || is_plain || is_operator,
+        "rill: this function does not compile for traced values. If there is an error above, mend that. If not, "
+        "check how many parameters it takes, and that each is `auto` or `const auto&`");
+
+    static auto result() {
+        if constexpr (as_const)
+            return std::type_identity<decltype(detail::call(std::declval<const F&>(), std::declval<Args>()...))>{};
+        else return std::type_identity<int>{};
+    }
+    using type = host_t<typename decltype(result())::type>;
 };
 
 /// What `F` gives for arguments of the host types `T`.
@@ -145,26 +222,26 @@ void if_then(const Condition& condition, const Body& body) {
 template <class F, class... Args>
 auto invoke(const F& function, const Args&... args) {
     using result = typename checked_call<F, const Args&...>::type;
-    return in_function<result, F>({}, [&] { return traceable_form<F>::of(function)(args...); });
+    return in_function<result, F>({}, [&] { return detail::call(function, args...); });
 }
 
 /// The same for a function that runs exactly once, and so may write through spans.
 template <class F, class... Args>
 auto invoke_with_effects(const F& function, const Args&... args) {
     using result = typename checked_call<F, const Args&...>::type;
-    return in_function<result, F>({.writes = true}, [&] { return traceable_form<F>::of(function)(args...); });
+    return in_function<result, F>({.writes = true}, [&] { return detail::call(function, args...); });
 }
 
 /// A trace of nothing but `function` on parameters of the types `A` and `B`, which is one block that gives a `Result`.
 template <class Result, class A, class B, class F>
-recorder probe_of(const F& function) {
+trace probe_of(const F& function) {
     recorder probe;
     probe.function_block(history_of<F>, type_of<Result>(), {}, [&] {
         const auto a = unpack<A>(probe.emit(op::parameter, type_of<A>()));
         const auto b = unpack<B>(probe.emit(op::parameter, type_of<B>()));
-        return pack<Result>(traceable_form<F>::of(function)(a, b));
+        return pack<Result>(detail::call(function, a, b));
     });
-    return probe;
+    return probe.take();
 }
 
 /// A predicate's answer. Anything that `if` accepts will do.

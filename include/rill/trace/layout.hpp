@@ -1,6 +1,7 @@
 // Which C++ types a device can hold, and how each is described and traced.
 #pragma once
 
+#include <rill/core/half.hpp>
 #include <rill/ir/device_type.hpp>
 #include <rill/trace/type_traits.hpp>
 
@@ -16,7 +17,14 @@ namespace detail {
 
 template <class T>
 concept plain_number =
-    (std::is_arithmetic_v<T> || std::is_enum_v<T>)&&!std::same_as<T, long double> && !__is_class(T) && sizeof(T) <= 8;
+    is_short_real<std::remove_cv_t<T>> ||
+    ((std::is_arithmetic_v<T> || std::is_enum_v<T>)&&!std::same_as<T, long double> && !__is_class(T) && sizeof(T) <= 8);
+
+template <class T>
+concept integer_128 = std::same_as<T, __int128_t> || std::same_as<T, __uint128_t>;
+
+template <class T>
+concept real_number = std::floating_point<T> || is_short_real<T>;
 
 template <class T>
 inline constexpr bool never = false;
@@ -34,8 +42,10 @@ T zeroed() {
 ///  - unless it is an array, `apply(value, function)`, which passes on the members of a host or a traced value.
 template <class T>
 struct layout {
-    static_assert(never<T>, "rill: the device does not know this type. If it is a struct, name its members with "
-                            "RILL_ADAPT_STRUCT(type, (member, ...)); pointers and long double have no device form");
+    static_assert(
+        never<T>,
+        "rill: the device does not know this type. If it is a struct, name its members with "
+        "RILL_ADAPT_STRUCT(type, (member, ...)) or RILL_ADAPT_TEMPLATE; pointers and long double have no device form");
 };
 
 template <class T>
@@ -48,6 +58,8 @@ struct layout<T> {
     using number = representation_t<T>;
     static constexpr auto kind = std::same_as<number, bool>    ? device_type::kinds::boolean
                                  : std::floating_point<number> ? device_type::kinds::floating
+                                 : std::same_as<T, half>       ? device_type::kinds::half
+                                 : std::same_as<T, bfloat16>   ? device_type::kinds::bfloat16
                                  : std::is_signed_v<number>    ? device_type::kinds::signed_integer
                                                                : device_type::kinds::unsigned_integer;
     static void describe(device_type&) {}

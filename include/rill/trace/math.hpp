@@ -18,7 +18,7 @@ concept integer_math_operands = ((is_expression<T> || (numeric<T> && std::integr
 
 /// As in <cmath>: `float` if all are, else `double`.
 template <class... T>
-using real_t = std::conditional_t<(std::same_as<plain_t<T>, float> && ...), float, double>;
+using real_t = std::conditional_t<((std::same_as<plain_t<T>, float> || is_short_real<plain_t<T>>)&&...), float, double>;
 
 template <class...>
 struct always_float : std::type_identity<float> {};
@@ -226,7 +226,7 @@ RILL_DETAIL_BUILTIN(integer_math_operands, integer_t, abs_diff, (T x, T y),
 template <detail::math_operands T>
 auto abs(const T& x) {
     if constexpr (detail::is_expression<T>) return detail::deferred([](const auto& value) { return abs(value); }, x);
-    else if constexpr (std::floating_point<detail::plain_t<T>>) return fabs(x);
+    else if constexpr (detail::real_number<detail::plain_t<T>>) return fabs(x);
     else return where(x < 0, -x, +x);
 }
 

@@ -108,7 +108,7 @@ concept has_own_logic =
                                                       [](auto x, auto y) { return x symbol y; });                      \
     }                                                                                                                  \
     template <class T, class B>                                                                                        \
-        requires detail::operands<traced<T>, B> && std::is_arithmetic_v<T>                                             \
+        requires detail::operands<traced<T>, B> && (!std::is_enum_v<T>)                                                \
     traced<T>& operator symbol##=(traced<T>& a, B b) {                                                                 \
         RILL_DETAIL_REQUIRE_BINARY(symbol## =, T, B);                                                                  \
         return a = a symbol b;                                                                                         \
@@ -171,7 +171,7 @@ auto operator-(const traced<T>& value) {
 }
 
 template <detail::numeric T>
-    requires(!std::floating_point<T>)
+    requires(!detail::real_number<T>)
 auto operator~(const traced<T>& value) {
     RILL_DETAIL_REQUIRE_UNARY(~);
     return detail::unary<decltype(+T{})>(detail::op::complement, value, [](auto x) { return ~x; });

@@ -8,8 +8,8 @@ namespace rill::detail {
 
 /// `Compare` is `Order<>` or `Order<Key>`.
 template <class Compare, template <class> class Order, class Key>
-concept ordering_by =
-    std::is_arithmetic_v<Key> && (std::same_as<Compare, Order<void>> || std::same_as<Compare, Order<Key>>);
+concept ordering_by = (std::is_arithmetic_v<Key> || is_short_real<Key>)&&(std::same_as<Compare, Order<void>> ||
+                                                                          std::same_as<Compare, Order<Key>>);
 
 /// Its order is known from its type, so a program that sorts with it compiles no merge sort.
 template <class Compare, class Key>
@@ -22,7 +22,7 @@ sort_order order_of(const Compare& compare) {
     if constexpr (standard_order<Compare, A> && std::is_arithmetic_v<B>) {
         return ordering_by<Compare, std::less, A> ? sort_order::ascending : sort_order::descending;
     } else if constexpr (plain_number<A> && plain_number<B>) {
-        return traced_order(probe_of<bool, A, B>(compare).recorded(), !std::same_as<A, B>);
+        return traced_order(probe_of<bool, A, B>(compare), !std::same_as<A, B>);
     }
     return sort_order::unknown;
 }
@@ -32,7 +32,7 @@ template <class Compare>
 auto sort_order_of(const Compare& compare) {
     return [&compare]<class A, class B>(const A& a, const B& b) {
         traced<bool> before = holds(compare, a, b);
-        if constexpr (traced_number<A> && traced_number<B> && (std::floating_point<A> || std::floating_point<B>))
+        if constexpr (traced_number<A> && traced_number<B> && (real_number<plain_t<A>> || real_number<plain_t<B>>))
             if (order_of<plain_t<A>, plain_t<B>>(compare) != sort_order::unknown)
                 before = (a == a) & (before | (b != b)); // NOLINT(misc-redundant-expression)
         return before;

@@ -14,7 +14,7 @@
 
 namespace rill {
 
-/// The most paths that one traced function, or one body of a `while_loop`, may have.
+/// The most paths that one traced function may have, with those of its `for` loops.
 inline constexpr std::size_t max_traced_paths = 2048;
 
 namespace detail {
@@ -28,6 +28,13 @@ struct tagged_node {
     node index = no_node;
 
     bool operator==(const tagged_node&) const = default;
+};
+
+/// When a traced value was made. Every run of a function gives the same value the same one.
+struct birth {
+    tagged_node block;
+    node before = 0;           ///< the next node then
+    std::uint32_t ordinal = 0; ///< among those that were made before the same node
 };
 
 /// Gives a variable another value while it lives.
@@ -47,7 +54,10 @@ private:
 
 /// The paths of a block form a tree, explored depth first. A later run of the function first replays the nodes that
 /// it shares with an earlier one, checking them instead of appending, until it reaches the side not yet taken: the
-/// frontier. Moving the frontier back has a whole block explored, and so checked, again.
+/// frontier.
+///
+/// The body of a `for` loop cannot be called by itself. There each turn of the C++ loop explores one path, from the
+/// loop's head, and only a path that leaves the loop takes another run of the function.
 class recorder {
 public:
     /// What the function being traced may do.
@@ -97,11 +107,17 @@ public:
     /// A number that kernel text names by itself.
     std::size_t add_number(const number& value);
 
+    /// Has `take` refuse the trace, which may still be looked at.
+    void forbid_running(const char* reason) { objection_ = reason; }
+
     /// Ends the recording.
     trace take();
 
     /// Notes that the next instruction changes `place`, which lies in a span.
     void note_effect(node place);
+
+    /// Notes that the function prints or tests something, which is reason enough to run it.
+    void note_report() { has_effects_ = true; }
 
     /// Notes that the kernel will keep the parameter `index` below `size`.
     void bound_index(node index, std::size_t size) { bounded_index_ = index, index_bound_ = size; }
@@ -133,6 +149,27 @@ public:
         record_loop(&turn, [](const void* erased) { (*static_cast<const Turn*>(erased))(); });
     }
 
+    /// A turn of a `for` loop, or if it has none, what follows the loop.
+    struct turn {
+        node counter;
+        bool exists;
+    };
+
+    /// Starts a `for` loop from `first` up to `last`, which have one type.
+    turn first_turn(node first, node last);
+
+    turn next_turn(node counter);
+
+    /// The loops that a value has lived to see in its own block. From the first on, it is a variable.
+    struct loops_seen {
+        node first = no_node;
+        std::uint32_t latest_turn = 0; ///< differs for each turn of each loop
+    };
+
+    loops_seen loops_since(const birth& born) const { return loops_.empty() ? loops_seen{} : find_loops_since(born); }
+
+    birth next_birth() { return {innermost_block(), cursor_, births_++}; }
+
     /// While the result lives, what is recorded may well run for no element at all.
     [[nodiscard]] scoped_value<bool> guarded() { return {is_guarded_, true}; }
 
@@ -161,7 +198,26 @@ private:
     static constexpr std::size_t max_instructions = std::size_t{1} << 20;
 
     /// A new call is traced again with its loops' bodies run each number of times up to this, while that is cheap.
-    static constexpr std::size_t most_turns = 32, vetting_budget = 50'000;
+    /// The first three trials go on past the budget, which counts nodes, but make no turn past the limit.
+    static constexpr std::size_t most_turns = 32, vetting_budget = 50'000, vetting_limit = 100 * vetting_budget;
+
+    /// How a recorded function is being run again.
+    struct vetting_course {
+        node goal = no_node;   ///< the end of the path being followed
+        node unseen = 0;       ///< the blocks before this node have been replayed on another path
+        std::size_t turns = 1; ///< how often a loop's body is run
+    };
+
+    /// A `for` loop that the current path has entered, and may since have left.
+    struct entered_loop {
+        node counter = no_node, block = no_node;
+        std::uint32_t turn = 0;
+
+        // Vetting goes round each of the paths that end in this loop's next turn, before it goes on with `course`.
+        vetting_course course;
+        std::size_t rounds = 0;
+        node path_end = counter;
+    };
 
     struct kept_size {
         const void* owner;
@@ -192,27 +248,37 @@ private:
 
     void end_nodes_after(node last) { live_.erase(std::upper_bound(live_.begin(), live_.end(), last), live_.end()); }
 
-    /// Has `start` and all that follows it explored anew.
-    void rewind_to(node start);
+    /// Which side of a fork that can go both ways this run takes.
+    bool branch(node condition);
+
+    /// Has the latest fork that still has a side left take that, and moves the frontier there.
+    void turn_latest_fork();
+
+    turn enter_turn(entered_loop& loop);
+
+    loops_seen find_loops_since(const birth& born) const;
 
     /// Makes a block the current one, and restores what was current when it ends.
     class block_scope {
     public:
         block_scope(recorder& owner, node start, permissions permitted)
-            : owner_(owner), outer_forks_(owner.open_forks_.size()), active_in_(active_, &owner),
-              block_in_(owner.block_, start), paths_in_(owner.paths_, 1), permitted_in_(owner.permitted_, permitted) {}
+            : owner_(owner), outer_forks_(owner.open_forks_.size()), outer_loops_(owner.loops_.size()),
+              active_in_(active_, &owner), block_in_(owner.block_, start), paths_in_(owner.paths_, 1),
+              permitted_in_(owner.permitted_, permitted) {}
 
         block_scope(const block_scope&) = delete;
         block_scope& operator=(const block_scope&) = delete;
 
         ~block_scope();
 
-        /// Turns the latest fork that still has a side left, and rewinds. False when there is none.
-        bool next_path();
+        bool has_open_forks() const { return owner_.open_forks_.size() > outer_forks_; }
+
+        /// Runs the function once, from the block's start.
+        void run(const erased_block& traced);
 
     private:
         recorder& owner_;
-        std::size_t outer_forks_;
+        std::size_t outer_forks_, outer_loops_;
         scoped_value<recorder*> active_in_;
         scoped_value<node> block_in_;
         scoped_value<std::size_t> paths_in_;
@@ -229,7 +295,14 @@ private:
     /// A function with host state does something else sooner or later, which `emit` refuses.
     [[gnu::cold]] void vet(node start, const erased_block& traced, std::size_t last_trial);
 
-    /// While a function is vetted, the loops in turn `k` of an outer one make `k` turns.
+    /// Follows each path of a block that has been recorded.
+    [[gnu::cold]] node replay(const erased_block& traced);
+
+    /// The loops in turn `k` of an outer one make `k` turns.
+    std::size_t turns_inside(std::size_t k) const { return k == 0 || spent_ < vetting_budget ? k : 2; }
+
+    [[gnu::cold]] void choose_course(entered_loop& loop);
+
     void record_loop(const void* turn, void (*run)(const void*));
 
     /// Whether every path from `at` to the end of its block divides by a host number that is zero.
@@ -245,12 +318,16 @@ private:
     permissions permitted_;
     node bounded_index_ = no_node;
     std::size_t index_bound_ = 0;
-    std::size_t turns_ = 1, spent_ = 0; ///< how often a loop's body is run, and the nodes that vetting has replayed
+    std::uint32_t births_ = 0, turns_made_ = 0;
+    const char* objection_ = nullptr;
+    vetting_course course_;
+    std::size_t spent_ = 0; ///< the nodes that have been replayed
     bool is_in_function_ = false, is_in_loop_ = false, is_guarded_ = false, is_vetting_ = false;
     bool has_effects_ = false, has_zero_divisor_ = false, has_dead_branches_ = false;
     bool is_broken_ = false;       ///< an exception has left a part of the trace unfinished
     std::vector<node> live_;       ///< ascending: the nodes that the current path may use
     std::vector<node> open_forks_; ///< ascending: those whose false side is still to be explored
+    std::vector<entered_loop> loops_;
     std::vector<path_fact> facts_;
     std::vector<kept_size> kept_sizes_;
     std::vector<std::shared_ptr<void>> kept_;
@@ -263,4 +340,6 @@ inline bool tracing() { return recorder::active_or_null() != nullptr; }
 
 #ifndef RILL_COMPILED
 #include <rill/trace/recorder.ipp>
+#include <rill/trace/recorder_loops.ipp>
+#include <rill/trace/recorder_vetting.ipp>
 #endif

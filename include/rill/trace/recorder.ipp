@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/ir/constant_variables.hpp>
 #include <rill/ir/loop_analysis.hpp>
 #include <rill/trace/recorder.hpp>
 
@@ -25,10 +26,12 @@ RILL_BODY node recorder::emit(const instruction& next) {
         const bool patched = next.code == op::block || next.code == op::fork || next.code == op::loop;
         require_same(earlier.code == next.code && earlier.type == next.type && earlier.a == next.a &&
                      earlier.b == next.b && earlier.c == next.c && (patched || earlier.detail == next.detail));
+        ++spent_;
     } else {
         append(next);
     }
     if (at_frontier()) live_.push_back(frontier_++);
+    births_ = 0;
     return cursor_++;
 }
 
@@ -106,6 +109,8 @@ RILL_BODY std::size_t recorder::add_number(const number& value) {
 }
 
 RILL_BODY trace recorder::take() {
+    if (objection_) refuse(objection_);
+    if (turns_made_ > 0) drop_constant_variables(trace_);
     if (trace_.has_loops) loop_analysis(trace_, bounded_index_, index_bound_).simplify();
     return std::move(trace_);
 }
@@ -128,24 +133,30 @@ RILL_BODY bool recorder::fork(node condition) {
         emit_number({*outcome, trace_[condition].type, true});
         return *outcome;
     }
+    return branch(condition);
+}
+
+RILL_BODY bool recorder::branch(node condition) {
     const bool is_new = at_frontier();
     const node at = emit(op::fork, nullptr, condition);
     if (is_new) {
         if (++paths_ > max_traced_paths)
             fail("a device function has more than ", max_traced_paths,
-                 " paths. If a C++ loop's condition depends on device data, use rill::while_loop, with a traced "
-                 "state (see rill::lift); to choose between values without adding a path, use rill::where");
+                 " paths. A loop on host numbers is unrolled, and `for (auto i : rill::loop(rill::lift(n)))` is not. "
+                 "For "
+                 "a `while` on device data, use that with a `break`, or rill::while_loop. To choose between values "
+                 "without adding a path, use rill::where");
         open_forks_.push_back(at);
     }
-    if (std::binary_search(open_forks_.begin(), open_forks_.end(), at)) return true;
-    cursor_ = static_cast<node>(trace_[at].detail) + 1;
+    if (is_vetting_ ? course_.goal < end_of(at) : std::ranges::binary_search(open_forks_, at)) return true;
+    cursor_ = end_of(at) + 1;
     return false;
 }
 
 RILL_BODY node recorder::untag(tagged_node value) {
-    if (value.recorder != serial_ || !std::binary_search(live_.begin(), live_.end(), value.index))
-        fail("a traced value escaped from the function or loop body that made it. Return it, or make it part "
-             "of the while_loop's state");
+    if (value.recorder != serial_ || !(is_vetting_ || std::ranges::binary_search(live_, value.index)))
+        fail("a traced value escaped from the function or loop body that made it. Return it, assign it to a variable "
+             "from before the `for` loop, or make it part of the while_loop's state");
     return value.index;
 }
 
@@ -166,60 +177,62 @@ RILL_BODY void recorder::require_same(bool same) {
     if (!same)
         fail("a device function did something else when it was called again. It runs on the host only to be "
              "traced, not for each element, so it must not use host state that changes: a counter, a random "
-             "engine, or a plain variable that a loop's body sets. Keep such a variable in the while_loop's "
+             "engine, or a plain variable that a loop's body sets. Start such a variable from rill::lift, or keep it "
+             "in the while_loop's "
              "state, and take random numbers from Rill's engines");
 }
 
 RILL_BODY void recorder::append(const instruction& next) {
     if (trace_.instructions.size() == max_instructions)
         fail("a device function has more than ", max_instructions,
-             " operations. Loops on host numbers are unrolled; rill::while_loop keeps a loop a loop");
+             " operations. A loop on host numbers is unrolled, and `for (auto i : rill::loop(rill::lift(n)))` is not");
     // Field by field, since a wide copy of what has only just been stored stalls.
     trace_.instructions.emplace_back(next.code, next.a, next.b, next.c, next.type, next.detail);
 }
 
-RILL_BODY void recorder::rewind_to(node start) {
-    live_.erase(std::lower_bound(live_.begin(), live_.end(), start), live_.end());
-    cursor_ = frontier_ = start;
+RILL_BODY void recorder::turn_latest_fork() {
+    const node turned = open_forks_.back();
+    open_forks_.pop_back();
+    end_nodes_after(turned);
+    const node other_side = emit({op::otherwise});
+    trace_.instructions[turned].detail = other_side;
 }
 
 RILL_BODY recorder::block_scope::~block_scope() {
-    owner_.end_nodes_after(owner_.block_);
-    owner_.cursor_ = owner_.frontier_;
-    owner_.trace_.instructions[owner_.block_].detail = owner_.cursor_;
+    if (!owner_.is_vetting_) {
+        owner_.end_nodes_after(owner_.block_);
+        owner_.trace_.instructions[owner_.block_].detail = owner_.frontier_;
+    }
+    owner_.cursor_ = owner_.end_of(owner_.block_);
     owner_.open_forks_.resize(outer_forks_);
+    owner_.loops_.resize(outer_loops_);
 }
 
-RILL_BODY bool recorder::block_scope::next_path() {
-    if (owner_.open_forks_.size() == outer_forks_) return false;
-    const node turned = owner_.open_forks_.back();
-    owner_.open_forks_.pop_back();
-    owner_.end_nodes_after(turned);
-    const node other_side = owner_.emit({op::otherwise});
-    owner_.trace_.instructions[turned].detail = other_side;
+RILL_BODY void recorder::block_scope::run(const erased_block& traced) {
     owner_.cursor_ = owner_.block_ + 1;
-    return true;
+    owner_.loops_.resize(outer_loops_);
+    try {
+        const node value = traced.run(traced.body);
+        if (owner_.is_broken_)
+            owner_.fail("a device function caught an exception from a while_loop or from Rill. The device has no "
+                        "exceptions, so return a value that says what happened");
+        owner_.emit(op::yield, nullptr, owner_.block_, value);
+    } catch (...) {
+        owner_.rethrow_from_block();
+    }
 }
 
 RILL_BODY node recorder::explore(const erased_block& traced) {
+    if (is_vetting_) return replay(traced);
     if (block_ == no_node) is_broken_ = false;
     const bool is_new = at_frontier();
     const node start = emit(op::block, traced.result);
     if (!is_new) return cursor_ = end_of(start), start;
-    block_scope scope(*this, start, traced.permitted);
-    try {
-        do {
-            const node value = traced.run(traced.body);
-            if (is_broken_)
-                fail("a device function caught an exception from a while_loop or from Rill. The device has no "
-                     "exceptions, so return a value that says what happened");
-            emit(op::yield, nullptr, start, value);
-            require_same(at_frontier());
-        } while (scope.next_path());
-    } catch (...) {
-        rethrow_from_block();
+    for (block_scope scope(*this, start, traced.permitted);; turn_latest_fork()) {
+        scope.run(traced);
+        require_same(at_frontier());
+        if (!scope.has_open_forks()) return start;
     }
-    return start;
 }
 
 RILL_BODY void recorder::rethrow_from_block() {
@@ -254,45 +267,14 @@ RILL_BODY node recorder::explore_function(vetting_history& function, const erase
     return start;
 }
 
-RILL_BODY void recorder::vet(node start, const erased_block& traced, std::size_t last_trial) {
-    const scoped_value same_authors(trace_.authors, trace_.authors);
-    const scoped_value vetting(is_vetting_, true);
-    const scoped_value spending(spent_, 0);
-    for (std::size_t trial = 0; trial <= last_trial && (trial < 3 || spent_ < vetting_budget); ++trial) {
-        const scoped_value turns(turns_, trial == 0 ? 1 : trial == 1 ? most_turns : trial == 2 ? 0 : trial - 1);
-        rewind_to(start);
-        explore(traced);
-        spent_ += cursor_ - start;
-    }
-}
-
-RILL_BODY void recorder::record_loop(const void* turn, void (*run)(const void*)) {
-    const bool is_new = at_frontier();
-    const node start = emit(op::loop, nullptr);
-    trace_.has_loops = true;
-    const scoped_value inside(is_in_loop_, true);
-    for (std::size_t k = 0, turns = is_new ? turns_ : 0; k < turns; ++k) {
-        const scoped_value inner(turns_, is_vetting_ && (k == 0 || spent_ < vetting_budget) ? k : 1);
-        rewind_to(start + 1);
-        run(turn);
-        emit(op::repeat, nullptr);
-        trace_.instructions[start].detail = cursor_;
-        end_nodes_after(start);
-        spent_ += cursor_ - start;
-    }
-    require_same(end_of(start) > start);
-    cursor_ = end_of(start);
-    frontier_ = std::max(frontier_, cursor_);
-}
-
 RILL_BODY bool recorder::always_divides_by_zero(node at) const {
     for (;;) {
         const instruction& in = trace_[at];
-        if (in.code == op::yield) return false;
+        if (ends_path(in.code)) return in.code == op::next_turn;
         if (in.code == op::check && static_cast<fault>(in.detail) == fault::zero_host_divisor) return true;
         if (in.code == op::block && always_divides_by_zero(at + 1)) return true;
         if (in.code == op::fork && !always_divides_by_zero(end_of(at) + 1)) return false;
-        at = in.code == op::block || in.code == op::loop ? end_of(at) : at + 1;
+        at = trace_.after(at);
     }
 }
 

@@ -120,7 +120,7 @@ class traced : public math::found_by_argument {
 public:
     /// Zero.
     traced() = default;
-    traced(const traced&) = default;
+    traced(const traced& other) : symbol_(other.symbol_, detail::type_of<T>) {}
     ~traced() = default;
 
     template <detail::castable_to<T> U>

@@ -11,14 +11,12 @@ namespace views = rill::views;
 
 void all_pairs(const auto& in, auto& out, auto multiply_add) {
     rill::transform(in, out.begin(), [all = rill::span(in), multiply_add](auto own) {
-        const auto is_left = [&](auto state) { return std::get<0>(state) < static_cast<word>(all.size()); };
-        const auto step = [&](auto state) {
-            const auto [k, sum] = state;
-            const auto other = all[k];
+        auto sum = rill::lift(0.0F);
+        for (const auto& other : all) {
             const auto x = other.x - own.x, y = other.y - own.y, z = other.z - own.z;
-            return std::tuple(k + 1, sum + multiply_add(z, z, multiply_add(y, y, x * x)));
-        };
-        return std::get<1>(rill::while_loop(std::tuple(rill::lift(word{0}), 0.0F), is_left, step));
+            sum += multiply_add(z, z, multiply_add(y, y, x * x));
+        }
+        return sum;
     });
 }
 
@@ -52,9 +50,7 @@ void add(roster& contenders) {
     });
     c.add(cases::expand, [](auto& in, auto& out) {
         return rill::expand(in, out.begin(), [](auto source, auto push) {
-            const auto step = [&](auto k) { return push(output_of(source, k)), k + 1; };
-            rill::while_loop(
-                rill::lift(word{0}), [&](auto k) { return k < outputs_of(source); }, step);
+            for (auto k : rill::loop(outputs_of(source))) push(output_of(source, k));
         });
     });
     c.add(cases::flat_map, [](auto& in, auto& out) {
@@ -63,7 +59,7 @@ void add(roster& contenders) {
                           out.begin());
     });
     c.add(cases::sparse_product, [](auto& offsets, auto& columns, auto& values, auto& x, auto& y) {
-        const auto product = [x = rill::span(x)](auto entry) { return std::get<0>(entry) * x[std::get<1>(entry)]; };
+        const auto product = [x = rill::span(x)](auto value, auto column) { return value * x[column]; };
         return rill::segmented_reduce(views::zip(values, columns) | views::transform(product), offsets, y.begin(),
                                       0.0F);
     });

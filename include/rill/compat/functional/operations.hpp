@@ -184,7 +184,7 @@ struct builtin : textual_function {
         requires(std::string_view(Name.text) == "min" || std::string_view(Name.text) == "max") &&
                 std::integral<host_t<A>> && std::integral<host_t<B>>
     auto traced(const A& a, const B& b) const {
-        return Name.text[1] == 'i' ? rill::min(a, b) : rill::max(a, b);
+        return rill::where(Name.text[1] == 'i' ? b < a : a < b, b, a);
     }
 };
 

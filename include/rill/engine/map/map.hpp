@@ -65,25 +65,30 @@ void run_for_each(const In& in, const F& function, optional_queue queue) {
     using element = traced_t<value_t<In>>;
     using checked [[maybe_unused]] = typename checked_call<F, in_place_t<element>&>::type;
     bool changed = false;
+    looped_changes looped;
     const auto visit = [&](const position& at, const element& before) {
         in_function<void, F>({.writes = true}, [&] {
             in_place_t<element> given(before); // NOLINT(performance-unnecessary-copy-initialization): it may change
-            function(given);
-            const element& after = given;
+            detail::call(function, given);
+            element& after = given;
+            looped.mark(after);
             changed = changed || !same_symbols(before, after);
             write_back(in, at, before, after);
         });
     };
 
-    tracer kernel(source_size(in));
-    const auto work = kernel.input_by<bool>([&](const position& at) {
-        for_each_output(in, at, [&](const element& x) { visit(at, x); });
-        return traced<bool>();
-    });
-    if (!changed && !kernel.tape().has_effects() && !kernel.tape().has_dead_branches())
-        refuse("for_each's function writes nothing on the device. Take the element as `auto&` to change it, or write "
-               "through a rill::span; host variables that it captures cannot be written from there");
-    run_changes(kernel, work, queue);
+    for (;;) {
+        tracer kernel(source_size(in));
+        const auto work = kernel.input_by<bool>([&](const position& at) {
+            for_each_output(in, at, [&](const element& x) { visit(at, x); });
+            return traced<bool>();
+        });
+        if (looped.learn()) continue;
+        if (!changed && !kernel.tape().has_effects() && !kernel.tape().has_dead_branches())
+            refuse("for_each's function writes nothing on the device. Take the element as `auto&` to change it, or "
+                   "write through a rill::span; host variables that it captures cannot be written from there");
+        return run_changes(kernel, work, queue);
+    }
 }
 
 /// Makes it an error of the device if two positions of `range`, which is about to be changed, are one element.

@@ -6,7 +6,7 @@
 namespace rill::detail {
 
 /// Keys move as plain bits and values as plain words, so all types of one size and kind share a program.
-/// The data is in `$keys` and `$values`.
+/// The data is in `$keys` and `$values`. Integers have no `$fraction_bits`.
 inline constexpr library_text radix_keys_text = R"(
 typedef $bits key_bits;
 typedef struct { $value_word words[$value_words]; } value_t;
@@ -16,9 +16,9 @@ typedef struct { $value_word words[$value_words]; } value_t;
 
 // An unsigned number that ascends in the order wanted. Both zeros give the same one, and NaNs the highest.
 RILL_INLINE key_bits ordered(key_bits key) {
-    if ($is_float) {
+    if ($fraction_bits) {
         const key_bits magnitude = key & ~SIGN_BIT;
-        const key_bits infinity = sizeof(key_bits) == 4 ? 0x7f800000ul : 0x7ff0000000000000ul;
+        const key_bits infinity = (key_bits)~SIGN_BIT >> $fraction_bits << $fraction_bits;
         return magnitude > infinity               ? ALL_BITS
                : (key >= SIGN_BIT) != $descending ? SIGN_BIT - magnitude
                                                   : SIGN_BIT + magnitude;
@@ -27,7 +27,7 @@ RILL_INLINE key_bits ordered(key_bits key) {
 }
 
 // A key that no other comes after.
-#define LAST_KEY ((key_bits)($is_float ? ALL_BITS : ALL_BITS ^ ordered(0)))
+#define LAST_KEY ((key_bits)($fraction_bits ? ALL_BITS : ALL_BITS ^ ordered(0)))
 )";
 
 /// `$spare_keys` and `$spare_values` are as long as the data.

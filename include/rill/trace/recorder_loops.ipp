@@ -1,0 +1,62 @@
+// Records loops: a `while_loop`, whose body is a function, and a `for` loop, whose body is a part of one.
+#pragma once
+
+#include <rill/trace/recorder.hpp>
+
+namespace rill::detail {
+
+RILL_BODY void recorder::record_loop(const void* turn, void (*run)(const void*)) {
+    const bool is_new = at_frontier();
+    const node start = emit(op::loop, nullptr);
+    trace_.has_loops = true;
+    const scoped_value inside(is_in_loop_, true);
+    const std::size_t turns = is_vetting_ && start >= course_.unseen ? course_.turns : is_new;
+    for (std::size_t k = 0; k < turns && (k == 0 || spent_ < vetting_limit); ++k) {
+        const scoped_value inner(course_.turns, turns_inside(k));
+        cursor_ = start + 1;
+        run(turn);
+        emit(op::repeat, nullptr);
+    }
+    if (is_new) {
+        trace_.instructions[start].detail = cursor_;
+        end_nodes_after(start);
+    }
+    require_same(end_of(start) > start);
+    cursor_ = end_of(start);
+}
+
+RILL_BODY recorder::turn recorder::first_turn(node first, node last) {
+    trace_.has_loops = true;
+    const node counter = emit(op::counter, trace_[first].type, first, last);
+    loops_.push_back({.counter = counter, .block = block_, .course = course_});
+    return enter_turn(loops_.back());
+}
+
+RILL_BODY recorder::turn recorder::next_turn(node counter) {
+    const auto loop = std::ranges::find(loops_, counter, &entered_loop::counter);
+    if (loop == loops_.end() || loop->block != block_) fail("a loop's iterator was advanced outside its function");
+    emit(op::next_turn, nullptr, counter);
+    loops_.erase(loop + 1, loops_.end());
+    if (!is_vetting_) {
+        require_same(at_frontier());
+        turn_latest_fork();
+    }
+    return enter_turn(*loop);
+}
+
+RILL_BODY recorder::turn recorder::enter_turn(entered_loop& loop) {
+    loop.turn = ++turns_made_;
+    if (is_vetting_) choose_course(loop);
+    cursor_ = loop.counter + 1;
+    return {loop.counter, branch(loop.counter)};
+}
+
+RILL_BODY recorder::loops_seen recorder::find_loops_since(const birth& born) const {
+    loops_seen seen;
+    for (const entered_loop& each : loops_)
+        if (tag(each.block) == born.block && each.counter >= born.before)
+            seen = {std::min(seen.first, each.counter), each.turn};
+    return seen;
+}
+
+} // namespace rill::detail
