@@ -38,6 +38,8 @@
 #include <rill/algorithm/scatter.hpp>
 #include <rill/algorithm/search.hpp>
 #include <rill/algorithm/segmented_reduce.hpp>
+#include <rill/algorithm/segmented_scan.hpp>
+#include <rill/algorithm/segmented_sort.hpp>
 #include <rill/algorithm/select.hpp>
 #include <rill/algorithm/set.hpp>
 #include <rill/algorithm/shuffle.hpp>

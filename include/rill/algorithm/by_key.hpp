@@ -14,16 +14,11 @@
 namespace rill {
 namespace detail {
 
-/// Scans the values as `T`. With an `init`, the scan is exclusive.
-template <class T, view Keys, device_iterator Values, device_output_iterator Out, class Equal, class Operator>
-Out scan_by_key(const Keys& keys, const Values& first_value, const Out& out, const T* init, const Equal& equal,
-                const Operator& op, optional_queue queue) {
+/// Scans the values as `T`, starting anew wherever `starts` holds. With an `init`, the scan is exclusive.
+template <class T, view Starts, view Values, view Out, class Operator>
+void scan_groups(const Starts& starts, const Values& values, const Out& out, const T* init, const Operator& op,
+                 const target& where) {
     using item = std::pair<std::uint32_t, T>; // the padding after a bool would take it out of NVIDIA's registers
-    const auto values = counted(first_value, keys.size(), "the range of values");
-    const auto written = counted(out, keys.size(), "the output");
-    if (keys.size() == 0) return out;
-
-    const auto flagged = [](const auto& entry) { return std::pair(std::get<0>(entry).first, std::get<1>(entry)); };
     const auto term = [&](const traced_t<item>& x) {
         if (!init) return x;
         const auto started = [&] { return x.first ? convert<T>(detail::invoke(op, lift(*init), x.second)) : x.second; };
@@ -32,11 +27,20 @@ Out scan_by_key(const Keys& keys, const Values& first_value, const Out& out, con
     const auto outcome = [&](const auto& x, const auto& before, const auto& after) {
         return init ? select<T>(x.first, *init, before.second) : after.second;
     };
+    run_item_scan<item, item, T>(tuning_row::keyed_scan, views::zip(starts, values), out, nullptr, term,
+                                 restarting<T, std::bit_or<>>(op), outcome, where.queue());
+}
+
+template <class T, view Keys, device_iterator Values, device_output_iterator Out, class Equal, class Operator>
+Out scan_by_key(const Keys& keys, const Values& first_value, const Out& out, const T* init, const Equal& equal,
+                const Operator& op, optional_queue queue) {
+    const auto values = counted(first_value, keys.size(), "the range of values");
+    const auto written = counted(out, keys.size(), "the output");
+    if (keys.size() == 0) return out;
+
     const target where = target_among(queue, keys, values, written);
     const auto scan = [&](const auto& intact_keys) {
-        const auto items = make_transform{}(views::zip(with_heads(intact_keys, equal), values), flagged);
-        run_item_scan<item, item, T>(tuning_row::keyed_scan, items, written, nullptr, term,
-                                     restarting<T, std::bit_or<>>(op), outcome, where.queue());
+        scan_groups(make_transform{}(with_heads(intact_keys, equal), member<0>), values, written, init, op, where);
     };
     with_input_apart(keys, where, scan, written);
     return advanced(out, keys.size());

@@ -7,7 +7,6 @@
 
 #include <rill/algorithm/forms.hpp>
 #include <rill/algorithm/map.hpp>
-#include <rill/algorithm/offsets.hpp>
 #include <rill/engine/merge/merge.hpp>
 #include <rill/engine/radix/radix_sort.hpp>
 
@@ -66,28 +65,6 @@ struct sort_by_key_function {
     }
 };
 
-struct segmented_sort_function {
-    template <writable_device_range R, sized_device_range Offsets, function_object Compare = std::less<>>
-        requires std::integral<value_t<Offsets>>
-    void operator()(R&& range, Offsets&& offsets, const Compare& compare = {}, optional_queue queue = {}) const {
-        const call_scope call("segmented_sort");
-        const auto data = to_rearrange(range, queue);
-        const auto ends = view_of(offsets);
-        if (ends.size() < 2) return;
-        const target where = target_of(data, queue);
-        const auto [first, last, longest] = survey_offsets(ends, data.size(), where.queue());
-        if (longest < 2) return;
-
-        const auto origin = static_cast<std::size_t>(first);
-        const auto covered = slice(data, origin, static_cast<std::size_t>(last - first));
-        if (longest == last - first) return sort_function{}(covered, compare, queue);
-        const auto from_origin =
-            ends | views::transform([origin](const auto& at) { return cast<std::size_t>(at) - origin; });
-        run_merge_sort(covered, sort_order_of(compare),
-                       segments<view_t<decltype(from_origin)>>{from_origin, static_cast<std::size_t>(longest)}, queue);
-    }
-};
-
 } // namespace detail
 
 /// `sort(range, compare = std::less<>{})`.
@@ -101,9 +78,5 @@ inline constexpr detail::algorithm<detail::comparing<detail::sort_by_key_functio
 
 /// The same as `sort_by_key`, which is stable.
 inline constexpr auto stable_sort_by_key = sort_by_key;
-
-/// `segmented_sort(range, offsets, compare = std::less<>{})` sorts the elements between each two neighbouring
-/// offsets, which must ascend. It waits to learn the longest segment, by which it chooses its passes.
-inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_sort_function>> segmented_sort;
 
 } // namespace rill

@@ -31,6 +31,12 @@ RILL_BODY void check_at_most(node value, node limit, fault kind) {
     tape.emit_check(tape.emit(op::less_equal, type_of<bool>(), value, limit), kind, value, limit);
 }
 
+RILL_BODY void check_segment(node begin, node end, std::size_t size) {
+    const node limit = recorder::active().emit_number({size, type_of<std::size_t>(), false});
+    for (const node each : {begin, end}) check_at_most(each, limit, fault::offset_outside);
+    check_at_most(begin, end, fault::offsets_descend);
+}
+
 RILL_BODY node checks_so_far() {
     recorder& tape = recorder::active();
     const node holds = tape.emit_number({1, type_of<bool>(), true});

@@ -4,6 +4,8 @@
 
 #include "cases/streams/cases.hpp"
 
+#include <ranges>
+
 struct alignas(16) point {
     float x, y, z, unused;
 };
@@ -57,6 +59,17 @@ struct sources : input<word> {
 
 constexpr auto outputs_of(auto source) { return source & 0xffffU; }
 constexpr auto output_of(auto source, auto k) { return (source >> 16) + k; }
+
+// A loop of up to 255 turns, with jumps. `turns` makes its range.
+auto stirred(auto x, auto turns) {
+    decltype(x) sum = 0U;
+    for (auto k : turns(x % 256U)) {
+        if (((x ^ k) & 3U) == 0U) continue;
+        sum = sum * 31U + (x >> (k & 15U));
+        if ((sum & 1023U) == 0U) break;
+    }
+    return sum;
+}
 
 // A square matrix in compressed rows, each with 16 entries in ascending columns that are otherwise random.
 inline constexpr std::size_t row_length = 16;
@@ -158,6 +171,10 @@ inline outcome sparse_product(std::size_t n) {
     });
 }
 
+inline outcome for_loop(std::size_t n) {
+    return tabulated(n, [](std::size_t i) { return stirred(words{}(i), [](word count) { return std::views::iota(0U, count); }); });
+}
+
 // The sum of the values and of their squares, which give the mean and the variance.
 inline outcome moments(std::size_t n) {
     return number(total<double>(n, [](std::size_t i) { return double{floats{}(i)} * (1 + floats{}(i)); }));
@@ -173,6 +190,7 @@ constexpr auto pairs_case(std::string_view name) {
 }
 
 constexpr auto all_pairs = pairs_case("all_pairs"), all_pairs_fma = pairs_case("all_pairs_fma");
+constexpr case_of<words, output<word>> for_loop({.name = "for_loop", .model = model::for_loop, .size_divisor = 64});
 constexpr case_of<floats, output<float>> stencil({"stencil", model::stencil});
 constexpr case_of<floats, output<float>> convolution({"convolution", model::convolution});
 constexpr case_of<floats, output<float>> transpose({"transpose", model::transpose});

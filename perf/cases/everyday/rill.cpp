@@ -32,8 +32,22 @@ auto filter(const auto& in, auto& out, auto function) {
     return out.begin() + shape.size();
 }
 
+RILL_FUNCTION(word, stirred_in_c, (word x), {
+    uint sum = 0;
+    for (uint k = 0; k < x % 256; ++k) {
+        if (((x ^ k) & 3) == 0) continue;
+        sum = sum * 31 + (x >> (k & 15));
+        if ((sum & 1023) == 0) break;
+    }
+    return sum;
+});
+
 void add(roster& contenders) {
-    column c(contenders, rill_column, rill_platform{});
+    column c(contenders, rill_column, rill_platform{}), by_hand(contenders, "OpenCL C", rill_platform{});
+    c.add(cases::for_loop, [](auto& in, auto& out) {
+        return rill::transform(in, out, [](auto x) { return stirred(x, [](auto count) { return rill::loop(count); }); });
+    });
+    by_hand.add(cases::for_loop, [](auto& in, auto& out) { return rill::transform(in, out, stirred_in_c); });
     c.add(cases::all_pairs,
           [](auto& in, auto& out) { all_pairs(in, out, [](auto a, auto b, auto sum) { return a * b + sum; }); });
     c.add(cases::all_pairs_fma,

@@ -55,9 +55,7 @@ void run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, 
     const auto filler = [&] { return convert<T>(init); };
     const auto check = [&](const auto& k) {
         const node begin = use_as<std::size_t>(offset(k)), end = use_as<std::size_t>(offset(k + fixed(1U)));
-        const node size = use_as<std::size_t>(in.size());
-        for (const node each : {begin, end}) check_at_most(each, size, fault::offset_outside);
-        check_at_most(begin, end, fault::offsets_descend);
+        check_segment(begin, end, in.size());
     };
     run_segments<T>(in, out, op, offset, check, finish, filler, queue);
 }
