@@ -64,6 +64,13 @@ BOOST_AUTO_TEST_CASE(a_part_is_written_and_checked) {
     }));
     BOOST_TEST(same(rill::to_host(v), std::vector{1, 0, 0, 3, 3, 3}));
 
+    const auto first_least = [s = rill::span(v)](auto skipped) {
+        auto window = s.subspan(0);
+        for ([[maybe_unused]] auto turn : rill::loop(skipped)) window = window.subspan(1);
+        return rill::max_element(window, std::less<>{}, -rill::_1);
+    };
+    BOOST_TEST(same(support::device_results(std::vector{0, 2, 6}, first_least), std::vector<std::size_t>{1, 0, 0}));
+
     const rill::vector<int> none;
     const auto weighted = [s = rill::span(v), empty = rill::span(none)](auto k) {
         return rill::reduce(views::zip(s, s.subspan(k)) | views::transform(std::multiplies<>{})) + rill::reduce(empty);

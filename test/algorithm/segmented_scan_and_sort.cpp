@@ -17,7 +17,8 @@ struct uneven_segments {
 
     /// Calls `use` with each segment of `all`.
     void for_each_segment(auto& all, const auto& use) const {
-        for (std::size_t k = 1; k < starts.size(); ++k) use(std::span(all).subspan(starts[k - 1], starts[k] - starts[k - 1]));
+        for (std::size_t k = 1; k < starts.size(); ++k)
+            use(std::span(all).subspan(starts[k - 1], starts[k] - starts[k - 1]));
     }
 
     std::vector<int> starts{0}, numbers;
@@ -31,7 +32,8 @@ BOOST_AUTO_TEST_CASE(scans_start_anew_in_each) {
     rill::vector<int> v(numbers);
     const auto first_positive = [](auto a, auto b) { return rill::where(a > 0, a, b); };
     rill::segmented_inclusive_scan(v, offsets, v, first_positive);
-    for_each_segment(numbers, [&](auto part) { std::inclusive_scan(part.begin(), part.end(), part.begin(), first_positive); });
+    for_each_segment(numbers,
+                     [&](auto part) { std::inclusive_scan(part.begin(), part.end(), part.begin(), first_positive); });
     BOOST_TEST(same(rill::to_host(v), numbers));
 
     rill::vector<std::int64_t> sums(v.size());
@@ -51,7 +53,9 @@ BOOST_FIXTURE_TEST_SUITE(segments, uneven_segments)
 
 BOOST_AUTO_TEST_CASE(the_offsets_of_a_scan_must_cover_its_range) {
     rill::vector<int> v{1, 2, 3}, none;
-    const auto scan_with = [&](const rill::vector<int>& offsets) { return [&] { rill::segmented_inclusive_scan(v, offsets, v); }; };
+    const auto scan_with = [&](const rill::vector<int>& offsets) {
+        return [&] { rill::segmented_inclusive_scan(v, offsets, v); };
+    };
     BOOST_TEST(fails("must start at 0 and end at the size", scan_with({1, 3})));
     BOOST_TEST(fails("must start at 0 and end at the size", scan_with({0, 2})));
     BOOST_TEST(fails("must ascend, but 1 follows 2", scan_with({0, 2, 1, 3})));

@@ -39,9 +39,10 @@ BOOST_AUTO_TEST_CASE(a_failed_expectation_has_its_message_and_position) {
 
 BOOST_AUTO_TEST_CASE(a_format_is_only_data) {
     const auto show = [](auto x) {
-        if (x < 0) rill::print("{{{}}} 100%d \"$in\\\" é {} {}\n", x, x * 0.25F, rill::cast<std::uint64_t>(x));
+        if (x < 0)
+            rill::print("{{{}}} 100%d \"$in\\\" é {} {} {}\n", x, x * 0.25F, x * 1e300, rill::cast<std::uint64_t>(x));
     };
-    const std::string wanted = "{-3} 100%d \"$in\\\" é -0.75 18446744073709551613\n";
+    const std::string wanted = "{-3} 100%d \"$in\\\" é -0.75 -3e+300 18446744073709551613\n";
     BOOST_TEST(output_of([&] { show(-3); }) == wanted);
     BOOST_TEST(output_of([&] { rill::for_each(rill::vector<int>{1, -3, 2}, show); }) == wanted);
 }

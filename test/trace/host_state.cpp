@@ -60,6 +60,52 @@ BOOST_AUTO_TEST_CASE(a_plain_variable_that_a_loop_changes_is_refused) {
     }));
 }
 
+BOOST_AUTO_TEST_CASE(state_that_another_path_resets_is_refused) {
+    // Each takes its state and a digit, and gives what to add. They are tried with both orders of their paths.
+    const auto word_starts = [](int& state, bool is_letter) { return std::exchange(state, is_letter) < is_letter; };
+    const auto long_words = [](int& state, bool is_letter) {
+        return is_letter ? ++state < 0 : std::exchange(state, 0) > 5;
+    };
+    const auto deep_nests = [](int& state, bool opens) { return (state += opens ? 1 : -1) == 3; };
+    const auto only_remembers = [](int& state, bool is_letter) { return state = is_letter, false; };
+    for (bool (*step)(int&, bool) : {+word_starts, +long_words, +deep_nests, +only_remembers}) {
+        for (const bool side : {false, true}) {
+            const auto added = [=](int& state, auto digit) {
+                return int{step(state, static_cast<bool>(digit < 5) == side)};
+            };
+            const bool is_read_after = step == +only_remembers;
+            BOOST_TEST(is_refused(changing_state, [&](auto x) {
+                int state = 0;
+                for (auto k : rill::loop(x)) x += added(state, k);
+                return x + (is_read_after ? state : 0);
+            }));
+            BOOST_TEST(is_refused(changing_state, [&](auto x) {
+                int state = 0;
+                x = rill::while_loop(x, rill::_1 > 9, [&](auto rest) { return rest / 10 + added(state, rest % 10); });
+                return x + (is_read_after ? state : 0);
+            }));
+            int state = 0;
+            if (!is_read_after) BOOST_TEST(is_refused(changing_state, [&](auto x) { return added(state, x); }));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_plain_limit_on_the_turns_is_refused) {
+    BOOST_TEST(is_refused(changing_state, [](auto x) {
+        int tries = 0;
+        for (auto k : rill::loop(x)) {
+            if (++tries > 1000) break;
+            if (k % 2 == 0) x += k;
+        }
+        return x;
+    }));
+    BOOST_TEST(is_refused(changing_state, [](auto x) {
+        int tries = 0;
+        return rill::while_loop(
+            x, [&](auto y) { return ++tries <= 1000 && y > 0; }, rill::_1 - 1);
+    }));
+}
+
 BOOST_AUTO_TEST_CASE(state_that_an_earlier_call_hid_is_refused) {
     int counter = 0, step = 0, offset = 0;
     const auto stepped = [&](auto x) { return x + (offset + (counter += step)); };

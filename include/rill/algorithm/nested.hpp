@@ -94,6 +94,12 @@ traced<std::size_t> run_nested(extreme_element_function<Greatest>, const R& rang
     });
 }
 
+template <bool Greatest, inner_range R, class Compare, class Projection>
+traced<std::size_t> run_nested(extreme_element_function<Greatest> find, const R& range, const Compare& compare,
+                               const Projection& key_of) {
+    return run_nested(find, inner_transform(range, key_of), compare);
+}
+
 /// An inner range as the binary searches read one.
 template <inner_range R>
 struct searched_range : view_base {

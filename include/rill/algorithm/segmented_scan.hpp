@@ -39,9 +39,11 @@ Out scan_segments(const In& in, const Offsets& offsets, const Out& out, const T*
 }
 
 struct segmented_inclusive_scan_function {
-    template <sized_device_range R, sized_device_range Offsets, device_output_iterator Out, function_object Operator = std::plus<>>
+    template <sized_device_range R, sized_device_range Offsets, device_output_iterator Out,
+              function_object Operator = std::plus<>>
         requires std::integral<value_t<Offsets>>
-    Out operator()(R&& range, Offsets&& offsets, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
+    Out operator()(R&& range, Offsets&& offsets, const Out& out, const Operator& op = {},
+                   optional_queue queue = {}) const {
         const call_scope call("segmented_inclusive_scan");
         return scan_segments<value_t<R>>(view_of(range), view_of(offsets), out, nullptr, op, queue);
     }
@@ -51,7 +53,8 @@ struct segmented_exclusive_scan_function {
     template <sized_device_range R, sized_device_range Offsets, device_output_iterator Out, plain_value T,
               function_object Operator = std::plus<>>
         requires std::integral<value_t<Offsets>>
-    Out operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {}, optional_queue queue = {}) const {
+    Out operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
+                   optional_queue queue = {}) const {
         const call_scope call("segmented_exclusive_scan");
         return scan_segments(view_of(range), view_of(offsets), out, &init, op, queue);
     }
@@ -63,8 +66,8 @@ using segmented_scan_algorithm = two_range_algorithm<with_defaults<Function, std
 } // namespace detail
 
 /// `segmented_inclusive_scan(range, offsets, out, op = std::plus<>{})` scans the elements between each two neighbouring
-/// offsets, and gives the end of what it wrote. The offsets must ascend from 0 to the size, or the next wait throws. The
-/// output may be the input.
+/// offsets, and gives the end of what it wrote. The offsets must ascend from 0 to the size, or the next wait throws.
+/// The output may be the input.
 inline constexpr detail::segmented_scan_algorithm<detail::segmented_inclusive_scan_function> segmented_inclusive_scan;
 
 /// `segmented_exclusive_scan(range, offsets, out, init, op = std::plus<>{})` starts each segment from `init`, and

@@ -31,10 +31,8 @@ offsets_survey survey_offsets(const Offsets& offsets, std::size_t size, optional
         rill::reduce(views::zip(offsets, views::drop(offsets, 1)) | views::transform(facts),
                      std::tuple(limits::max(), limits::min(), limits::max(), limits::min()), join, queue);
     if (first < 0 || std::cmp_greater(last, size))
-        refuse("the offsets run from ", first, " to ", last, ", but the range has ", size,
-               " elements");
-    if (shortest < 0)
-        refuse("the offsets must ascend, and one is ", -shortest, " below the one before it");
+        refuse("the offsets run from ", first, " to ", last, ", but the range has ", size, " elements");
+    if (shortest < 0) refuse("the offsets must ascend, and one is ", -shortest, " below the one before it");
     return {first, last, longest};
 }
 
@@ -48,7 +46,8 @@ void sort_segments(const V& data, const Offsets& offsets, const Compare& compare
 
     const auto origin = static_cast<std::size_t>(first), count = static_cast<std::size_t>(last - first);
     if (longest == last - first) return sort_part(origin, count);
-    const auto from_origin = offsets | views::transform([origin](const auto& at) { return cast<std::size_t>(at) - origin; });
+    const auto from_origin =
+        offsets | views::transform([origin](const auto& at) { return cast<std::size_t>(at) - origin; });
     run_merge_sort(slice(data, origin, count), compare,
                    segments<view_t<decltype(from_origin)>>{from_origin, static_cast<std::size_t>(longest)}, queue);
 }
@@ -61,13 +60,16 @@ struct segmented_sort_function {
     void operator()(R&& range, Offsets&& offsets, const Compare& compare = {}, optional_queue queue = {}) const {
         const call_scope call("segmented_sort");
         const auto data = to_rearrange(range, queue);
-        const auto sort_part = [&](std::size_t first, std::size_t count) { sort_function{}(slice(data, first, count), compare, queue); };
+        const auto sort_part = [&](std::size_t first, std::size_t count) {
+            sort_function{}(slice(data, first, count), compare, queue);
+        };
         sort_segments(data, view_of(offsets), sort_order_of(compare), sort_part, queue);
     }
 };
 
 struct segmented_sort_by_key_function {
-    template <writable_device_range R, offsets_range Offsets, device_output_iterator Values, function_object Compare = std::less<>>
+    template <writable_device_range R, offsets_range Offsets, device_output_iterator Values,
+              function_object Compare = std::less<>>
     void operator()(R&& range, Offsets&& offsets, const Values& first_value, const Compare& compare = {},
                     optional_queue queue = {}) const {
         const call_scope call("segmented_sort_by_key");
@@ -94,9 +96,14 @@ struct segmented_top_k_function {
         const auto ends = scratch_copy(view_of(offsets), where); // the output may overlap them
         segmented_sort_function{}(sorted, ends, compare, where.queue());
 
-        const auto count = [most](const auto& begin, const auto& end) { return rill::min(cast<std::size_t>(end - begin), most); };
-        const auto best = [sorted](const auto& begin, const auto&, const auto& rank) { return sorted.read({begin + rank}); };
-        return copy_function{}(views::flat_map(views::zip(ends, views::drop(ends, 1)), count, best), out, where.queue());
+        const auto count = [most](const auto& begin, const auto& end) {
+            return rill::min(cast<std::size_t>(end - begin), most);
+        };
+        const auto best = [sorted](const auto& begin, const auto&, const auto& rank) {
+            return sorted.read({begin + rank});
+        };
+        return copy_function{}(views::flat_map(views::zip(ends, views::drop(ends, 1)), count, best), out,
+                               where.queue());
     }
 };
 
@@ -106,10 +113,12 @@ struct segmented_top_k_function {
 inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_sort_function>> segmented_sort;
 
 /// `segmented_sort_by_key(keys, offsets, values, compare = std::less<>{})` also moves each value with its key.
-inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_sort_by_key_function>> segmented_sort_by_key;
+inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_sort_by_key_function>>
+    segmented_sort_by_key;
 
-/// `segmented_top_k(range, offsets, k, out, compare = std::greater<>{})` writes the first `k` of each sorted segment, or
-/// all of a shorter one, without gaps. It gives the end of what it wrote.
-inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_top_k_function, std::greater<>>> segmented_top_k;
+/// `segmented_top_k(range, offsets, k, out, compare = std::greater<>{})` writes the first `k` of each sorted segment,
+/// or all of a shorter one, without gaps. It gives the end of what it wrote.
+inline constexpr detail::two_range_algorithm<detail::comparing<detail::segmented_top_k_function, std::greater<>>>
+    segmented_top_k;
 
 } // namespace rill

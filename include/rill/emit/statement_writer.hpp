@@ -71,6 +71,20 @@ private:
         line(tail);
     }
 
+    /// The variables of a `for` loop stand before it. For a jump out of their scopes, Clang would keep a number that
+    /// says where it goes, and test that in every turn.
+    void declare(const std::string& type, const std::string& name) {
+        if (hoisted_at_ == std::string::npos) return line(type, ' ', name, ';');
+        if (hoisted_.find(concat(' ', name, ';')) == std::string::npos)
+            hoisted_ += concat(std::string(4 * hoisted_indent_, ' '), type, ' ', name, ";\n");
+    }
+
+    void define(const std::string& type, const std::string& name, const std::string& value, bool is_const = true) {
+        if (hoisted_at_ == std::string::npos) return line(is_const ? "const " : "", type, ' ', name, " = ", value, ';');
+        declare(type, name);
+        line(name, " = ", value.starts_with('{') ? concat('(', type, ')') : "", value, ';');
+    }
+
     std::string fresh_name(node at) const { return concat('v', at - first_); }
 
     /// Every path of a block with forks ends by assigning its result and leaving a `do { } while (0)`.
@@ -86,7 +100,7 @@ private:
             return;
         }
         names_[start] = fresh_name(start);
-        if (trace_[start].type) line(types_.value(trace_[start].type), ' ', names_[start], ';');
+        if (trace_[start].type) declare(types_.value(trace_[start].type), names_[start]);
         open("do");
         const std::string label = write_scope(start, start + 1, end);
         close("} while (0);");
@@ -122,7 +136,7 @@ private:
             if (same != declared.end()) continue;
             declared.push_back(at);
             if (trace_[in.b].code == op::number) write(in.b);
-            line(types_.value(in.type), ' ', names_[at], " = ", names_[in.b], ';');
+            define(types_.value(in.type), names_[at], names_[in.b], false);
         }
     }
 
@@ -135,15 +149,17 @@ private:
         // After a failed check, a `break` that the data should bring might never come.
         const bool may_fail = has_check(counter, body_end);
         const bool may_have_failed = has_checks_ && !may_fail;
+        const bool is_outermost = hoisted_at_ == std::string::npos;
+        if (is_outermost) hoisted_at_ = text_.size(), hoisted_indent_ = indent_, hoisted_.clear();
+        declare(types_.value(in.type), i);
         if (may_have_failed) open("if (rill_sound)");
-        open(concat("RILL_IN_ORDER for (", types_.value(in.type), ' ', i, " = ", names_[in.a], "; ", i, " < ",
-                    names_[in.b], may_fail ? " && rill_sound" : "", "; ++", i, ')'));
-        open("");
+        open(concat("RILL_IN_ORDER for (", i, " = ", names_[in.a], "; ", i, " < ", names_[in.b],
+                    may_fail ? " && rill_sound" : "", "; ++", i, ')'));
         const std::string label = write_scope(counter, counter + 2, body_end);
-        close();
         if (!label.empty()) line(label, ":;");
         close();
         if (may_have_failed) close();
+        if (is_outermost) text_.insert(std::exchange(hoisted_at_, std::string::npos), hoisted_);
     }
 
     /// The test is written before the loop and again at the end of its body. A `break` between the two would leave a
@@ -159,7 +175,7 @@ private:
             line(goes_on, " = ", names_[trace_[leave].a], has_checks_ ? " & rill_sound;" : ";");
             close();
         };
-        line("bool ", goes_on, ';');
+        declare("bool", goes_on);
         write_test();
         open(concat("RILL_IN_ORDER while (", goes_on, ')'));
         write_paths(leave + 1, static_cast<node>(trace_[start].detail) - 1);
@@ -191,8 +207,8 @@ private:
         if (in.code == op::yield) return names_[in.b];
         const std::string if_true = write_all_paths(at + 1),
                           if_false = write_all_paths(static_cast<node>(in.detail) + 1);
-        line("const bool ", fresh_name(at), " = (", names_[in.a], " & ", if_true, ") | (!", names_[in.a], " & ",
-             if_false, ");");
+        define("bool", fresh_name(at),
+               concat('(', names_[in.a], " & ", if_true, ") | (!", names_[in.a], " & ", if_false, ')'));
         return fresh_name(at);
     }
 
@@ -249,7 +265,7 @@ private:
                         operands(in.a), ");");
         case op::load:
             if (!is_found_by_comparing(in.a)) return write_value(at);
-            line(types_.value(in.type), ' ', name = fresh_name(at), " = 0;");
+            define(types_.value(in.type), name = fresh_name(at), "0", false);
             return compare_cells(trace_[in.a], name, names_[trace_[in.a].a] + "[k]");
         case op::store:
             if (is_found_by_comparing(in.a))
@@ -259,7 +275,7 @@ private:
         case op::check:
             line("if (rill_sound && !", names_[in.a], ") rill_note_fault(rill_report, rill_alarm, rill_position, ",
                  in.detail, ", ", names_[in.b], ", ", names_[in.c], ");");
-            return line("const bool ", name = fresh_name(at), " = rill_sound &= ", names_[in.a], ';');
+            return define("bool", name = fresh_name(at), "rill_sound &= " + names_[in.a]);
         case op::block: return write_block(at);
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
@@ -276,8 +292,7 @@ private:
             names_[at] = expression(in);
         } else {
             names_[at] = fresh_name(at);
-            line(in.code == op::variable ? "" : "const ", types_.value(in.type), ' ', names_[at], " = ", expression(in),
-                 ';');
+            define(types_.value(in.type), names_[at], expression(in), in.code != op::variable);
         }
     }
 
@@ -381,6 +396,8 @@ private:
     helper_writer& helpers_;
     std::vector<std::string> names_; ///< for each node, an expression that may be repeated
     std::string text_;
+    std::string hoisted_;
+    std::size_t hoisted_at_ = std::string::npos, hoisted_indent_ = 0; ///< where they go, inside a `for` loop
     std::vector<scope> scopes_;
     std::size_t indent_ = 0, labels_ = 0;
     node first_ = 0;

@@ -37,17 +37,21 @@ public:
 
     /// `count` elements from `offset`. If they do not all exist, that is an error, and the part is empty.
     template <index_number Offset, index_number Count>
-    inner_part<Range> subspan(const Offset& offset, const Count& count) const {
+    auto subspan(const Offset& offset, const Count& count) const {
         const traced<std::size_t> first(offset), length(count), size(self().size());
         const auto reach = where(first <= size, where(length <= size, first + length, length), first);
         const traced<bool> fits = checked(reach <= size, fault::subspan, reach, size);
-        return {self(), first, where(fits, length, fixed(std::size_t{0}))};
+        return self().part(first, where(fits, length, fixed(std::size_t{0})));
     }
 
     /// All from `offset` on.
     template <index_number Offset>
-    inner_part<Range> subspan(const Offset& offset) const {
+    auto subspan(const Offset& offset) const {
         return subspan(offset, self().size() - traced<std::size_t>(offset));
+    }
+
+    inner_part<Range> part(const traced<std::size_t>& first, const traced<std::size_t>& count) const {
+        return {self(), first, count};
     }
 
 protected:
@@ -70,6 +74,11 @@ public:
         : whole_(whole), first_(first), size_(size) {}
 
     traced<std::size_t> size() const { return size_; }
+
+    /// It has the same type, so a loop can shrink a window.
+    inner_part part(const traced<std::size_t>& first, const traced<std::size_t>& count) const {
+        return {whole_, first_ + first, count};
+    }
 
     template <class... Check>
     decltype(auto) element(const traced<std::size_t>& index, const Check&... check) const {

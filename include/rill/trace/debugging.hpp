@@ -48,8 +48,10 @@ using printed_t = std::conditional_t<std::floating_point<Promoted>, Promoted,
 /// `format` for `printf`. `widest` is that function's prefix for a 64-bit integer.
 template <class... Printed>
 std::string printf_format(std::string_view format, const char* widest) {
-    const std::string conversions[] = {
-        (std::floating_point<Printed> ? "%g" : concat('%', widest, std::is_signed_v<Printed> ? 'd' : 'u'))..., ""};
+    const std::string conversions[] = {(std::floating_point<Printed>
+                                            ? concat(sizeof(Printed) == 8 ? "%l" : "%", 'g')
+                                            : concat('%', widest, std::is_signed_v<Printed> ? 'd' : 'u'))...,
+                                       ""};
     const std::string* next = conversions;
     std::string text;
     read_format(format, [&](char each) { text += each == '\0' ? *next++ : std::string(each == '%' ? 2 : 1, each); });

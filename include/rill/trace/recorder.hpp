@@ -5,6 +5,7 @@
 #include <rill/ir/interval_analysis.hpp>
 #include <rill/ir/path_analysis.hpp>
 #include <rill/trace/layout.hpp>
+#include <rill/trace/vetting.hpp>
 #include <rill/trace/vetting_history.hpp>
 
 #include <algorithm>
@@ -197,26 +198,12 @@ public:
 private:
     static constexpr std::size_t max_instructions = std::size_t{1} << 20;
 
-    /// A new call is traced again with its loops' bodies run each number of times up to this, while that is cheap.
-    /// The first three trials go on past the budget, which counts nodes, but make no turn past the limit.
-    static constexpr std::size_t most_turns = 32, vetting_budget = 50'000, vetting_limit = 100 * vetting_budget;
-
-    /// How a recorded function is being run again.
-    struct vetting_course {
-        node goal = no_node;   ///< the end of the path being followed
-        node unseen = 0;       ///< the blocks before this node have been replayed on another path
-        std::size_t turns = 1; ///< how often a loop's body is run
-    };
-
     /// A `for` loop that the current path has entered, and may since have left.
     struct entered_loop {
         node counter = no_node, block = no_node;
         std::uint32_t turn = 0;
-
-        // Vetting goes round each of the paths that end in this loop's next turn, before it goes on with `course`.
-        vetting_course course;
-        std::size_t rounds = 0;
-        node path_end = counter;
+        itinerary rounds;  ///< the turns that vetting makes
+        vetting_leg after; ///< what it then goes on with
     };
 
     struct kept_size {
@@ -293,15 +280,10 @@ private:
     node explore_function(vetting_history& function, const erased_block& traced);
 
     /// A function with host state does something else sooner or later, which `emit` refuses.
-    [[gnu::cold]] void vet(node start, const erased_block& traced, std::size_t last_trial);
+    [[gnu::cold]] void vet(node start, const erased_block& traced, bool all_trials);
 
-    /// Follows each path of a block that has been recorded.
+    /// Follows paths of a block that has been recorded.
     [[gnu::cold]] node replay(const erased_block& traced);
-
-    /// The loops in turn `k` of an outer one make `k` turns.
-    std::size_t turns_inside(std::size_t k) const { return k == 0 || spent_ < vetting_budget ? k : 2; }
-
-    [[gnu::cold]] void choose_course(entered_loop& loop);
 
     void record_loop(const void* turn, void (*run)(const void*));
 
@@ -320,9 +302,10 @@ private:
     std::size_t index_bound_ = 0;
     std::uint32_t births_ = 0, turns_made_ = 0;
     const char* objection_ = nullptr;
-    vetting_course course_;
+    vetting* vetting_ = nullptr; ///< while a recorded function is run again
+    vetting_leg leg_;
     std::size_t spent_ = 0; ///< the nodes that have been replayed
-    bool is_in_function_ = false, is_in_loop_ = false, is_guarded_ = false, is_vetting_ = false;
+    bool is_in_function_ = false, is_in_loop_ = false, is_guarded_ = false;
     bool has_effects_ = false, has_zero_divisor_ = false, has_dead_branches_ = false;
     bool is_broken_ = false;       ///< an exception has left a part of the trace unfinished
     std::vector<node> live_;       ///< ascending: the nodes that the current path may use

@@ -148,13 +148,13 @@ RILL_BODY bool recorder::branch(node condition) {
                  "without adding a path, use rill::where");
         open_forks_.push_back(at);
     }
-    if (is_vetting_ ? course_.goal < end_of(at) : std::ranges::binary_search(open_forks_, at)) return true;
+    if (vetting_ ? leg_.goal < end_of(at) : std::ranges::binary_search(open_forks_, at)) return true;
     cursor_ = end_of(at) + 1;
     return false;
 }
 
 RILL_BODY node recorder::untag(tagged_node value) {
-    if (value.recorder != serial_ || !(is_vetting_ || std::ranges::binary_search(live_, value.index)))
+    if (value.recorder != serial_ || !(vetting_ || std::ranges::binary_search(live_, value.index)))
         fail("a traced value escaped from the function or loop body that made it. Return it, assign it to a variable "
              "from before the `for` loop, or make it part of the while_loop's state");
     return value.index;
@@ -177,7 +177,8 @@ RILL_BODY void recorder::require_same(bool same) {
     if (!same)
         fail("a device function did something else when it was called again. It runs on the host only to be "
              "traced, not for each element, so it must not use host state that changes: a counter, a random "
-             "engine, or a plain variable that a loop's body sets. Start such a variable from rill::lift, or keep it "
+             "engine, or a plain variable that a loop's body sets. Make such a variable a traced number, started from "
+             "rill::lift, or keep it "
              "in the while_loop's "
              "state, and take random numbers from Rill's engines");
 }
@@ -199,7 +200,7 @@ RILL_BODY void recorder::turn_latest_fork() {
 }
 
 RILL_BODY recorder::block_scope::~block_scope() {
-    if (!owner_.is_vetting_) {
+    if (!owner_.vetting_) {
         owner_.end_nodes_after(owner_.block_);
         owner_.trace_.instructions[owner_.block_].detail = owner_.frontier_;
     }
@@ -223,7 +224,7 @@ RILL_BODY void recorder::block_scope::run(const erased_block& traced) {
 }
 
 RILL_BODY node recorder::explore(const erased_block& traced) {
-    if (is_vetting_) return replay(traced);
+    if (vetting_) return replay(traced);
     if (block_ == no_node) is_broken_ = false;
     const bool is_new = at_frontier();
     const node start = emit(op::block, traced.result);
@@ -260,7 +261,7 @@ RILL_BODY node recorder::explore_function(vetting_history& function, const erase
         hash = (hash ^ hash >> 32 ^ trace_.numbers[k].bits) * 0x9e3779b97f4a7c15;
     const auto numbers = static_cast<std::uint32_t>(hash >> 32);
     if (const auto need = function.need_of(length, numbers); need != vetting_history::needs::nothing) {
-        vet(start, traced, need == vetting_history::needs::all_trials ? most_turns : 0);
+        vet(start, traced, need == vetting_history::needs::all_trials);
         function.add(length, numbers);
     }
     if (has_zero_divisor_ && !is_guarded_ && always_divides_by_zero(start + 1)) trace_.divides_by_zero = true;

@@ -10,9 +10,9 @@ RILL_BODY void recorder::record_loop(const void* turn, void (*run)(const void*))
     const node start = emit(op::loop, nullptr);
     trace_.has_loops = true;
     const scoped_value inside(is_in_loop_, true);
-    const std::size_t turns = is_vetting_ && start >= course_.unseen ? course_.turns : is_new;
-    for (std::size_t k = 0; k < turns && (k == 0 || spent_ < vetting_limit); ++k) {
-        const scoped_value inner(course_.turns, turns_inside(k));
+    const std::size_t turns = vetting_ ? vetting_->visit_while_loop(start, leg_.turns) : std::size_t{is_new};
+    for (std::size_t k = 0; k < turns && (!vetting_ || vetting_->has_room()); ++k) {
+        const scoped_value inner(leg_.turns, k % 3);
         cursor_ = start + 1;
         run(turn);
         emit(op::repeat, nullptr);
@@ -28,7 +28,8 @@ RILL_BODY void recorder::record_loop(const void* turn, void (*run)(const void*))
 RILL_BODY recorder::turn recorder::first_turn(node first, node last) {
     trace_.has_loops = true;
     const node counter = emit(op::counter, trace_[first].type, first, last);
-    loops_.push_back({.counter = counter, .block = block_, .course = course_});
+    loops_.push_back(
+        {counter, block_, 0, vetting_ ? vetting_->visit_for_loop(counter, leg_.turns) : itinerary{}, leg_});
     return enter_turn(loops_.back());
 }
 
@@ -37,7 +38,7 @@ RILL_BODY recorder::turn recorder::next_turn(node counter) {
     if (loop == loops_.end() || loop->block != block_) fail("a loop's iterator was advanced outside its function");
     emit(op::next_turn, nullptr, counter);
     loops_.erase(loop + 1, loops_.end());
-    if (!is_vetting_) {
+    if (!vetting_) {
         require_same(at_frontier());
         turn_latest_fork();
     }
@@ -46,7 +47,7 @@ RILL_BODY recorder::turn recorder::next_turn(node counter) {
 
 RILL_BODY recorder::turn recorder::enter_turn(entered_loop& loop) {
     loop.turn = ++turns_made_;
-    if (is_vetting_) choose_course(loop);
+    if (vetting_) leg_ = vetting_->has_room() ? loop.rounds.next().value_or(loop.after) : loop.after;
     cursor_ = loop.counter + 1;
     return {loop.counter, branch(loop.counter)};
 }

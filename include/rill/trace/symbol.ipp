@@ -53,8 +53,9 @@ RILL_BODY void symbol::assign(node value) {
         if (tape.recorded().element_under(place)) tape.note_effect(place);
         tape.emit(op::store, nullptr, place, value);
     } else if (born_.block != tape.innermost_block()) {
-        tape.fail("a device function or the body of a while_loop assigned to a traced variable from outside it. "
-                  "Return the value, or write the loop as `for (auto i : rill::loop(n))`");
+        tape.fail(
+            "a function that is given to an algorithm or to while_loop assigned to a traced variable from outside it. "
+            "Return the value, or write the loop as `for (auto i : rill::loop(n))`");
     } else if (const recorder::loops_seen loops = tape.loops_since(born_); loops.first != no_node) {
         tape.emit(op::store, nullptr, variable(tape, loops.first, type), value);
         latest_ = value, turn_ = loops.latest_turn, has_changed_as_variable_ = true;

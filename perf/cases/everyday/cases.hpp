@@ -172,7 +172,8 @@ inline outcome sparse_product(std::size_t n) {
 }
 
 inline outcome for_loop(std::size_t n) {
-    return tabulated(n, [](std::size_t i) { return stirred(words{}(i), [](word count) { return std::views::iota(0U, count); }); });
+    return tabulated(
+        n, [](std::size_t i) { return stirred(words{}(i), [](word count) { return std::views::iota(0U, count); }); });
 }
 
 // The sum of the values and of their squares, which give the mean and the variance.

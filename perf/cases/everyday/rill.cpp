@@ -45,7 +45,8 @@ RILL_FUNCTION(word, stirred_in_c, (word x), {
 void add(roster& contenders) {
     column c(contenders, rill_column, rill_platform{}), by_hand(contenders, "OpenCL C", rill_platform{});
     c.add(cases::for_loop, [](auto& in, auto& out) {
-        return rill::transform(in, out, [](auto x) { return stirred(x, [](auto count) { return rill::loop(count); }); });
+        return rill::transform(in, out,
+                               [](auto x) { return stirred(x, [](auto count) { return rill::loop(count); }); });
     });
     by_hand.add(cases::for_loop, [](auto& in, auto& out) { return rill::transform(in, out, stirred_in_c); });
     c.add(cases::all_pairs,

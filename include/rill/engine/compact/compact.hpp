@@ -19,8 +19,10 @@ struct split_job {
 };
 
 struct expand_job {
-    traced_input counts;   ///< gives the number of a position's outputs
-    traced_function write; ///< of a position, a place and the room: writes its outputs, and gives the place after them
+    traced_input counts; ///< gives the number of a position's outputs
+    /// Of a position, a place, the room and whether that is known to be enough: writes its outputs, and gives the place
+    /// after them.
+    traced_function write;
     std::size_t room;
 };
 
@@ -93,16 +95,16 @@ std::optional<std::size_t> try_compact_in_place(const In& in, const Data& data, 
 template <view In, view Out>
 std::size_t expand_into(const In& in, const Out& out, optional_queue queue) {
     using count = std::uint64_t;
-    const auto write = [&](const auto& i, const auto& start, const auto& room) {
+    const auto write = [&](const auto& i, const auto& start, const auto& room, const auto& all_fit) {
         return fold_outputs<count>(in, {i, position::walks::in_order}, start, [&](const auto& at, const auto& x) {
-            if_then(at < room, [&] { write_converted(out, {at, position::walks::in_order}, x); });
+            if_then(all_fit | (at < room), [&] { write_converted(out, {at, position::walks::in_order}, x); });
             return at + fixed(count{1});
         });
     };
     tracer kernel(source_size(in));
     const expand_job job{
         .counts = kernel.input_by<count>([&](const position& at) { return count_outputs<count>(in, at); }),
-        .write = kernel.function<count, count, count, count>(write),
+        .write = kernel.function<count, count, count, count, bool>(write),
         .room = out.size(),
     };
     return run_packing(kernel, plan_expand, job, queue);

@@ -89,7 +89,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
 }
 )";
 
-// With any number, `$in` counts a position's outputs, and `$write(i, at)` writes them and gives the place after them.
+// With any number, `$in` counts a position's outputs, and `$write` writes them and gives the place after them.
 
 inline constexpr library_text expand_tile_text = R"(
 typedef struct { sweep_memory sweep; sum_t runs[SLOTS]; } tile_memory;
@@ -109,7 +109,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     for (uint r = 0; r < ROWS; ++r) {
         ulong at = start + (RUN_AT(r) ? memory->runs[SLOT(RUN_AT(r))] : 0);
         const ulong first = (ulong)tile * TILE + RUN_AT(r) * RUN;
-        for (ulong i = first; i < min(first + RUN, $size); ++i) at = $write(i, at, $room);
+        for (ulong i = first; i < min(first + RUN, $size); ++i) at = $write(i, at, $room, false);
     }
     if (tile == get_num_groups(0) - 1 && ID == 0) *$count = start + total;
 }
@@ -122,8 +122,11 @@ RILL_INLINE ulong chunk_total($parameters, ulong i, const ulong end) {
     return count;
 }
 
+// A test for room before each store would be vectorised as masked stores, which are slow on many CPUs.
 RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
-    for (; i < end; ++i) at = $write(i, at, $room);
+    if (end < $size && at + $totals[CHUNK] <= $room)
+        for (; i < end; ++i) at = $write(i, at, $room, true);
+    for (; i < end; ++i) at = $write(i, at, $room, false);
     if (end == $size) *$count = at;
 }
 )";

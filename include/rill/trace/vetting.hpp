@@ -1,0 +1,133 @@
+// The order in which a new function's paths are run again, to bring out host state.
+//
+// State that one path changes may show only on another, and a third may reset it. So each trial has a favourite among
+// the paths of each block and loop. It is run some times before each of the others, and again last, for what follows to
+// see.
+// Other trials take the paths at random.
+#pragma once
+
+#include <rill/ir/trace.hpp>
+
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+namespace rill::detail {
+
+/// One run along a path.
+struct vetting_leg {
+    node goal = no_node;   ///< the path's end
+    std::size_t turns = 1; ///< of the loops on the way, unless they are new to the trial
+};
+
+/// The legs of one visit to a block or a `for` loop: a lap, in which each path is run, and then the favourite.
+struct itinerary {
+    std::optional<vetting_leg> next() {
+        const std::size_t lap = ends ? ends->size() * stride : 0, at = step++;
+        if (!ends || ends->empty() || at >= lap + last_runs) return {};
+        const bool is_other = at < lap && at % stride + 2 >= stride;
+        const node goal = (*ends)[is_other ? at / stride : (is_random ? scrambled(at) : favourite) % ends->size()];
+        return vetting_leg{goal, is_other || (is_block && at + 1 == lap + last_runs) ? turns : at % 3};
+    }
+
+    std::size_t scrambled(std::size_t at) const {
+        const std::uint64_t mixed = (favourite * 4099 + at) * 0x9e3779b97f4a7c15;
+        return (mixed ^ mixed >> 29) * 0x9e3779b97f4a7c15 >> 40;
+    }
+
+    const std::vector<node>* ends = nullptr;
+    bool is_block = false;
+    bool is_random = false; ///< the favourite is only the seed of a walk among all paths
+    std::size_t favourite = 0, turns = 0;
+    std::size_t stride = 0; ///< legs for each path in the lap. The last two are its own
+    std::size_t last_runs = 0;
+    std::size_t step = 0;
+};
+
+class vetting {
+public:
+    /// The counts are of nodes replayed: up to which all trials are made, the important ones, and any turn at all.
+    static constexpr std::size_t cheap = 50'000, affordable = 1'000'000, limit = 5'000'000;
+
+    /// `spent` counts those nodes.
+    vetting(const trace& traced, const std::size_t& spent) : trace_(traced), spent_(spent) {}
+
+    /// Calls `run` with the first leg's turns for each trial. Without `all`, there is one.
+    template <class Run>
+    void make_trials(bool all, const Run& run) {
+        const auto attempt = [&](std::size_t budget, trial next) {
+            if (spent_ >= budget) return;
+            trial_ = next, ++trials_;
+            run(next.turns);
+        };
+        attempt(limit, {1, 0, false});
+        if (!all) return;
+        attempt(limit, {0, 0, false});
+        for (std::size_t path = 0; path < most_paths_; ++path)
+            for (const std::size_t turns : {std::size_t{1}, usual_turns})
+                attempt(path == 0 ? limit : affordable, {turns, path, true});
+        for (std::size_t path = 0; has_loops_ && path < most_paths_; ++path)
+            attempt(affordable, {many_turns, path, false});
+        for (std::size_t turns = 2, budget = spent_ + cheap; turns < usual_turns; ++turns)
+            attempt(budget, {turns, turns, false});
+    }
+
+    /// `turns` is that of the current leg, here and below.
+    itinerary visit_block(node block, std::size_t turns) {
+        const auto [ends, is_new] = visit(block, trace_.after(block), op::yield);
+        if (!is_new || ends->size() == 1) return {ends, true, is_random(), trial_.favourite, turns, 0, 1};
+        const std::size_t repeats = std::min(trial_.turns, usual_turns);
+        return {ends, true, is_random(), trial_.favourite, trial_.turns, stride_for(repeats), repeats};
+    }
+
+    itinerary visit_for_loop(node counter, std::size_t turns) {
+        const auto [ends, is_new] = visit(counter, static_cast<node>(trace_[counter + 1].detail), op::next_turn);
+        has_loops_ = true;
+        if (is_new) turns = trial_.turns;
+        return {ends, false, is_random(), trial_.favourite, turns, is_new && turns > 0 ? stride_for(turns) : 0, turns};
+    }
+
+    /// Gives its number of turns.
+    std::size_t visit_while_loop(node loop, std::size_t turns) {
+        has_loops_ = true;
+        return visit(loop, loop, op::repeat).second ? trial_.turns : turns;
+    }
+
+    bool has_room() const { return spent_ < limit; }
+
+private:
+    /// The second passes the limits on turns that programs commonly set.
+    static constexpr std::size_t usual_turns = 32, many_turns = 1100;
+
+    struct trial {
+        std::size_t turns, favourite;
+        bool has_pairs; ///< the favourite comes before each path
+    };
+
+    struct place {
+        std::vector<node> ends;
+        std::size_t last_trial = 0;
+    };
+
+    bool is_random() const { return trial_.turns > 1 && trial_.turns < usual_turns; }
+
+    std::size_t stride_for(std::size_t repeats) const { return trial_.has_pairs ? repeats + 2 : 1; }
+
+    /// Gives the ends of the paths of `start`, and whether this trial has not come here before.
+    std::pair<const std::vector<node>*, bool> visit(node start, node end, op ending) {
+        place& known = places_[start];
+        for (node at = start + 1; known.last_trial == 0 && at < end; at = trace_.after(at))
+            if (trace_[at].code == ending && trace_[at].a == start) known.ends.push_back(at);
+        most_paths_ = std::max(most_paths_, known.ends.size());
+        return {&known.ends, std::exchange(known.last_trial, trials_) != trials_};
+    }
+
+    const trace& trace_;
+    const std::size_t& spent_;
+    std::unordered_map<node, place> places_;
+    trial trial_{};
+    std::size_t trials_ = 0, most_paths_ = 1;
+    bool has_loops_ = false;
+};
+
+} // namespace rill::detail
