@@ -58,6 +58,23 @@ void map(const command_queue& queue) {
     expect(rill::to_host(in, queue) == want);
 }
 
+void loops(const command_queue& queue) {
+    const auto scramble = [](auto x) {
+        auto seen = rill::lift(std::array<u32, 12>{}, x);
+        for (auto i : rill::loop(x % 7)) {
+            for (auto j : rill::loop(i)) {
+                if (seen[(x + j) % 12]++ == 4) return x + i;
+                if (j > x % 5) break;
+            }
+        }
+        return rill::cast<u32>(rill::cast<rill::half>(x * 9 + seen[x % 12]));
+    };
+    words want = random_values(sizes.front(), 1000);
+    const rill::vector<u32> in(want, queue);
+    std::ranges::transform(want, want.begin(), scramble);
+    expect(rill::to_host(in | views::transform(scramble), queue) == want);
+}
+
 void reduce(const command_queue& queue) {
     for (const std::size_t size : {sizes.front(), 3 * sizes.back()}) {
         const words host = random_values(size, 1000);
@@ -393,6 +410,7 @@ void segmented_sort(const command_queue& queue) {
 
 constexpr std::array all_stops = std::to_array<stop>({
     {"map", map},
+    {"loops", loops},
     {"reduce", reduce},
     {"reduce_wide", reduce_wide},
     {"find", find},

@@ -1,7 +1,7 @@
 // The code that moves the consecutive elements of a range hole between memory and its traced function.
 #pragma once
 
-#include <rill/emit/statement_writer.hpp>
+#include <rill/emit/operation_writer.hpp>
 
 namespace rill::detail {
 
@@ -101,7 +101,7 @@ private:
     const char* first() const { return is_input_ ? "(i + r * stride)" : "i"; }
 
     std::string element_at(const instruction& moved, const std::string& index) const {
-        return statement_writer::element(moved.detail, (is_backward(moved) ? " - " : " + ") + index);
+        return operation_writer::element(moved.detail, (is_backward(moved) ? " - " : " + ") + index);
     }
 
     /// The words that a run moves in: up to 16 bytes each where it is aligned, else its elements.

@@ -3,6 +3,7 @@
 
 #include <rill/emit/fault_text.hpp>
 #include <rill/emit/run_writer.hpp>
+#include <rill/emit/statement_writer.hpp>
 
 namespace rill::detail {
 
