@@ -28,6 +28,7 @@
 #include <rill/algorithm/map.hpp>
 #include <rill/algorithm/merge.hpp>
 #include <rill/algorithm/nested.hpp>
+#include <rill/algorithm/nested_outputs.hpp>
 #include <rill/algorithm/partition.hpp>
 #include <rill/algorithm/permutation.hpp>
 #include <rill/algorithm/rearrange.hpp>
@@ -59,6 +60,7 @@
 #include <rill/range/combine.hpp>
 #include <rill/range/flat_map.hpp>
 #include <rill/range/gather.hpp>
+#include <rill/range/rows.hpp>
 #include <rill/range/span.hpp>
 #include <rill/range/transform_output.hpp>
 #include <rill/stream/expand.hpp>

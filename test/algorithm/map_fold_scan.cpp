@@ -410,6 +410,11 @@ BOOST_AUTO_TEST_CASE(folds_whose_answer_depends_on_the_grouping_stay_serial) {
         kind<int>([](auto s, auto x) { return s < x ? x + 1 : s; }),
         kind<int>([](auto s, auto x) { return s == x ? x : s; }),
         kind<int>([](auto, auto x) { return x; }),
+        kind<int>([](auto s, auto x) {
+            auto kept = rill::lift(std::array<int, 1>{});
+            kept[0] = s + x;
+            return rill::max(s, kept[0]);
+        }),
         kind<i8, int>(larger),
         kind<i8, u8>(larger),
         kind<int, u32>(larger),

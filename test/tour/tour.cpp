@@ -75,6 +75,27 @@ void loops(const command_queue& queue) {
     expect(rill::to_host(in | views::transform(scramble), queue) == want);
 }
 
+/// Short rows with a long one among them, and then only long ones.
+void rows(const command_queue& queue) {
+    const auto center = [](auto row, auto& place) {
+        rill::inclusive_scan(row, row);
+        if (!row.empty()) row[0] = rill::reduce(row) + place;
+        place = rill::find_if(row, is_odd);
+    };
+    for (const words& offsets : {words{0, 3, 3, 70, 71, 72, 80}, words{1, 100, 170}}) {
+        words want = random_values(offsets.back(), 1000), places(offsets.size() - 1, 2);
+        rill::vector<u32> all(want, queue), found(places, queue);
+        rill::for_each(views::zip(all | views::segments(rill::vector(offsets, queue)), found), center, queue);
+        for (std::size_t k = 0; k < places.size(); ++k) {
+            const auto first = want.begin() + offsets[k], last = want.begin() + offsets[k + 1];
+            std::partial_sum(first, last, first);
+            if (first != last) *first = std::reduce(first, last) + places[k];
+            places[k] = static_cast<u32>(std::find_if(first, last, is_odd) - first);
+        }
+        expect(rill::to_host(all, queue) == want && rill::to_host(found, queue) == places);
+    }
+}
+
 void reduce(const command_queue& queue) {
     for (const std::size_t size : {sizes.front(), 3 * sizes.back()}) {
         const words host = random_values(size, 1000);
@@ -411,6 +432,7 @@ void segmented_sort(const command_queue& queue) {
 constexpr std::array all_stops = std::to_array<stop>({
     {"map", map},
     {"loops", loops},
+    {"rows", rows},
     {"reduce", reduce},
     {"reduce_wide", reduce_wide},
     {"find", find},

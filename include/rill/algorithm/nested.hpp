@@ -7,6 +7,7 @@
 #include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/search.hpp>
 #include <rill/range/span.hpp>
+#include <rill/trace/nests.hpp>
 
 namespace rill::detail {
 
@@ -15,36 +16,74 @@ auto nested(const Body& body) {
     return in_block<T>(recorder::active().permitted(), body);
 }
 
-inline auto indices_of(const inner_range auto& range) { return rill::loop(traced<std::size_t>(range.size())); }
+inline traced<std::size_t> length_of(const inner_range auto& range) { return traced<std::size_t>(range.size()); }
+
+/// The size of `range`. It is an error if `other` is shorter, and then this gives zero.
+traced<std::size_t> length_within(const inner_range auto& range, const inner_range auto& other) {
+    const traced<std::size_t> needed = length_of(range), room = length_of(other);
+    const traced<bool> fits = checked(needed <= room, fault::short_inner_range, needed, room);
+    return where(fits, needed, fixed(std::size_t{0}));
+}
+
+/// `function(a, b)` of each element of `range` and the one at its index in `second`.
+template <inner_range R, inner_range Second, class F>
+auto inner_pairwise(const R& range, const Second& second, const F& function) {
+    const auto on_pair = [&function](const auto& pair) {
+        return detail::invoke(function, std::get<0>(pair), std::get<1>(pair));
+    };
+    length_within(range, second);
+    return inner_transform(inner_zip(range, second), on_pair);
+}
+
+/// `op`, with its result as a `T`.
+template <class T, class Operator>
+auto joining(const Operator& op) {
+    return [&op](const auto& a, const auto& b) { return convert<T>(detail::invoke(op, a, b)); };
+}
 
 template <inner_range R>
 traced_t<typename R::value_type> value_at(const R& range, const traced<std::size_t>& index) {
     return range.element(index);
 }
 
-template <class F>
-concept fold_function = std::same_as<F, reduce_function> || std::same_as<F, accumulate_function>;
-
-template <fold_function Fold, inner_range R, class T = sum_t<typename R::value_type>, class Operator = std::plus<>>
-traced_t<host_t<T>> run_nested(Fold, const R& range, const T& init = {}, const Operator& op = {}) {
+template <inner_range R, class T = sum_t<typename R::value_type>, class Operator = std::plus<>>
+traced_t<host_t<T>> run_nested(reduce_function, const R& range, const T& init = {}, const Operator& op = {}) {
     using sum = host_t<T>;
-    using term = std::conditional_t<std::same_as<Fold, reduce_function>, sum, typename R::value_type>;
+    const auto term = [&](const auto& i) { return convert<sum>(value_at(range, i)); };
+    const auto join = joining<sum>(op);
+    return nested<sum>([&] {
+        if (length_of(range) == fixed(std::size_t{0})) return convert<sum>(init);
+        const auto terms = nested_fold<sum>(length_of(range), term, join);
+        return join(convert<sum>(init), terms);
+    });
+}
+
+template <inner_range R, class T, class Operator = std::plus<>>
+traced_t<host_t<T>> run_nested(accumulate_function, const R& range, const T& init, const Operator& op = {}) {
+    using sum = host_t<T>;
     return nested<sum>([&] {
         traced_t<sum> total = convert<sum>(init);
-        for (const auto& x : range) total = convert<sum>(detail::invoke(op, total, convert<term>(x)));
+        for (const auto& x : range) total = joining<sum>(op)(total, convert<typename R::value_type>(x));
         return total;
     });
 }
 
 template <inner_range R, class T, class Operator, class F>
+    requires(!inner_range<T>)
 auto run_nested(transform_reduce_function, const R& range, const T& init, const Operator& op, const F& function) {
     return run_nested(reduce_function{}, inner_transform(range, function), init, op);
 }
 
-template <inner_range R, inner_range Second, class T>
-auto run_nested(transform_reduce_function, const R& range, const Second& second, const T& init) {
-    const auto products = inner_transform(inner_zip(range, second.subspan(0, range.size())), std::multiplies<>{});
-    return run_nested(reduce_function{}, products, init);
+template <class F>
+concept product_function = std::same_as<F, transform_reduce_function> || std::same_as<F, inner_product_function>;
+
+template <product_function Product, inner_range R, inner_range Second, class T, class Operator = std::plus<>,
+          class F = std::multiplies<>>
+auto run_nested(Product, const R& range, const Second& second, const T& init, const Operator& op = {},
+                const F& function = {}) {
+    using fold =
+        std::conditional_t<std::same_as<Product, inner_product_function>, accumulate_function, reduce_function>;
+    return run_nested(fold{}, inner_pairwise(range, second, function), init, op);
 }
 
 template <inner_range R, class Predicate>
@@ -60,10 +99,9 @@ traced<std::size_t> run_nested(count_function, const R& range, const T& value) {
 
 template <bool Wanted, inner_range R, class Predicate>
 traced<std::size_t> run_nested(find_if_function<Wanted>, const R& range, const Predicate& predicate) {
-    return nested<std::size_t>([&] {
-        for (auto i : indices_of(range))
-            if (static_cast<bool>(holds(predicate, value_at(range, i))) == Wanted) return i;
-        return traced<std::size_t>(range.size());
+    return nested_find(length_of(range), [&](const auto& i) {
+        const traced<bool> answer = holds(predicate, value_at(range, i));
+        return Wanted ? answer : !answer;
     });
 }
 
@@ -78,19 +116,25 @@ traced<bool> run_nested(quantifier_function<Which>, const R& range, const Predic
     return Which == quantifier::any ? first < range.size() : first == range.size();
 }
 
+/// An element that does not beat the first one is replaced by that, so a NaN counts only there, as on the host.
 template <bool Greatest, inner_range R, class Compare = std::less<>>
 traced<std::size_t> run_nested(extreme_element_function<Greatest>, const R& range, const Compare& compare = {}) {
+    using leader = std::pair<typename R::value_type, std::size_t>;
+    const auto winner = [&](const auto& earlier, const auto& later) {
+        const auto &x = earlier.first, &y = later.first;
+        return select<leader>(Greatest ? holds(compare, x, y) : holds(compare, y, x), later, earlier);
+    };
+    const auto join = [&](const auto& a, const auto& b) {
+        const auto in_order = a.second < b.second;
+        const auto earlier = select<leader>(in_order, a, b), later = select<leader>(in_order, b, a);
+        return winner(earlier, later);
+    };
     return nested<std::size_t>([&] {
-        traced<std::size_t> place;
-        if (traced<std::size_t>(range.size()) == fixed(std::size_t{0})) return place;
-        auto best = value_at(range, place);
-        for (auto i : rill::loop(fixed(std::size_t{1}), range.size())) {
-            const auto x = value_at(range, i);
-            const traced<bool> wins = Greatest ? holds(compare, best, x) : holds(compare, x, best);
-            best = select<typename R::value_type>(wins, x, best);
-            place = where(wins, i, place);
-        }
-        return place;
+        const traced<std::size_t> zero;
+        if (length_of(range) == zero) return zero;
+        const std::pair first(value_at(range, zero), zero);
+        const auto term = [&](const auto& i) { return winner(first, std::pair(value_at(range, i), i)); };
+        return nested_fold<leader>(length_of(range), term, join).second;
     });
 }
 

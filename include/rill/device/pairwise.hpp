@@ -29,10 +29,4 @@ inline void use_pairwise(kernel_description& kernel, const traced_function& join
     kernel.append(pairwise_text).fill("pairwise_join", join).type("pairwise_term", join.type);
 }
 
-/// Whether the grouping of a fold in this type can change its result.
-inline bool rounds(const device_type* type) {
-    return type->is_real() ||
-           std::ranges::any_of(type->members, [](const device_type::member& each) { return rounds(each.type); });
-}
-
 } // namespace rill::detail

@@ -27,8 +27,8 @@ public:
     /// The block that a filter guards, if some runs are needed only inside it. Otherwise `no_node`.
     node guard() const { return late_.empty() ? no_node : guard_; }
 
-    /// `T $input(i)` or `$output(i, x)`.
-    std::string one(const std::string& function) const {
+    /// `T $input(i)` or `$output(i, x)`. `leading` are the function's arguments before the index.
+    std::string one(const std::string& function, const char* leading = "RILL_ARGUMENTS") const {
         std::string before;
         // A struct often lies on a wider boundary than its type promises, and can then move in fewer words.
         const auto element = [&](const instruction& moved) {
@@ -45,7 +45,7 @@ public:
                              boundary, ")));\n");
             return concat("*(__global aligned", moved.detail, "*)&", plain);
         };
-        std::string call = concat(function, "(RILL_ARGUMENTS, i", is_input_ ? "" : ", x"), after;
+        std::string call = concat(function, '(', leading, ", i", is_input_ ? "" : ", x"), after;
         for (const instruction& each : loads_) call += ", " + element(each);
         for (const instruction& each : stores_) {
             before += concat("    ", type_of_run(each), " s", each.detail, ";\n");

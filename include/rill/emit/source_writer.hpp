@@ -4,6 +4,7 @@
 #include <rill/emit/fault_text.hpp>
 #include <rill/emit/run_writer.hpp>
 #include <rill/emit/statement_writer.hpp>
+#include <rill/emit/team_text.hpp>
 
 namespace rill::detail {
 
@@ -12,7 +13,7 @@ public:
     source_writer(const kernel_description& description, const trace& traced, const parameter_layout& layout,
                   const device_traits& traits)
         : description_(description), trace_(traced), layout_(layout), traits_(traits), types_(traits), helpers_(types_),
-          statements_(traced, layout, types_, helpers_) {}
+          statements_(traced, layout, types_, helpers_, traits) {}
 
     [[gnu::cold]] std::string write() {
         require_distinct_holes();
@@ -24,8 +25,8 @@ public:
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
                       in_order_macro, description_.prelude[0], description_.prelude[1],
-                      trace_.has_checks ? error_report_text : "", types_.definitions(), parameters,
-                      helpers_.definitions(), functions_, text);
+                      trace_.has_checks ? error_report_text : "", has_teams_ ? team_interface_text : "",
+                      types_.definitions(), parameters, helpers_.definitions(), functions_, text);
     }
 
 private:
@@ -132,6 +133,8 @@ private:
         if (const hole* input = find(word, "_runs", kinds::input)) return call(word, run_access(*input), rest);
         if (const hole* output = find(word, "_run", kinds::output)) return call(word, run_access(*output), rest);
         if (const hole* input = find(word, "_prefetch", kinds::input)) return call(word, prefetch(*input), rest);
+        if (const hole* input = find(word, "_in_team", kinds::input)) return call(word, team_access(*input), rest);
+        if (const hole* input = find(word, "_row_length", kinds::input)) return call(word, row_length(*input), rest);
         if (find(word, "_memory", kinds::primitive)) return concat("rill_", word);
         refuse("the kernel's text has a hole $", word, " that nothing fills");
     }
@@ -198,11 +201,31 @@ private:
             const run_writer runs = runs_of(range);
             std::string passes;
             if (runs.guard() != no_node)
-                passes =
-                    define(trace_[trace_[runs.guard() + 1].a].type, "rill_passes_" + range.name, parameters_of(range),
-                           [&] { return statements_.condition_body(range.block(), runs.guard()); });
+                passes = define(
+                    trace_[trace_[runs.guard() + 1].a].type, "rill_passes_" + range.name, parameters_of(range),
+                    [&] { return statements_.beginning_of(range.block(), runs.guard(), trace_[runs.guard() + 1].a); });
             return runs.runs(function_of(range), passes);
         });
+    }
+
+    /// `$input_in_team(team, i)`, which all lanes of the team call together.
+    std::string team_access(const hole& range) {
+        has_teams_ = true;
+        const std::string function =
+            define(range.type, "rill_in_step_" + range.name, ", const rill_team team" + parameters_of(range),
+                   [&] { return position_of(range) + statements_.function_body(range.block(), true); });
+        return define(range.type, "rill_team_one_" + range.name, ", const rill_team team, const ulong i",
+                      [&] { return runs_of(range).one(function, "RILL_ARGUMENTS, team"); });
+    }
+
+    /// `$input_row_length(i)`, of an input that has an uneven row.
+    std::string row_length(const hole& range) {
+        const node row = trace_.uneven_row_of(range.block()), length = trace_[row].a;
+        const std::string function =
+            define(trace_[length].type, "rill_length_" + range.name, parameters_of(range),
+                   [&] { return position_of(range) + statements_.beginning_of(range.block(), row, length); });
+        return define(trace_[length].type, "rill_one_length_" + range.name, ", const ulong i",
+                      [&] { return runs_of(range).one(function); });
     }
 
     std::string prefetch(const hole& range) {
@@ -219,6 +242,7 @@ private:
     statement_writer statements_;
     std::vector<std::string> defined_;
     std::string functions_;
+    bool has_teams_ = false;
 };
 
 } // namespace rill::detail

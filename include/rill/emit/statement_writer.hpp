@@ -1,29 +1,31 @@
 // Writes the control flow of a trace as OpenCL C statements.
 #pragma once
 
-#include <rill/emit/operation_writer.hpp>
+#include <rill/emit/nest_writer.hpp>
 #include <rill/ir/constant_variables.hpp>
 
 namespace rill::detail {
 
-class statement_writer : public operation_writer {
+class statement_writer final : public nest_writer {
 public:
-    using operation_writer::operation_writer;
+    using nest_writer::nest_writer;
 
     /// The body of a function that computes the outermost block `start`. It calls its parameters `p0`, `p1` and so on,
-    /// the element of a run of access 3 `s3`, and the pointer to one that it writes likewise.
-    [[gnu::cold]] std::string function_body(node start) {
+    /// the element of a run of access 3 `s3`, and the pointer to one that it writes likewise. If it is for a team, that
+    /// is `team`.
+    [[gnu::cold]] std::string function_body(node start, bool is_for_team = false) {
         begin_function(start);
+        is_in_step_ = is_for_team;
         write_block(start);
         if (trace_[start].type) line("return ", names_[start], ';');
         return take_text();
     }
 
-    /// The same function up to its block `guarded`, which starts with a fork. It gives that fork's condition.
-    [[gnu::cold]] std::string condition_body(node start, node guarded) {
+    /// The same function up to `end`, before which it has no fork of its own. It gives the value `wanted`.
+    [[gnu::cold]] std::string beginning_of(node start, node end, node wanted) {
         begin_function(start);
-        write_paths(start + 1, guarded);
-        line("return ", names_[trace_[guarded + 1].a], ';');
+        write_paths(start + 1, end);
+        line("return ", names_[wanted], ';');
         return take_text();
     }
 
@@ -31,17 +33,14 @@ private:
     void begin_function(node start) {
         first_ = start;
         labels_ = 0;
-        has_checks_ = has_check(start, trace_.after(start));
+        is_in_step_ = false;
+        has_checks_ = has_any(start, trace_.after(start), op::check);
         if (has_checks_) line("bool rill_sound = true;");
     }
 
-    bool has_check(node first, node end) const {
-        const auto all = trace_.instructions.begin();
-        return std::any_of(all + first, all + end, [](const instruction& in) { return in.code == op::check; });
-    }
-
     /// Every path of a block with forks ends by assigning its result and leaving a `do { } while (0)`.
-    void write_block(node start) {
+    void write_block(node start) override {
+        if (trace_.nest_of(start) != no_node) return write_nest(start);
         const auto end = static_cast<node>(trace_[start].detail);
         if (!has_fork(start + 1, end)) {
             write_paths(start + 1, end - 1);
@@ -100,7 +99,7 @@ private:
         const std::string& i = names_[counter] = fresh_name(counter);
         declare_carried(counter, end);
         // After a failed check, a `break` that the data should bring might never come.
-        const bool may_fail = has_check(counter, body_end);
+        const bool may_fail = has_any(counter, body_end, op::check);
         const bool may_have_failed = has_checks_ && !may_fail;
         // For a jump out of a variable's scope, Clang keeps a number that says where it goes, and tests that in each
         // turn.
@@ -204,7 +203,7 @@ private:
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
             return leave_scope(in.a, "break");
-        default: return write_operation(at);
+        default: return is_in_step_ ? write_operation_in_step(at) : write_operation(at);
         }
     }
 

@@ -52,21 +52,26 @@ inline std::int64_t shared_reach(const access& a, const access& b) {
     return intersect(all_of(a), all_of(b)) ? shared_stretch(all_of(a), all_of(b)) : 0;
 }
 
-/// Whether `out` writes what `in` only reads, and a span is one of the two.
+/// Whether `out` writes what `in` only reads, and one of the two is a span or has rows.
 inline bool race_through_a_span(const access& in, const access& out) {
     const bool has_one_span = (in.use == access::uses::spanned) != (out.use == access::uses::spanned);
-    return has_one_span && !in.may_write() && out.may_write() && out.use != access::uses::unchecked &&
-           shared_reach(in, out) > 0;
+    return (has_one_span || in.rows || out.rows) && !in.may_write() && out.may_write() &&
+           out.use != access::uses::unchecked && shared_reach(in, out) > 0;
 }
 
 /// A copy of what a kernel reads through spans, or beside spans that it writes, if it also writes that.
 [[gnu::cold]] inline void isolate_spans(plan& planned) {
     std::vector<access>& accesses = planned.traced.accesses;
-    for (const access& span : accesses)
-        for (const access& out : accesses)
-            if (span.is_span_written && out.use == access::uses::write && shared_reach(span, out) > 0)
-                refuse("a function writes through a span that overlaps the output by ", shared_reach(span, out),
+    for (const access& span : accesses) {
+        for (const access& out : accesses) {
+            const std::int64_t bytes = span.is_span_written && &span != &out ? shared_reach(span, out) : 0;
+            if (bytes > 0 && span.rows && out.may_write())
+                refuse("a function writes rows that overlap something else that it writes by ", bytes, " bytes");
+            if (bytes > 0 && out.use == access::uses::write)
+                refuse("a function writes through a span that overlaps the output by ", bytes,
                        " bytes. Make the span of only the elements that it needs");
+        }
+    }
     for (access& in : accesses)
         if (std::ranges::any_of(accesses, [&](const access& out) { return race_through_a_span(in, out); }))
             stand_in(in, planned).serve(in);

@@ -104,6 +104,13 @@ public:
         return divide_up(size_, tile());
     }
 
+    /// For a GPU schedule's kernel that has no tiles.
+    void use_group_size(std::size_t group) {
+        shape_ = {.group = group};
+        packs_words = is_short();
+        use_groups(*this, traits(), group);
+    }
+
     std::size_t group() const { return shape_.group; }
     std::size_t tile() const { return shape_.tile(); }
 
@@ -130,7 +137,8 @@ public:
     std::size_t use_chunks(tuning_row row, std::size_t element_size, std::size_t most = unbounded) {
         constexpr std::size_t block_bytes = 512;
         const row_tuning& tuned = device_.tuned[row];
-        const std::size_t least = divide_up(tuned.least_chunk, has_heavy_work(row) ? heavy_chunk_divisor : 1);
+        const std::size_t weight = std::max(recorded().row_length, heavy_chunk_divisor);
+        const std::size_t least = divide_up(tuned.least_chunk, has_heavy_work(row) ? weight : 1);
         const std::size_t wanted =
             std::clamp<std::size_t>(size_ / least, 1, std::min(most, traits().compute_units * tuned.chunks_per_core));
         const std::size_t block = std::bit_floor(std::max<std::size_t>(1, block_bytes / element_size));

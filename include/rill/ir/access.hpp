@@ -24,6 +24,14 @@ struct grid {
     bool operator==(const grid&) const = default;
 };
 
+/// Mixes `words` into a value for `access::rows`.
+template <class... Words>
+constexpr std::uint64_t rows_key(const Words&... words) {
+    std::uint64_t key = 0;
+    ((key = (key ^ key >> 31 ^ static_cast<std::uint64_t>(words)) * 0x9e3779b97f4a7c15 + 1), ...);
+    return key ? key : 1;
+}
+
 /// One use of device memory, which becomes a pointer and an offset among the kernel's parameters.
 struct access {
     enum class uses : std::uint8_t {
@@ -47,6 +55,7 @@ struct access {
     bool lags = false; ///< for the index `i`, it touches the element of `i - 1`
     bool is_span_written = false;
     std::shared_ptr<const grid> cells = nullptr; ///< with a step of 0, it may keep to these
+    std::uint64_t rows = 0; ///< if not 0, each position keeps to its own row. Equal values stand for equal rows
 
     /// Whether one parameter can serve both.
     bool operator==(const access& other) const { return memory == other.memory && repeats(other); }

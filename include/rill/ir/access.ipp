@@ -9,7 +9,8 @@ RILL_BODY bool access::repeats(const access& other) const {
         memory && other.memory ? memory->shares_allocation_with(*other.memory) && memory->origin == other.memory->origin
                                : memory == other.memory;
     return is_same_memory && type == other.type && offset == other.offset && step == other.step && use == other.use &&
-           lags == other.lags && (cells && other.cells ? *cells == *other.cells : cells == other.cells);
+           lags == other.lags && rows == other.rows &&
+           (cells && other.cells ? *cells == *other.cells : cells == other.cells);
 }
 
 RILL_BODY bool access::wide() const {

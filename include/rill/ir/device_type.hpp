@@ -1,6 +1,7 @@
 // The types that a device can hold, and how their bytes are laid out.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -45,5 +46,11 @@ struct device_type {
     bool is_boolean() const { return kind == kinds::boolean; }
     bool is_integer() const { return kind == kinds::signed_integer || kind == kinds::unsigned_integer; }
 };
+
+/// Whether the grouping of a fold in this type can change its result.
+inline bool rounds(const device_type* type) {
+    return type->is_real() ||
+           std::ranges::any_of(type->members, [](const device_type::member& each) { return rounds(each.type); });
+}
 
 } // namespace rill::detail

@@ -8,7 +8,7 @@ RILL_BODY fold_kind fold_analysis::kind() {
     if (!state_->is_integer() && state_->kind != device_type::kinds::floating) return fold_kind::unknown;
     roles_.assign(trace_.instructions.size(), role::free);
     std::vector<bool> has_yielded(trace_.instructions.size());
-    bool steers = false;
+    bool steers = false, has_effects = false;
     for (node at = state_node; at < trace_.instructions.size(); ++at) {
         const instruction& in = trace_[at];
         if (in.code == op::yield) {
@@ -16,9 +16,12 @@ RILL_BODY fold_kind fold_analysis::kind() {
             has_yielded[in.a] = true;
         } else {
             roles_[at] = at == state_node ? role::folded : classify(in);
-            steers = steers || (!in.type && roles_[at] != role::free && in.code != op::operand);
+            if (in.type || roles_[at] == role::free || in.code == op::operand) continue;
+            (in.code == op::fork ? steers : has_effects) = true;
         }
     }
+    // What is loaded from a variable would look free of the state that was stored there.
+    if (has_effects) return fold_kind::unknown;
     if (!steers && roles_[0] == role::folded) return kind_;
     return state_->is_integer() ? extremum() : fold_kind::unknown;
 }

@@ -25,6 +25,7 @@ RILL_BODY interval interval_analysis::unwrapped(node at, int depth, const interv
         const __int128_t low = (*this)(in.a, depth).low;
         return {low, std::max(low, (*this)(in.b, depth).high - 1)};
     }
+    if (in.code == op::given && in.a != no_node) return {0, std::max<__int128_t>((*this)(in.a, depth).high - 1, 0)};
     if (in.code == op::block) return has_one_path(at) ? (*this)(trace_[last_of(at)].b, depth) : all;
     if (in.code < op::add || in.code > op::shift_right) return all;
     return combined(in.code, (*this)(in.a, depth), (*this)(in.b, depth), all);

@@ -48,6 +48,7 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     call,        ///< detail: an `opencl_function`; a: the operands
     check,       ///< whether a holds, and all checks before it did. If not, the `fault` in detail is noted with b and c
     print,       ///< detail: a `kept_text` for `printf`; a: the operands
+    uneven_row,  ///< says that the position has a row of a elements, and that others have other lengths
 
     // Memory. detail: index into the trace's accesses
     run_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
@@ -74,6 +75,22 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     repeat,       ///< ends the loop's body
     counter,      ///< from a up to b. A fork on it follows, whose true side is a turn and whose false side comes after
     next_turn,    ///< ends a path by going back to the counter a. A path that leaves the loop runs on in its turn
+    given,        ///< what a nest hands to its blocks. Its index is below a
+    nest,         ///< ends a nested algorithm on a positions, whose first blocks are b and c; detail: a `nest_form`
+};
+
+/// A nested algorithm is a block of three parts: its `given` values, the blocks that use them, and a `nest`, which says
+/// how those are run. The first value is an index. A fold or a scan has two more, of the type that it computes in.
+enum class nest_kind : std::uint8_t {
+    each, ///< runs its block for each index
+    find, ///< gives the first index for which its block gives true, or the count
+    fold, ///< its blocks give a term, and join two values in any order. The count is not zero
+    scan, ///< the same in order. A third block stores the folds before (at index 0, anything) and through the index
+};
+
+struct nest_form {
+    nest_kind kind;
+    bool is_in_order = false; ///< one index after the other, so no team can share it
 };
 
 constexpr bool ends_path(op code) { return code == op::yield || code == op::next_turn; }
@@ -93,6 +110,7 @@ enum class fault : std::uint8_t {
     edges_descend,
     expectation, ///< its value is the key of a `kept_text`
     subspan,
+    short_inner_range,
 };
 
 struct instruction {
@@ -153,6 +171,7 @@ struct trace {
     bool has_spans = false;
     bool has_loops = false;
     bool divides_by_zero = false; ///< a function that nothing guards does, on all of its paths
+    std::size_t row_length = 0;   ///< the mean, if its positions have rows
 
     const instruction& operator[](node at) const { return instructions[at]; }
 
@@ -161,6 +180,14 @@ struct trace {
         const bool has_inside = instructions[at].code == op::block || instructions[at].code == op::loop;
         return has_inside ? static_cast<node>(instructions[at].detail) : at + 1;
     }
+
+    /// The `nest` that ends the block `at`, or `no_node` if that is no nested algorithm.
+    node nest_of(node at) const {
+        return instructions[at].code == op::block && instructions[at + 1].code == op::given ? after(at) - 2 : no_node;
+    }
+
+    /// The first `uneven_row` that the block `function` has before any fork, or `no_node`.
+    node uneven_row_of(node function) const;
 
     /// The `element` that a place is, or is a part of. Null for private memory.
     const instruction* element_under(node place) const;

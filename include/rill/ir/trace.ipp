@@ -4,6 +4,12 @@
 
 namespace rill::detail {
 
+RILL_BODY node trace::uneven_row_of(node function) const {
+    for (node at = function + 1; at < after(function) && instructions[at].code != op::fork; at = after(at))
+        if (instructions[at].code == op::uneven_row) return at;
+    return no_node;
+}
+
 RILL_BODY const instruction* trace::element_under(node place) const {
     while (instructions[place].code == op::member) place = instructions[place].a;
     return instructions[place].code == op::element ? &instructions[place] : nullptr;

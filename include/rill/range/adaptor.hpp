@@ -17,6 +17,11 @@ struct pipe {
     auto operator()(R&& range) const -> decltype(make(view_of(range))) {
         return make(view_of(range));
     }
+
+    template <inner_range R>
+    auto operator()(const R& range) const -> decltype(make(range)) {
+        return make(range);
+    }
 };
 
 template <class Make>
@@ -28,8 +33,8 @@ auto operator|(R&& range, const pipe<Make>& stage) -> decltype(stage(range)) {
 }
 
 template <inner_range R, class Make>
-auto operator|(const R& range, const pipe<Make>& stage) -> decltype(stage.make(range)) {
-    return stage.make(range);
+auto operator|(const R& range, const pipe<Make>& stage) -> decltype(stage(range)) {
+    return stage(range);
 }
 
 template <host_range R, class Make>

@@ -3,6 +3,7 @@
 
 #include <rill/range/adaptor.hpp>
 #include <rill/range/checked_access.hpp>
+#include <rill/range/inner_views.hpp>
 #include <rill/range/slice.hpp>
 
 namespace rill {
@@ -92,6 +93,12 @@ struct make_gather {
         requires std::integral<value_t<Indices>>
     auto operator()(const V& base, Indices& indices) const {
         return gather_view<V, view_t<Indices>>(base, view_of(indices));
+    }
+
+    template <inner_range R, inner_range Indices>
+        requires std::integral<typename Indices::value_type>
+    auto operator()(const R& base, const Indices& indices) const {
+        return inner_transform(indices, [base](const auto& index) { return base[index]; });
     }
 };
 

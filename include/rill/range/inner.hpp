@@ -9,6 +9,30 @@ namespace rill::detail {
 template <class I>
 concept index_number = numeric<I> && std::integral<decltype(+plain_t<I>{})>;
 
+/// The element at `index` of an access, as a reference. It is left alone if there is a `check` that has failed.
+template <class T>
+auto& reference_to(const access& used, node index, node check) {
+    using type = traced_t<std::remove_const_t<T>>;
+    recorder& tape = recorder::active();
+    const scoped_value zeros(structs_take_defaults, false);
+    auto& found = tape.keep<type>();
+    bind_parts(found, tape.emit_access(op::element, index, used, check), true);
+    return static_cast<std::conditional_t<std::is_const_v<T>, const type, type>&>(found);
+}
+
+/// An element that is computed. It is const, since a change to it would reach no range.
+template <class T>
+std::add_const_t<traced_t<T>> read_only(const auto& value) {
+    return convert<T>(value);
+}
+
+/// Whether `holds`, and all checks before it did. If not, a fault of this `kind` is noted.
+inline traced<bool> checked(const traced<bool>& holds, fault kind, const traced<std::size_t>& value,
+                            const traced<std::size_t>& limit) {
+    const node test = use_as<bool>(holds), noted = use_as<std::size_t>(value);
+    return unpack<bool>(recorder::active().emit_check(test, kind, noted, use_as<std::size_t>(limit)));
+}
+
 template <class Whole>
 class inner_part;
 
@@ -26,13 +50,18 @@ public:
 
     auto empty() const { return self().size() == 0U; }
 
-    /// An index outside the range is an error.
+    /// An index outside the range is an error. Where the elements lie in a span or a vector, it gives a reference.
     template <index_number Index>
-    auto operator[](const Index& index) const {
+    decltype(auto) operator[](const Index& index) const {
         const traced<std::size_t> at(index), size(self().size());
         const traced<bool> is_inside = checked(at < size, fault::span_index, at, size);
-        using type = typename Range::value_type;
-        return in_block<type>({}, [&] { return is_inside ? convert<type>(self().element(at)) : blank<type>(); });
+        if constexpr (std::is_reference_v<decltype(self().element(at))>) {
+            return self().element(at, use_as<bool>(is_inside));
+        } else {
+            using type = typename Range::value_type;
+            return read_only<type>(
+                in_block<type>({}, [&] { return is_inside ? convert<type>(self().element(at)) : blank<type>(); }));
+        }
     }
 
     /// `count` elements from `offset`. If they do not all exist, that is an error, and the part is empty.
@@ -54,13 +83,6 @@ public:
         return {self(), first, count};
     }
 
-protected:
-    static traced<bool> checked(const traced<bool>& holds, fault kind, const traced<std::size_t>& value,
-                                const traced<std::size_t>& limit) {
-        const node test = use_as<bool>(holds), noted = use_as<std::size_t>(value);
-        return unpack<bool>(recorder::active().emit_check(test, kind, noted, use_as<std::size_t>(limit)));
-    }
-
 private:
     const Range& self() const { return static_cast<const Range&>(*this); }
 };
@@ -69,6 +91,7 @@ template <class Whole>
 class inner_part : public inner_interface<inner_part<Whole>> {
 public:
     using value_type = typename Whole::value_type;
+    static constexpr bool writable = Whole::writable;
 
     inner_part(const Whole& whole, const traced<std::size_t>& first, const traced<std::size_t>& size)
         : whole_(whole), first_(first), size_(size) {}
@@ -85,61 +108,25 @@ public:
         return whole_.element(first_ + index, check...);
     }
 
-    /// A part of a span gives a reference, as the span does.
-    template <index_number Index>
-    decltype(auto) operator[](const Index& index) const {
-        const traced<std::size_t> k(index);
-        if constexpr (std::is_reference_v<decltype(element(k))>)
-            return element(k, use_as<bool>(this->checked(k < size_, fault::span_index, k, size_)));
-        else return inner_interface<inner_part>::operator[](k);
-    }
+    void store(const traced<std::size_t>& index, const auto& value) const { whole_.store(first_ + index, value); }
 
 private:
     Whole whole_;
     traced<std::size_t> first_, size_;
 };
 
-template <class Base, class F>
-class inner_transform : public inner_interface<inner_transform<Base, F>> {
-public:
-    using value_type = result_t<F, typename Base::value_type>;
+/// A row is the element of a view, but no value: it stands for itself, and has no numbers that could be stored.
+template <inner_range R>
+struct layout<R> {
+    using traced_type = R;
+    static constexpr auto kind = device_type::kinds::record;
 
-    inner_transform(const Base& base, const F& function) : base_(base), function_(function) {}
+    static void apply(auto&, const auto& function) { function(); }
 
-    auto size() const { return base_.size(); }
-
-    auto element(const traced<std::size_t>& index) const {
-        return detail::invoke(function_, convert<typename Base::value_type>(base_.element(index)));
+    static void describe(device_type&) {
+        static_assert(never<R>, "rill: a row or span cannot be stored, or returned from a function. Make a value of it "
+                                "there, with a nested algorithm such as rill::reduce(row)");
     }
-
-private:
-    Base base_;
-    F function_;
-};
-
-template <class... Bases>
-class inner_zip : public inner_interface<inner_zip<Bases...>> {
-public:
-    using value_type = std::tuple<typename Bases::value_type...>;
-
-    explicit inner_zip(const Bases&... bases) : bases_(bases...) {}
-
-    auto size() const {
-        return std::apply([](const auto&... base) { return least(base.size()...); }, bases_);
-    }
-
-    /// It is const, since a change to it would not reach the ranges.
-    std::add_const_t<traced_t<value_type>> element(const traced<std::size_t>& index) const {
-        return std::apply([&](const auto&... base) { return traced_t<value_type>{base.element(index)...}; }, bases_);
-    }
-
-private:
-    static auto least(const auto& first, const auto&... rest) {
-        if constexpr (sizeof...(rest) == 0) return first;
-        else return rill::min(first, least(rest...));
-    }
-
-    std::tuple<Bases...> bases_;
 };
 
 } // namespace rill::detail

@@ -4,6 +4,7 @@
 
 #include <rill/range/adaptor.hpp>
 #include <rill/range/factories.hpp>
+#include <rill/range/inner_views.hpp>
 #include <rill/range/slice.hpp>
 
 namespace rill {
@@ -14,6 +15,11 @@ struct make_take {
     auto operator()(const V& base, std::integral auto count) const {
         return slice(base, 0, std::min(base.size(), checked_count(count, "the count of views::take")));
     }
+
+    template <inner_range R, index_number Count>
+    auto operator()(const R& base, const Count& count) const {
+        return base.part({}, count_within(base, count));
+    }
 };
 
 struct make_drop {
@@ -21,6 +27,12 @@ struct make_drop {
     auto operator()(const V& base, std::integral auto count) const {
         const std::size_t first = std::min(base.size(), checked_count(count, "the count of views::drop"));
         return slice(base, first, base.size() - first);
+    }
+
+    template <inner_range R, index_number Count>
+    auto operator()(const R& base, const Count& count) const {
+        const traced<std::size_t> first = count_within(base, count);
+        return base.part(first, base.size() - first);
     }
 };
 
@@ -32,6 +44,14 @@ struct make_stride {
         return strided_view<V>(base, 0, static_cast<std::int64_t>(std::min(stride, std::max<std::size_t>(size, 1))),
                                is_unbounded(size) ? size : (size + stride - 1) / stride);
     }
+
+    template <inner_range R, index_number Count>
+    auto operator()(const R& base, const Count& count) const {
+        require(count > Count{}, "the step of views::stride is not above zero");
+        const traced<std::size_t> size(base.size()), one = fixed(std::size_t{1});
+        const traced<std::size_t> stride = rill::max(traced<std::size_t>(count), one);
+        return inner_strided(base, {}, stride, where(size < one, size, (size - one) / stride + one));
+    }
 };
 
 struct make_reverse {
@@ -39,6 +59,12 @@ struct make_reverse {
     auto operator()(const V& base) const {
         if (is_unbounded(base.size())) refuse("a range that never ends cannot be reversed");
         return strided_view<V>(base, base.size() - 1, -1, base.size());
+    }
+
+    template <inner_range R>
+    auto operator()(const R& base) const {
+        const traced<std::size_t> size(base.size()), back = fixed(~std::size_t{0});
+        return inner_strided(base, size + back, back, size);
     }
 };
 

@@ -13,6 +13,7 @@ template <class T>
 class span : public detail::inner_interface<span<T>> {
 public:
     using value_type = std::remove_const_t<T>;
+    static constexpr bool writable = !std::is_const_v<T>;
 
     template <contiguous_device_range R>
         requires std::convertible_to<detail::view_t<R>, buffer_view<T>>
@@ -35,17 +36,16 @@ public:
         return place(detail::use_as<std::size_t>(index), check);
     }
 
+    void store(const traced<std::size_t>& index, const auto& value) const {
+        element(index) = detail::convert<value_type>(value);
+    }
+
 private:
     template <class U>
     friend span<U> unchecked(span<U>);
 
     auto& place(detail::node index, detail::node check) const {
-        using type = detail::traced_t<value_type>;
-        detail::recorder& tape = detail::recorder::active();
-        const detail::scoped_value zeros(detail::structs_take_defaults, false);
-        auto& found = tape.keep<type>();
-        detail::bind_parts(found, tape.emit_access(detail::op::element, index, reached_by(index), check), true);
-        return static_cast<std::conditional_t<std::is_const_v<T>, const type, type>&>(found);
+        return detail::reference_to<T>(reached_by(index), index, check);
     }
 
     detail::access reached_by(detail::node index) const {

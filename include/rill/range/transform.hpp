@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rill/range/adaptor.hpp>
-#include <rill/range/inner.hpp>
+#include <rill/range/inner_views.hpp>
 #include <rill/range/outputs.hpp>
 #include <rill/range/write_back.hpp>
 

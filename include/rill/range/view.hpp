@@ -30,10 +30,12 @@ struct position {
     std::shared_ptr<const grid> cells = nullptr; ///< the values that `i` takes, if it walks through a window
     bool is_mapped = false;                      ///< its offset is an argument even if it is 0, since it may change
     const grid_place* place = nullptr;           ///< of `i`, if the kernel has it at hand
+    std::uint64_t rows = 0;                      ///< if `i` is in a row: the key of `access::rows`
 
     /// The position of element `first + stride * this` of an underlying range.
     position mapped(std::size_t first, std::int64_t stride = 1) const {
-        return {i, walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, cells, true};
+        return {i,       walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, cells, true,
+                nullptr, rows};
     }
 
     /// The position before this one, which must have been read already. It may be read only where `i` is not zero.
@@ -69,8 +71,10 @@ struct memory_window {
         const access used = access_at(at, true);
         const node packed = pack<T>(value);
         if (at.walk == walks::in_runs && used.is_consecutive() && tape.permitted().run_stores)
-            tape.emit_access(op::run_store, packed, used);
-        else tape.emit(op::store, nullptr, place(at, used), packed);
+            return static_cast<void>(tape.emit_access(op::run_store, packed, used));
+        const node element = place(at, used);
+        if (at.rows) tape.note_effect(element);
+        tape.emit(op::store, nullptr, element, packed);
     }
 
     void require_elements() const {
@@ -84,12 +88,12 @@ struct memory_window {
         return {memory, type_of<T>(), first, 0, {first, first + static_cast<std::int64_t>(size)}, use};
     }
 
-private:
-    using walks = position::walks;
-
     access access_at(const position& at, bool written) const {
         access used = anywhere(written ? access::uses::write : access::uses::read);
-        if (at.walk != walks::anyhow) {
+        if (at.rows) {
+            used.use = access::uses::spanned;
+            used.rows = rows_key(at.rows, at.offset, at.step);
+        } else if (at.walk != walks::anyhow) {
             used.offset += at.offset;
             used.step = at.step;
         } else if (at.cells) {
@@ -100,6 +104,9 @@ private:
         }
         return used;
     }
+
+private:
+    using walks = position::walks;
 
     static node place(const position& at, const access& used) {
         const auto index = at.walk == walks::anyhow ? at.index()
@@ -117,11 +124,16 @@ template <class V>
 concept view = std::derived_from<V, view_base>;
 
 /// The base of the ranges that exist inside a device function. Each has `value_type`, a `size()` that may be traced,
-/// and `element(index)`, which checks nothing.
-struct inner_base {};
+/// and `element(index)`, which checks nothing. One that is `writable` has `store(index, value)`.
+struct inner_base {
+    static constexpr bool writable = false;
+};
 
 template <class R>
 concept inner_range = std::derived_from<std::remove_cvref_t<R>, inner_base>;
+
+template <class R>
+concept writable_inner_range = inner_range<R> && std::remove_cvref_t<R>::writable;
 
 /// A view as it is, or a container's view of its elements. Views share the memory that they look at.
 template <class R>

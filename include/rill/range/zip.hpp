@@ -3,7 +3,7 @@
 
 #include <rill/range/adaptor.hpp>
 #include <rill/range/factories.hpp>
-#include <rill/range/inner.hpp>
+#include <rill/range/inner_views.hpp>
 #include <rill/range/raw.hpp>
 #include <rill/range/write_back.hpp>
 
@@ -100,6 +100,11 @@ struct make_enumerate {
     template <sized_device_range V>
     auto operator()(const V& base) const {
         return make_zip{}(views::iota(std::size_t{0}), base);
+    }
+
+    template <inner_range R>
+    auto operator()(const R& base) const {
+        return inner_zip(inner_indices(base.size()), base);
     }
 };
 

@@ -32,6 +32,8 @@ RILL_BODY std::string noted_fault::cause() const {
     case fault::subspan:
         return concat("a subspan reaches to ", static_cast<std::int64_t>(value), ", outside its range of ", limit,
                       " elements");
+    case fault::short_inner_range:
+        return concat("a row or span has ", limit, " elements, but the algorithm in the function needs ", value);
     case fault::expectation: {
         const kept_text* const message = kept_text_of(value);
         return message ? message->text : "a rill::expect failed";

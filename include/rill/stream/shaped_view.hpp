@@ -1,12 +1,43 @@
 // The view that windows, reshaped ranges and computed streams all are.
 #pragma once
 
-#include <rill/range/gather.hpp>
+#include <rill/range/rows.hpp>
 #include <rill/stream/coordinates.hpp>
 #include <rill/stream/print.hpp>
 
 namespace rill {
 namespace detail {
+
+template <std::size_t Rank>
+std::uint64_t key_of(const shape<Rank>& extents) {
+    const auto all = with_rank<4>(extents);
+    return rows_key(all[0], all[1], all[2], all[3]);
+}
+
+/// The rows of a `window` in the shape `whole`, along its last dimension.
+template <std::size_t Rank>
+struct window_cut {
+    static constexpr bool may_overlap = false;
+
+    std::size_t size() const { return without_columns().size(); }
+    std::size_t shared_length() const { return window[Rank - 1]; }
+    std::uint64_t key() const { return rows_key(key_of(window), key_of(whole)); }
+
+    row_bounds bounds(const traced_index& index) const {
+        const auto at = coordinates_of({index}, with_rank<std::max<std::size_t>(Rank, 2) - 1>(without_columns()));
+        traced_index first;
+        for (std::size_t d = 1; d < Rank; ++d) first = (first + at[d - 1]) * whole[d];
+        return {first, traced_index(shared_length())};
+    }
+
+    shape<Rank> window, whole;
+
+private:
+    /// The other extents, after one of 1.
+    shape<Rank> without_columns() const {
+        return shape_from<Rank>([&](std::size_t d) { return d == 0 ? 1 : window[d - 1]; });
+    }
+};
 
 /// Elements of `Base` in a shape, in row-major order. It shares its memory, as every view does.
 template <class Base, std::size_t Rank>
@@ -61,6 +92,8 @@ public:
     auto read(const position& at) const { return base_.read(in_base(at)); }
     std::ptrdiff_t start() const { return is_dense() ? start_of(base_) : 0; }
 
+    auto rows() const { return rows_view(base_, window_cut<Rank>{shape_, whole_}); }
+
     /// Whether it needs the coordinates of a position to find its element.
     bool takes_coordinates() const { return is_computed<Base> || !is_dense(); }
 
@@ -85,7 +118,9 @@ private:
     bool is_dense() const { return base_.size() == size(); }
 
     position in_base(const position& at) const {
-        return is_dense() ? at : position{.i = offset_of(coordinates_of(at, shape_)), .cells = cells(at)};
+        if (is_dense()) return at;
+        const std::uint64_t rows = at.rows ? rows_key(at.rows, at.offset, at.step, key_of(shape_), key_of(whole_)) : 0;
+        return {.i = offset_of(coordinates_of(at, shape_)), .cells = cells(at), .rows = rows};
     }
 
     std::shared_ptr<const grid> cells(const position& at) const {
@@ -142,6 +177,13 @@ auto shaped(R&& range) {
     else return reshape_function{}(range, range.shape());
 }
 
+struct rows_function {
+    template <shaped_range R>
+    auto operator()(R&& range) const {
+        return shaped(range).rows();
+    }
+};
+
 } // namespace detail
 
 /// BrookGPU's operations on ranges that have a shape.
@@ -150,6 +192,9 @@ namespace streams {
 /// `reshape(range, shape)`: a view of any range with as many elements, in that shape. It has a stream's `shape`,
 /// `domain`, `copy_from` and `copy_to`, prints like one, and is writable if the range is.
 inline constexpr detail::reshape_function reshape;
+
+/// `rows(stream)`: its rows along the last dimension, as `views::chunk` gives those of a range.
+inline constexpr detail::rows_function rows;
 
 } // namespace streams
 } // namespace rill

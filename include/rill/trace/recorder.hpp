@@ -120,6 +120,12 @@ public:
     /// Notes that the function prints or tests something, which is reason enough to run it.
     void note_report() { has_effects_ = true; }
 
+    /// Notes that a position has a row, and the mean length of those.
+    void note_rows(std::size_t length) { trace_.row_length = std::max(trace_.row_length, length); }
+
+    /// Notes a loop that is written for a nested algorithm.
+    void note_loop() { trace_.has_loops = true; }
+
     /// Notes that the kernel will keep the parameter `index` below `size`.
     void bound_index(node index, std::size_t size) { bounded_index_ = index, index_bound_ = size; }
 

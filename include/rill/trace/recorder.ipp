@@ -117,7 +117,7 @@ RILL_BODY trace recorder::take() {
 
 RILL_BODY void recorder::note_effect(node place) {
     if (!permitted_.writes)
-        fail("only for_each may write through a span; other algorithms may call their functions any number of "
+        fail("only for_each may write through a span or a row; other algorithms may call their functions any number of "
              "times");
     has_effects_ = true;
     trace_.accesses[trace_.element_under(place)->detail].is_span_written = true;
@@ -273,7 +273,7 @@ RILL_BODY bool recorder::always_divides_by_zero(node at) const {
         const instruction& in = trace_[at];
         if (ends_path(in.code)) return in.code == op::next_turn;
         if (in.code == op::check && static_cast<fault>(in.detail) == fault::zero_host_divisor) return true;
-        if (in.code == op::block && always_divides_by_zero(at + 1)) return true;
+        if (in.code == op::block && trace_.nest_of(at) == no_node && always_divides_by_zero(at + 1)) return true;
         if (in.code == op::fork && !always_divides_by_zero(end_of(at) + 1)) return false;
         at = trace_.after(at);
     }

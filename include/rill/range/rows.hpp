@@ -1,0 +1,158 @@
+// Views whose elements are rows: inner ranges, on which a device function loops or calls algorithms.
+#pragma once
+
+#include <rill/range/factories.hpp>
+#include <rill/range/gather.hpp>
+
+namespace rill {
+namespace detail {
+
+/// All elements of a view, for a function that keeps to one row of them.
+template <class V, bool Writable>
+class row_elements {
+public:
+    using value_type = typename V::value_type;
+    static constexpr bool writable = Writable;
+
+    /// `rows` is a value for `access::rows`.
+    row_elements(V all, std::uint64_t rows) : all_(std::move(all)), rows_(rows) {}
+
+    decltype(auto) element(const traced<std::size_t>& index, node check = no_node) const {
+        if constexpr (contiguous_device_range<V>)
+            return reference_to<std::conditional_t<Writable, value_type, const value_type>>(
+                all_.window().access_at(at(index), false), use_as<std::size_t>(index), check);
+        else return read_only<value_type>(all_.read(at(index)));
+    }
+
+    void store(const traced<std::size_t>& index, const auto& value) const { write_converted(all_, at(index), value); }
+
+private:
+    position at(const traced<std::size_t>& index) const { return {.i = index, .rows = rows_}; }
+
+    V all_;
+    std::uint64_t rows_;
+};
+
+struct row_bounds {
+    traced<std::size_t> first, length;
+};
+
+/// A `Cut` says where the rows of `Base` lie. It has their number as `size()`, the `bounds(index)` of one, a `key()`
+/// that differs from that of any other rows, and whether rows `may_overlap`. `shared_length()` is their mean length, or
+/// 0 if a team would gain nothing from sharing one.
+template <class Base, class Cut>
+class rows_view : public view_interface<rows_view<Base, Cut>> {
+    using elements = row_elements<Base, Base::writable && !may_repeat<Base> && !Cut::may_overlap>;
+
+public:
+    using value_type = inner_part<elements>;
+    static constexpr bool writable = false;
+
+    rows_view() = default;
+    rows_view(Base base, Cut cut) : base_(std::move(base)), cut_(std::move(cut)) {}
+
+    /// The base is asked too, since it refuses that if it is stale.
+    std::size_t size() const { return static_cast<void>(base_.size()), cut_.size(); }
+
+    value_type read(const position& at) const {
+        recorder::active().note_rows(cut_.shared_length());
+        const auto [first, length] = cut_.bounds(at.index());
+        const std::uint64_t key = rows_key(cut_.key(), at.offset, at.step, at.walk == position::walks::anyhow, at.lags);
+        return {elements(base_, key), first, length};
+    }
+
+private:
+    Base base_;
+    Cut cut_;
+};
+
+struct chunk_cut {
+    static constexpr bool may_overlap = false;
+
+    std::size_t size() const { return (elements + length - 1) / length; }
+    std::size_t shared_length() const { return length; }
+    std::uint64_t key() const { return rows_key('c', length); }
+
+    row_bounds bounds(const traced<std::size_t>& index) const {
+        const traced<std::size_t> first = index * length;
+        return {first, rill::min(elements - first, length)};
+    }
+
+    std::size_t elements = 0, length = 1;
+};
+
+struct slide_cut {
+    static constexpr bool may_overlap = true;
+
+    std::size_t size() const { return elements < length ? 0 : elements - length + 1; }
+
+    /// Neighbouring windows read neighbouring elements, so one work-item each is best while there are many.
+    std::size_t shared_length() const { return size() < length ? length : 0; }
+    std::uint64_t key() const { return rows_key('w', length); }
+    row_bounds bounds(const traced<std::size_t>& index) const { return {index, traced<std::size_t>(length)}; }
+
+    std::size_t elements = 0, length = 1;
+};
+
+template <class Offsets>
+struct segment_cut {
+    static constexpr bool may_overlap = false;
+
+    std::size_t size() const { return std::max<std::size_t>(finite(offsets.size()), 1) - 1; }
+    std::size_t shared_length() const { return std::max<std::size_t>(1, elements / std::max<std::size_t>(size(), 1)); }
+
+    std::uint64_t key() const {
+        if constexpr (contiguous_device_range<Offsets>)
+            return rows_key('o', bits_of(offsets.window().memory.get()), offsets.window().offset);
+        else return rows_key('o', bits_of(this));
+    }
+
+    /// Bad offsets are an error, and give an empty row.
+    row_bounds bounds(const traced<std::size_t>& index) const {
+        const traced<std::size_t> first(offsets.read({index}));
+        const traced<std::size_t> last(offsets.read({index + fixed(std::size_t{1})}));
+        check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last), elements);
+        const traced<bool> is_sound = unpack<bool>(checks_so_far());
+        const traced<std::size_t> length = where(is_sound, last - first, fixed(std::size_t{0}));
+        recorder::active().emit(op::uneven_row, nullptr, use_as<std::size_t>(length));
+        return {first, length};
+    }
+
+    std::size_t elements = 0;
+    Offsets offsets;
+};
+
+template <class Cut>
+struct make_even_rows {
+    template <sized_device_range V>
+    auto operator()(const V& base, std::integral auto count) const {
+        const std::size_t length = checked_count(count, "the length of a row");
+        if (length == 0) refuse("the length of a row of views::chunk or views::slide must not be zero");
+        return rows_view(base, Cut{finite(base.size()), std::min(length, base.size() + 1)});
+    }
+};
+
+struct make_segments {
+    template <sized_device_range V, sized_device_range Offsets>
+        requires std::integral<value_t<Offsets>>
+    auto operator()(const V& base, Offsets& offsets) const {
+        return rows_view(base, segment_cut<view_t<Offsets>>{finite(base.size()), view_of(offsets)});
+    }
+};
+
+} // namespace detail
+
+namespace views {
+
+/// `chunk(range, n)`: rows of `n` elements. The last has what is left.
+inline constexpr detail::adaptor<detail::make_even_rows<detail::chunk_cut>> chunk;
+
+/// `slide(range, n)`: a read-only row for each `n` neighbours.
+inline constexpr detail::adaptor<detail::make_even_rows<detail::slide_cut>> slide;
+
+/// `segments(range, offsets)`: a row between each two neighbouring offsets. It is an error if those do not ascend
+/// within the range.
+inline constexpr detail::adaptor<detail::make_segments> segments;
+
+} // namespace views
+} // namespace rill

@@ -1,0 +1,261 @@
+// Rows, and the algorithms that nest on them. On the GPU schedules, the lengths here give rows one work-item, a part of
+// a warp, a warp and a group.
+#include "../support/agreement.hpp"
+#include "../support/plans.hpp"
+
+#include <span>
+
+namespace rows_tests {
+
+namespace views = rill::views;
+using rill::_1, rill::_2, rill::to_host;
+using support::fails;
+using support::random_values;
+using support::refuses;
+using support::same;
+using u32 = std::uint32_t;
+
+/// Offsets from 3 on: short rows with a few long ones, rows of dozens, and long rows with a few empty ones.
+std::vector<std::vector<int>> layouts() {
+    auto mostly_short = random_values<int>(700, 0, 9), dozens = random_values<int>(70, 0, 300);
+    mostly_short[0] = 33, mostly_short[1] = 1025, mostly_short[350] = 0, mostly_short[699] = 4099;
+    std::vector<std::vector<int>> all{mostly_short, dozens, {0, 9001, 1, 0, 31, 257, 4096, 0}};
+    for (std::vector<int>& lengths : all) {
+        lengths.insert(lengths.begin(), 3);
+        std::partial_sum(lengths.begin(), lengths.end(), lengths.begin());
+    }
+    return all;
+}
+
+template <class T>
+std::span<T> segment(std::vector<T>& all, const std::vector<int>& offsets, std::size_t k) {
+    return std::span(all).subspan(offsets[k], offsets[k + 1] - offsets[k]);
+}
+
+/// The maps `x * first + second`, one after the other: associative, but not commutative.
+constexpr auto compose = [](const auto& a, const auto& b) {
+    return std::pair(a.first * b.first, a.second * b.first + b.second);
+};
+
+bool uses_teams(const auto& call) {
+    const auto plans = support::plans_of(call);
+    return std::get<rill::detail::plan::launch>(plans.at(0).steps.back()).kernel == "map_rows";
+}
+
+bool has_teams() {
+    using namespace rill::detail;
+    return !context_state::of(rill::system::default_context())->first_device().traits.is_on(schedule::cpu);
+}
+
+BOOST_AUTO_TEST_SUITE(device)
+BOOST_AUTO_TEST_SUITE(rows)
+
+BOOST_AUTO_TEST_CASE(folds_and_finds_give_the_standard_answers) {
+    using answers = std::tuple<float, std::size_t, std::size_t, std::size_t, float>;
+    const auto answer = [](auto row) {
+        if (row.empty()) return rill::lift(answers{-1, 0, 0, 0, 0});
+        const auto last = row[row.size() - 1];
+        return std::tuple(rill::reduce(row | views::transform([](auto x) { return x == x ? x : 0.0F; }), 0.5F),
+                          rill::count(row, last), rill::find_if(row, _1 > 98.0F), rill::max_element(row), last);
+    };
+    for (const auto& offsets : layouts()) {
+        auto numbers = random_values<float>(offsets.back() + 2, -100, 100);
+        for (std::size_t k = 0; k < numbers.size(); k += 37) numbers[k] = NAN;
+        std::vector<answers> wanted(offsets.size() - 1, {-1, 0, 0, 0, 0});
+        for (std::size_t k = 0; k < wanted.size(); ++k) {
+            const auto row = segment(numbers, offsets, k);
+            if (row.empty()) continue;
+            const auto add = [](float sum, float x) { return std::isnan(x) ? sum : sum + x; };
+            wanted[k] = {std::accumulate(row.begin(), row.end(), 0.5F, add), std::ranges::count(row, row.back()),
+                         std::ranges::find_if(row, _1 > 98.0F) - row.begin(),
+                         std::ranges::max_element(row) - row.begin(), row.back()};
+        }
+        const auto all = rill::vector(numbers) | views::segments(rill::vector(offsets)) | views::transform(answer);
+        BOOST_TEST(support::identical(to_host(all), wanted));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(scans_keep_the_order_and_work_in_place) {
+    const auto scan = [](auto row, auto before, auto& count) {
+        rill::exclusive_scan(row, before, std::pair(3U, 1U), compose);
+        count = rill::inclusive_scan(row, row, compose);
+    };
+    for (const auto& offsets : layouts()) {
+        std::vector<std::pair<u32, u32>> maps, before(offsets.back() + 2);
+        for (const u32 x : random_values<u32>(before.size(), 0, 999)) maps.emplace_back(2 * x + 1, x / 3);
+        rill::vector device_maps(maps), device_before(before);
+        rill::vector<int> counts(offsets.size() - 1);
+        const auto cut = views::segments(rill::vector(offsets));
+        const auto call = [&] { rill::for_each(views::zip(device_maps | cut, device_before | cut, counts), scan); };
+        BOOST_TEST(uses_teams(call) == has_teams());
+        call();
+        std::vector<int> lengths;
+        for (std::size_t k = 0; k < counts.size(); ++k) {
+            const auto row = segment(maps, offsets, k);
+            std::exclusive_scan(row.begin(), row.end(), before.begin() + offsets[k], std::pair(3U, 1U), compose);
+            std::partial_sum(row.begin(), row.end(), row.begin(), compose);
+            lengths.push_back(static_cast<int>(row.size()));
+        }
+        BOOST_TEST(support::identical(to_host(device_maps), maps));
+        BOOST_TEST(support::identical(to_host(device_before), before));
+        BOOST_TEST(same(to_host(counts), lengths));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_team_has_each_effect_once_and_sees_its_own_writes) {
+    for (const std::size_t length : {1, 16, 130, 1500}) {
+        auto numbers = random_values<int>(length * 9 + length / 2, 1, 9);
+        rill::vector<int> v(numbers), calls(1);
+        rill::for_each(v | views::chunk(length), [calls = rill::span(calls)](auto row) {
+            if (rill::atomic_add(calls[0], 1) >= 10) return;
+            for (auto turn : rill::loop(row[0] % 3)) {
+                row[row.size() - 1] += turn + 1;
+                const auto sum = rill::reduce(row);
+                rill::transform(row, row, [=](auto x) { return (x + sum) % 10; });
+            }
+            rill::fill(row | views::reverse | views::stride(2) | views::take(70), row[row.size() / 2]);
+        });
+        int rows = 0;
+        for (std::size_t first = 0; first < numbers.size(); first += length, ++rows) {
+            const auto row = std::span(numbers).subspan(first, std::min(length, numbers.size() - first));
+            for (int turn = 0, turns = row[0] % 3; turn < turns; ++turn) {
+                row.back() += turn + 1;
+                const int sum = std::reduce(row.begin(), row.end());
+                for (int& x : row) x = (x + sum) % 10;
+            }
+            const int middle = row[row.size() / 2];
+            for (std::size_t k = 0; k < std::min<std::size_t>(row.size(), 140); k += 2)
+                row[row.size() - 1 - k] = middle;
+        }
+        BOOST_TEST(same(to_host(v), numbers), "rows of " << length);
+        BOOST_TEST(to_host(calls)[0] == rows);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_copy_within_a_row_goes_from_first_to_last) {
+    auto numbers = random_values<int>(3000, 0, 999);
+    rill::vector<int> v(numbers);
+    rill::for_each(v | views::chunk(1500), [](auto row) {
+        const auto least = rill::min_element(row);
+        rill::copy(row | views::drop(least), row);
+    });
+    for (auto row = numbers.begin(); row != numbers.end(); row += 1500)
+        std::copy(std::min_element(row, row + 1500), row + 1500, row);
+    BOOST_TEST(same(to_host(v), numbers));
+}
+
+BOOST_AUTO_TEST_CASE(an_error_in_one_lane_ends_the_whole_team) {
+    const rill::vector<int> table{1, 2, 3};
+    const auto look_up = [table = rill::span(table)](auto row) {
+        auto total = rill::lift(0);
+        for (auto turn : rill::loop(rill::lift(3))) total += turn * rill::reduce(views::gather(table, row));
+        return total;
+    };
+    for (const auto& offsets : layouts()) {
+        rill::vector<int> indices(offsets.back(), 1), cuts(offsets);
+        const auto sums = indices | views::segments(cuts) | views::transform(look_up);
+        BOOST_TEST(rill::reduce(rill::to_vector(sums)) == 6 * (offsets.back() - 3));
+        indices[offsets.back() - 2] = 3;
+        BOOST_TEST(fails("the index 3 is outside the 3 elements", [&] { return to_host(sums); }));
+        cuts[1] = -1;
+        BOOST_TEST(fails("the offset -1 is outside", [&] { return to_host(sums); }));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_long_sum_of_floats_loses_nothing) {
+    constexpr int length = (1 << 24) + (1 << 12);
+    const auto sums = views::repeat(1.0F, length) | views::chunk(length) | views::transform(rill::reduce);
+    BOOST_TEST(same(to_host(sums), std::vector{float{length}}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(host)
+BOOST_AUTO_TEST_SUITE(row_views)
+
+constexpr auto sum = [](auto row) { return rill::reduce(row); };
+
+BOOST_AUTO_TEST_CASE(have_the_rows_of_the_standard_views) {
+    const rill::vector<int> v{1, 2, 3, 4, 5}, none;
+    const auto sums_of = [](const auto& rows) { return to_host(rows | views::transform(sum)); };
+    BOOST_TEST(same(sums_of(v | views::chunk(2)), std::vector{3, 7, 5}));
+    BOOST_TEST(same(sums_of(v | views::chunk(SIZE_MAX)), std::vector{15}));
+    BOOST_TEST(same(sums_of(v | views::slide(4)), std::vector{10, 14}));
+    BOOST_TEST(same(sums_of(v | views::chunk(2) | views::reverse | views::take(2)), std::vector{5, 7}));
+    BOOST_TEST((v | views::slide(6)).empty());
+    BOOST_TEST((none | views::chunk(3)).empty());
+    BOOST_TEST((v | views::segments(none)).empty());
+    BOOST_TEST(same(sums_of(none | views::segments(rill::vector{0, 0, 0})), std::vector{0, 0}));
+    BOOST_TEST(rill::count_if(v | views::slide(2), [](auto row) { return row[0] * row[1] > 5; }) == 3U);
+    BOOST_TEST(refuses("must not be zero", [&] { return v | views::chunk(0); }));
+    BOOST_TEST(refuses("must not be negative", [&] { return v | views::slide(-1); }));
+    BOOST_TEST(refuses("never ends", [&] { return views::iota(0) | views::chunk(2); }));
+    BOOST_TEST(fails("1 follows 2", [&] { return sums_of(v | views::segments(rill::vector{0, 2, 1})); }));
+}
+
+BOOST_AUTO_TEST_CASE(a_window_of_a_stream_has_rows) {
+    rill::stream<int, 3> cube(rill::shape{2, 3, 4});
+    rill::iota(cube, 0);
+    const auto rows = rill::streams::rows(cube.domain({0, 1, 1}, {2, 3, 3}));
+    BOOST_TEST(same(to_host(rows | views::transform(sum)), std::vector{11, 19, 35, 43}));
+    rill::for_each(rows, [](auto row) { rill::for_each(row, [](auto& x) { x = -x; }); });
+    BOOST_TEST(rill::reduce(cube) == 276 - 2 * 108);
+    const auto flat = rill::streams::rows(cube.domain({0, 0, 0}, {1, 3, 0}));
+    BOOST_TEST(same(to_host(flat | views::transform(sum)), std::vector{0, 0, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(rows_that_are_written_are_kept_apart) {
+    std::vector<int> wanted(100'000);
+    std::iota(wanted.begin(), wanted.end(), 0);
+    rill::vector<int> v(wanted);
+    const auto copy = [](auto from, auto to) { rill::copy(from, to); };
+    const auto rows = v | views::chunk(10);
+    rill::for_each(views::zip(rows, rows | views::drop(1)), copy);
+    std::shift_right(wanted.begin(), wanted.end(), 10);
+    BOOST_TEST(same(to_host(v), wanted));
+    rill::for_each(views::zip(v | views::reverse | views::chunk(10), rows), copy);
+    std::ranges::reverse(wanted);
+    BOOST_TEST(same(to_host(v), wanted));
+
+    const auto fill_both = [](auto a, auto b) { rill::fill(a, 1), rill::fill(b, 2); };
+    BOOST_TEST(
+        refuses("writes rows that overlap", [&] { rill::for_each(views::zip(rows, v | views::chunk(7)), fill_both); }));
+    BOOST_TEST(refuses("only for_each may write", [&] {
+        return to_host(rows | views::transform([](auto row) { return rill::copy(row, row); }));
+    }));
+    rill::vector<int> other(100'000, 1);
+    BOOST_TEST(fails("has 10 elements, but the algorithm in the function needs 11",
+                     [&] { rill::for_each(views::zip(other | views::chunk(11), rows), copy); }));
+    BOOST_TEST(same(to_host(v | views::take(50'000)), std::span(wanted).first(50'000)));
+}
+
+BOOST_AUTO_TEST_CASE(algorithms_nest_in_each_other) {
+    const rill::vector<int> v{30, 10, 20, 5, 5, 1};
+    rill::vector<int> ranks(6), places(6);
+    rill::for_each(views::zip(v | views::chunk(3), views::zip(ranks, places) | views::chunk(3)), [](auto row, auto to) {
+        rill::transform(row | views::enumerate, to, [=](auto i, auto x) {
+            return std::tuple(rill::count_if(row, [=](auto y) { return y < x; }), i);
+        });
+    });
+    BOOST_TEST(same(to_host(ranks), std::vector{2, 0, 1, 1, 1, 0}));
+    BOOST_TEST(same(to_host(places), std::vector{0, 1, 2, 0, 1, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(a_nested_function_is_checked_like_any_other) {
+    const rill::vector<int> v{1, 2, 3, 4};
+    BOOST_TEST(refuses("did something else", [&] {
+        return to_host(v | views::chunk(2) | views::transform([](auto row) {
+                           int calls = 0;
+                           return rill::reduce(row | views::transform([&](auto x) { return x * ++calls; }));
+                       }));
+    }));
+    const auto quotients = [zero = 0](auto row) { return rill::reduce(row | views::transform(_1 / zero)); };
+    BOOST_TEST(same(to_host(v | views::segments(rill::vector{1, 1}) | views::transform(quotients)), std::vector{0}));
+    BOOST_TEST(fails("divided by zero", [&] { return to_host(v | views::chunk(2) | views::transform(quotients)); }));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace rows_tests
