@@ -61,6 +61,7 @@ void call_every_engine(operands& all) {
     const auto on_rows = [](auto row) { rill::exclusive_scan(row, row, rill::reduce(row) / row[0]); };
     for (const int length : {32, some}) rill::for_each(out | rill::views::chunk(length), on_rows);
     rill::for_each(out | rill::views::segments(in), on_rows);
+    rill::transform(out | rill::views::segments(in), reals, rill::reduce);
     rill::set_union(in, in, out.begin());
     rill::remove_if(in, _1 > 0);
     const auto square = rill::streams::reshape(reals, rill::shape{1000, many / 1000});
@@ -93,7 +94,7 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
     std::set<std::string, std::less<>> expected{
         "map",        "reduce",      "fold",          "sweep",       "fold_shares", "tally",      "clear_tables",
         "sort_alone", "make_runs",   "sort_by_digit", "sort_pieces", "find_splits", "merge_runs", "generate",
-        "own",        "find_places", "flat_map",      "transpose",   "map_grid",    "map_rows"};
+        "own",        "find_places", "flat_map",      "transpose",   "map_grid",    "map_rows",   "map_pieces"};
     state.traits = traits;
     const retuned in_place([](tuning& each) { each.packs_in_place_anywhere = true; }, all.queue.get_context());
     state.takes_plans = [&](const plan& planned) {

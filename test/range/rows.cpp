@@ -3,6 +3,8 @@
 #include "../support/agreement.hpp"
 #include "../support/plans.hpp"
 
+#include <rill/engine/retuned.hpp>
+
 #include <span>
 
 namespace rows_tests {
@@ -37,9 +39,8 @@ constexpr auto compose = [](const auto& a, const auto& b) {
     return std::pair(a.first * b.first, a.second * b.first + b.second);
 };
 
-bool uses_teams(const auto& call) {
-    const auto plans = support::plans_of(call);
-    return std::get<rill::detail::plan::launch>(plans.at(0).steps.back()).kernel == "map_rows";
+std::string_view last_kernel(const auto& call) {
+    return std::get<rill::detail::plan::launch>(support::plans_of(call).at(0).steps.back()).kernel;
 }
 
 bool has_teams() {
@@ -87,7 +88,7 @@ BOOST_AUTO_TEST_CASE(scans_keep_the_order_and_work_in_place) {
         rill::vector<int> counts(offsets.size() - 1);
         const auto cut = views::segments(rill::vector(offsets));
         const auto call = [&] { rill::for_each(views::zip(device_maps | cut, device_before | cut, counts), scan); };
-        BOOST_TEST(uses_teams(call) == has_teams());
+        BOOST_TEST(last_kernel(call) == (has_teams() ? "map_rows" : "map"));
         call();
         std::vector<int> lengths;
         for (std::size_t k = 0; k < counts.size(); ++k) {
@@ -160,6 +161,37 @@ BOOST_AUTO_TEST_CASE(an_error_in_one_lane_ends_the_whole_team) {
         cuts[1] = -1;
         BOOST_TEST(fails("the offset -1 is outside", [&] { return to_host(sums); }));
     }
+}
+
+BOOST_AUTO_TEST_CASE(huge_rows_are_cut_into_pieces) {
+    const rill::detail::retuned small([](auto& all) { all[rill::detail::tuning_row::rows].least_chunk = 100; });
+    const auto center = [](auto row, auto& sum) {
+        if (sum < 0) return;
+        const auto zeros = row | views::drop(rill::find(row, 0));
+        sum += rill::reduce(zeros | views::take(sum)) + rill::count(row, 7);
+        rill::transform(row, row, [=](auto x) { return x - sum; });
+    };
+    const auto check = [&](const std::vector<int>& offsets, const auto& cut) {
+        auto numbers = random_values<int>(offsets.back(), 1, 9);
+        auto sums = random_values<int>(offsets.size() - 1, 0, 9000);
+        numbers[offsets.back() - 1000] = numbers[offsets.back() - 3] = 0;
+        sums[0] = -1;
+        rill::vector<int> v(numbers), device_sums(sums);
+        const auto call = [&] { rill::for_each(views::zip(v | cut, device_sums), center); };
+        BOOST_TEST(last_kernel(call) == "map_pieces");
+        call();
+        for (std::size_t k = 1; k < sums.size(); ++k) {
+            const auto row = segment(numbers, offsets, k);
+            const auto zeros = std::span(std::ranges::find(row, 0), row.end());
+            sums[k] += std::reduce(zeros.begin(), zeros.begin() + std::min<int>(sums[k], std::ssize(zeros))) +
+                       static_cast<int>(std::ranges::count(row, 7));
+            for (int& x : row) x -= sums[k];
+        }
+        BOOST_TEST(same(to_host(v), numbers));
+        BOOST_TEST(same(to_host(device_sums), sums));
+    };
+    for (const auto& offsets : layouts()) check(offsets, views::segments(rill::vector(offsets)));
+    check({0, 5000, 10'000, 13'001}, views::chunk(5000));
 }
 
 BOOST_AUTO_TEST_CASE(a_long_sum_of_floats_loses_nothing) {

@@ -96,6 +96,19 @@ void rows(const command_queue& queue) {
     }
 }
 
+void huge_rows(const command_queue& queue) {
+    const words offsets{0, 3, 8000, 8100, 9000};
+    words want = random_values(offsets.back(), 1000);
+    rill::vector<u32> all(want, queue);
+    const auto add_sum = [](auto row) { rill::transform(row, row, rill::_1 + rill::reduce(row)); };
+    rill::for_each(all | views::segments(rill::vector(offsets, queue)), add_sum, queue);
+    for (std::size_t k = 1; k < offsets.size(); ++k) {
+        const auto first = want.begin() + offsets[k - 1], last = want.begin() + offsets[k];
+        std::transform(first, last, first, rill::_1 + std::reduce(first, last));
+    }
+    expect(rill::to_host(all, queue) == want);
+}
+
 void reduce(const command_queue& queue) {
     for (const std::size_t size : {sizes.front(), 3 * sizes.back()}) {
         const words host = random_values(size, 1000);
@@ -433,6 +446,7 @@ constexpr std::array all_stops = std::to_array<stop>({
     {"map", map},
     {"loops", loops},
     {"rows", rows},
+    {"huge_rows", huge_rows},
     {"reduce", reduce},
     {"reduce_wide", reduce_wide},
     {"find", find},

@@ -21,6 +21,7 @@ inline traced<std::size_t> length_of(const inner_range auto& range) { return tra
 /// The size of `range`. It is an error if `other` is shorter, and then this gives zero.
 traced<std::size_t> length_within(const inner_range auto& range, const inner_range auto& other) {
     const traced<std::size_t> needed = length_of(range), room = length_of(other);
+    if (use_as<std::size_t>(needed) == use_as<std::size_t>(room)) return length_of(range);
     const traced<bool> fits = checked(needed <= room, fault::short_inner_range, needed, room);
     return where(fits, needed, fixed(std::size_t{0}));
 }

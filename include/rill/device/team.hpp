@@ -1,5 +1,5 @@
 // Teams: the work-items that share one row. A team is a whole group, or with PTX also a warp or a part of one. Its size
-// is a power of two. `emit/team_text.hpp` declares these functions for the traced code.
+// is a power of two. `emit/sharing_text.hpp` declares these functions for the traced code.
 #pragma once
 
 #include <rill/emit/device_traits.hpp>

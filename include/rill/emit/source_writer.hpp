@@ -3,8 +3,8 @@
 
 #include <rill/emit/fault_text.hpp>
 #include <rill/emit/run_writer.hpp>
+#include <rill/emit/sharing_text.hpp>
 #include <rill/emit/statement_writer.hpp>
-#include <rill/emit/team_text.hpp>
 
 namespace rill::detail {
 
@@ -25,7 +25,7 @@ public:
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
                       in_order_macro, description_.prelude[0], description_.prelude[1],
-                      trace_.has_checks ? error_report_text : "", has_teams_ ? team_interface_text : "",
+                      trace_.has_checks ? error_report_text : "", shares_rows_ ? sharing_text : "",
                       types_.definitions(), parameters, helpers_.definitions(), functions_, text);
     }
 
@@ -133,8 +133,14 @@ private:
         if (const hole* input = find(word, "_runs", kinds::input)) return call(word, run_access(*input), rest);
         if (const hole* output = find(word, "_run", kinds::output)) return call(word, run_access(*output), rest);
         if (const hole* input = find(word, "_prefetch", kinds::input)) return call(word, prefetch(*input), rest);
-        if (const hole* input = find(word, "_in_team", kinds::input)) return call(word, team_access(*input), rest);
-        if (const hole* input = find(word, "_row_length", kinds::input)) return call(word, row_length(*input), rest);
+        if (const hole* input = find(word, "_in_team", kinds::input))
+            return call(word, shared_access(*input, false), rest);
+        if (const hole* input = find(word, "_in_pieces", kinds::input))
+            return call(word, shared_access(*input, true), rest);
+        if (const hole* input = find(word, "_row_length", kinds::input))
+            return call(word, row_bound(*input, word, &instruction::a), rest);
+        if (const hole* input = find(word, "_row_first", kinds::input))
+            return call(word, row_bound(*input, word, &instruction::b), rest);
         if (find(word, "_memory", kinds::primitive)) return concat("rill_", word);
         refuse("the kernel's text has a hole $", word, " that nothing fills");
     }
@@ -208,23 +214,27 @@ private:
         });
     }
 
-    /// `$input_in_team(team, i)`, which all lanes of the team call together.
-    std::string team_access(const hole& range) {
-        has_teams_ = true;
-        const std::string function =
-            define(range.type, "rill_in_step_" + range.name, ", const rill_team team" + parameters_of(range),
-                   [&] { return position_of(range) + statements_.function_body(range.block(), true); });
-        return define(range.type, "rill_team_one_" + range.name, ", const rill_team team, const ulong i",
-                      [&] { return runs_of(range).one(function, "RILL_ARGUMENTS, team"); });
+    /// `$input_in_team(team, i)`, which all lanes of the team call together, or `$input_in_pieces(team, piece, i)`.
+    std::string shared_access(const hole& range, bool in_pieces) {
+        shares_rows_ = true;
+        const std::string name = (in_pieces ? "pieces_" : "team_") + range.name;
+        const std::string shared = concat(", const rill_team team", in_pieces ? ", const rill_piece piece" : "");
+        const std::string function = define(range.type, "rill_in_" + name, shared + parameters_of(range), [&] {
+            return position_of(range) +
+                   statements_.function_body(range.block(), {!traits_.is_on(schedule::cpu), in_pieces});
+        });
+        return define(range.type, "rill_one_in_" + name, shared + ", const ulong i", [&] {
+            return runs_of(range).one(function, in_pieces ? "RILL_ARGUMENTS, team, piece" : "RILL_ARGUMENTS, team");
+        });
     }
 
-    /// `$input_row_length(i)`, of an input that has an uneven row.
-    std::string row_length(const hole& range) {
-        const node row = trace_.uneven_row_of(range.block()), length = trace_[row].a;
-        const std::string function =
-            define(trace_[length].type, "rill_length_" + range.name, parameters_of(range),
-                   [&] { return position_of(range) + statements_.beginning_of(range.block(), row, length); });
-        return define(trace_[length].type, "rill_one_length_" + range.name, ", const ulong i",
+    /// `$input_row_length(i)` or `$input_row_first(i)`, of an input that has an uneven row.
+    std::string row_bound(const hole& range, std::string_view word, node instruction::*which) {
+        const node row = trace_.uneven_row_of(range.block()), bound = trace_[row].*which;
+        const std::string function = define(trace_[bound].type, concat("rill_", word), parameters_of(range), [&] {
+            return position_of(range) + statements_.beginning_of(range.block(), row, bound);
+        });
+        return define(trace_[bound].type, concat("rill_one_", word), ", const ulong i",
                       [&] { return runs_of(range).one(function); });
     }
 
@@ -242,7 +252,7 @@ private:
     statement_writer statements_;
     std::vector<std::string> defined_;
     std::string functions_;
-    bool has_teams_ = false;
+    bool shares_rows_ = false;
 };
 
 } // namespace rill::detail

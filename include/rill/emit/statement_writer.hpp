@@ -1,21 +1,19 @@
 // Writes the control flow of a trace as OpenCL C statements.
 #pragma once
 
-#include <rill/emit/nest_writer.hpp>
+#include <rill/emit/sharing_writer.hpp>
 #include <rill/ir/constant_variables.hpp>
 
 namespace rill::detail {
 
-class statement_writer final : public nest_writer {
+class statement_writer final : public sharing_writer {
 public:
-    using nest_writer::nest_writer;
+    using sharing_writer::sharing_writer;
 
     /// The body of a function that computes the outermost block `start`. It calls its parameters `p0`, `p1` and so on,
-    /// the element of a run of access 3 `s3`, and the pointer to one that it writes likewise. If it is for a team, that
-    /// is `team`.
-    [[gnu::cold]] std::string function_body(node start, bool is_for_team = false) {
-        begin_function(start);
-        is_in_step_ = is_for_team;
+    /// the element of a run of access 3 `s3`, and the pointer to one that it writes likewise.
+    [[gnu::cold]] std::string function_body(node start, sharing shared = {}) {
+        begin_function(start, shared);
         write_block(start);
         if (trace_[start].type) line("return ", names_[start], ';');
         return take_text();
@@ -30,11 +28,11 @@ public:
     }
 
 private:
-    void begin_function(node start) {
+    void begin_function(node start, sharing shared = {}) {
         first_ = start;
         labels_ = 0;
-        is_in_step_ = false;
-        has_checks_ = has_any(start, trace_.after(start), op::check);
+        begin_sharing(start, shared);
+        has_checks_ = trace_.has(start, trace_.after(start), {op::check});
         if (has_checks_) line("bool rill_sound = true;");
     }
 
@@ -99,7 +97,7 @@ private:
         const std::string& i = names_[counter] = fresh_name(counter);
         declare_carried(counter, end);
         // After a failed check, a `break` that the data should bring might never come.
-        const bool may_fail = has_any(counter, body_end, op::check);
+        const bool may_fail = trace_.has(counter, body_end, {op::check});
         const bool may_have_failed = has_checks_ && !may_fail;
         // For a jump out of a variable's scope, Clang keeps a number that says where it goes, and tests that in each
         // turn.
@@ -203,7 +201,7 @@ private:
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
             return leave_scope(in.a, "break");
-        default: return is_in_step_ ? write_operation_in_step(at) : write_operation(at);
+        default: return write_shared_operation(at);
         }
     }
 

@@ -35,7 +35,7 @@ enum class tuning_row : std::uint8_t {
     transpose,
     set,
     flat_map,
-    rows, ///< `items` is the most of a row for each lane of a team that is less than a group
+    rows, ///< `items` is the most of a row for each lane of a team that is less than a group. A chunk is a piece
     count
 };
 
@@ -128,7 +128,7 @@ inline constexpr tuning tuning_table{{{
     {{{{256,  64, 16,  0},    {256,  32,  4, 0},   {32, 32, 2, 0}}},   1 << 14,     64},  // transpose
     {{{{128, 156, 23,  2},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // set
     {{{{256,  60, 15,  0},    {256,  28,  7, 0},   {32, 12, 3, 0}}},   1 << 14,     64},  // flat_map
-    {{{{256,   0, 32,  0},    {256,   0, 32, 0},   {32,  0, 32, 0}}},  1 << 14,     64},  // rows
+    {{{{256,   0, 32,  0},    {256,   0, 32, 0},   {32,  0, 32, 0}}},  1 << 15,     16},  // rows
 }}};
 // clang-format on
 static_assert(tuning_table.rows.back().least_chunk != 0, "a row is missing");
@@ -147,6 +147,9 @@ inline constexpr std::size_t most_unrolled_instructions = 8192;
 
 /// A row gets no more lanes than have this many of its elements each.
 inline constexpr std::size_t least_items_per_lane = 4;
+
+/// With fewer elements than this many pieces have, no uneven row is cut.
+inline constexpr std::size_t least_uneven_pieces = 16;
 
 /// On the `cpu` schedule, a heavy function's chunks may be this many times shorter than a row's least.
 inline constexpr std::size_t heavy_chunk_divisor = 64;

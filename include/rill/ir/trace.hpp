@@ -6,6 +6,7 @@
 #include <rill/ir/access.hpp>
 
 #include <algorithm>
+#include <concepts>
 #include <cstring>
 
 namespace rill::detail {
@@ -48,7 +49,8 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     call,        ///< detail: an `opencl_function`; a: the operands
     check,       ///< whether a holds, and all checks before it did. If not, the `fault` in detail is noted with b and c
     print,       ///< detail: a `kept_text` for `printf`; a: the operands
-    uneven_row,  ///< says that the position has a row of a elements, and that others have other lengths
+    uneven_row,  ///< the position has a row of a elements, and others have other lengths. If there is a b, it
+                 ///< starts there, and no other position has its elements
 
     // Memory. detail: index into the trace's accesses
     run_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
@@ -172,6 +174,7 @@ struct trace {
     bool has_loops = false;
     bool divides_by_zero = false; ///< a function that nothing guards does, on all of its paths
     std::size_t row_length = 0;   ///< the mean, if its positions have rows
+    std::size_t row_extent = 0;   ///< the elements among which uneven rows lie
 
     const instruction& operator[](node at) const { return instructions[at]; }
 
@@ -179,6 +182,16 @@ struct trace {
     node after(node at) const {
         const bool has_inside = instructions[at].code == op::block || instructions[at].code == op::loop;
         return has_inside ? static_cast<node>(instructions[at].detail) : at + 1;
+    }
+
+    /// Whether an instruction from `first` up to `end` passes a test.
+    template <std::predicate<const instruction&> Test>
+    bool has(node first, node end, const Test& test) const {
+        return std::any_of(instructions.begin() + first, instructions.begin() + end, test);
+    }
+
+    bool has(node first, node end, std::initializer_list<op> codes) const {
+        return has(first, end, [&](const instruction& in) { return std::ranges::count(codes, in.code) > 0; });
     }
 
     /// The `nest` that ends the block `at`, or `no_node` if that is no nested algorithm.

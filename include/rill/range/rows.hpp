@@ -37,7 +37,7 @@ struct row_bounds {
     traced<std::size_t> first, length;
 };
 
-/// A `Cut` says where the rows of `Base` lie. It has their number as `size()`, the `bounds(index)` of one, a `key()`
+/// A `Cut` says where the rows of `Base` lie. It has their number as `size()`, the `bounds(position)` of one, a `key()`
 /// that differs from that of any other rows, and whether rows `may_overlap`. `shared_length()` is their mean length, or
 /// 0 if a team would gain nothing from sharing one.
 template <class Base, class Cut>
@@ -56,7 +56,7 @@ public:
 
     value_type read(const position& at) const {
         recorder::active().note_rows(cut_.shared_length());
-        const auto [first, length] = cut_.bounds(at.index());
+        const auto [first, length] = cut_.bounds(at);
         const std::uint64_t key = rows_key(cut_.key(), at.offset, at.step, at.walk == position::walks::anyhow, at.lags);
         return {elements(base_, key), first, length};
     }
@@ -73,8 +73,8 @@ struct chunk_cut {
     std::size_t shared_length() const { return length; }
     std::uint64_t key() const { return rows_key('c', length); }
 
-    row_bounds bounds(const traced<std::size_t>& index) const {
-        const traced<std::size_t> first = index * length;
+    row_bounds bounds(const position& at) const {
+        const traced<std::size_t> first = at.index() * length;
         return {first, rill::min(elements - first, length)};
     }
 
@@ -89,7 +89,7 @@ struct slide_cut {
     /// Neighbouring windows read neighbouring elements, so one work-item each is best while there are many.
     std::size_t shared_length() const { return size() < length ? length : 0; }
     std::uint64_t key() const { return rows_key('w', length); }
-    row_bounds bounds(const traced<std::size_t>& index) const { return {index, traced<std::size_t>(length)}; }
+    row_bounds bounds(const position& at) const { return {at.index(), traced<std::size_t>(length)}; }
 
     std::size_t elements = 0, length = 1;
 };
@@ -108,13 +108,14 @@ struct segment_cut {
     }
 
     /// Bad offsets are an error, and give an empty row.
-    row_bounds bounds(const traced<std::size_t>& index) const {
-        const traced<std::size_t> first(offsets.read({index}));
+    row_bounds bounds(const position& at) const {
+        const traced<std::size_t> index = at.index(), first(offsets.read({index}));
         const traced<std::size_t> last(offsets.read({index + fixed(std::size_t{1})}));
         check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last), elements);
         const traced<bool> is_sound = unpack<bool>(checks_so_far());
         const traced<std::size_t> length = where(is_sound, last - first, fixed(std::size_t{0}));
-        recorder::active().emit(op::uneven_row, nullptr, use_as<std::size_t>(length));
+        const node own_first = at.walk == position::walks::anyhow ? no_node : use_as<std::size_t>(first);
+        recorder::active().note_uneven_row(use_as<std::size_t>(length), own_first, elements);
         return {first, length};
     }
 

@@ -23,8 +23,8 @@ struct window_cut {
     std::size_t shared_length() const { return window[Rank - 1]; }
     std::uint64_t key() const { return rows_key(key_of(window), key_of(whole)); }
 
-    row_bounds bounds(const traced_index& index) const {
-        const auto at = coordinates_of({index}, with_rank<std::max<std::size_t>(Rank, 2) - 1>(without_columns()));
+    row_bounds bounds(const position& row) const {
+        const auto at = coordinates_of({row.index()}, with_rank<std::max<std::size_t>(Rank, 2) - 1>(without_columns()));
         traced_index first;
         for (std::size_t d = 1; d < Rank; ++d) first = (first + at[d - 1]) * whole[d];
         return {first, traced_index(shared_length())};

@@ -123,6 +123,12 @@ public:
     /// Notes that a position has a row, and the mean length of those.
     void note_rows(std::size_t length) { trace_.row_length = std::max(trace_.row_length, length); }
 
+    /// Notes a row that has its own `length`, among `extent` elements. See `op::uneven_row`.
+    void note_uneven_row(node length, node first, std::size_t extent) {
+        trace_.row_extent = std::max(trace_.row_extent, extent);
+        emit(op::uneven_row, nullptr, length, first);
+    }
+
     /// Notes a loop that is written for a nested algorithm.
     void note_loop() { trace_.has_loops = true; }
 

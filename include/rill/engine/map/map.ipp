@@ -3,7 +3,7 @@
 #include <rill/engine/map/kernels.hpp>
 #include <rill/engine/map/map.hpp>
 #include <rill/engine/plan_builder.hpp>
-#include <rill/engine/rows/teams.hpp>
+#include <rill/engine/rows/rows.hpp>
 
 namespace rill::detail {
 
@@ -38,9 +38,8 @@ RILL_BODY plan plan_map(tracer& traced, const map_job& job, const device_profile
     use_items(kernel, job.in);
     kernel.fill("out", job.out);
     if (job.has_crossed_changes) kernel.note_crossed_changes();
-    if (kernel.is_on(schedule::cpu)) kernel.launch_once("map", use_map_chunks(kernel, job));
-    else if (const std::size_t groups = use_row_teams(kernel, job.in)) kernel.launch_once("map_rows", groups);
-    else kernel.launch_once("map", use_map_tiles(kernel, job));
+    if (rows_planner(kernel, job.in).plan()) return kernel.finish();
+    kernel.launch_once("map", kernel.is_on(schedule::cpu) ? use_map_chunks(kernel, job) : use_map_tiles(kernel, job));
     return kernel.finish();
 }
 

@@ -5,7 +5,14 @@
 
 namespace rill::detail {
 
-inline constexpr library_text row_text = R"(
+inline constexpr library_text row_chunk_text = R"(
+KERNEL map_rows($parameters) {
+    for (ulong row = CHUNK_BEGIN, end = CHUNK_END; row < end; ++row)
+        if (!leaves_to_pieces($arguments, row)) $out(row, $in(row));
+}
+)";
+
+inline constexpr library_text team_row_text = R"(
 #define TEAMS (GROUP / $lanes)
 
 // The output may be an input, so no lane may still have to read that.
@@ -19,7 +26,8 @@ RILL_INLINE void map_row($parameters, const rill_team team, const ulong row) {
 inline constexpr library_text group_rows_text = R"(
 KERNEL map_rows($parameters) {
     __local uint words[GROUP];
-    map_row($arguments, team_of(GROUP, words), get_group_id(0));
+    const ulong row = get_group_id(0);
+    if (!leaves_to_pieces($arguments, row)) map_row($arguments, team_of(GROUP, words), row);
     LAST_BARRIER;
 }
 )";
@@ -36,15 +44,14 @@ inline constexpr library_text uneven_rows_text = R"(
 KERNEL map_rows($parameters) {
     __local uint words[GROUP], is_left[TEAMS];
     const ulong first = (ulong)get_group_id(0) * TEAMS, row = first + ID / $lanes;
-    const bool is_long = row < $size && $in_row_length(row) > $longest_short_row;
+    const bool is_short = row < $size && $in_row_length(row) <= $longest_short_row;
+    const bool is_long = row < $size && !is_short && !leaves_to_pieces($arguments, row);
     if (ID % $lanes == 0) is_left[ID / $lanes] = is_long;
-    if (row < $size && !is_long) {
 #if $lanes == 1
-        $out(row, $in(row));
+    if (is_short) $out(row, $in(row));
 #else
-        map_row($arguments, team_of($lanes, 0), row);
+    if (is_short) map_row($arguments, team_of($lanes, 0), row);
 #endif
-    }
     const rill_team group = team_of(GROUP, words);
     const uint turns = all_in_group(group, !is_long) ? 0 : TEAMS;
     for (uint k = 0; k < turns; ++k)

@@ -5,41 +5,58 @@
 
 namespace rill::detail {
 
+/// The outermost nests of a function that can be shared. There are none if the function would gain nothing from that,
+/// or could not stay in step.
+struct shared_nests {
+    std::uint32_t count = 0;
+    std::size_t largest_result = 1; ///< in bytes
+    bool admit_pieces = true;       ///< the function can be run again for each of them, and for each piece of its row
+};
+
 class sharing_analysis {
 public:
     explicit sharing_analysis(trace& traced) : trace_(traced) {}
 
-    /// Marks the nests of the block `function` that must run in order. Gives whether a team gains from the others, and
-    /// can stay in step.
-    bool admits_teams(node function) {
-        if (reads_a_written_span_elsewhere()) return false;
+    /// Also marks the nests of the block `function` that must run in order.
+    shared_nests of(node function) {
+        if (reads_a_written_span_elsewhere()) return {};
+        shared_nests found;
         std::vector<node> shared;
+        std::vector<std::pair<node, node>> loops;
         for (node at = function; at < trace_.after(function);) {
+            const instruction& in = trace_[at];
             // Hand-written text could give each lane another value.
-            if (trace_[at].code == op::call) return false;
+            if (in.code == op::call) return {};
             const node last = trace_.nest_of(at);
             if (last != no_node && keeps_shared(at, trace_.instructions[last])) {
                 shared.push_back(at);
+                if (in.type) found.largest_result = std::max(found.largest_result, in.type->size);
+                if (from_bits<nest_form>(trace_[last].detail).kind == nest_kind::scan) found.admit_pieces = false;
                 at = trace_.after(at);
-            } else {
-                if (last != no_node) walks_.emplace_back(at, last);
-                if (trace_[at].code == op::counter) walks_.emplace_back(at, static_cast<node>(trace_[at + 1].detail));
-                ++at;
+                continue;
             }
+            if (last != no_node) loops.emplace_back(at, last);
+            if (in.code == op::counter) loops.emplace_back(at, static_cast<node>(trace_[at + 1].detail));
+            if (!can_be_repeated(in)) found.admit_pieces = false;
+            ++at;
         }
         // All lanes would make each turn of a loop, which is a loss if that does nothing but walk along a row.
-        const auto is_wasted = [&](const std::pair<node, node>& walk) {
-            const auto is_inside = [&](node at) { return walk.first < at && at < walk.second; };
-            return std::ranges::none_of(shared, is_inside) && has(walk.first, walk.second, [&](const instruction& in) {
-                       return in.code == op::element && trace_.accesses[in.detail].rows != 0;
-                   });
-        };
-        return !shared.empty() && std::ranges::none_of(walks_, is_wasted);
+        for (const std::pair<node, node>& loop : loops) {
+            const auto is_inside = [&](node at) { return loop.first < at && at < loop.second; };
+            const auto is_in_row = [&](const instruction& in) {
+                return in.code == op::element && trace_.accesses[in.detail].rows != 0;
+            };
+            if (std::ranges::none_of(shared, is_inside) && trace_.has(loop.first, loop.second, is_in_row)) return {};
+        }
+        found.count = static_cast<std::uint32_t>(shared.size());
+        return found;
     }
 
 private:
-    bool has(node first, node end, const auto& test) const {
-        return std::any_of(trace_.instructions.begin() + first, trace_.instructions.begin() + end, test);
+    /// In a loop, the number of nests would not be known.
+    bool can_be_repeated(const instruction& in) const {
+        if (in.code == op::element) return !trace_.accesses[in.detail].is_span_written;
+        return in.code != op::counter && in.code != op::loop && in.code != op::nest && in.code != op::claim;
     }
 
     /// Lanes read a span for themselves unless it is written, so two spans of one memory could tell them apart.
@@ -57,11 +74,10 @@ private:
         auto form = from_bits<nest_form>(last.detail);
         const node end = trace_.after(start);
         // A find must not meet the errors behind its first hit.
-        const bool may_fail_late =
-            form.kind == nest_kind::find && has(start, end, [](const instruction& in) { return in.code == op::check; });
-        form.is_in_order = form.is_in_order || may_fail_late || has(start, end, [&](const instruction& in) {
-                               return in.code == op::store && reaches_other_indices(start, end, in.a);
-                           });
+        const bool may_fail_late = form.kind == nest_kind::find && trace_.has(start, end, {op::check});
+        form.is_in_order = form.is_in_order || may_fail_late || trace_.has(start, end, [&](const instruction& in) {
+            return in.code == op::store && reaches_other_indices(start, end, in.a);
+        });
         last.detail = bits_of(form);
         return !form.is_in_order;
     }
@@ -72,9 +88,9 @@ private:
         while (trace_[place].code == op::member || trace_[place].code == op::cell) place = trace_[place].a;
         const instruction& stored = trace_[place];
         if (place < start) return true;
-        return stored.code == op::element && has(start, end, [&](const instruction& in) {
-                   return in.code == op::element && in.detail == stored.detail && !are_same(in.a, stored.a);
-               });
+        return stored.code == op::element && trace_.has(start, end, [&](const instruction& in) {
+            return in.code == op::element && in.detail == stored.detail && !are_same(in.a, stored.a);
+        });
     }
 
     /// Whether two nodes are sure to have one value.
@@ -94,7 +110,6 @@ private:
     }
 
     trace& trace_;
-    std::vector<std::pair<node, node>> walks_; ///< the first and the last nodes of the loops that are not shared
 };
 
 } // namespace rill::detail

@@ -1,0 +1,112 @@
+// Writes a function for work-items that share a row.
+//
+// All lanes of a team run the function in step, so each of its values must be the same in all of them. Lane 0 has its
+// effects, and tells the others what it reads from memory that the kernel writes. Only inside a nest do the lanes part.
+//
+// A huge row is also cut into pieces, and then the function runs once for each piece in each of several launches. In
+// phase k it runs its k-th nest on the piece, keeps the result, and returns. Earlier nests give the fold of what their
+// pieces have kept. A last phase, on the first piece alone, reaches the end and has the effects.
+#pragma once
+
+#include <rill/emit/nest_writer.hpp>
+
+namespace rill::detail {
+
+struct sharing {
+    bool in_team = false;   ///< the function has a parameter `team`
+    bool in_pieces = false; ///< and one `piece`
+};
+
+class sharing_writer : public nest_writer {
+public:
+    using nest_writer::nest_writer;
+
+protected:
+    void begin_sharing(node function, sharing wanted) {
+        sharing_ = wanted;
+        if (!wanted.in_pieces) return;
+        movable(trace_[function].type, "rill_nothing");
+        line("uint rill_nests_done = 0;");
+    }
+
+    void write_nest(node start) {
+        const instruction& last = trace_[trace_.nest_of(start)];
+        const auto [kind, is_in_order] = from_bits<nest_form>(last.detail);
+        const sharing outer = sharing_;
+        const nest own{start, last.b, last.c, kind, fresh_name(start), names_[last.a], outer.in_team && !is_in_order};
+        const bool meets_writes = own.is_shared && trace_.has(start, trace_.after(start), [&](const instruction& in) {
+            return in.code == op::element && trace_.accesses[in.detail].may_write();
+        });
+        if (last.type) declare(types_.value(last.type), names_[start] = own.name);
+        if (meets_writes) line("rill_team_barrier(team);");
+        if (!is_in_order) sharing_ = {};
+        if (outer.in_pieces) write_phases(own);
+        else write_loops(own);
+        sharing_ = outer;
+        if (meets_writes) line("rill_team_barrier(team);");
+        if (own.is_shared && trace_.has(start, trace_.after(start), {op::check}))
+            line("rill_sound = rill_team_all(team, rill_sound);");
+    }
+
+    void write_shared_operation(node at) {
+        const instruction& in = trace_[at];
+        const access* const used = in.code == op::load || in.code == op::store ? access_under(in.a) : nullptr;
+        const bool is_effect = in.code == op::atomic || in.code == op::claim || in.code == op::print;
+        if ((!sharing_.in_team && !sharing_.in_pieces) || (!is_effect && !(used && used->may_write())))
+            return write_operation(at);
+        const std::string told = fresh_name(at) + "_told";
+        if (in.type) movable(in.type, told);
+        // The other lanes read an element that is changed in place for themselves.
+        if (sharing_.in_team && used && used->use == access::uses::write) line("rill_team_barrier(team);");
+        open(sharing_.in_pieces ? "if (team.lane == 0 && piece.is_last_phase)" : "if (team.lane == 0)");
+        write_operation(at);
+        if (in.type) line(told, ".value = ", names_[at], ';');
+        close();
+        if (!in.type) return;
+        take(told, told, "0");
+        define(types_.value(in.type), names_[at] = fresh_name(at), told + ".value");
+    }
+
+private:
+    const access* access_under(node place) const {
+        const instruction* const under = trace_.element_under(place);
+        return under ? &trace_.accesses[under->detail] : nullptr;
+    }
+
+    void write_phases(const nest& whole) {
+        const device_type* const type = trace_[whole.start].type;
+        const std::string length = whole.variable("length"), kept = whole.variable("kept");
+        nest own = whole, rest = whole;
+        own.first = whole.variable("from"), own.count = whole.variable("count");
+        rest.kind = nest_kind::fold, rest.terms = kept, rest.count = whole.variable("pieces");
+
+        open("");
+        line("const ulong ", length, " = ", whole.count, " / piece.count + 1, ", rest.count, " = (", whole.count, " + ",
+             length, " - 1) / ", length, ';');
+        if (type) line("__global ", types_.stored(type), "* const ", kept, " = RILL_KEPT(", types_.stored(type), ");");
+        open("if (rill_nests_done++ == piece.phase)");
+        open(concat("if (piece.index < ", rest.count, ')'));
+        line("const ulong ", own.first, " = piece.index * ", length, ", ", own.count, " = min(", length, ", ",
+             whole.count, " - ", own.first, ");");
+        write_loops(own);
+        if (whole.kind == nest_kind::find)
+            line(own.name, " = ", own.name, " < ", own.count, " ? ", own.first, " + ", own.name, " : ", whole.count,
+                 ';');
+        if (type) line("if (team.lane == 0) ", kept, "[piece.index] = ", own.name, ';');
+        close();
+        line("return rill_nothing.value;");
+        close();
+        if (whole.kind == nest_kind::fold) write_loops(rest);
+        if (whole.kind == nest_kind::find) {
+            line(own.name, " = 0;");
+            open(concat("if (", rest.count, " > 0)"));
+            write_loops(rest);
+            close();
+        }
+        close();
+    }
+
+    sharing sharing_; ///< of what is being written
+};
+
+} // namespace rill::detail
