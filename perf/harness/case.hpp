@@ -17,7 +17,8 @@ struct input {
     static constexpr bool is_read = true, is_written = false;
 };
 
-// A vector that is only written. Slot tells two outputs of one type apart.
+// A vector that is only written. Slot tells two outputs of one type apart. A derived type may give the part of an
+// element that must match the model as `compared(element)`.
 template <class T, int Slot = 0>
 struct output {
     using value_type = T;

@@ -109,7 +109,11 @@ private:
     void join_operand(digest& all) {
         if constexpr (Operand::is_written) {
             const auto* host = on_host<Operand>() + skipped_by<Operand>();
-            all = join(all, tabulated(written_, [host](std::size_t i) { return host[i]; }));
+            const auto element = [host](std::size_t i) {
+                if constexpr (requires { Operand::compared(host[i]); }) return Operand::compared(host[i]);
+                else return host[i];
+            };
+            all = join(all, tabulated(written_, element));
         }
     }
 

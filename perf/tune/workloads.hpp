@@ -106,6 +106,11 @@ void with_workloads(word size, const auto& use) {
     const auto flatten = [&] {
         rill::copy(in | views::take(size / 16) | views::flat_map(rill::_1 % 16, rill::_1 + rill::_2), out.begin());
     };
+    const auto add_row_sums = [&] {
+        const auto rows = views::chunk(1024);
+        rill::for_each(views::zip(in | rows, out | rows),
+                       [](auto row, auto to) { rill::transform(row, to, rill::_1 + rill::reduce(row)); });
+    };
     const word side = word{1} << std::bit_width(size) / 2;
     const auto wide_in = rill::streams::reshape(in, rill::shape{size / side, side});
     const auto tall_out = rill::streams::reshape(out, rill::shape{side, size / side});
@@ -129,6 +134,7 @@ void with_workloads(word size, const auto& use) {
         {"fold", {tuning_row::fold, true, fold_in_order, returned}},
         {"set", {tuning_row::set, true, intersect, written}},
         {"flat_map", {tuning_row::flat_map, true, flatten, written}},
+        {"rows", {tuning_row::rows, true, add_row_sums, written}},
         {"grid", {tuning_row::grid, true, blur, written}},
         {"transpose", {tuning_row::transpose, true, [&] { rill::streams::transpose(wide_in, tall_out); }, written}},
         {"expand", {tuning_row::expand, true, expand, written}},

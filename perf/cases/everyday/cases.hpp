@@ -78,7 +78,16 @@ constexpr std::size_t matrix_rows(std::size_t entries) { return entries / row_le
 
 struct row_offsets : input<std::int32_t> {
     static constexpr std::size_t length(std::size_t entries) { return matrix_rows(entries) + 1; }
-    std::int32_t operator()(std::size_t i) const { return static_cast<std::int32_t>(i * row_length); }
+    std::int32_t operator()(std::size_t i, std::size_t) const { return static_cast<std::int32_t>(i * row_length); }
+};
+
+// The same number of rows. One in 2^b has 2^b entries more than the least, 4, so the longest has a 16th of them all.
+struct power_law_offsets : row_offsets {
+    std::int32_t operator()(std::size_t i, std::size_t entries) const {
+        std::size_t offset = 4 * i;
+        for (std::size_t length = 1; length <= i; length *= 2) offset += (i / length + 1) / 2 * length;
+        return static_cast<std::int32_t>(std::min(offset, entries));
+    }
 };
 
 struct entry_columns : input<std::int32_t> {
@@ -162,10 +171,11 @@ inline outcome expansion(std::size_t n) {
                   total_over_prefixes<std::size_t>(sources::length(n), count, terms)};
 }
 
-inline outcome sparse_product(std::size_t n) {
+template <class Offsets>
+outcome sparse_product(std::size_t n) {
     return tabulated(matrix_rows(n), [n](std::size_t row) {
         float sum = 0;
-        for (std::size_t i = row * row_length; i < (row + 1) * row_length; ++i)
+        for (std::size_t i = Offsets{}(row, n), end = Offsets{}(row + 1, n); i < end; ++i)
             sum += floats{}(i)*dense_vector{}(static_cast<std::size_t>(entry_columns{}(i, n)));
         return sum;
     });
@@ -190,6 +200,11 @@ constexpr auto pairs_case(std::string_view name) {
     return case_of<points, output<float>>({.name = name, .model = model::all_pairs, .size_divisor = 1024});
 }
 
+template <class Offsets>
+constexpr auto sparse_case(std::string_view name) {
+    return case_of<Offsets, entry_columns, floats, dense_vector, output<float>>({name, model::sparse_product<Offsets>});
+}
+
 constexpr auto all_pairs = pairs_case("all_pairs"), all_pairs_fma = pairs_case("all_pairs_fma");
 constexpr case_of<words, output<word>> for_loop({.name = "for_loop", .model = model::for_loop, .size_divisor = 64});
 constexpr case_of<floats, output<float>> stencil({"stencil", model::stencil});
@@ -197,8 +212,8 @@ constexpr case_of<floats, output<float>> convolution({"convolution", model::conv
 constexpr case_of<floats, output<float>> transpose({"transpose", model::transpose});
 constexpr case_of<sources, output<word>> expand({"expand", model::expansion});
 constexpr case_of<sources, output<word>> flat_map({"flat_map", model::expansion});
-constexpr case_of<row_offsets, entry_columns, floats, dense_vector, output<float>>
-    sparse_product({"sparse_product", model::sparse_product});
+constexpr auto sparse_product = sparse_case<row_offsets>("sparse_product");
+constexpr auto sparse_power_law = sparse_case<power_law_offsets>("sparse_power_law");
 constexpr case_of<floats> moments({"mean_and_variance", model::moments});
 
 } // namespace cases

@@ -32,6 +32,10 @@ auto filter(const auto& in, auto& out, auto function) {
     return out.begin() + shape.size();
 }
 
+auto products(const auto& x) {
+    return views::transform([x = rill::span(x)](auto value, auto column) { return value * x[column]; });
+}
+
 RILL_FUNCTION(word, stirred_in_c, (word x), {
     uint sum = 0;
     for (uint k = 0; k < x % 256; ++k) {
@@ -73,11 +77,16 @@ void add(roster& contenders) {
         return rill::copy(views::flat_map(in, count, [](auto source, auto k) { return output_of(source, k); }),
                           out.begin());
     });
-    c.add(cases::sparse_product, [](auto& offsets, auto& columns, auto& values, auto& x, auto& y) {
-        const auto product = [x = rill::span(x)](auto value, auto column) { return value * x[column]; };
-        return rill::segmented_reduce(views::zip(values, columns) | views::transform(product), offsets, y.begin(),
-                                      0.0F);
-    });
+    const auto by_rows = [](auto& offsets, auto& columns, auto& values, auto& x, auto& y) {
+        return rill::transform(views::zip(values, columns) | views::segments(offsets), y,
+                               [product = products(x)](auto row) { return rill::reduce(row | product); });
+    };
+    const auto by_segmented_reduce = [](auto& offsets, auto& columns, auto& values, auto& x, auto& y) {
+        return rill::segmented_reduce(views::zip(values, columns) | products(x), offsets, y.begin(), 0.0F);
+    };
+    column segmented(contenders, "segmented_reduce", rill_platform{});
+    c.add(cases::sparse_product, by_rows), segmented.add(cases::sparse_product, by_segmented_reduce);
+    c.add(cases::sparse_power_law, by_rows), segmented.add(cases::sparse_power_law, by_segmented_reduce);
     c.add(cases::moments, [](auto& in) {
         const auto powers = [](auto x) { return std::pair(rill::cast<double>(x), rill::cast<double>(x) * x); };
         const auto plus = [](auto a, auto b) { return std::pair(a.first + b.first, a.second + b.second); };

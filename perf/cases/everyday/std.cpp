@@ -82,7 +82,7 @@ void add(roster& contenders) {
     c.add(cases::transpose, transpose);
     c.add(cases::expand, expand);
     c.add(cases::flat_map, expand);
-    c.add(cases::sparse_product, [](auto& offsets, auto& columns, auto& values, auto& x, auto& y) {
+    const auto sparse_product = [](auto& offsets, auto& columns, auto& values, auto& x, auto& y) {
         for_all(offsets.size() - 1, [&](std::size_t row) {
             float sum = 0;
             for (auto i = offsets.begin()[row]; i < offsets.begin()[row + 1]; ++i)
@@ -90,7 +90,9 @@ void add(roster& contenders) {
             y.begin()[row] = sum;
         });
         return y.begin() + offsets.size() - 1;
-    });
+    };
+    c.add(cases::sparse_product, sparse_product);
+    c.add(cases::sparse_power_law, sparse_product);
     c.add(cases::moments, [](auto& in) {
         using sums = std::pair<double, double>;
         const auto [sum, squares] = std::transform_reduce(

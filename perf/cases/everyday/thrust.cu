@@ -120,10 +120,10 @@ void check_sparse(cusparseStatus_t status) {
 // The matrix is described and analysed once.
 class sparse_matrix {
 public:
-    sparse_matrix(int rows, int* offsets, int* columns, float* values, float* x, float* y) {
+    sparse_matrix(int rows, int entries, int* offsets, int* columns, float* values, float* x, float* y) {
         check_sparse(cusparseCreate(&library_));
-        check_sparse(cusparseCreateCsr(&matrix_, rows, rows, rows * row_length, offsets, columns, values,
-                                       CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
+        check_sparse(cusparseCreateCsr(&matrix_, rows, rows, entries, offsets, columns, values, CUSPARSE_INDEX_32I,
+                                       CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
         check_sparse(cusparseCreateDnVec(&x_, rows, x, CUDA_R_32F));
         check_sparse(cusparseCreateDnVec(&y_, rows, y, CUDA_R_32F));
         std::size_t bytes = 0;
@@ -162,7 +162,8 @@ struct sparse_product {
                     pixels& y) {
         const auto rows = static_cast<int>(offsets.size() - 1);
         if (!matrix)
-            matrix = std::make_shared<sparse_matrix>(rows, raw(offsets), raw(columns), raw(values), raw(x), raw(y));
+            matrix = std::make_shared<sparse_matrix>(rows, offsets.back(), raw(offsets), raw(columns), raw(values),
+                                                     raw(x), raw(y));
         matrix->multiply();
         return y.begin() + rows;
     }
@@ -186,6 +187,7 @@ void add(roster& contenders) {
     c.add(cases::expand, &expand);
     c.add(cases::flat_map, &expand);
     c.add(cases::sparse_product, sparse_product{});
+    c.add(cases::sparse_power_law, sparse_product{});
     c.add(cases::moments, [](auto& in) {
         const double2 sums =
             thrust::transform_reduce(policy(), in.begin(), in.end(), powers{}, double2{}, add_powers{});
