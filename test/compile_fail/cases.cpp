@@ -274,3 +274,22 @@ auto n = rill::count_if(rill::vector<halves>(), [](auto x) { return decltype(x)(
 // says: one axis for each dimension
 void f(rill::stream<int, 2>& square) { rill::streams::transpose(square, square, {1}); }
 #endif
+
+#ifdef ROW_AS_A_RESULT
+// says: a function cannot return a row
+auto n =
+    rill::count_if(ints | rill::views::chunk(2) | rill::views::transform([](auto row) { return row; }), rill::reduce);
+#endif
+
+#ifdef WRITE_TO_A_SLIDE
+// says: this row or span is read-only
+void f() {
+    rill::for_each(ints | rill::views::slide(2), [](auto row) { rill::fill(row, 0); });
+}
+#endif
+
+#ifdef FILTER_OF_A_ROW
+// says: a row or span cannot be filtered
+auto n = rill::count_if(ints | rill::views::chunk(2),
+                        [](auto row) { return rill::reduce(row | rill::views::filter(rill::_1 > 0)); });
+#endif

@@ -262,6 +262,21 @@ BOOST_AUTO_TEST_CASE(rows_that_are_written_are_kept_apart) {
     BOOST_TEST(same(to_host(v | views::take(50'000)), std::span(wanted).first(50'000)));
 }
 
+BOOST_AUTO_TEST_CASE(rows_that_may_come_up_twice_are_only_read) {
+    rill::vector<int> v{1, 2, 3, 4, 5};
+    const auto rows = v | views::segments(rill::vector{0, 2, 5});
+    const auto picked = [&](const rill::vector<int>& indices) { return rows | views::gather(indices); };
+    BOOST_TEST(same(to_host(picked({1, 0, 1}) | views::transform(sum)), std::vector{12, 3, 12}));
+    BOOST_TEST(fails("the index 2 is outside", [&] { return to_host(picked({2}) | views::transform(sum)); }));
+    BOOST_TEST(refuses("has no rows",
+                       [&] { return to_host(rows | views::take(0) | views::gather(v) | views::transform(sum)); }));
+    const auto products = views::transform([](auto a, auto b) { return rill::reduce(a) * b[0]; });
+    BOOST_TEST(same(to_host(views::cartesian_product(rows, rows) | products), std::vector{3, 9, 12, 36}));
+    BOOST_TEST(refuses("may come up twice", [&] { rill::for_each(picked({0}), [](auto row) { row[0] = 1; }); }));
+    BOOST_TEST(
+        refuses("may come up twice", [&] { rill::for_each(picked({0}), [](auto row) { rill::fill(row, 1); }); }));
+}
+
 BOOST_AUTO_TEST_CASE(algorithms_nest_in_each_other) {
     const rill::vector<int> v{30, 10, 20, 5, 5, 1};
     rill::vector<int> ranks(6), places(6);

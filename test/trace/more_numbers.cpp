@@ -97,9 +97,11 @@ BOOST_AUTO_TEST_CASE(wide_integers_have_all_operators) {
         const auto [a, b] = pair;
         const auto count = cast<int>(b & 127);
         const auto divisor = rill::where(b == 0, 3, b);
-        const auto wrapped = cast<__uint128_t>(a);
-        return std::tuple(wrapped + b, wrapped - b, wrapped * b, a / divisor, a % divisor, (a | ~b) ^ -count,
-                          a >> count, wrapped << count, a < b, a >= 7, cast<double>(a), cast<float>(a >> 1),
+        auto wrapped = cast<__uint128_t>(a);
+        if (count % 3 == 0) ++wrapped;
+        const auto before = wrapped--;
+        return std::tuple(before + b, wrapped - b, wrapped * b, a / divisor, a % divisor, (a | ~b) ^ -count, a >> count,
+                          wrapped << count, a < b, a >= 7, cast<double>(a), cast<float>(a >> 1),
                           cast<decltype(a)>(cast<double>(a >> 1)));
     };
     BOOST_TEST(agrees(wide_pairs<__int128_t>(), operators));

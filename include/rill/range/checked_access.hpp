@@ -24,4 +24,15 @@ traced_t<T> read_checked(const V& range, const traced<std::size_t>& index, fault
                        [&] { return is_inside ? convert<T>(range.read({index})) : blank<T>(); });
 }
 
+/// The same for a row, which is then empty.
+template <view V>
+    requires inner_range<typename V::value_type>
+auto read_checked_row(const V& rows, const traced<std::size_t>& index, fault kind) {
+    const node at = use_as<std::size_t>(index), check = check_index(at, rows.size(), kind);
+    if (check == no_node) return rows.read({index});
+    const traced<bool> is_inside = unpack<bool>(check);
+    const auto row = rows.read({select<std::size_t>(is_inside, index, traced<std::size_t>())});
+    return row.part({}, select<std::size_t>(is_inside, row.size(), traced<std::size_t>()));
+}
+
 } // namespace rill::detail

@@ -32,7 +32,13 @@ public:
 
     auto read(const position& at) const {
         const traced<std::size_t> index(indices_.read(at));
-        return trusted_ ? convert<value_type>(base_.read({index})) : read_checked(base_, index, fault::gather_index);
+        if constexpr (inner_range<value_type>) {
+            if (base_.size() == 0 && size() > 0) refuse("a gather has indices, but its source has no rows");
+            return read_checked_row(base_, index, fault::gather_index);
+        } else {
+            return trusted_ ? convert<value_type>(base_.read({index}))
+                            : read_checked(base_, index, fault::gather_index);
+        }
     }
 
     /// A value of several parts could be torn where an index repeats, so only the first to claim a place writes it.

@@ -124,8 +124,8 @@ struct layout<R> {
     static void apply(auto&, const auto& function) { function(); }
 
     static void describe(device_type&) {
-        static_assert(never<R>, "rill: a row or span cannot be stored, or returned from a function. Make a value of it "
-                                "there, with a nested algorithm such as rill::reduce(row)");
+        static_assert(never<R>, "rill: a row or span cannot be stored or returned. Make a value of it in a function, "
+                                "as rill::reduce(row) does");
     }
 };
 

@@ -14,7 +14,7 @@ public:
     using value_type = typename V::value_type;
     static constexpr bool writable = Writable;
 
-    /// `rows` is a value for `access::rows`.
+    /// `rows` is a value for `access::rows`. It is 0 if other positions may have the same row, which is then only read.
     row_elements(V all, std::uint64_t rows) : all_(std::move(all)), rows_(rows) {}
 
     decltype(auto) element(const traced<std::size_t>& index, node check = no_node) const {
@@ -24,7 +24,10 @@ public:
         else return read_only<value_type>(all_.read(at(index)));
     }
 
-    void store(const traced<std::size_t>& index, const auto& value) const { write_converted(all_, at(index), value); }
+    void store(const traced<std::size_t>& index, const auto& value) const {
+        recorder::active().require_writable(rows_ != 0);
+        write_converted(all_, at(index), value);
+    }
 
 private:
     position at(const traced<std::size_t>& index) const { return {.i = index, .rows = rows_}; }
@@ -57,8 +60,7 @@ public:
     value_type read(const position& at) const {
         recorder::active().note_rows(cut_.shared_length());
         const auto [first, length] = cut_.bounds(at);
-        const std::uint64_t key = rows_key(cut_.key(), at.offset, at.step, at.walk == position::walks::anyhow, at.lags);
-        return {elements(base_, key), first, length};
+        return {elements(base_, at.is_own() ? rows_key(cut_.key(), at.offset, at.step) : 0), first, length};
     }
 
 private:
@@ -114,7 +116,7 @@ struct segment_cut {
         check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last), elements);
         const traced<bool> is_sound = unpack<bool>(checks_so_far());
         const traced<std::size_t> length = where(is_sound, last - first, fixed(std::size_t{0}));
-        const node own_first = at.walk == position::walks::anyhow ? no_node : use_as<std::size_t>(first);
+        const node own_first = at.is_own() ? use_as<std::size_t>(first) : no_node;
         recorder::active().note_uneven_row(use_as<std::size_t>(length), own_first, elements);
         return {first, length};
     }

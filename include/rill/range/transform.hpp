@@ -29,6 +29,8 @@ template <class Base, class F, class Result>
 class transform_view : public view_interface<transform_view<Base, F, Result>>, public function_view<Base, F> {
 public:
     static_assert(!std::is_void_v<Result>, "rill: the function of a transform must return a value");
+    static_assert(!inner_range<Result>,
+                  "rill: a function cannot return a row. Make a value of it, as rill::reduce(row) does");
     using value_type = Result;
     static constexpr bool at_most_one = at_most_one_output<Base>, has_numbered_outputs = numbered_outputs<Base>;
 
@@ -138,6 +140,13 @@ struct make_filter {
         static_assert(plain_number<result_t<Predicate, value_t<V>>>,
                       "rill: a predicate must return a bool or a number");
         return filter_view<V, Predicate>(base, predicate);
+    }
+
+    template <inner_range R, function_object Predicate>
+    R operator()(const R& base, const Predicate&) const {
+        static_assert(never<R>,
+                      "rill: a row or span cannot be filtered. Transform it with rill::where, or loop over it");
+        return base;
     }
 };
 

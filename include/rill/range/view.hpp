@@ -41,6 +41,9 @@ struct position {
     /// The position before this one, which must have been read already. It may be read only where `i` is not zero.
     position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true, nullptr, is_mapped}; }
 
+    /// Whether no other value of the kernel's index leads here.
+    bool is_own() const { return walk != walks::anyhow && !lags; }
+
     traced<std::size_t> index() const {
         if (!is_mapped && offset == 0 && step == 1) return i;
         const auto start = static_cast<std::size_t>(offset);

@@ -72,6 +72,11 @@ public:
 
     explicit operator bool() const { return static_cast<bool>(low | high); }
 
+    traced_int128& operator++() { return *this += 1; }
+    traced_int128& operator--() { return *this -= 1; }
+    traced_int128 operator++(int) { return std::exchange(*this, *this + 1); }
+    traced_int128 operator--(int) { return std::exchange(*this, *this - 1); }
+
     traced<bool> is_negative() const {
         return is_signed ? cast<std::int64_t>(high) < detail::fixed(0) : traced<bool>();
     }

@@ -117,6 +117,9 @@ public:
     /// Notes that the next instruction changes `place`, which lies in a span.
     void note_effect(node place);
 
+    /// Refuses a write unless the function may have effects, and the memory is a span or the position's own row.
+    void require_writable(bool is_own);
+
     /// Notes that the function prints or tests something, which is reason enough to run it.
     void note_report() { has_effects_ = true; }
 

@@ -116,11 +116,16 @@ RILL_BODY trace recorder::take() {
 }
 
 RILL_BODY void recorder::note_effect(node place) {
+    access& written = trace_.accesses[trace_.element_under(place)->detail];
+    require_writable(written.use == access::uses::spanned);
+    has_effects_ = written.is_span_written = true;
+}
+
+RILL_BODY void recorder::require_writable(bool is_own) {
     if (!permitted_.writes)
-        fail("only for_each may write through a span or a row; other algorithms may call their functions any number of "
-             "times");
-    has_effects_ = true;
-    trace_.accesses[trace_.element_under(place)->detail].is_span_written = true;
+        fail("only for_each may write through a span or a row; other algorithms may call their functions any number "
+             "of times");
+    if (!is_own) fail("a row that a gather or a cartesian_product gives may come up twice, so it cannot be written");
 }
 
 RILL_BODY interval recorder::interval_of(node at) const {
