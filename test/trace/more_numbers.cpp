@@ -13,8 +13,8 @@ using support::identical;
 
 template <class Real>
 std::vector<Real> every() {
-    std::vector<Real> all;
-    for (unsigned bits = 0; bits < 1 << 16; ++bits) all.push_back(std::bit_cast<Real>(std::uint16_t(bits)));
+    std::vector<Real> all(1 << 16);
+    for (unsigned bits = 0; bits < all.size(); ++bits) all[bits] = std::bit_cast<Real>(std::uint16_t(bits));
     return all;
 }
 

@@ -44,9 +44,10 @@ struct projected_call<Function, std::tuple<Args...>, std::index_sequence<I...>> 
     using projection = std::decay_t<argument<sizeof...(I) + 1>>;
 
     static constexpr bool serves = [] {
-        if constexpr (!operation<compare> || !operation<projection>) return false;
-        else if constexpr (std::invocable<const Function&, Args...>) return false;
-        else return std::invocable<const Function&, argument<I>&..., projected<compare, projection>, optional_queue>;
+        if constexpr (operation<compare> && operation<projection>)
+            if constexpr (!std::invocable<const Function&, Args...>)
+                return std::invocable<const Function&, argument<I>&..., projected<compare, projection>, optional_queue>;
+        return false;
     }();
 
     static auto call(const Function& function, Args&... args) {

@@ -19,16 +19,17 @@ struct with_iterators;
 template <class Function, std::size_t... I, class... Args>
 struct with_iterators<Function, std::index_sequence<I...>, Args...> {
     template <std::size_t Kept>
-    static constexpr bool serves =
-        std::invocable<const Function&, decltype(begin_if<(I >= Kept)>(std::declval<Args&>()))...>;
+    static constexpr bool can_keep() {
+        if constexpr (sized_device_range<std::tuple_element_t<Kept, std::tuple<Args...>>>)
+            return std::invocable<const Function&, decltype(begin_if<(I >= Kept)>(std::declval<Args&>()))...>;
+        else return false;
+    }
 
     /// The most that can be kept, or 0.
     template <std::size_t Kept = sizeof...(Args) - 1>
     static constexpr std::size_t kept() {
         if constexpr (Kept == 0) return 0;
-        else if constexpr (!sized_device_range<std::tuple_element_t<Kept, std::tuple<Args...>>>)
-            return kept<Kept - 1>();
-        else if constexpr (serves<Kept>) return Kept;
+        else if constexpr (can_keep<Kept>()) return Kept;
         else return kept<Kept - 1>();
     }
 

@@ -48,7 +48,7 @@ template <class T>
 struct traced_parameter : std::type_identity<T> {};
 
 template <class T>
-    requires(sizeof(T) > 0 && !std::is_empty_v<T>)
+    requires requires { sizeof(T); } && (!std::is_empty_v<T>)
 struct traced_parameter<T> : std::type_identity<traced_t<T>> {};
 
 template <adapted_template T>
