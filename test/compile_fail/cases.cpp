@@ -293,3 +293,10 @@ void f() {
 auto n = rill::count_if(ints | rill::views::chunk(2),
                         [](auto row) { return rill::reduce(row | rill::views::filter(rill::_1 > 0)); });
 #endif
+
+#ifdef SORT_OF_A_ROW
+// says: this call does not nest
+void f() {
+    rill::for_each(ints | rill::views::chunk(2), [](auto row) { rill::sort(row); });
+}
+#endif

@@ -145,6 +145,25 @@ BOOST_AUTO_TEST_CASE(a_copy_within_a_row_goes_from_first_to_last) {
     BOOST_TEST(same(to_host(v), numbers));
 }
 
+BOOST_AUTO_TEST_CASE(only_calls_that_cannot_meet_are_shared) {
+    rill::vector<int> v(3000), marks(10);
+    const auto is_shared = [&](auto function) {
+        return last_kernel([&] { rill::for_each(v | views::chunk(1500), function); }) == "map_rows";
+    };
+    const rill::span s(marks);
+    BOOST_TEST(is_shared([](auto row) { rill::for_each(row | views::stride(3), [](auto& x) { ++x; }); }) ==
+               has_teams());
+    BOOST_TEST(is_shared([=](auto row) { rill::for_each(row, [=](auto x) { s[x] = 1; }); }) == has_teams());
+    BOOST_TEST(!is_shared([=](auto row) { rill::for_each(row, [=](auto x) { s[x] += 1; }); }));
+    BOOST_TEST(!is_shared([](auto row) { rill::copy(row | views::reverse, row); }));
+    BOOST_TEST(!is_shared([](auto row) { rill::for_each(row, [=](auto x) { row[0] = x; }); }));
+    BOOST_TEST(!is_shared([](auto row) {
+        auto counts = rill::lift(std::array<int, 4>{});
+        rill::for_each(row, [&](auto x) { ++counts[x & 3]; });
+        row[0] = counts[1];
+    }));
+}
+
 BOOST_AUTO_TEST_CASE(an_error_in_one_lane_ends_the_whole_team) {
     const rill::vector<int> table{1, 2, 3};
     const auto look_up = [table = rill::span(table)](auto row) {
@@ -289,6 +308,35 @@ BOOST_AUTO_TEST_CASE(algorithms_nest_in_each_other) {
     BOOST_TEST(same(to_host(places), std::vector{0, 1, 2, 0, 1, 2}));
 }
 
+BOOST_AUTO_TEST_CASE(a_zip_of_rows_has_references) {
+    rill::vector<int> a{1, 2, 3, 4}, b(4), c(4);
+    const auto pairs = views::chunk(2);
+    rill::for_each(views::zip(a | pairs, b | pairs, c | pairs), [](auto from, auto to, auto rest) {
+        for (auto [x, y] : views::zip(from, to)) y = 10 * x;
+        rill::iota(rest, from.back());
+        rill::for_each(views::zip(from, rest), [](auto& x, auto& y) { std::swap(x, y); });
+    });
+    BOOST_TEST(same(to_host(views::concat(a, b, c)), std::vector{2, 3, 4, 5, 10, 20, 30, 40, 1, 2, 3, 4}));
+    BOOST_TEST(refuses("a copy of a zip's tuple", [&] {
+        rill::for_each(views::zip(a, b) | pairs, [](auto row) {
+            for (auto [x, y] : row) y = x;
+        });
+    }));
+}
+
+BOOST_AUTO_TEST_CASE(take_counts_and_projections) {
+    const rill::vector<int> v{4, 9, 1, 9, 1, 5};
+    const auto answers = [](auto row) {
+        const auto [least, greatest] = rill::minmax_element(row);
+        const auto weighted = views::iota(1, rill::lift(4)) | views::transform([=](auto k) { return k * row[k]; });
+        return std::array{least, greatest, rill::max_element(row, {}, -_1),
+                          rill::cast<std::size_t>(rill::reduce(weighted))};
+    };
+    BOOST_TEST(support::identical(to_host(v | views::chunk(6) | views::transform(answers)), {{2, 3, 2, 38}}));
+    BOOST_TEST(fails("starts after its end",
+                     [&] { return rill::count_if(v, [](auto x) { return rill::reduce(views::iota(2, x)); }); }));
+}
+
 BOOST_AUTO_TEST_CASE(a_nested_function_is_checked_like_any_other) {
     const rill::vector<int> v{1, 2, 3, 4};
     BOOST_TEST(refuses("did something else", [&] {
@@ -297,6 +345,20 @@ BOOST_AUTO_TEST_CASE(a_nested_function_is_checked_like_any_other) {
                            return rill::reduce(row | views::transform([&](auto x) { return x * ++calls; }));
                        }));
     }));
+    rill::vector<int> w(4);
+    const auto is_refused = [&](const char* words, auto function) {
+        return refuses(words, [&] { rill::for_each(w | views::chunk(2), function); });
+    };
+    BOOST_TEST(is_refused("did something else", [](auto row) {
+        bool is_first = true;
+        rill::for_each(row, [&](auto& x) { x = std::exchange(is_first, false); });
+    }));
+    BOOST_TEST(is_refused("did something else", [](auto row) {
+        int count = 0;
+        rill::for_each(row, [&](auto& x) { x = 1, ++count; });
+        row[0] = count;
+    }));
+    BOOST_TEST(is_refused("writes nothing", [](auto row) { rill::for_each(row, [](auto x) { x *= 2; }); }));
     const auto quotients = [zero = 0](auto row) { return rill::reduce(row | views::transform(_1 / zero)); };
     BOOST_TEST(same(to_host(v | views::segments(rill::vector{1, 1}) | views::transform(quotients)), std::vector{0}));
     BOOST_TEST(fails("divided by zero", [&] { return to_host(v | views::chunk(2) | views::transform(quotients)); }));

@@ -56,6 +56,9 @@ struct streamed_base {};
 template <class S>
 concept streamed_input = std::derived_from<std::remove_cvref_t<S>, streamed_base>;
 
+template <class OnRanges, class... Args>
+concept nests = requires(Args&... args) { run_nested(OnRanges{}, args...); };
+
 /// What every algorithm on ranges has: ranges in the place of iterators, and inner ranges if there is a `run_nested`
 /// for it.
 template <class OnRanges>
@@ -66,6 +69,11 @@ struct range_forms : ranges_for_iterators<OnRanges> {
     auto operator()(R&& range, Args&&... args) const -> decltype(run_nested(OnRanges{}, range, args...)) {
         return run_nested(OnRanges{}, range, args...);
     }
+
+    template <inner_range R, class... Args>
+        requires(!nests<OnRanges, R, Args...>)
+    void operator()(R&&,
+                    Args&&...) const = delete; // rill: this call does not nest, or needs rill::span(v). See doc/rows.md
 };
 
 /// Adds to the range forms of `OnRanges` the forms that take `first, last`.

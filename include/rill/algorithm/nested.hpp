@@ -44,7 +44,7 @@ auto joining(const Operator& op) {
 
 template <inner_range R>
 traced_t<typename R::value_type> value_at(const R& range, const traced<std::size_t>& index) {
-    return range.element(index);
+    return convert<typename R::value_type>(range.element(index));
 }
 
 template <inner_range R, class T = sum_t<typename R::value_type>, class Operator = std::plus<>>
@@ -117,13 +117,13 @@ traced<bool> run_nested(quantifier_function<Which>, const R& range, const Predic
     return Which == quantifier::any ? first < range.size() : first == range.size();
 }
 
-/// An element that does not beat the first one is replaced by that, so a NaN counts only there, as on the host.
-template <bool Greatest, inner_range R, class Compare = std::less<>>
-traced<std::size_t> run_nested(extreme_element_function<Greatest>, const R& range, const Compare& compare = {}) {
+/// The index of the element that `beats(later, earlier)` all others. One that does not beat the first is replaced by
+/// that, so a NaN counts only there, as on the host.
+template <inner_range R, class Beats>
+traced<std::size_t> winner_of(const R& range, const Beats& beats) {
     using leader = std::pair<typename R::value_type, std::size_t>;
     const auto winner = [&](const auto& earlier, const auto& later) {
-        const auto &x = earlier.first, &y = later.first;
-        return select<leader>(Greatest ? holds(compare, x, y) : holds(compare, y, x), later, earlier);
+        return select<leader>(beats(later.first, earlier.first), later, earlier);
     };
     const auto join = [&](const auto& a, const auto& b) {
         const auto in_order = a.second < b.second;
@@ -137,6 +137,20 @@ traced<std::size_t> run_nested(extreme_element_function<Greatest>, const R& rang
         const auto term = [&](const auto& i) { return winner(first, std::pair(value_at(range, i), i)); };
         return nested_fold<leader>(length_of(range), term, join).second;
     });
+}
+
+template <bool Greatest, inner_range R, class Compare = std::less<>>
+traced<std::size_t> run_nested(extreme_element_function<Greatest>, const R& range, const Compare& compare = {}) {
+    return winner_of(range, [&](const auto& x, const auto& earlier) {
+        return Greatest ? holds(compare, earlier, x) : holds(compare, x, earlier);
+    });
+}
+
+template <inner_range R, class Compare = std::less<>, class Projection = std::identity>
+auto run_nested(minmax_element_function, const R& range, const Compare& compare = {}, const Projection& key_of = {}) {
+    const inner_transform keys(range, key_of);
+    const auto least = run_nested(extreme_element_function<false>{}, keys, compare);
+    return std::pair(least, winner_of(keys, negated(compare)));
 }
 
 template <bool Greatest, inner_range R, class Compare, class Projection>

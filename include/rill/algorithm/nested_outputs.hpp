@@ -28,6 +28,11 @@ void run_nested(fill_function, const R& range, const T& value) {
     nested_each(length_of(range), [&](const auto& i) { store_at(range, i, filler); });
 }
 
+template <inner_range R, class T>
+void run_nested(iota_function, const R& range, const T& first) {
+    run_nested(copy_function{}, inner_iota<host_t<T>>(convert<host_t<T>>(first), length_of(range)), range);
+}
+
 template <inner_range R, inner_range Out, class F>
 traced<std::size_t> run_nested(transform_function, const R& range, const Out& out, const F& function) {
     return run_nested(copy_function{}, inner_transform(range, function), out);

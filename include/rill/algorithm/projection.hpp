@@ -84,6 +84,11 @@ struct projecting : Function {
     auto operator()(R&& range, ascending_order, Projection key_of, optional_queue queue = {}) const {
         return Function::operator()(range, projected<std::less<>, Projection>{{}, key_of}, queue);
     }
+
+    template <inner_range R, operation Projection>
+    auto operator()(const R& range, ascending_order, const Projection& key_of) const {
+        return run_nested(Function{}, range, std::less<>{}, key_of);
+    }
 };
 
 } // namespace rill::detail

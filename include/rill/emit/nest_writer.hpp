@@ -162,9 +162,12 @@ private:
         const std::string parts = own.variable("parts"), k = own.variable("k"), end = own.variable("end");
         const std::string part = concat(parts, '[', k, ']'), index = concat('(', i, " + ", k, ')');
         const auto open_parts = [&](const std::string& count) {
-            open(concat("for (ulong ", k, " = 0; ", k, " < ", count, "; ++", k, ')'));
+            open(concat(count == "16" ? "_Pragma(\"clang loop vectorize_width(16) \") " : "", "for (ulong ", k,
+                        " = 0; ", k, " < ", count, "; ++", k, ')'));
         };
-        open(concat("while (", own.count, " - ", i, " >= 16)"));
+        // Checks keep a compiler from making vectors, and then a short row gains nothing.
+        const bool has_checks = trace_.has(own.start, trace_.after(own.start), {op::check});
+        open(concat("while (", own.count, " - ", i, " >= ", has_checks ? 64 : 16, ')'));
         line("const ulong ", end, " = ", i, " + min(", own.count, " - ", i, ", 4096ul) / 16 * 16;");
         line(types_.stored(trace_[own.start].type), ' ', parts, "[16];");
         open_parts("16");

@@ -37,6 +37,10 @@ auto operator|(const R& range, const pipe<Make>& stage) -> decltype(stage(range)
     return stage(range);
 }
 
+template <inner_range R, class Make>
+    requires(!callable<const pipe<Make>&, const R&>)
+void operator|(const R&, const pipe<Make>&) = delete; // rill: a row or span has no such view. See doc/rows.md
+
 template <host_range R, class Make>
 void operator|(R&&, const pipe<Make>&) = delete; // rill: this is host data. Copy it to a rill::vector
 
@@ -64,6 +68,9 @@ struct adaptor {
 
     template <host_range R, class Argument>
     void operator()(R&&, Argument&&) const = delete; // rill: this is host data. Copy it to a rill::vector
+
+    template <host_range R>
+    void operator()(R&&) const = delete; // rill: this is host data. Copy it to a rill::vector
 
     template <class Argument>
     auto operator()(Argument&& argument) const {

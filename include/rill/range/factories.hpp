@@ -1,6 +1,7 @@
 // Views that compute their elements and touch no memory: `iota` and `repeat`.
 #pragma once
 
+#include <rill/range/inner_views.hpp>
 #include <rill/range/iterator.hpp>
 #include <rill/range/raw.hpp>
 #include <rill/trace/control.hpp>
@@ -63,11 +64,22 @@ struct iota_factory {
     }
 
     template <std::integral First, std::integral Last>
+        requires(!any_traced<First, Last>)
     auto operator()(First first, Last last) const {
         using type = std::common_type_t<First, Last>;
         if (std::cmp_less(+last, +first)) refuse("views::iota starts at ", +first, ", after its end at ", +last);
         const auto size = static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first);
         return iota_view<type>(static_cast<type>(first), checked_count(size, "the size"));
+    }
+
+    template <loop_bound First, loop_bound Last>
+        requires any_traced<First, Last>
+    auto operator()(const First& first, const Last& last) const {
+        using type = common_t<First, Last>;
+        const auto is_backward = is_below(last, first);
+        check_expectation(use_as<bool>(!is_backward), "views::iota starts after its end");
+        const auto size = cast<std::size_t>(last) - cast<std::size_t>(first);
+        return inner_iota<type>(traced<type>(first), where(is_backward, fixed(std::size_t{0}), size));
     }
 };
 
@@ -83,6 +95,7 @@ struct repeat_factory {
 namespace views {
 
 /// `iota(first, last)`: the integers from `first` up to `last`, in their common type. Without `last` it never ends.
+/// With a traced bound, it is a range for the algorithms inside a device function.
 inline constexpr detail::iota_factory iota;
 
 /// `repeat(value, count)`. Without `count` it never ends.

@@ -20,10 +20,14 @@ auto& reference_to(const access& used, node index, node check) {
     return static_cast<std::conditional_t<std::is_const_v<T>, const type, type>&>(found);
 }
 
-/// An element that is computed. It is const, since a change to it would reach no range.
-template <class T>
+/// An element that is computed. It is const, since a change to it would reach no range. A structured binding drops
+/// that, so where `std::views::zip` would write its range, a change is refused when it is traced.
+template <class T, bool IsOfWritable = false>
 std::add_const_t<traced_t<T>> read_only(const auto& value) {
-    return convert<T>(value);
+    traced_t<T> made = convert<T>(value);
+    if constexpr (IsOfWritable && is_tuple<T>)
+        for_each_symbol(made, [](symbol& each) { each.mark_column(), each.lose_column(); });
+    return made;
 }
 
 /// Whether `holds`, and all checks before it did. If not, a fault of this `kind` is noted.
@@ -59,10 +63,13 @@ public:
             return self().element(at, use_as<bool>(is_inside));
         } else {
             using type = typename Range::value_type;
-            return read_only<type>(
+            return read_only<type, Range::writable>(
                 in_block<type>({}, [&] { return is_inside ? convert<type>(self().element(at)) : blank<type>(); }));
         }
     }
+
+    decltype(auto) front() const { return self()[traced<std::size_t>()]; }
+    decltype(auto) back() const { return self()[traced<std::size_t>(self().size()) - fixed(std::size_t{1})]; }
 
     /// `count` elements from `offset`. If they do not all exist, that is an error, and the part is empty.
     template <index_number Offset, index_number Count>

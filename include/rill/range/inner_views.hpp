@@ -36,9 +36,11 @@ public:
         return std::apply([](const auto&... base) { return least(base.size()...); }, bases_);
     }
 
-    decltype(auto) element(const traced<std::size_t>& index) const {
-        return read_only<value_type>(
-            std::apply([&](const auto&... base) { return traced_t<value_type>{base.element(index)...}; }, bases_));
+    /// A tuple of references, and of const values where a range has none.
+    auto element(const traced<std::size_t>& index) const {
+        return std::apply(
+            [&](const auto&... base) { return std::tuple<decltype(base.element(index))...>{base.element(index)...}; },
+            bases_);
     }
 
     void store(const traced<std::size_t>& index, const auto& value) const {
@@ -84,17 +86,18 @@ private:
     traced<std::size_t> first_, stride_, size_;
 };
 
-/// The numbers below `size`.
-class inner_indices : public inner_interface<inner_indices> {
+template <class T>
+class inner_iota : public inner_interface<inner_iota<T>> {
 public:
-    using value_type = std::size_t;
+    using value_type = T;
 
-    explicit inner_indices(const traced<std::size_t>& size) : size_(size) {}
+    inner_iota(const traced<T>& first, const traced<std::size_t>& size) : first_(first), size_(size) {}
 
     traced<std::size_t> size() const { return size_; }
-    static decltype(auto) element(const traced<std::size_t>& index) { return read_only<std::size_t>(index); }
+    decltype(auto) element(const traced<std::size_t>& index) const { return read_only<T>(first_ + traced<T>(index)); }
 
 private:
+    traced<T> first_;
     traced<std::size_t> size_;
 };
 

@@ -21,7 +21,7 @@ public:
         if constexpr (contiguous_device_range<V>)
             return reference_to<std::conditional_t<Writable, value_type, const value_type>>(
                 all_.window().access_at(at(index), false), use_as<std::size_t>(index), check);
-        else return read_only<value_type>(all_.read(at(index)));
+        else return read_only<value_type, Writable>(all_.read(at(index)));
     }
 
     void store(const traced<std::size_t>& index, const auto& value) const {
@@ -113,8 +113,8 @@ struct segment_cut {
     row_bounds bounds(const position& at) const {
         const traced<std::size_t> index = at.index(), first(offsets.read({index}));
         const traced<std::size_t> last(offsets.read({index + fixed(std::size_t{1})}));
-        check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last), elements);
-        const traced<bool> is_sound = unpack<bool>(checks_so_far());
+        const traced<bool> is_sound((first <= last) & (last <= elements));
+        if_then(!is_sound, [&] { check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last), elements); });
         const traced<std::size_t> length = where(is_sound, last - first, fixed(std::size_t{0}));
         const node own_first = at.is_own() ? use_as<std::size_t>(first) : no_node;
         recorder::active().note_uneven_row(use_as<std::size_t>(length), own_first, elements);

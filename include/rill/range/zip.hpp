@@ -104,7 +104,7 @@ struct make_enumerate {
 
     template <inner_range R>
     auto operator()(const R& base) const {
-        return inner_zip(inner_indices(base.size()), base);
+        return inner_zip(inner_iota<std::size_t>({}, base.size()), base);
     }
 };
 

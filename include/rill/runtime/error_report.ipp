@@ -16,7 +16,7 @@ RILL_BODY std::string noted_fault::outside(const char* what) const {
 
 RILL_BODY std::string noted_fault::cause() const {
     switch (kind) {
-    case fault::span_index: return outside("a span");
+    case fault::span_index: return outside("a span or a row");
     case fault::gather_index: return outside("a gather's source or a scatter's output");
     case fault::array_index: return outside("an array");
     case fault::hole_index: return outside("a hole's range");

@@ -13,7 +13,6 @@ public:
     explicit nest_recording(node count, const device_type* operand = nullptr)
         : count_(count), index_(tape_.emit(op::given, type_of<std::size_t>(), count)) {
         for (int k = 0; operand && k < 2; ++k) tape_.emit(op::given, operand);
-        tape_.note_loop();
     }
 
     traced<std::size_t> index() const { return unpack<std::size_t>(index_); }
@@ -25,8 +24,7 @@ public:
 
     template <class T, class Body>
     node add_block(const Body& body) const {
-        const auto guard = tape_.guarded();
-        return tape_.block(type_of<T>(), tape_.permitted(), giving<T>(body));
+        return tape_.repeated_block(type_of<T>(), giving<T>(body));
     }
 
     template <class T, class Join>
@@ -57,7 +55,15 @@ template <class Body>
 void nested_each(const traced<std::size_t>& count, const Body& body) {
     in_nest<void>(count, [&](node positions) {
         const nest_recording nest(positions);
-        return nest.finish(nullptr, {nest_kind::each}, nest.add_block<void>([&] { body(nest.index()); }));
+        const node visit = nest.add_block<void>([&] { body(nest.index()); });
+        const recorder& tape = recorder::active();
+        const trace& traced = tape.recorded();
+        if (!traced.has(visit, traced.after(visit), {op::store, op::atomic, op::check, op::print}) &&
+            !tape.has_dead_branches())
+            refuse(
+                "a nested for_each writes nothing on the device. Take the element as `auto&` to change it. To change "
+                "a variable, write a `for` loop over the row");
+        return nest.finish(nullptr, {nest_kind::each}, visit);
     });
 }
 

@@ -132,9 +132,6 @@ public:
         emit(op::uneven_row, nullptr, length, first);
     }
 
-    /// Notes a loop that is written for a nested algorithm.
-    void note_loop() { trace_.has_loops = true; }
-
     /// Notes that the kernel will keep the parameter `index` below `size`.
     void bound_index(node index, std::size_t size) { bounded_index_ = index, index_bound_ = size; }
 
@@ -157,6 +154,12 @@ public:
     template <class Body>
     node function_block(vetting_history& function, const device_type* result, permissions permitted, const Body& body) {
         return explore_function(function, {result, permitted, &body, run_erased<Body>});
+    }
+
+    /// A block that the device runs any number of times, as a nested algorithm does.
+    template <class Body>
+    node repeated_block(const device_type* result, const Body& body) {
+        return explore_repeated({result, permitted_, &body, run_erased<Body>});
     }
 
     /// Records a loop, of which `turn` makes one turn.
@@ -299,6 +302,8 @@ private:
 
     /// Follows paths of a block that has been recorded.
     [[gnu::cold]] node replay(const erased_block& traced);
+
+    node explore_repeated(const erased_block& traced);
 
     void record_loop(const void* turn, void (*run)(const void*));
 

@@ -159,7 +159,10 @@ RILL_BODY bool recorder::branch(node condition) {
 }
 
 RILL_BODY node recorder::untag(tagged_node value) {
-    if (value.recorder != serial_ || !(vetting_ || std::ranges::binary_search(live_, value.index)))
+    if (value.recorder != serial_)
+        fail("a traced value escaped from the call that made it. Inside a device function, an algorithm can use traced "
+             "values only on a row, a rill::span, or a views::iota with a traced bound such as rill::lift(n)");
+    if (!(vetting_ || std::ranges::binary_search(live_, value.index)))
         fail("a traced value escaped from the function or loop body that made it. Return it, assign it to a variable "
              "from before the `for` loop, or make it part of the while_loop's state");
     return value.index;

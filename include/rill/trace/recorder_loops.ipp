@@ -25,6 +25,24 @@ RILL_BODY void recorder::record_loop(const void* turn, void (*run)(const void*))
     cursor_ = end_of(start);
 }
 
+RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
+    trace_.has_loops = true;
+    const scoped_value guard(is_guarded_, true);
+    if (!vetting_) return explore(traced);
+    const node start = cursor_;
+    require_same(is_recorded() && trace_[start].code == op::block);
+    // The loop is known by the node before its block, since that has visits of its own.
+    const std::size_t turns = vetting_->visit_while_loop(start - 1, leg_.turns);
+    for (std::size_t k = 0; k < turns && vetting_->has_room(); ++k) {
+        const scoped_value inner(leg_.turns, k % 3);
+        cursor_ = start;
+        replay(traced);
+    }
+    cursor_ = end_of(start);
+    births_ = 0;
+    return start;
+}
+
 RILL_BODY recorder::turn recorder::first_turn(node first, node last) {
     trace_.has_loops = true;
     const node counter = emit(op::counter, trace_[first].type, first, last);

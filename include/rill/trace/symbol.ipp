@@ -39,7 +39,8 @@ RILL_BODY void symbol::assign(node value) {
     recorder& tape = recorder::active();
     if (is_lost_column_)
         tape.fail("for_each's function changed a copy of a zip's tuple, which changes none of the zipped ranges. "
-                  "Take the tuple, and its members, as `auto&`; for a value of your own, copy one member");
+                  "Take the tuple, and its members, as `auto&`; for a value of your own, copy one member. "
+                  "The elements of a row of a zip are always copies, and rill::transform writes them");
     const device_type* const type = tape[value].type;
     if (options_) {
         tape.untag(value_);

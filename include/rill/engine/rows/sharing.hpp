@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/engine/isolation.hpp>
+#include <rill/ir/interval_analysis.hpp>
 
 namespace rill::detail {
 
@@ -82,15 +83,42 @@ private:
         return !form.is_in_order;
     }
 
-    /// Whether another index of a nest may see what is stored to `place`: it is a variable from outside, or memory that
-    /// the nest also touches by another index.
+    /// Whether another index of a nest may touch what is stored to `place`. Numbers that are only scattered through a
+    /// span do not count, since any of them may be the one that stays.
     bool reaches_other_indices(node start, node end, node place) const {
+        const bool is_number = trace_[place].code == op::element && trace_[place].type->is_number();
         while (trace_[place].code == op::member || trace_[place].code == op::cell) place = trace_[place].a;
-        const instruction& stored = trace_[place];
         if (place < start) return true;
-        return stored.code == op::element && trace_.has(start, end, [&](const instruction& in) {
-            return in.code == op::element && in.detail == stored.detail && !are_same(in.a, stored.a);
-        });
+        const instruction& stored = trace_[place];
+        if (stored.code != op::element) return false;
+        const auto is_in_it = [&](const instruction* in) {
+            return in && in->code == op::element && in->detail == stored.detail;
+        };
+        if (differs_by_index(start, stored.a))
+            return trace_.has(start, end,
+                              [&](const instruction& in) { return is_in_it(&in) && !are_same(in.a, stored.a); });
+        return !is_number || trace_.accesses[stored.detail].rows != 0 ||
+               trace_.has(start, end, [&](const instruction& in) {
+                   return (in.code == op::load || in.code == op::atomic) && is_in_it(trace_.element_under(in.a));
+               });
+    }
+
+    /// Whether `at` is sure to have another value for each index of the nest at `start`.
+    bool differs_by_index(node start, node at) const {
+        const instruction& in = trace_[at];
+        if (at == start + 1) return true;
+        if (in.code != op::add && in.code != op::subtract && in.code != op::multiply) return false;
+        const bool is_first_fixed = is_fixed(start, in.a);
+        const node fixed = is_first_fixed ? in.a : in.b;
+        if (!is_fixed(start, fixed) || !differs_by_index(start, is_first_fixed ? in.b : in.a)) return false;
+        return in.code != op::multiply || !interval_analysis(trace_, no_node, 0)(fixed).holds(0);
+    }
+
+    /// Whether `at` has one value throughout the nest at `start`.
+    bool is_fixed(node start, node at) const {
+        return at < start || trace_[at].code == op::number ||
+               (trace_[at].code == op::load && trace_[trace_[at].a].code == op::carried &&
+                trace_[trace_[at].a].a < start);
     }
 
     /// Whether two nodes are sure to have one value.
@@ -102,10 +130,9 @@ private:
         if (x.code != y.code || x.type != y.type) return false;
         if (x.code == op::load && !trace_.element_under(x.a)) return false;
         if (x.code == op::number) return trace_.numbers[x.number_index()].bits == trace_.numbers[y.number_index()].bits;
-        const bool is_fixed = x.code == op::element
-                                  ? !trace_.accesses[x.detail].may_write()
-                                  : x.code == op::load || (x.code >= op::cast && x.code <= op::member);
-        return is_fixed && x.detail == y.detail && are_same(x.a, y.a, depth - 1) && are_same(x.b, y.b, depth - 1) &&
+        const bool is_pure = x.code == op::element ? !trace_.accesses[x.detail].may_write()
+                                                   : x.code == op::load || (x.code >= op::cast && x.code <= op::member);
+        return is_pure && x.detail == y.detail && are_same(x.a, y.a, depth - 1) && are_same(x.b, y.b, depth - 1) &&
                are_same(x.c, y.c, depth - 1);
     }
 
