@@ -53,6 +53,8 @@ protected:
     }
 
 private:
+    bool has_checks(const nest& own) const { return trace_.has(own.start, trace_.after(own.start), {op::check}); }
+
     /// Whether its blocks may be written out several times.
     bool is_short(const nest& own) const {
         constexpr node most_instructions = 256;
@@ -151,7 +153,9 @@ private:
         line("ulong ", i, " = 0;");
         if (has_vectors_ && rounds(trace_[own.start].type) && is_short(own)) write_stretches(own, i);
         term(own, own.name, "0", i + " == 0");
-        open(concat("for (", i, " = max(", i, ", 1ul); ", i, " < ", own.count, "; ++", i, ')'));
+        // A loop that a failed check ends need not ask in each turn whether one has failed.
+        open(concat("for (", i, " = max(", i, ", 1ul); ", i, " < ", own.count, has_checks(own) ? " && rill_sound" : "",
+                    "; ++", i, ')'));
         add_term(own, own.name, i);
         close();
     }
@@ -166,8 +170,7 @@ private:
                         " = 0; ", k, " < ", count, "; ++", k, ')'));
         };
         // Checks keep a compiler from making vectors, and then a short row gains nothing.
-        const bool has_checks = trace_.has(own.start, trace_.after(own.start), {op::check});
-        open(concat("while (", own.count, " - ", i, " >= ", has_checks ? 64 : 16, ')'));
+        open(concat("while (", own.count, " - ", i, " >= ", has_checks(own) ? 64 : 16, ')'));
         line("const ulong ", end, " = ", i, " + min(", own.count, " - ", i, ", 4096ul) / 16 * 16;");
         line(types_.stored(trace_[own.start].type), ' ', parts, "[16];");
         open_parts("16");
