@@ -8,7 +8,7 @@ function(rill_write_headers text)
     endforeach()
 endfunction()
 
-file(CONFIGURE OUTPUT ${rill_forwarding_dir}/boost/compute.hpp CONTENT "#include <rill/compat/compute.hpp>\n")
+file(CONFIGURE OUTPUT ${rill_forwarding_dir}/boost/compute.hpp CONTENT "#include <rill/compat/functional/proto.hpp>\n")
 
 rill_write_headers("#include <rill/compat/compute.hpp>"
     algorithm algorithm/accumulate algorithm/adjacent_difference algorithm/adjacent_find algorithm/all_of
@@ -26,33 +26,34 @@ rill_write_headers("#include <rill/compat/compute.hpp>"
     algorithm/set_difference algorithm/set_intersection algorithm/set_symmetric_difference algorithm/set_union
     algorithm/sort algorithm/sort_by_key algorithm/stable_partition algorithm/stable_sort algorithm/stable_sort_by_key
     algorithm/swap_ranges algorithm/transform algorithm/transform_if algorithm/transform_reduce algorithm/unique
-    algorithm/unique_copy algorithm/upper_bound allocator allocator/buffer_allocator allocator/pinned_allocator async
-    async/future async/wait async/wait_guard buffer cl_ext closure command_queue container container/array
-    container/basic_string container/detail/scalar container/dynamic_bitset container/flat_map container/flat_set
-    container/mapped_view container/stack container/string container/valarray container/vector context core
+    algorithm/unique_copy algorithm/upper_bound allocator allocator/buffer_allocator allocator/pinned_allocator closure
+    container container/array container/basic_string container/detail/scalar container/dynamic_bitset container/flat_map
+    container/flat_set container/mapped_view container/stack container/string container/valarray container/vector
     detail/buffer_value detail/device_ptr detail/is_buffer_iterator detail/is_contiguous_iterator
-    detail/iterator_range_size detail/literal detail/meta_kernel detail/read_write_single_value detail/vendor device
-    event exception exception/context_error exception/no_device_found exception/opencl_error
-    exception/program_build_failure exception/set_default_queue_error exception/unsupported_extension_error
-    experimental/clamp_range experimental/malloc experimental/sort_by_transform experimental/tabulate function
-    functional functional/as functional/atomic functional/bind functional/common functional/convert
-    functional/detail/unpack functional/field functional/geometry functional/get functional/hash functional/identity
-    functional/integer functional/logical functional/math functional/operator functional/popcount
-    functional/relational image image/image1d image/image2d image/image3d image/image_format image/image_object
-    image/image_sampler image2d image3d image_format image_sampler iterator iterator/buffer_iterator
+    detail/iterator_range_size detail/literal detail/meta_kernel detail/read_write_single_value experimental/clamp_range
+    experimental/malloc experimental/sort_by_transform experimental/tabulate function functional functional/as
+    functional/atomic functional/bind functional/common functional/convert functional/detail/unpack functional/field
+    functional/geometry functional/get functional/hash functional/identity functional/integer functional/logical
+    functional/math functional/operator functional/popcount functional/relational iterator iterator/buffer_iterator
     iterator/constant_buffer_iterator iterator/constant_iterator iterator/counting_iterator iterator/discard_iterator
-    iterator/function_input_iterator iterator/permutation_iterator iterator/strided_iterator
-    iterator/transform_iterator iterator/zip_iterator kernel lambda/context lambda/functional lambda/get
-    lambda/make_pair lambda/make_tuple lambda/placeholder lambda/placeholders lambda/result_of memory
-    memory/local_buffer memory/svm_ptr memory_object pipe platform program random random/bernoulli_distribution
+    iterator/function_input_iterator iterator/permutation_iterator iterator/strided_iterator iterator/transform_iterator
+    iterator/zip_iterator lambda/context lambda/functional lambda/get lambda/make_pair lambda/make_tuple
+    lambda/placeholder lambda/placeholders lambda/result_of memory memory/svm_ptr random random/bernoulli_distribution
     random/default_random_engine random/discrete_distribution random/linear_congruential_engine
     random/mersenne_twister_engine random/normal_distribution random/threefry_engine random/uniform_int_distribution
-    random/uniform_real_distribution svm system type_traits type_traits/common_type type_traits/is_device_iterator
+    random/uniform_real_distribution svm type_traits type_traits/common_type type_traits/is_device_iterator
     type_traits/is_fundamental type_traits/is_vector_type type_traits/make_vector_type type_traits/result_of
     type_traits/scalar_type type_traits/type_definition type_traits/type_name type_traits/vector_size types
-    types/builtin types/complex types/fundamental types/pair types/size_t types/struct types/tuple user_event utility
-    utility/dim utility/extents utility/invoke utility/program_cache utility/wait_list wait_list
-    type_traits/detail/capture_traits)
+    types/builtin types/complex types/fundamental types/pair types/size_t types/struct types/tuple utility
+    utility/invoke type_traits/detail/capture_traits)
+
+rill_write_headers("#include <rill/compat/core.hpp>"
+    async async/future async/wait async/wait_guard buffer cl_ext command_queue context core detail/vendor device event
+    exception exception/context_error exception/no_device_found exception/opencl_error exception/program_build_failure
+    exception/set_default_queue_error exception/unsupported_extension_error image image/image1d image/image2d
+    image/image3d image/image_format image/image_object image/image_sampler image2d image3d image_format image_sampler
+    kernel memory/local_buffer memory_object pipe platform program system user_event utility/dim utility/extents
+    utility/program_cache utility/wait_list wait_list)
 
 rill_write_headers("#include <rill/compat/core/config.hpp>"
     cl config detail/cl_versions detail/diagnostic source utility/source version)
@@ -80,23 +81,32 @@ rill_write_headers("#include <rill/compat/core/config.hpp>\n#include <CL/cl_gl.h
     interop/opengl/cl_gl interop/opengl/cl_gl_ext)
 rill_write_headers("#include <GL/gl.h>" interop/opengl/gl)
 
-rill_write_headers("#error \"Rill's drop-in for Boost.Compute does not support <boost/compute/@path@.hpp>\""
-    algorithm/detail/balanced_path algorithm/detail/binary_find algorithm/detail/compact
-    algorithm/detail/copy_on_device algorithm/detail/copy_to_device algorithm/detail/copy_to_host
-    algorithm/detail/count_if_with_ballot algorithm/detail/count_if_with_reduce algorithm/detail/count_if_with_threads
-    algorithm/detail/find_extrema algorithm/detail/find_extrema_on_cpu algorithm/detail/find_extrema_with_atomics
-    algorithm/detail/find_extrema_with_reduce algorithm/detail/find_if_with_atomics algorithm/detail/inplace_reduce
-    algorithm/detail/insertion_sort algorithm/detail/merge_path algorithm/detail/merge_sort_on_cpu
-    algorithm/detail/merge_sort_on_gpu algorithm/detail/merge_with_merge_path algorithm/detail/radix_sort
-    algorithm/detail/random_fill algorithm/detail/reduce_by_key algorithm/detail/reduce_by_key_with_scan
-    algorithm/detail/reduce_on_cpu algorithm/detail/reduce_on_gpu algorithm/detail/scan algorithm/detail/scan_on_cpu
-    algorithm/detail/scan_on_gpu algorithm/detail/search_all algorithm/detail/serial_accumulate
+rill_write_additions(rill/compat/interop/qt_core.hpp interop/qt/qpoint interop/qt/qpointf interop/qt/qtcore
+    interop/qt/qvector)
+rill_write_additions(rill/compat/interop/qt_gui.hpp interop/qt/qimage interop/qt/qtgui)
+rill_write_additions("rill/compat/interop/qt_core.hpp;rill/compat/interop/qt_gui.hpp" interop/qt)
+rill_write_additions(rill/compat/interop/vtk.hpp interop/vtk interop/vtk/bounds interop/vtk/data_array
+    interop/vtk/matrix4x4 interop/vtk/points)
+
+rill_write_headers("#include <rill/compat/internals/algorithms.hpp>"
+    algorithm/detail/binary_find algorithm/detail/copy_on_device algorithm/detail/copy_to_device
+    algorithm/detail/copy_to_host algorithm/detail/count_if_with_ballot algorithm/detail/count_if_with_reduce
+    algorithm/detail/count_if_with_threads algorithm/detail/find_extrema algorithm/detail/find_extrema_on_cpu
+    algorithm/detail/find_extrema_with_atomics algorithm/detail/find_extrema_with_reduce
+    algorithm/detail/find_if_with_atomics algorithm/detail/inplace_reduce algorithm/detail/insertion_sort
+    algorithm/detail/merge_sort_on_cpu algorithm/detail/merge_sort_on_gpu algorithm/detail/merge_with_merge_path
+    algorithm/detail/radix_sort algorithm/detail/random_fill algorithm/detail/reduce_by_key
+    algorithm/detail/reduce_by_key_with_scan algorithm/detail/reduce_on_cpu algorithm/detail/reduce_on_gpu
+    algorithm/detail/scan algorithm/detail/scan_on_cpu algorithm/detail/scan_on_gpu algorithm/detail/serial_accumulate
     algorithm/detail/serial_count_if algorithm/detail/serial_find_extrema algorithm/detail/serial_merge
-    algorithm/detail/serial_reduce algorithm/detail/serial_reduce_by_key algorithm/detail/serial_scan
+    algorithm/detail/serial_reduce algorithm/detail/serial_reduce_by_key algorithm/detail/serial_scan)
+
+rill_write_headers("#include <rill/compat/internals/helpers.hpp>"
     detail/assert_cl_success detail/duration detail/get_object_info detail/global_static detail/iterator_plus_distance
     detail/iterator_traits detail/mpl_vector_to_tuple detail/nvidia_compute_capability detail/parameter_cache
-    detail/path detail/print_range detail/variadic_macros detail/work_size functional/detail/macros
-    functional/detail/nvidia_ballot functional/detail/nvidia_popcount interop/qt
-    interop/qt/qimage interop/qt/qpoint interop/qt/qpointf interop/qt/qtcore interop/qt/qtgui interop/qt/qvector
-    interop/vtk interop/vtk/bounds interop/vtk/data_array interop/vtk/matrix4x4 interop/vtk/points
-    iterator/detail/get_base_iterator_buffer iterator/detail/swizzle_iterator)
+    detail/print_range detail/variadic_macros detail/work_size functional/detail/macros
+    functional/detail/nvidia_popcount iterator/detail/get_base_iterator_buffer iterator/detail/swizzle_iterator)
+
+rill_write_headers("#error \"Rill's drop-in for Boost.Compute does not support <boost/compute/@path@.hpp>\""
+    algorithm/detail/balanced_path algorithm/detail/compact algorithm/detail/merge_path algorithm/detail/search_all
+    detail/path functional/detail/nvidia_ballot)

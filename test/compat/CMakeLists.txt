@@ -11,8 +11,9 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
 find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
 
-# interop.cpp comes last, since X11's headers define macros with common names.
-add_executable(rill_compat_tests ../main.cpp algorithms.cpp containers.cpp errors.cpp functions.cpp ${snippets} interop.cpp)
+# clients.cpp comes first, and interop.cpp last, since X11's headers define macros with common names.
+add_executable(rill_compat_tests
+    ../main.cpp clients.cpp algorithms.cpp containers.cpp errors.cpp functions.cpp ${snippets} interop.cpp)
 target_include_directories(rill_compat_tests PRIVATE .)
 target_include_directories(rill_compat_tests SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(rill_compat_tests PRIVATE

@@ -1,7 +1,7 @@
 // All of the drop-in for Boost.Compute. Nearly every path under <boost/compute/> leads here.
 #pragma once
 
-#include <rill/compat/core/config.hpp>
+#include <rill/compat/core.hpp>
 
 #include <rill/compat/algorithm/fold.hpp>
 #include <rill/compat/algorithm/map.hpp>
@@ -12,28 +12,25 @@
 #include <rill/compat/container/valarray.hpp>
 #include <rill/compat/experimental.hpp>
 #include <rill/compat/iterator/adaptors.hpp>
-#include <rill/compat/random.hpp>
-#include <rill/compat/standalone/getenv.hpp>
+#include <rill/compat/random/distributions.hpp>
 
-// Programs have come to rely on getting these from Boost.Compute.
-#include <boost/assert.hpp>
-#include <boost/chrono/duration.hpp>
-#include <boost/lexical_cast.hpp>
-#include <boost/preprocessor/array.hpp>
-#include <boost/preprocessor/repetition.hpp>
-#include <boost/static_assert.hpp>
-#include <boost/throw_exception.hpp>
-#include <boost/type_traits.hpp>
-#include <boost/utility/enable_if.hpp>
-#include <boost/version.hpp>
-
-#include <cassert>
-#include <climits>
-#include <deque>
-#include <fstream>
-#include <iomanip>
-#include <iostream>
-#include <list>
-#include <numeric>
-#include <set>
-#include <sstream>
+// Programs have come to rely on getting these too from Boost.Compute.
+#include <boost/algorithm/string.hpp>
+#include <boost/function_types/parameter_types.hpp>
+#include <boost/fusion/adapted/boost_tuple.hpp>
+#include <boost/fusion/algorithm/iteration/for_each.hpp>
+#include <boost/fusion/include/mpl.hpp>
+#include <boost/iterator/iterator_adaptor.hpp>
+#include <boost/iterator/iterator_facade.hpp>
+#include <boost/mpl/and.hpp>
+#include <boost/mpl/back_inserter.hpp>
+#include <boost/mpl/copy.hpp>
+#include <boost/mpl/for_each.hpp>
+#include <boost/mpl/not.hpp>
+#include <boost/mpl/or.hpp>
+#include <boost/mpl/size.hpp>
+#include <boost/mpl/transform.hpp>
+#include <boost/tuple/tuple_comparison.hpp>
+#include <boost/typeof/typeof.hpp>
+#include <boost/utility/addressof.hpp>
+#include <boost/utility/result_of.hpp>

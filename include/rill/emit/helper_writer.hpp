@@ -10,7 +10,23 @@ class helper_writer {
 public:
     explicit helper_writer(type_speller& types) : types_(types) {}
 
-    const std::string& definitions() const { return definitions_; }
+    /// An engine's text may follow them. Then neither sees the other's names, whatever a program's own source declares.
+    [[gnu::cold]] std::string definitions(std::string_view engine_text) const {
+        if (copied_.empty() || engine_text.empty()) return copied_ + definitions_;
+        std::string before, after = "#pragma OPENCL FP_CONTRACT OFF\n";
+        const auto restore = [&](const std::string& name) {
+            before += concat("#pragma push_macro(\"", name, "\")\n");
+            after += concat("#pragma pop_macro(\"", name, "\")\n");
+        };
+        for (const std::string& each : macros_defined_in(copied_))
+            if (!each.starts_with("rill_")) restore(each);
+        for (const std::string& each : names_declared_in(engine_text)) {
+            if (!mentions(copied_, each) && copied_.find("##") == std::string::npos) continue;
+            restore(each);
+            before += concat("#define ", each, " rill_program_", each, '\n');
+        }
+        return before + copied_ + after + definitions_;
+    }
 
     /// Defines `function`, after those that it calls, and gives its name in the source.
     [[gnu::cold]] std::string hand_written(const opencl_function& function) {
@@ -112,11 +128,14 @@ private:
 
     std::string copied_in(const opencl_function& function) {
         std::string name = concat("rill_", function.name, '_', names_.size());
-        for (const std::string& each : function.verbatim) define_once(each);
-        definitions_ += concat("typedef ", types_.value(function.result), ' ', name, "_result;\n");
+        // Rill's own functions have no text of the program's.
+        std::string& text = function.verbatim.front().empty() ? definitions_ : copied_;
+        for (const std::string& each : function.verbatim)
+            if (text.find(each) == std::string::npos) text += each;
+        text += concat("typedef ", types_.value(function.result), ' ', name, "_result;\n");
         for (std::size_t i = 0; i < function.parameter_types.size(); ++i)
-            definitions_ += concat("typedef ", types_.value(function.parameter_types[i]), ' ', name, '_', i, ";\n");
-        for (const char letter : function.body) definitions_ += letter == '$' ? name : std::string(1, letter);
+            text += concat("typedef ", types_.value(function.parameter_types[i]), ' ', name, '_', i, ";\n");
+        for (const char letter : function.body) text += letter == '$' ? name : std::string(1, letter);
         names_.emplace_back(&function, name);
         return name;
     }
@@ -178,6 +197,7 @@ private:
     type_speller& types_;
     std::vector<std::pair<const opencl_function*, std::string>> names_;
     std::string definitions_;
+    std::string copied_; ///< the source of the program's functions, as it is
 };
 
 } // namespace rill::detail

@@ -26,10 +26,11 @@ struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
     run_shape runs;
-    bool shares_pointers = false;            ///< functions get one pointer for accesses that are alike
-    bool has_no_aliases = false;             ///< nothing that one pointer writes is touched through another
-    bool packs_words = false;                ///< offsets and numbers travel many to a parameter, where there is room
-    bool reads_ahead = false;                ///< it may run on positions that turn out not to count
+    bool shares_pointers = false; ///< functions get one pointer for accesses that are alike
+    bool has_no_aliases = false;  ///< nothing that one pointer writes is touched through another
+    bool packs_words = false;     ///< offsets and numbers travel many to a parameter, where there is room
+    bool is_an_engines = false;   ///< its text is Rill's, and shares no names with the functions that it calls
+    bool reads_ahead = false;     ///< it may run on positions that turn out not to count
     std::array<std::string_view, 2> prelude; ///< the macros that traced functions use. They depend only on the device
     std::string_view build_options;          ///< besides the device's
 

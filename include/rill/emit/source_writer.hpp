@@ -26,7 +26,8 @@ public:
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
                       in_order_macro, description_.prelude[0], description_.prelude[1],
                       trace_.has_checks ? error_report_text : "", shares_rows_ ? sharing_text : "",
-                      types_.definitions(), parameters, helpers_.definitions(), functions_, text);
+                      types_.definitions(), parameters, helpers_.definitions(description_.is_an_engines ? text : ""),
+                      functions_, text);
     }
 
 private:

@@ -30,6 +30,15 @@ constexpr bool is_identifier(std::string_view text) {
 /// The names in a parenthesised list of C++ parameters or of variables.
 [[gnu::cold]] std::vector<std::string> names_in(std::string_view list);
 
+/// The words of `text`, and its other characters but for blanks, one by one. Comments are left out. With `directives`
+/// false, so are the lines of the preprocessor.
+[[gnu::cold]] std::vector<std::string_view> tokens_of(std::string_view text, bool directives = true);
+
+/// The functions, types and variables that one of Rill's own texts declares outside all functions.
+[[gnu::cold]] std::vector<std::string> names_declared_in(std::string_view text);
+
+[[gnu::cold]] std::vector<std::string> macros_defined_in(std::string_view text);
+
 std::string integer_name(std::size_t size, bool is_signed);
 
 /// The shortest literal that is exactly this finite number, under any locale.

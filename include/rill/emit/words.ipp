@@ -18,6 +18,46 @@ RILL_BODY std::vector<std::string> names_in(std::string_view list) {
     return names;
 }
 
+RILL_BODY std::vector<std::string_view> tokens_of(std::string_view text, bool directives) {
+    std::vector<std::string_view> tokens;
+    const auto end_of_line = [&] {
+        std::size_t at = text.find('\n');
+        while (at != std::string_view::npos && text[at - 1] == '\\') at = text.find('\n', at + 1);
+        return at;
+    };
+    while (!text.empty()) {
+        std::size_t length = std::max<std::size_t>(leading_word(text).size(), 1);
+        if (text.starts_with("//") || (!directives && text[0] == '#')) length = end_of_line();
+        else if (text.starts_with("/*")) length = std::min(text.find("*/", 2), text.size()) + 2;
+        else if (static_cast<unsigned char>(text[0]) > ' ') tokens.push_back(text.substr(0, length));
+        text.remove_prefix(std::min(length, text.size()));
+    }
+    return tokens;
+}
+
+RILL_BODY std::vector<std::string> names_declared_in(std::string_view text) {
+    const std::vector<std::string_view> tokens = tokens_of(text, false);
+    std::vector<std::string> names;
+    int depth = 0;
+    for (std::size_t k = 0; k + 1 < tokens.size(); ++k) {
+        const std::string_view word = tokens[k];
+        depth += (word == "(" || word == "{") - (word == ")" || word == "}");
+        const bool is_taken = word.starts_with("__") || word.starts_with("rill_") || word.starts_with("RILL_");
+        if (depth == 0 && is_identifier(word) && !is_taken && tokens[k + 1].find_first_of("(;[=,") == 0)
+            names.emplace_back(word);
+    }
+    return names;
+}
+
+RILL_BODY std::vector<std::string> macros_defined_in(std::string_view text) {
+    const std::vector<std::string_view> tokens = tokens_of(text);
+    std::vector<std::string> names;
+    for (std::size_t k = 0; k + 2 < tokens.size(); ++k)
+        if (tokens[k] == "#" && (tokens[k + 1] == "define" || tokens[k + 1] == "undef") && is_identifier(tokens[k + 2]))
+            names.emplace_back(tokens[k + 2]);
+    return names;
+}
+
 RILL_BODY std::string integer_name(std::size_t size, bool is_signed) {
     return concat(is_signed ? "" : "u", size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long");
 }

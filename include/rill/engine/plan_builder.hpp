@@ -34,6 +34,7 @@ public:
     /// The text knows the tracer's size as `$size`.
     plan_builder(tracer& traced, const device_profile& device)
         : device_(device), size_(traced.size()), plan_({}, traced.tape().take()) {
+        is_an_engines = true;
         use_prelude(*this, device.traits);
         argument("size", std::uint64_t{size_});
     }

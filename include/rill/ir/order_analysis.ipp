@@ -42,6 +42,7 @@ private:
 
     int truth_of(const instruction& in, int sign) const {
         if (in.code == op::number && in.type->is_boolean()) return trace_.numbers[in.number_index()].bits != 0;
+        if (in.code == op::cast && !in.type->is_short_real()) return truth_[in.a];
         if (in.code == op::logical_not && truth_[in.a] != unknown) return !truth_[in.a];
         if (in.code == op::select && truth_[in.a] != unknown) return truth_[truth_[in.a] ? in.b : in.c];
         if (in.code < op::less || in.code > op::not_equal) return unknown;

@@ -4,8 +4,10 @@
 #include <rill/compat/algorithm/copy.hpp>
 #include <rill/compat/functional/objects.hpp>
 
+#include <rill/algorithm/by_key.hpp>
 #include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/scan.hpp>
+#include <rill/engine/segmented_reduce/segmented_reduce.hpp>
 
 namespace boost::compute {
 namespace detail {
@@ -17,17 +19,31 @@ void reduce_view(const View& range, Out out, const Operator& op, optional_queue 
     using T = typename result_of<Operator(element, element)>::type;
     if (range.size() == 0) return;
 
-    const auto fold = [&](const auto& elements, const T& init) {
-        if constexpr (device_iterator<Out>) rill::reduce_into(elements, detail::native(out), init, native(op), queue);
-        else *out = static_cast<std::iter_value_t<Out>>(rill::reduce(elements, init, native(op), queue));
-    };
     if constexpr (std::is_arithmetic_v<T>) {
-        const auto kind = rill::detail::kind_of_fold<T, T>(native(op));
-        if (kind != rill::detail::fold_kind::unknown) return fold(range, rill::detail::identity_of<T>(kind));
+        if (const auto kind = rill::detail::kind_of_fold<T, T>(native(op)); kind != rill::detail::fold_kind::unknown) {
+            const T init = rill::detail::identity_of<T>(kind);
+            if constexpr (device_iterator<Out>) rill::reduce_into(range, detail::native(out), init, native(op), queue);
+            else *out = static_cast<std::iter_value_t<Out>>(rill::reduce(range, init, native(op), queue));
+            return;
+        }
     }
-    // With no identity, the last element is the initial value. The others then keep their alignment.
-    const auto last = detail::read_element(range.end() - 1, queue);
-    fold(rill::views::take(range, range.size() - 1), static_cast<T>(last));
+    // This engine needs no identity, and keeps the order of the operands, as Boost.Compute does on a CPU.
+    const rill::detail::call_scope call("reduce");
+    const auto where = rill::detail::target_of(range, queue);
+    const auto fold = rill::detail::scratch_view<T>(where, 1);
+    rill::detail::run_even_reduce<T>(range, fold, native(op), where.queue());
+    if constexpr (device_iterator<Out>) rill::copy(fold, detail::native(out), where.queue());
+    else *out = static_cast<std::iter_value_t<Out>>(detail::read_element(fold.begin(), where.queue()));
+}
+
+/// The elements from `first` on, as many as there are from `keys` to `keys_end`, as the type that `Operator` gives.
+template <class Operator, class Keys, class I>
+auto as_results_of(const Keys& keys, const Keys& keys_end, const I& first) {
+    using element = std::iter_value_t<I>;
+    using T = typename result_of<Operator(element, element)>::type;
+    const auto elements = detail::range_of(first, detail::after(first, detail::range_of(keys, keys_end).size()));
+    if constexpr (std::same_as<T, element>) return elements;
+    else return rill::views::transform(elements, [](const auto& x) { return rill::detail::convert<T>(x); });
 }
 
 /// The type in which a scan into `Out` computes.
@@ -51,7 +67,7 @@ T accumulate(I first, I last, T init, detail::optional_queue queue = {}) {
 }
 /// @}
 
-/// @name Fold the elements in any order into `*out`, on the host or on the device. An empty range writes nothing
+/// @name Fold the elements into `*out`, on the host or on the device. An empty range writes nothing
 /// @{
 template <detail::device_iterator I, class Out, detail::not_queue Operator>
 void reduce(I first, I last, Out out, const Operator& op, detail::optional_queue queue = {}) {
@@ -77,6 +93,23 @@ void transform_reduce(I first, I last, J second, Out out, const F& function, con
     detail::reduce_view(
         rill::detail::pairwise(detail::range_of(first, last), detail::native(second), detail::native(function)), out,
         op, queue);
+}
+/// @}
+
+/// @name The first key of each group of equal neighbours, and the fold of its values, in the type that `op` gives
+/// @{
+template <detail::device_iterator I, detail::device_iterator J, class KeysOut, class Out, detail::not_queue Operator,
+          class... EqualAndQueue>
+std::pair<KeysOut, Out> reduce_by_key(I first, I last, J values, KeysOut keys_out, Out out, const Operator& op,
+                                      const EqualAndQueue&... rest) {
+    const auto terms = detail::as_results_of<Operator>(first, last, values);
+    return detail::call(rill::reduce_by_key, first, last, terms.begin(), keys_out, out, op, rest...);
+}
+template <detail::device_iterator I, detail::device_iterator J, class KeysOut, class Out>
+std::pair<KeysOut, Out> reduce_by_key(I first, I last, J values, KeysOut keys_out, Out out,
+                                      detail::optional_queue queue = {}) {
+    return detail::call(rill::reduce_by_key, first, last, values, keys_out, out, std::plus<>{}, std::equal_to<>{},
+                        queue);
 }
 /// @}
 

@@ -3,7 +3,6 @@
 
 #include <rill/compat/algorithm/forwarding.hpp>
 
-#include <rill/algorithm/by_key.hpp>
 #include <rill/algorithm/compact.hpp>
 #include <rill/algorithm/compare.hpp>
 #include <rill/algorithm/extremum.hpp>
@@ -35,7 +34,7 @@ BOOST_PP_SEQ_FOR_EACH(RILL_DETAIL_SAME, ~,
     (find)(find_end)(find_if)(find_if_not)(includes)(inner_product)(inplace_merge)(iota)(is_partitioned)
     (is_permutation)(is_sorted)(lexicographical_compare)(lower_bound)(max_element)(merge)(min_element)(mismatch)
     (next_permutation)(none_of)(nth_element)(partition)(partition_copy)(partition_point)(prev_permutation)
-    (reduce_by_key)(remove)(remove_if)(replace)(replace_copy)(reverse)(reverse_copy)(rotate)(rotate_copy)
+    (remove)(remove_if)(replace)(replace_copy)(reverse)(reverse_copy)(rotate)(rotate_copy)
     (search)(search_n)(set_difference)(set_intersection)(set_symmetric_difference)(set_union)(sort)
     (sort_by_key)(stable_partition)(stable_sort)(stable_sort_by_key)(swap_ranges)(transform_if)(unique)(unique_copy)
     (upper_bound))

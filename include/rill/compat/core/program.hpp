@@ -1,7 +1,9 @@
 // Programs, their kernels, and the cache that programs keep their own in.
 #pragma once
 
-#include <rill/compat/core/objects.hpp>
+#include <rill/compat/core/errors.hpp>
+#include <rill/compat/core/event.hpp>
+#include <rill/compat/core/memory.hpp>
 #include <rill/compat/standalone/lru_cache.hpp>
 
 #include <boost/make_shared.hpp>
@@ -14,15 +16,13 @@ class kernel;
 
 /// Adds sources in several parts, built-in kernels and intermediate languages. A file that cannot be read is a
 /// `std::ios_base::failure`.
-class program : public rill::program {
+class program : public detail::context_object<rill::program> {
     using base = rill::program;
     using strings = std::vector<std::string>;
     using bytes = std::vector<unsigned char>;
 
 public:
-    using base::base;
-    program() = default;
-    program(base own) : base(std::move(own)) {}
+    using context_object::context_object;
 
     /// @name As Rill's
     /// @{
@@ -56,6 +56,7 @@ public:
         base::compile(options, {headers.begin(), headers.end()});
     }
     kernel create_kernel(const std::string& name) const;
+    std::vector<device> get_devices() const { return detail::each_as<device>(base::get_devices()); }
     /// @}
 
     /// @name From several texts or files, joined
@@ -124,13 +125,11 @@ struct set_kernel_arg {
 } // namespace detail
 
 /// Its arguments go through `detail::set_kernel_arg`.
-class kernel : public rill::kernel {
+class kernel : public detail::context_object<rill::kernel> {
     using base = rill::kernel;
 
 public:
-    using base::base;
-    kernel() = default;
-    kernel(base own) : base(std::move(own)) {}
+    using context_object::context_object;
 
     /// @name As Rill's
     /// @{

@@ -1,27 +1,45 @@
 // Queues, and the default one, which the drop-in shares with Rill.
 #pragma once
 
-#include <rill/compat/core/objects.hpp>
+#include <rill/compat/core/errors.hpp>
+#include <rill/compat/core/event.hpp>
+#include <rill/compat/core/memory.hpp>
 #include <rill/runtime/environment.hpp>
 #include <rill/runtime/target.hpp>
 
 namespace boost::compute {
 
 /// Adds the forms of commands that Rill spells in another way.
-class command_queue : public rill::command_queue {
+class command_queue : public detail::context_object<rill::command_queue> {
     using base = rill::command_queue;
     using origin = rill::detail::box_origin;
     using region = rill::detail::box_size;
 
 public:
-    using base::base;
+    enum properties : cl_command_queue_properties {
+        enable_profiling = CL_QUEUE_PROFILING_ENABLE,
+        enable_out_of_order_execution = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+#if CL_TARGET_OPENCL_VERSION >= 200
+        on_device = CL_QUEUE_ON_DEVICE,
+        on_device_default = CL_QUEUE_ON_DEVICE_DEFAULT,
+#endif
+    };
+
+    enum map_flags : cl_map_flags {
+        map_read = CL_MAP_READ,
+        map_write = CL_MAP_WRITE,
+        map_write_invalidate_region = CL_MAP_WRITE_INVALIDATE_REGION,
+    };
+
+    enum mem_migration_flags : cl_mem_migration_flags {
+        migrate_to_host = CL_MIGRATE_MEM_OBJECT_HOST,
+        migrate_content_undefined = CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED,
+    };
+
+    using context_object::context_object;
     command_queue() = default;
-    command_queue(base own) : base(std::move(own)) {}
 
-    cl_command_queue& get() const { return detail::writable(base::get()); }
-
-    /// Prints its handle.
-    friend std::ostream& operator<<(std::ostream& stream, const command_queue& shown) { return stream << shown.get(); }
+    device get_device() const { return base::get_device(); }
 
     using base::enqueue_map_buffer;
     using base::enqueue_map_image;
@@ -31,13 +49,14 @@ public:
     /// @name Map, wait, and set `done` to the command's event
     /// @{
     void* enqueue_map_buffer(const rill::buffer& memory, cl_map_flags flags, size_t offset, size_t size, event& done,
-                             const wait_list& after = {}) const {
+                             const rill::wait_list& after = {}) const {
         void* address = enqueue_map_buffer_async(memory, flags, offset, size, done, after);
         done.wait();
         return address;
     }
-    void* enqueue_map_image(const image_object& image, cl_map_flags flags, origin first, region size, size_t& row_pitch,
-                            size_t& slice_pitch, event& done, const wait_list& after = {}) const {
+    void* enqueue_map_image(const rill::image_object& image, cl_map_flags flags, origin first, region size,
+                            size_t& row_pitch, size_t& slice_pitch, event& done,
+                            const rill::wait_list& after = {}) const {
         void* address = enqueue_map_image_async(image, flags, first, size, row_pitch, slice_pitch, done, after);
         done.wait();
         return address;
@@ -45,27 +64,21 @@ public:
     /// @}
 
     /// With the pitches before the host's memory.
-    event enqueue_read_image(const image_object& from, const size_t* first, const size_t* size, size_t row_pitch,
-                             size_t slice_pitch, void* to, const wait_list& after = {}) const {
+    event enqueue_read_image(const rill::image_object& from, const size_t* first, const size_t* size, size_t row_pitch,
+                             size_t slice_pitch, void* to, const rill::wait_list& after = {}) const {
         return base::enqueue_read_image(from, first, size, to, row_pitch, slice_pitch, after);
     }
 
     /// Runs a host function that takes nothing.
-    event enqueue_native_kernel(void(CL_CALLBACK* function)(), const wait_list& after = {}) const {
+    event enqueue_native_kernel(void(CL_CALLBACK* function)(), const rill::wait_list& after = {}) const {
         const auto call = [](void* copied) { (*static_cast<decltype(function)*>(copied))(); };
         return base::enqueue_native_kernel(call, &function, sizeof function, 0, nullptr, nullptr, after);
     }
 
 #if CL_TARGET_OPENCL_VERSION >= 200
-    /// @name Properties of queues that live on the device
-    /// @{
-    static constexpr cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE;
-    static constexpr cl_command_queue_properties on_device_default = CL_QUEUE_ON_DEVICE_DEFAULT;
-    /// @}
-
     /// A new queue for `target`, on the host or on the device.
-    command_queue(const context& owner, const device& target, cl_command_queue_properties properties = 0)
-        : base(properties & on_device ? made_on_device(owner, target, properties) : base(owner, target, properties)) {}
+    command_queue(const rill::context& owner, const rill::device& target, cl_command_queue_properties flags = 0)
+        : context_object(flags & on_device ? made_on_device(owner, target, flags) : base(owner, target, flags)) {}
 #endif
 
 #if CL_TARGET_OPENCL_VERSION >= 210
@@ -82,7 +95,7 @@ public:
 
     /// Several allocations at once.
     event enqueue_svm_migrate_memory(std::vector<const void*> addresses, const std::vector<size_t>& sizes,
-                                     cl_mem_migration_flags flags = 0, const wait_list& after = {}) const {
+                                     cl_mem_migration_flags flags = 0, const rill::wait_list& after = {}) const {
         if (sizes.size() != addresses.size())
             rill::detail::refuse("there are ", sizes.size(), " sizes for ", addresses.size(), " addresses");
         return enqueue("clEnqueueSVMMigrateMem", clEnqueueSVMMigrateMem, after, static_cast<cl_uint>(sizes.size()),
@@ -92,8 +105,8 @@ public:
 
 #if CL_TARGET_OPENCL_VERSION >= 200
 private:
-    static base made_on_device(const context& owner, const device& target, cl_command_queue_properties properties) {
-        const cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, properties, 0};
+    static base made_on_device(const context& owner, const device& target, cl_command_queue_properties flags) {
+        const cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, flags, 0};
         return base(rill::detail::create("clCreateCommandQueueWithProperties", clCreateCommandQueueWithProperties,
                                          owner.get(), target.get(), +list),
                     false);
@@ -110,7 +123,7 @@ inline bool is_nvidia_device(const device& target) { return target.vendor().star
 inline bool is_amd_device(const device& target) { return target.platform().vendor().starts_with("Advanced Micro"); }
 
 /// The first device that passes every `BOOST_COMPUTE_DEFAULT_` filter that is set, else Rill's own choice.
-[[gnu::cold]] inline device device_from_environment() {
+[[gnu::cold]] inline rill::device device_from_environment() {
     const auto setting = [](const std::string& name) {
         return rill::detail::environment(("BOOST_COMPUTE_DEFAULT_" + name).c_str());
     };
@@ -120,10 +133,10 @@ inline bool is_amd_device(const device& target) { return target.platform().vendo
         return text.find(part) != std::string::npos;
     };
     if (!(name + driver + vendor + type).empty()) {
-        const cl_device_type types = has(type, "GPU")   ? device::gpu
-                                     : has(type, "CPU") ? device::cpu
+        const cl_device_type types = has(type, "GPU")   ? rill::device::gpu
+                                     : has(type, "CPU") ? rill::device::cpu
                                                         : CL_DEVICE_TYPE_ALL;
-        for (const device& each : rill::system::devices())
+        for (const rill::device& each : rill::system::devices())
             if (has(each.name(), name) && has(each.platform().name(), driver) && has(each.vendor(), vendor) &&
                 (each.type() & types))
                 return each;
@@ -146,6 +159,13 @@ class system : public rill::system {
     using process_default = rill::detail::process_default;
 
 public:
+    /// @name As Rill's
+    /// @{
+    static std::vector<platform> platforms() { return detail::each_as<platform>(rill::system::platforms()); }
+    static std::vector<device> devices() { return detail::each_as<device>(rill::system::devices()); }
+    static context default_context() { return rill::system::default_context(); }
+    /// @}
+
     /// The device of exactly this name.
     static device find_device(const std::string& name) {
         for (const device& each : devices())
@@ -155,7 +175,7 @@ public:
 
     /// It makes no context, so a queue for it may still become the default one.
     static device default_device() {
-        return process_default::existing() ? default_queue().get_device() : detail::device_from_environment();
+        return process_default::existing() ? rill::system::default_device() : detail::device_from_environment();
     }
 
     /// The queue of all calls that name none.
@@ -184,7 +204,7 @@ namespace detail {
 /// The context of `queue`, or the default one.
 inline context context_of(optional_queue queue) {
     return queue.get() ? (*rill::detail::borrowed<rill::command_queue>(queue.get())).get_context()
-                       : system::default_context();
+                       : rill::system::default_context();
 }
 
 } // namespace detail

@@ -1,6 +1,7 @@
 // Functions and closures whose bodies are OpenCL C.
 #pragma once
 
+#include <rill/compat/functional/plain_body.hpp>
 #include <rill/compat/text/traced_call.hpp>
 
 #include <rill/emit/words.hpp>
@@ -77,15 +78,23 @@ protected:
     }
 
     auto traced_call_of(const auto&... args) const {
+        if constexpr (may_be_plain && sizeof...(args) == 2 &&
+                      (rill::detail::traced_number<std::remove_cvref_t<decltype(args)>> && ...))
+            if (text_->plain.template serves<std::remove_cvref_t<Parameters>...>())
+                return text_->plain.template traced<Result>(rill::traced<std::remove_cvref_t<Parameters>>(args)...);
         return traced_call::of<Result>(
             text_->memo.get(), [this](auto... variables) { return this->call(variables...); }, args...);
     }
 
 private:
+    static constexpr bool may_be_plain =
+        arity == 2 && std::is_arithmetic_v<Result> && (std::is_arithmetic_v<std::remove_cvref_t<Parameters>> && ...);
+
     struct text {
         std::string name, source;
         std::map<std::string, std::string> macros = {};
         std::string called = {}, definition = {};
+        plain_body plain = {};
         std::unique_ptr<call_memo> memo = std::make_unique<call_memo>();
     };
 
@@ -94,6 +103,9 @@ private:
         std::string source = made.source;
         const std::string head = concat("static inline ", type_name<Result>(), ' ', made.name, '(');
         made.called = made.name;
+        if constexpr (may_be_plain)
+            if (made.macros.empty())
+                made.plain = {source, made.name, type_name<Result>(), type_name<std::remove_cvref_t<Parameters>>()...};
         if (source.starts_with(head)) {
             const std::string mark =
                 concat('_', rill::detail::stable_hash(meta_kernel::with_macros(source, made.macros)));

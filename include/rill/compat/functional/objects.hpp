@@ -15,7 +15,7 @@ RILL_DETAIL_EACH_COMPARISON(RILL_DETAIL_OPERATOR)
 
 #define RILL_DETAIL_OBJECT(object, result, name, rule)                                                                 \
     template <class T>                                                                                                 \
-    struct object : detail::typed<result, detail::builtin<BOOST_PP_STRINGIZE(name), detail::gives::rule>> {};
+    struct object : detail::typed<result, detail::builtin<BOOST_PP_STRINGIZE(name), detail::gives::rule>, T> {};
 #define RILL_DETAIL_SAME(r, rule, name) RILL_DETAIL_OBJECT(name, T, name, rule)
 #define RILL_DETAIL_LANE(r, _, name) RILL_DETAIL_OBJECT(name, detail::scalar_type_t<T>, name, lane)
 #define RILL_DETAIL_TRUTH(r, data, name)                                                                               \
@@ -38,7 +38,7 @@ BOOST_PP_SEQ_FOR_EACH(RILL_DETAIL_SAME, first,
 
 /// `!x`.
 template <class T>
-struct logical_not : detail::typed<int_, detail::prefix<"!", std::logical_not<>{}>> {};
+struct logical_not : detail::typed<int_, detail::prefix<"!", std::logical_not<>{}>, T> {};
 
 /// @name Bases that name the types of a program's own function object
 /// @{
@@ -165,9 +165,9 @@ struct get : detail::textual_function {
 /// @name The parts and the conjugate of a `std::complex<T>`
 /// @{
 template <class T>
-struct real : detail::typed<T, get<0>> {};
+struct real : detail::typed<T, get<0>, std::complex<T>> {};
 template <class T>
-struct imag : detail::typed<T, get<1>> {};
+struct imag : detail::typed<T, get<1>, std::complex<T>> {};
 template <class T>
 struct conj : detail::textual_function {
     using result_type = std::complex<T>;

@@ -188,13 +188,14 @@ struct builtin : textual_function {
     }
 };
 
-/// `Operation`, said to give a `Result`.
-template <class Result, class Operation>
+/// `Operation`, said to give a `Result`. Text that has no type is an `Operand`.
+template <class Result, class Operation, class Operand = Result>
 struct typed : Operation {
     using result_type = Result;
 
     auto operator()(untraced auto... args) const {
-        return printed<Result>([call = Operation::operator()(args...)](meta_kernel& k) { k << call; });
+        return printed<Result>(
+            [call = Operation::operator()(taken_for<Operand>(args)...)](meta_kernel& k) { k << call; });
     }
 };
 

@@ -159,7 +159,7 @@ public:
         : first_(static_cast<T*>(address), owner), count_(count) {}
 
     void* get() const { return first_.get() + index_; }
-    const context& get_context() const { return first_.get_context(); }
+    context get_context() const { return first_.get_context(); }
 
     static constexpr bool starts_its_view = false;
     void advance(std::ptrdiff_t n) { index_ += n; }

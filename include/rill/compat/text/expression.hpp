@@ -1,7 +1,11 @@
 // Expressions: pieces of OpenCL C that have a type, and that `<<` writes into a `meta_kernel`.
 #pragma once
 
-#include <rill/compat/core/objects.hpp>
+#include <rill/compat/core/errors.hpp>
+#include <rill/compat/core/event.hpp>
+#include <rill/compat/core/memory.hpp>
+
+#include <rill/compat/types/names.hpp>
 
 #include <boost/tuple/tuple.hpp>
 
@@ -34,6 +38,19 @@ struct printable {
 template <class T, class Print>
 printable<T, Print> printed(Print print) {
     return {std::move(print)};
+}
+
+/// A string, or an object of a program's that writes itself into a kernel, without saying of which type it is.
+template <class T>
+concept untyped_text =
+    !requires { typename T::result_type; } && std::same_as<type_of_t<T>, T> && !rill::detail::plain_number<T> &&
+    !is_vector_type<T>::value && requires(meta_kernel& k, const T& text) { k << text; };
+
+/// `operand`, which is taken for a `T` if it has no type of its own.
+template <class T, class Operand>
+auto taken_for(const Operand& operand) {
+    if constexpr (untyped_text<Operand>) return printed<T>([operand](auto& k) { k << operand; });
+    else return operand;
 }
 
 /// A name, or any other text, of the type `T`.

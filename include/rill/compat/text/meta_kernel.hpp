@@ -203,7 +203,7 @@ public:
     template <class T>
     size_t add_set_arg(const std::string& name, const T& value) {
         using plain = std::remove_cv_t<T>;
-        if constexpr (std::derived_from<T, image_object> || std::same_as<plain, image_sampler>) {
+        if constexpr (std::derived_from<T, rill::image_object> || std::derived_from<T, rill::image_sampler>) {
             return with_value(add_arg<T>(name), value);
         } else if (is_traced_) {
             operands_.push_back({rill::detail::pack<plain>(value), rill::detail::type_of<plain>(), type<T>(), name});
