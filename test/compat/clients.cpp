@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(objects_are_classes_with_enums_and_raw_handles) {
     BOOST_TEST(boost::function<int()>([] { return 1 BOOST_PP_EXPR_IF(1, +2); })() == 3);
 }
 
-BOOST_AUTO_TEST_CASE(text_without_a_type_is_an_operand) {
+BOOST_AUTO_TEST_CASE(text_without_its_type_is_an_operand) {
     bc::vector<float> v(2, 1.0F);
     bc::detail::meta_kernel k("raise");
     k.add_set_arg("amount", 3.0F);
@@ -117,6 +117,12 @@ BOOST_AUTO_TEST_CASE(text_without_a_type_is_an_operand) {
     k << element << " = " << bc::multiplies<float>()("amount - 1", element) << ';';
     k.exec_1d(bc::system::default_queue(), 0, 2);
     BOOST_TEST(has(v, {12, 12}));
+
+    bc::detail::meta_kernel mistyped("mistyped");
+    const auto half = mistyped.expr<cl_ulong>("0.5f");
+    mistyped << v.begin()[mistyped.get_global_id(0)] << " = " << bc::max<float>()(half, half) << ';';
+    mistyped.exec_1d(bc::system::default_queue(), 0, 1);
+    BOOST_TEST(has(v, {0.5F, 12}));
 }
 
 BOOST_AUTO_TEST_CASE(folds_compute_in_the_type_of_their_operator) {

@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(folds_and_finds_give_the_standard_answers) {
     const auto answer = [](auto row) {
         if (row.empty()) return rill::lift(answers{-1, 0, 0, 0, 0});
         const auto last = row[row.size() - 1];
-        return std::tuple(rill::reduce(row | views::transform([](auto x) { return x == x ? x : 0.0F; }), 0.5F),
+        return std::tuple(rill::reduce(row | views::transform([](auto x) { return x > -999.0F ? x : 0.0F; }), 0.5F),
                           rill::count(row, last), rill::find_if(row, _1 > 98.0F), rill::max_element(row), last);
     };
     for (const auto& offsets : layouts()) {
@@ -202,8 +202,9 @@ BOOST_AUTO_TEST_CASE(huge_rows_are_cut_into_pieces) {
         for (std::size_t k = 1; k < sums.size(); ++k) {
             const auto row = segment(numbers, offsets, k);
             const auto zeros = std::span(std::ranges::find(row, 0), row.end());
-            sums[k] += std::reduce(zeros.begin(), zeros.begin() + std::min<int>(sums[k], std::ssize(zeros))) +
-                       static_cast<int>(std::ranges::count(row, 7));
+            sums[k] +=
+                std::reduce(zeros.begin(), zeros.begin() + std::min<std::ptrdiff_t>(sums[k], std::ssize(zeros))) +
+                static_cast<int>(std::ranges::count(row, 7));
             for (int& x : row) x -= sums[k];
         }
         BOOST_TEST(same(to_host(v), numbers));

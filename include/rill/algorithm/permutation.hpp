@@ -1,6 +1,7 @@
 // Algorithms on the orders that a range's elements can have.
 #pragma once
 
+#include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/sort.hpp>
 #include <rill/range/gather.hpp>
 

@@ -57,7 +57,7 @@ public:
     /// An index outside the range is an error. Where the elements lie in a span or a vector, it gives a reference.
     template <index_number Index>
     decltype(auto) operator[](const Index& index) const {
-        const traced<std::size_t> at(index), size(self().size());
+        const auto at = convert<std::size_t>(index), size = convert<std::size_t>(self().size());
         const traced<bool> is_inside = checked(at < size, fault::span_index, at, size);
         if constexpr (std::is_reference_v<decltype(self().element(at))>) {
             return self().element(at, use_as<bool>(is_inside));
@@ -74,7 +74,8 @@ public:
     /// `count` elements from `offset`. If they do not all exist, that is an error, and the part is empty.
     template <index_number Offset, index_number Count>
     auto subspan(const Offset& offset, const Count& count) const {
-        const traced<std::size_t> first(offset), length(count), size(self().size());
+        const auto first = convert<std::size_t>(offset), length = convert<std::size_t>(count);
+        const traced<std::size_t> size(self().size());
         const auto reach = where(first <= size, where(length <= size, first + length, length), first);
         const traced<bool> fits = checked(reach <= size, fault::subspan, reach, size);
         return self().part(first, where(fits, length, fixed(std::size_t{0})));

@@ -105,8 +105,9 @@ struct segment_cut {
 
     std::uint64_t key() const {
         if constexpr (contiguous_device_range<Offsets>)
-            return rows_key('o', bits_of(offsets.window().memory.get()), offsets.window().offset);
-        else return rows_key('o', bits_of(this));
+            return rows_key('o', reinterpret_cast<std::uintptr_t>(offsets.window().memory.get()),
+                            offsets.window().offset);
+        else return rows_key('o', reinterpret_cast<std::uintptr_t>(this));
     }
 
     /// Bad offsets are an error, and give an empty row.

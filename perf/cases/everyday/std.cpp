@@ -37,7 +37,7 @@ auto filter(const host_array<float>& in, host_array<float>& out, int reach, auto
         float* const line = results + shape.index(row, 0);
         const int left = std::min(reach, shape.columns), right = std::max(left, shape.columns - reach);
         for (int x = 0; x < left; ++x) line[x] = function(clamped, row, x);
-#pragma GCC ivdep
+#pragma omp simd
         for (int x = left; x < right; ++x) line[x] = function(inside, 0, x);
         for (int x = right; x < shape.columns; ++x) line[x] = function(clamped, row, x);
     });

@@ -11,6 +11,7 @@
 #include <rill/algorithm/partition.hpp>
 #include <rill/algorithm/permutation.hpp>
 #include <rill/algorithm/rearrange.hpp>
+#include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/remove.hpp>
 #include <rill/algorithm/replace.hpp>
 #include <rill/algorithm/search.hpp>

@@ -15,7 +15,7 @@ RILL_DETAIL_EACH_COMPARISON(RILL_DETAIL_OPERATOR)
 
 #define RILL_DETAIL_OBJECT(object, result, name, rule)                                                                 \
     template <class T>                                                                                                 \
-    struct object : detail::typed<result, detail::builtin<BOOST_PP_STRINGIZE(name), detail::gives::rule>, T> {};
+    struct object : detail::typed<result, detail::builtin<BOOST_PP_STRINGIZE(name), detail::gives::rule, T>, T> {};
 #define RILL_DETAIL_SAME(r, rule, name) RILL_DETAIL_OBJECT(name, T, name, rule)
 #define RILL_DETAIL_LANE(r, _, name) RILL_DETAIL_OBJECT(name, detail::scalar_type_t<T>, name, lane)
 #define RILL_DETAIL_TRUTH(r, data, name)                                                                               \

@@ -157,7 +157,9 @@ auto builtin_result() {
     else return shaped_t<First, std::make_unsigned_t<signed_t<2 * sizeof(lane)>>>{};
 }
 
-template <spelling Name, gives Rule>
+/// `Named` is the type that a function object is for. Programs give expressions wrong types, which does no harm in
+/// Boost.Compute. So operands are converted only where the types differ, and never to less than that one.
+template <spelling Name, gives Rule, class... Named>
 struct builtin : textual_function {
     static constexpr bool writes = Rule == gives::first_and_write;
 
@@ -169,8 +171,12 @@ struct builtin : textual_function {
         return printed<result>([args...](meta_kernel& k) {
             if constexpr (Rule == gives::widest &&
                           (rill::detail::plain_number<scalar_type_t<type_of_t<Args>>> && ...)) {
-                const bool is_real_abs = name() == "abs" && std::floating_point<scalar_type_t<result>>;
-                k.insert_call(is_real_abs ? "fabs" : Name.text, matched<result>(args)...);
+                using common = widest_t<result, Named...>;
+                const char* const called =
+                    name() == "abs" && std::floating_point<scalar_type_t<common>> ? "fabs" : Name.text;
+                if constexpr ((std::same_as<type_of_t<Args>, result> && ...) && std::same_as<common, result>)
+                    k.insert_call(called, args...);
+                else k.insert_call(called, matched<common>(args)...);
             } else {
                 size_t left = sizeof...(Args);
                 k << Name.text << '(';
