@@ -157,8 +157,8 @@ auto builtin_result() {
     else return shaped_t<First, std::make_unsigned_t<signed_t<2 * sizeof(lane)>>>{};
 }
 
-/// `Named` is the type that a function object is for. Programs give expressions wrong types, which does no harm in
-/// Boost.Compute. So operands are converted only where the types differ, and never to less than that one.
+/// `Named` is the type that a function object is for. No operand is converted to less, since programs give their
+/// expressions wrong types, which does no harm in Boost.Compute.
 template <spelling Name, gives Rule, class... Named>
 struct builtin : textual_function {
     static constexpr bool writes = Rule == gives::first_and_write;
@@ -174,9 +174,7 @@ struct builtin : textual_function {
                 using common = widest_t<result, Named...>;
                 const char* const called =
                     name() == "abs" && std::floating_point<scalar_type_t<common>> ? "fabs" : Name.text;
-                if constexpr ((std::same_as<type_of_t<Args>, result> && ...) && std::same_as<common, result>)
-                    k.insert_call(called, args...);
-                else k.insert_call(called, matched<common>(args)...);
+                k.insert_call(called, matched<common>(args)...);
             } else {
                 size_t left = sizeof...(Args);
                 k << Name.text << '(';
