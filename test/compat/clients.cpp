@@ -177,6 +177,11 @@ BOOST_AUTO_TEST_CASE(internal_headers_do_their_algorithms_job) {
     detail::inplace_reduce(v.begin(), v.end(), bc::plus<int>(), queue);
     BOOST_TEST(has(v, {24, 5, 8, 10}));
     BOOST_TEST(detail::calculate_work_size(129, 2, 64) == 128U);
+    detail::meta_kernel sum("sum");
+    sum << "__local int scratch[3]; const uint TPB = 3, lid = get_local_id(0); scratch[lid] = 1 << lid;"
+        << detail::ReduceBody<int, false>::body() << "if (lid == 0) " << v.begin()[0] << " = scratch[0];";
+    sum.exec_1d(queue, 0, 3, 3);
+    BOOST_TEST(has(v, {7, 5, 8, 10}));
     const bc::vector<bc::int4_> lanes(1, bc::int4_(1, 2, 3, 4));
     BOOST_TEST((static_cast<bc::int2_>(*detail::make_swizzle_iterator<2>(lanes.begin(), "wx")) == bc::int2_(4, 1)));
 }

@@ -94,6 +94,19 @@ void merge_sort_by_key_on_gpu(I first, I last, J values, const Compare& compare,
 }
 /// @}
 
+/// OpenCL C that sums the `TPB` elements of the local array `scratch` into its first. `lid` is the local id.
+template <class T, bool IsNvidia>
+struct ReduceBody {
+    static std::string body() {
+        return R"(
+    for (uint left = TPB; left > 1; left -= left / 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (lid < left / 2) scratch[lid] += scratch[left - 1 - lid];
+    }
+)";
+    }
+};
+
 template <class T>
 struct is_radix_sortable : boost::integral_constant<bool, is_fundamental<T>::value && !is_vector_type<T>::value> {};
 
