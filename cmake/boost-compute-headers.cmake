@@ -88,7 +88,7 @@ rill_write_additions("rill/compat/interop/qt_core.hpp;rill/compat/interop/qt_gui
 rill_write_additions(rill/compat/interop/vtk.hpp interop/vtk interop/vtk/bounds interop/vtk/data_array
     interop/vtk/matrix4x4 interop/vtk/points)
 
-rill_write_headers("#include <rill/compat/internals/algorithms.hpp>"
+rill_write_headers("#include <rill/compat/compute.hpp>"
     algorithm/detail/binary_find algorithm/detail/copy_on_device algorithm/detail/copy_to_device
     algorithm/detail/copy_to_host algorithm/detail/count_if_with_ballot algorithm/detail/count_if_with_reduce
     algorithm/detail/count_if_with_threads algorithm/detail/find_extrema algorithm/detail/find_extrema_on_cpu
@@ -99,9 +99,7 @@ rill_write_headers("#include <rill/compat/internals/algorithms.hpp>"
     algorithm/detail/reduce_by_key_with_scan algorithm/detail/reduce_on_cpu algorithm/detail/reduce_on_gpu
     algorithm/detail/scan algorithm/detail/scan_on_cpu algorithm/detail/scan_on_gpu algorithm/detail/serial_accumulate
     algorithm/detail/serial_count_if algorithm/detail/serial_find_extrema algorithm/detail/serial_merge
-    algorithm/detail/serial_reduce algorithm/detail/serial_reduce_by_key algorithm/detail/serial_scan)
-
-rill_write_headers("#include <rill/compat/internals/helpers.hpp>"
+    algorithm/detail/serial_reduce algorithm/detail/serial_reduce_by_key algorithm/detail/serial_scan
     detail/assert_cl_success detail/duration detail/get_object_info detail/global_static detail/iterator_plus_distance
     detail/iterator_traits detail/mpl_vector_to_tuple detail/nvidia_compute_capability detail/parameter_cache
     detail/print_range detail/variadic_macros detail/work_size functional/detail/macros

@@ -35,9 +35,6 @@ using devices = vector<device>; // would be ambiguous beside the drop-in's conta
 
 #include "common.hpp"
 
-#include <boost/compute/algorithm/detail/radix_sort.hpp>
-#include <boost/compute/detail/work_size.hpp>
-
 #include <map>
 #include <sstream>
 
@@ -105,6 +102,19 @@ BOOST_AUTO_TEST_CASE(objects_are_classes_with_enums_and_raw_handles) {
     theirs << static_cast<const void*>(queue.get()) << "event";
     BOOST_TEST(ours.str() == theirs.str());
     BOOST_TEST(boost::function<int()>([] { return 1 BOOST_PP_EXPR_IF(1, +2); })() == 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_copy_on_the_device_gives_its_own_event) {
+    const bc::vector<int> from(ints{1, 2, 3});
+    bc::vector<int> same(4, 0);
+    bc::vector<float> converted(4, 0.0F);
+    const auto copied = bc::copy_async(from.begin() + 1, from.end(), same.begin() + 2);
+    const auto computed = bc::copy_async(from.begin() + 1, from.end(), converted.begin() + 1);
+    BOOST_TEST(copied.get_event().get_command_type() == bc::event::copy_buffer);
+    BOOST_TEST(computed.get_event().get_command_type() == bc::event::ndrange_kernel);
+    bc::copy_async(same.begin() + 1, same.end(), same.begin()).wait();
+    BOOST_TEST(has(same, {0, 2, 3, 3}));
+    BOOST_TEST(has(converted, {0, 2, 3, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(text_without_its_type_is_an_operand) {

@@ -11,6 +11,8 @@
 #include <rill/compat/container/flat.hpp>
 #include <rill/compat/container/valarray.hpp>
 #include <rill/compat/experimental.hpp>
+#include <rill/compat/internals/algorithms.hpp>
+#include <rill/compat/internals/helpers.hpp>
 #include <rill/compat/iterator/adaptors.hpp>
 #include <rill/compat/random/distributions.hpp>
 

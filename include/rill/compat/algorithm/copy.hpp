@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/compat/algorithm/forwarding.hpp>
+#include <rill/compat/iterator/memory.hpp>
 
 #include <rill/algorithm/copy.hpp>
 #include <rill/algorithm/copy_async.hpp>
@@ -9,6 +10,36 @@
 #include <rill/algorithm/scatter.hpp>
 
 namespace boost::compute {
+namespace detail {
+
+template <class I, class Out>
+concept copies_in_one_command = is_buffer_iterator<I>::value && is_buffer_iterator<Out>::value &&
+                                (std::same_as<I, Out> || (std::is_arithmetic_v<std::iter_value_t<I>> &&
+                                                          std::is_arithmetic_v<std::iter_value_t<Out>> &&
+                                                          !std::same_as<std::iter_value_t<Out>, bool>));
+
+/// Copies between two buffers in one command, and gives that command's event, whose times a program may ask for.
+template <class From, class To>
+rill::event copy_in_one_command(const From& from, const To& to, const rill::detail::target& where) {
+    using source = typename From::value_type;
+    using element = typename To::value_type;
+    const auto &in = from.window(), &out = to.window();
+    if constexpr (std::same_as<source, element>) {
+        rill::event done;
+        where.submit(std::array{out.memory.get(), in.memory.get()}, 1, [&] {
+            done = where.queue().enqueue_copy_buffer(in.memory->memory, out.memory->memory, in.offset * sizeof(source),
+                                                     out.offset * sizeof(source), in.size * sizeof(source));
+        });
+        return done;
+    } else {
+        meta_kernel k("convert", meta_kernel::numbers::in_parameters);
+        k << "const ulong i = get_global_id(0);\nif (i < " << k.lit(in.size) << ") (" << elements_pointer<element>{out}
+          << ")[i] = (" << elements_pointer<source>{in} << ")[i];";
+        return k.exec_1d(where.queue(), 0, rill::detail::divide_up(in.size, 256) * 256);
+    }
+}
+
+} // namespace detail
 
 /// Either side, or both, may be on the host, and elements convert. It starts once the events of `after` are complete.
 template <class I, class Out>
@@ -43,6 +74,15 @@ template <class I, class Out>
 future<Out> copy_async(I first, I last, Out out, detail::optional_queue queue = {}, const wait_list& after = {}) {
     const auto start = [&](const auto& from) { return rill::copy_async(from, detail::native(out), after, queue); };
     const Out end = detail::after(out, detail::iterator_range_size(first, last));
+    if constexpr (detail::copies_in_one_command<I, Out>) {
+        const auto from = detail::range_of(first, last);
+        const auto to = detail::range_of(out, end);
+        if (!from.empty() && !rill::detail::share_memory(from, to)) {
+            const auto where = rill::detail::target_of(from, queue);
+            return {end, rill::detail::started_after(after, where,
+                                                     [&] { return detail::copy_in_one_command(from, to, where); })};
+        }
+    }
     if constexpr (detail::device_iterator<I>) return {end, start(detail::range_of(first, last)).get_event()};
     else return {end, start(std::span(first, last)).get_event()};
 }

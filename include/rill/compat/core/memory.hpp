@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/compat/core/device.hpp>
+#include <rill/compat/types/names.hpp>
 #include <rill/core/command_queue.hpp>
 
 namespace boost::compute {
@@ -219,3 +220,8 @@ public:
 #endif
 
 } // namespace boost::compute
+
+BOOST_COMPUTE_TYPE_NAME(boost::compute::image1d, image1d_t)
+BOOST_COMPUTE_TYPE_NAME(boost::compute::image2d, image2d_t)
+BOOST_COMPUTE_TYPE_NAME(boost::compute::image3d, image3d_t)
+BOOST_COMPUTE_TYPE_NAME(boost::compute::image_sampler, sampler_t)

@@ -2,7 +2,9 @@
 // and here all run on the engine that serves the public algorithm.
 #pragma once
 
-#include <rill/compat/compute.hpp>
+#include <rill/compat/algorithm/fold.hpp>
+#include <rill/compat/algorithm/order.hpp>
+#include <rill/compat/random/distributions.hpp>
 
 namespace boost::compute::detail {
 

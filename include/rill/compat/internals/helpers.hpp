@@ -1,9 +1,16 @@
 // The small helpers under <boost/compute/detail/> that programs borrow.
 #pragma once
 
-#include <rill/compat/compute.hpp>
+#include <rill/compat/algorithm/copy.hpp>
+#include <rill/compat/functional/objects.hpp>
+#include <rill/compat/iterator/adaptors.hpp>
+#include <rill/compat/iterator/memory.hpp>
 
+#include <boost/assert.hpp>
 #include <boost/mpl/at.hpp>
+#include <boost/mpl/size.hpp>
+
+#include <iostream>
 
 /// Evaluates an OpenCL call, and asserts that it succeeded.
 #define BOOST_COMPUTE_ASSERT_CL_SUCCESS(call) BOOST_VERIFY((call) == CL_SUCCESS)

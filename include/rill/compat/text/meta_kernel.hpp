@@ -4,11 +4,6 @@
 #include <rill/compat/text/expression.hpp>
 #include <rill/compat/text/kernel_program.hpp>
 
-BOOST_COMPUTE_TYPE_NAME(boost::compute::image1d, image1d_t)
-BOOST_COMPUTE_TYPE_NAME(boost::compute::image2d, image2d_t)
-BOOST_COMPUTE_TYPE_NAME(boost::compute::image3d, image3d_t)
-BOOST_COMPUTE_TYPE_NAME(boost::compute::image_sampler, sampler_t)
-
 namespace boost::compute {
 
 template <class T>
