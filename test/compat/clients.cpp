@@ -70,6 +70,10 @@ BOOST_AUTO_TEST_CASE(a_functions_source_shares_no_names_with_an_engine) {
     bc::inclusive_scan(v.begin(), v.end(), v.begin(), add);
     bc::transform(v.begin(), v.end(), v.begin(), v.begin(), add);
     BOOST_TEST(has(v, {8, 14, 18, 20}));
+    const auto above = bc::make_function_from_source<bool(int, int)>(
+        "above", "typedef float item_t, runs_t; bool above(int a, int b) { return (item_t)a > (runs_t)b; }");
+    bc::sort(v.begin(), v.end(), above);
+    BOOST_TEST(has(v, {20, 18, 14, 8}));
 }
 
 BOOST_AUTO_TEST_CASE(reduce_keeps_the_order_of_a_programs_operator) {

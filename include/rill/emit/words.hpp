@@ -34,7 +34,8 @@ constexpr bool is_identifier(std::string_view text) {
 /// false, so are the lines of the preprocessor.
 [[gnu::cold]] std::vector<std::string_view> tokens_of(std::string_view text, bool directives = true);
 
-/// The functions, types and variables that one of Rill's own texts declares outside all functions.
+/// The functions, types and variables that one of Rill's own texts declares outside all functions. It does
+/// not look into macros.
 [[gnu::cold]] std::vector<std::string> names_declared_in(std::string_view text);
 
 [[gnu::cold]] std::vector<std::string> macros_defined_in(std::string_view text);

@@ -40,11 +40,12 @@ RILL_BODY std::vector<std::string> names_declared_in(std::string_view text) {
     std::vector<std::string> names;
     int depth = 0;
     for (std::size_t k = 0; k + 1 < tokens.size(); ++k) {
-        const std::string_view word = tokens[k];
-        depth += (word == "(" || word == "{") - (word == ")" || word == "}");
+        const std::string_view word = tokens[k], next = tokens[k + 1];
+        depth += (word.find_first_of("({[") == 0) - (word.find_first_of(")}]") == 0);
+        const bool ends_declarator =
+            next.find_first_of("(;[=,") == 0 || (next == "__attribute__" && word.ends_with("_t"));
         const bool is_taken = word.starts_with("__") || word.starts_with("rill_") || word.starts_with("RILL_");
-        if (depth == 0 && is_identifier(word) && !is_taken && tokens[k + 1].find_first_of("(;[=,") == 0)
-            names.emplace_back(word);
+        if (depth == 0 && is_identifier(word) && !is_taken && ends_declarator) names.emplace_back(word);
     }
     return names;
 }

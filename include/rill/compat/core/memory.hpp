@@ -5,6 +5,8 @@
 #include <rill/compat/types/names.hpp>
 #include <rill/core/command_queue.hpp>
 
+#include <boost/preprocessor/seq/for_each.hpp>
+
 namespace boost::compute {
 namespace detail {
 
@@ -58,36 +60,20 @@ public:
 
 class image_format : public rill::image_format {
 public:
+#define RILL_DETAIL_ENUMERATOR(unused, own, name) name = own::name,
+    // clang-format off
     enum channel_order : cl_channel_order {
-        r = CL_R,
-        a = CL_A,
-        intensity = CL_INTENSITY,
-        luminance = CL_LUMINANCE,
-        rg = CL_RG,
-        ra = CL_RA,
-        rgb = CL_RGB,
-        rgba = CL_RGBA,
-        argb = CL_ARGB,
-        bgra = CL_BGRA,
+        BOOST_PP_SEQ_FOR_EACH(RILL_DETAIL_ENUMERATOR, rill::image_format,
+            (r)(a)(intensity)(luminance)(rg)(ra)(rgb)(rgba)(argb)(bgra))
     };
 
     enum channel_data_type : cl_channel_type {
-        snorm_int8 = CL_SNORM_INT8,
-        snorm_int16 = CL_SNORM_INT16,
-        unorm_int8 = CL_UNORM_INT8,
-        unorm_int16 = CL_UNORM_INT16,
-        unorm_short_565 = CL_UNORM_SHORT_565,
-        unorm_short_555 = CL_UNORM_SHORT_555,
-        unorm_int_101010 = CL_UNORM_INT_101010,
-        signed_int8 = CL_SIGNED_INT8,
-        signed_int16 = CL_SIGNED_INT16,
-        signed_int32 = CL_SIGNED_INT32,
-        unsigned_int8 = CL_UNSIGNED_INT8,
-        unsigned_int16 = CL_UNSIGNED_INT16,
-        unsigned_int32 = CL_UNSIGNED_INT32,
-        float16 = CL_HALF_FLOAT,
-        float32 = CL_FLOAT,
+        BOOST_PP_SEQ_FOR_EACH(RILL_DETAIL_ENUMERATOR, rill::image_format,
+            (snorm_int8)(snorm_int16)(unorm_int8)(unorm_int16)(unorm_short_565)(unorm_short_555)(unorm_int_101010)
+            (signed_int8)(signed_int16)(signed_int32)(unsigned_int8)(unsigned_int16)(unsigned_int32)(float16)(float32))
     };
+    // clang-format on
+#undef RILL_DETAIL_ENUMERATOR
 
     using rill::image_format::image_format;
     constexpr image_format(rill::image_format own) : rill::image_format(own) {}

@@ -16,8 +16,8 @@ inline constexpr library_text merge_paths_text = R"(
 typedef $item item_t __attribute__((aligned($alignment)));
 
 // Two runs side by side, and the part of them in which elements may pass each other.
-#define RUNS(name, index) typedef struct { index begin, middle, end, low, high; } name
-RUNS(runs_t, ulong);
+#define RUNS(index) struct { index begin, middle, end, low, high; }
+typedef RUNS(ulong) runs_t;
 
 // Whether element b of the second run goes before element a of the first.
 #define PASSES(runs, b, a, item_b, item_a) \

@@ -11,7 +11,7 @@ namespace rill::detail {
 /// Each work-item merges ROWS consecutive outputs. ROWS is odd, which keeps them in different banks.
 inline constexpr library_text merge_tile_text = R"(
 #define STAGED(i) memory->items[i]
-RUNS(tile_runs, uint);
+typedef RUNS(uint) tile_runs;
 
 typedef struct { item_t items[TILE + ROWS + 1]; ushort splits[GROUP + 1]; uint is_disordered; } tile_memory;
 
