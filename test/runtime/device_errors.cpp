@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(a_span_checks_reads_writes_and_atomics) {
     change();
     BOOST_TEST(table[21] == 43);
     spoil();
-    BOOST_TEST(fails("100000 elements of a span. " + std::string(first_bad), change));
+    BOOST_TEST(fails("100000 elements of a span or a row. " + std::string(first_bad), change));
     BOOST_TEST(margins_are_intact());
     BOOST_TEST(table[0] == 1);
 }

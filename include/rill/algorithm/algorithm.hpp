@@ -72,8 +72,7 @@ struct range_forms : ranges_for_iterators<OnRanges> {
 
     template <inner_range R, class... Args>
         requires(!nests<OnRanges, R, Args...>)
-    void operator()(R&&,
-                    Args&&...) const = delete; // rill: this call does not nest, or needs rill::span(v). See doc/rows.md
+    void operator()(R&&, Args&&...) const = delete; // rill: this call does not nest, or takes a vector for a span
 };
 
 /// Adds to the range forms of `OnRanges` the forms that take `first, last`.

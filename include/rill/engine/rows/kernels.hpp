@@ -8,7 +8,7 @@ namespace rill::detail {
 inline constexpr library_text row_chunk_text = R"(
 KERNEL map_rows($parameters) {
     for (ulong row = CHUNK_BEGIN, end = CHUNK_END; row < end; ++row)
-        if (!leaves_to_pieces($arguments, row)) $out(row, $in(row));
+        if (!leaves_to_pieces($arguments, row, 0)) $out(row, $in(row));
 }
 )";
 
@@ -27,7 +27,7 @@ inline constexpr library_text group_rows_text = R"(
 KERNEL map_rows($parameters) {
     __local uint words[GROUP];
     const ulong row = get_group_id(0);
-    if (!leaves_to_pieces($arguments, row)) map_row($arguments, team_of(GROUP, words), row);
+    if (!leaves_to_pieces($arguments, row, ID)) map_row($arguments, team_of(GROUP, words), row);
     LAST_BARRIER;
 }
 )";
@@ -45,7 +45,7 @@ KERNEL map_rows($parameters) {
     __local uint words[GROUP], is_left[TEAMS];
     const ulong first = (ulong)get_group_id(0) * TEAMS, row = first + ID / $lanes;
     const bool is_short = row < $size && $in_row_length(row) <= $longest_short_row;
-    const bool is_long = row < $size && !is_short && !leaves_to_pieces($arguments, row);
+    const bool is_long = row < $size && !is_short && !leaves_to_pieces($arguments, row, ID % $lanes);
     if (ID % $lanes == 0) is_left[ID / $lanes] = is_long;
 #if $lanes == 1
     if (is_short) $out(row, $in(row));

@@ -8,7 +8,7 @@
 namespace rill::detail {
 
 inline constexpr library_text no_pieces_text = R"(
-RILL_INLINE bool leaves_to_pieces($parameters, const ulong row) { return false; }
+RILL_INLINE bool leaves_to_pieces($parameters, const ulong row, const uint lane) { return false; }
 )";
 
 inline constexpr library_text even_pieces_text = R"(
@@ -31,9 +31,9 @@ RILL_INLINE ulong2 slots_of($parameters, const ulong row) {
     return ((ulong2)(first, first + length) + $piece_length - 1) / $piece_length;
 }
 
-RILL_INLINE bool leaves_to_pieces($parameters, const ulong row) {
+RILL_INLINE bool leaves_to_pieces($parameters, const ulong row, const uint lane) {
     const ulong2 slots = slots_of($arguments, row);
-    for (ulong k = slots.x; k < slots.y; ++k) $owners[k] = row;
+    for (ulong k = slots.x; lane == 0 && k < slots.y; ++k) $owners[k] = row;
     return slots.x < slots.y;
 }
 
