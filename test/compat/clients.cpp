@@ -187,6 +187,9 @@ BOOST_AUTO_TEST_CASE(internal_headers_do_their_algorithms_job) {
     BOOST_TEST(has(v, {4, 3, 2, 1}));
     BOOST_TEST((detail::binary_find(v.begin(), v.end(), bc::_1 < 3, queue) == v.begin() + 2));
     BOOST_TEST((detail::serial_find_extrema(v.begin(), v.end(), bc::less<int>(), true, queue) == v.begin() + 3));
+    bc::vector<int> places(2);
+    BOOST_TEST((detail::copy_index_if(v.begin(), v.end(), places.begin(), bc::_1 % 2 == 1, queue) == places.end()));
+    BOOST_TEST(has(places, {1, 3}));
     detail::scan_on_gpu(v.begin(), v.end(), v.begin(), true, 1, bc::plus<int>(), queue);
     detail::inplace_reduce(v.begin(), v.end(), bc::plus<int>(), queue);
     BOOST_TEST(has(v, {24, 5, 8, 10}));

@@ -8,6 +8,10 @@
 
 namespace rill::detail {
 
+/// Clang works out a result's type before it checks a constraint, and would so make views of a container itself.
+template <inner_range R>
+using inner_argument = const R&;
+
 /// A view that still lacks its range. Two of them compose into one.
 template <class Make>
 struct pipe {
@@ -19,7 +23,7 @@ struct pipe {
     }
 
     template <inner_range R>
-    auto operator()(const R& range) const -> decltype(make(range)) {
+    auto operator()(const R& range) const -> decltype(make(std::declval<inner_argument<R>>())) {
         return make(range);
     }
 };
@@ -33,7 +37,7 @@ auto operator|(R&& range, const pipe<Make>& stage) -> decltype(stage(range)) {
 }
 
 template <inner_range R, class Make>
-auto operator|(const R& range, const pipe<Make>& stage) -> decltype(stage(range)) {
+auto operator|(const R& range, const pipe<Make>& stage) -> decltype(stage(std::declval<inner_argument<R>>())) {
     return stage(range);
 }
 
@@ -62,7 +66,8 @@ struct adaptor {
     }
 
     template <inner_range R, class Argument>
-    auto operator()(const R& range, const Argument& argument) const -> decltype(Make{}(range, argument)) {
+    auto operator()(const R& range, const Argument& argument) const
+        -> decltype(Make{}(std::declval<inner_argument<R>>(), argument)) {
         return Make{}(range, argument);
     }
 

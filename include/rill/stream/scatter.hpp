@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/algorithm/by_key.hpp>
+#include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/sort.hpp>
 #include <rill/stream/shaped_view.hpp>
 

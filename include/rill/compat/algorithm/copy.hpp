@@ -23,7 +23,8 @@ template <class From, class To>
 rill::event copy_in_one_command(const From& from, const To& to, const rill::detail::target& where) {
     using source = typename From::value_type;
     using element = typename To::value_type;
-    const auto &in = from.window(), &out = to.window();
+    const auto& in = from.window();
+    const auto& out = to.window();
     if constexpr (std::same_as<source, element>) {
         rill::event done;
         where.submit(std::array{out.memory.get(), in.memory.get()}, 1, [&] {

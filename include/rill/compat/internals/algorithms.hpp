@@ -27,6 +27,19 @@ Out scan(I first, I last, Out out, bool is_exclusive, const T& init, const Opera
                         : compute::inclusive_scan(first, last, out, op, queue);
 }
 
+/// Writes the indices of the elements for which `predicate` holds.
+template <class I, class Out, class Predicate>
+Out copy_index_if(I first, I last, Out out, const Predicate& predicate, optional_queue queue = {}) {
+    namespace views = rill::views;
+    const auto passes = [&](const auto&, const auto& x) { return rill::detail::holds(native(predicate), x); };
+    const auto indices = views::enumerate(detail::range_of(first, last)) | views::filter(passes) |
+                         views::transform(rill::detail::member<0>);
+    return restored(rill::copy(indices, detail::native(out), queue));
+}
+
+template <class I, class J>
+struct is_same_value_type : boost::is_same<std::iter_value_t<I>, std::iter_value_t<J>> {};
+
 /// Gives the number of groups.
 template <class I, class J, class KeysOut, class... Rest>
 size_t serial_reduce_by_key(I first, I last, J values, KeysOut keys_out, const Rest&... rest) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <rill/engine/map/map.hpp>
+#include <rill/range/factories.hpp>
 #include <rill/range/transform.hpp>
 #include <rill/trace/hand_written.hpp>
 #include <rill/trace/math.hpp>

@@ -30,7 +30,7 @@ RILL_BODY plan plan_radix_sort(tracer& traced, const radix_job& job, const devic
     kernel.fill("keys", kernel.pointer(sorted.bits, job.keys.memory, job.keys.offset));
     kernel.fill("values", kernel.pointer(sorted.value_word, job.values.memory, job.values.offset * value_words));
     kernel.constant("value_words", std::max<std::size_t>(value_words, 1)).constant("has_values", value_size != 0);
-    kernel.constant("fraction_bits", job.key->fraction_bits());
+    kernel.constant("fraction_bits", static_cast<std::size_t>(job.key->fraction_bits()));
     kernel.constant("is_signed", job.key->kind == device_type::kinds::signed_integer);
     kernel.constant("descending", job.order == sort_order::descending);
 
