@@ -27,10 +27,10 @@ class lane {
 public:
     // Makes the first timed call and checks it. It follows the warm-up, so it sees any state kept between calls.
     lane(const contender& entrant, workspace& space, std::size_t rows, const outcome& expected)
-        : column_(entrant.column) {
+        : column_(entrant.column), needs_warm_up_(entrant.needs_warm_up) {
         attempt([&] {
             trial_ = entrant.bind(space, rows);
-            if (entrant.needs_warm_up) time_call();
+            if (needs_warm_up_) time_call();
             trial_->poison();
             record(time_call());
             if (const outcome actual = trial_->result(); actual != expected)
@@ -42,6 +42,12 @@ public:
 
     void sample() {
         if (failure_.empty()) attempt([&] { record(time_call()); });
+    }
+
+    // The first call after another library's pays for the switch.
+    void take_turn(seconds budget) {
+        if (needs_warm_up_ && wants_more(budget)) attempt([&] { time_call(); });
+        while (wants_more(budget)) sample();
     }
 
     timing finish() {
@@ -72,6 +78,7 @@ private:
     }
 
     std::string column_, failure_;
+    bool needs_warm_up_;
     std::unique_ptr<trial> trial_;
     std::vector<seconds> samples_;
     seconds spent_{};
@@ -93,8 +100,7 @@ std::vector<timing> race(std::span<const contender> entrants, workspace& space, 
             for (lane& l : lanes) l.sample();
     } else {
         for (int turn = 1; turn <= turns; ++turn)
-            for (lane& l : lanes)
-                while (l.wants_more(budget * turn / turns)) l.sample();
+            for (lane& l : lanes) l.take_turn(budget * turn / turns);
     }
 
     std::vector<timing> timings;

@@ -5,6 +5,7 @@
 
 #include <rill/engine/retuned.hpp>
 
+#include <ranges>
 #include <span>
 
 namespace rows_tests {
@@ -130,6 +131,41 @@ BOOST_AUTO_TEST_CASE(a_team_has_each_effect_once_and_sees_its_own_writes) {
         }
         BOOST_TEST(same(to_host(v), numbers), "rows of " << length);
         BOOST_TEST(to_host(calls)[0] == rows);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(rows_in_registers_follow_their_changes) {
+    const auto on_rows = [](auto row, auto to, auto weights) {
+        const auto sum = rill::reduce(row), part = rill::reduce(row | views::take(weights[0]));
+        rill::transform(row | views::take(weights[1]), row, [=](auto x) { return x + part; });
+        const auto weighted = rill::transform_reduce(row, weights, sum);
+        rill::for_each(row, [](auto& x) {
+            if (x % 3 == 0) x = 0;
+        });
+        rill::transform(row, to, [=](auto x) { return x + weighted; });
+    };
+    const auto on_host = [](std::span<int> row, std::int16_t* to, const std::vector<int>& weights) {
+        const int sum = std::reduce(row.begin(), row.end());
+        const int part = std::reduce(row.begin(), row.begin() + std::min<int>(weights[0], std::ssize(row)));
+        for (int& x : row | std::views::take(weights[1])) x += part;
+        const int weighted = std::inner_product(row.begin(), row.end(), weights.begin(), sum);
+        for (int& x : row) *to++ = static_cast<std::int16_t>((x = x % 3 == 0 ? 0 : x) + weighted);
+    };
+    // Whole words in one batch and in several, and a start or an end that cuts a word.
+    for (const auto [length, size, skipped] : {std::array{36, 400, 0}, {36, 400, 1}, {200, 998, 4}, {3000, 9000, 0}}) {
+        auto numbers = random_values<int>(skipped + size, 1, 9), weights = random_values<int>(length, 0, 3);
+        weights[0] = 5, weights[1] = length - 2;
+        std::vector<std::int16_t> results(size + 1, -1);
+        rill::vector v(numbers), device_weights(weights);
+        rill::vector out(results);
+        rill::for_each(
+            views::zip(v | views::drop(skipped) | views::chunk(length), out | views::take(size) | views::chunk(length)),
+            [&, s = rill::span(device_weights)](auto row, auto to) { on_rows(row, to, s); });
+        for (int first = 0; first < size; first += length)
+            on_host(std::span(numbers).subspan(skipped + first, std::min(length, size - first)), &results[first],
+                    weights);
+        BOOST_TEST(same(to_host(v), numbers), "rows of " << length);
+        BOOST_TEST(same(to_host(out), results), "rows of " << length);
     }
 }
 

@@ -18,10 +18,20 @@ auto nested(const Body& body) {
 
 inline traced<std::size_t> length_of(const inner_range auto& range) { return traced<std::size_t>(range.size()); }
 
+inline interval bounds_of(const traced<std::size_t>& count) {
+    return recorder::active().interval_of(use_as<std::size_t>(count));
+}
+
+/// It adds no path if the answer is known, so what follows can reuse what a fold has computed.
+bool has_elements(const inner_range auto& range) {
+    return bounds_of(length_of(range)).low > 0 || length_of(range) != fixed(std::size_t{0});
+}
+
 /// The size of `range`. It is an error if `other` is shorter, and then this gives zero.
 traced<std::size_t> length_within(const inner_range auto& range, const inner_range auto& other) {
     const traced<std::size_t> needed = length_of(range), room = length_of(other);
-    if (use_as<std::size_t>(needed) == use_as<std::size_t>(room)) return length_of(range);
+    if (use_as<std::size_t>(needed) == use_as<std::size_t>(room) || bounds_of(needed).high <= bounds_of(room).low)
+        return length_of(range);
     const traced<bool> fits = checked(needed <= room, fault::short_inner_range, needed, room);
     return where(fits, needed, fixed(std::size_t{0}));
 }
@@ -53,7 +63,7 @@ traced_t<host_t<T>> run_nested(reduce_function, const R& range, const T& init = 
     const auto term = [&](const auto& i) { return convert<sum>(value_at(range, i)); };
     const auto join = joining<sum>(op);
     return nested<sum>([&] {
-        if (length_of(range) == fixed(std::size_t{0})) return convert<sum>(init);
+        if (!has_elements(range)) return convert<sum>(init);
         const auto terms = nested_fold<sum>(length_of(range), term, join);
         return join(convert<sum>(init), terms);
     });

@@ -66,6 +66,13 @@ RILL_INLINE bool rill_team_all(const rill_team team, const bool holds) {
     return all_hold;
 }
 
+// A bit for each lane of the warp, which all call this.
+RILL_INLINE uint lanes_where(const bool holds) {
+    uint lanes = holds;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "+r"(lanes));
+    return lanes;
+}
+
 RILL_INLINE void rill_team_barrier(const rill_team team) {
     if (team.size > 32) barrier(CLK_GLOBAL_MEM_FENCE);
     else asm volatile("bar.warp.sync %0;" : : "r"(members_in_warp(team)) : "memory");
@@ -75,7 +82,7 @@ RILL_INLINE void rill_team_barrier(const rill_team team) {
 /// The largest team that is not a whole group.
 inline std::size_t largest_part_team(const device_traits& traits) { return traits.runs_ptx() ? 32 : 1; }
 
-/// Gives `team_of`, `all_in_group`, and what `$input_in_team` needs.
+/// Gives `team_of`, `all_in_group`, and what `$input_in_team` needs. With PTX it gives `lanes_where` too.
 inline void use_teams(kernel_description& kernel, const device_traits& traits) {
     kernel.append(group_team_text).append(traits.runs_ptx() ? ptx_team_text : local_team_text);
 }

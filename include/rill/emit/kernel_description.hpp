@@ -20,6 +20,8 @@ struct run_shape {
     std::size_t count = 1;
     bool skips_filtered = false; ///< columns that a filter does not look at are loaded only where something passes it
     bool bypasses_cache = false; ///< whole words are written with `RILL_STORE_UNCACHED(word, address)`
+    bool hold_rows = false;      ///< the runs of a team's lanes are enough for a whole even row
+    bool match_rows = false;     ///< and each even row has just that length
 };
 
 struct kernel_description {

@@ -2,6 +2,8 @@
 
 #include <rill/emit/kernel_description.hpp>
 
+#include <utility>
+
 namespace rill::detail {
 
 template <class T>
@@ -34,25 +36,33 @@ RILL_BODY kernel_description& kernel_description::constant(std::string_view name
 }
 
 RILL_BODY std::string kernel_description::key(const trace& traced) const {
+    constexpr std::size_t word = sizeof(std::uint64_t);
+    const std::string_view instructions(reinterpret_cast<const char*>(traced.instructions.data()),
+                                        traced.instructions.size() * sizeof(instruction));
+    std::size_t most = (6 + 2 * texts.size() + 3 * holes.size() + 2 * traced.accesses.size()) * word;
+    for (const hole& each : holes) most += each.name.size();
     std::string bytes;
-    bytes.reserve(traced.instructions.size() * sizeof(instruction) + holes.size() * 48 + 512);
+    bytes.reserve(most + build_options.size() + instructions.size());
+    bytes.resize(most);
+
+    char* end = bytes.data();
     const auto put = [&](auto... values) {
-        const std::array words{word_of(values)...};
-        bytes.append(reinterpret_cast<const char*>(words.data()), sizeof words);
+        for (const std::uint64_t each : {word_of(values)...}) std::memcpy(std::exchange(end, end + word), &each, word);
     };
-    put(texts.size(), holes.size(), traced.accesses.size(), runs.length, runs.count, runs.skips_filtered,
-        runs.bypasses_cache, shares_pointers, has_no_aliases, packs_words, traced.authors, build_options.size());
-    bytes += build_options;
+    put(texts.size() << 32 | holes.size(), traced.accesses.size(), runs.length << 32 | runs.count, traced.authors,
+        build_options.size());
+    put(bits_of(std::array{runs.skips_filtered, runs.bypasses_cache, runs.hold_rows, runs.match_rows, shares_pointers,
+                           has_no_aliases, packs_words}));
     for (const kernel_text& each : texts) put(each.hash(), each.text().size());
     for (const hole& each : holes) {
         put(each.name.size() << 8 | word_of(each.kind), each.value, each.type);
-        bytes += each.name;
+        for (const char letter : each.name) *end++ = letter;
     }
-    for (const access& each : traced.accesses) put(each.type, 2 * (each.step == -1) + each.wide());
-    for (std::size_t i = 0; shares_pointers && i < traced.accesses.size(); ++i) put(traced.first_alike(i));
-    bytes.append(reinterpret_cast<const char*>(traced.instructions.data()),
-                 traced.instructions.size() * sizeof(instruction));
-    return bytes;
+    for (std::size_t i = 0; i < traced.accesses.size(); ++i) {
+        const access& each = traced.accesses[i];
+        put(each.type, 4 * (shares_pointers ? traced.first_alike(i) : 0) + 2 * (each.step == -1) + each.wide());
+    }
+    return std::move(bytes.append(build_options).append(instructions));
 }
 
 } // namespace rill::detail

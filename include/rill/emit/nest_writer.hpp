@@ -3,6 +3,7 @@
 #pragma once
 
 #include <rill/emit/operation_writer.hpp>
+#include <rill/ir/row_analysis.hpp>
 
 namespace rill::detail {
 
@@ -52,24 +53,6 @@ protected:
         line("RILL_TAKE(", to, ", ", from, ", ", lane, ", ", is_near, ");");
     }
 
-private:
-    bool has_checks(const nest& own) const { return trace_.has(own.start, trace_.after(own.start), {op::check}); }
-
-    /// Whether its blocks may be written out several times.
-    bool is_short(const nest& own) const {
-        constexpr node most_instructions = 256;
-        const node end = trace_.nest_of(own.start);
-        return end - own.start <= most_instructions && !trace_.has(own.start, end, {op::nest, op::counter, op::loop});
-    }
-
-    /// Writes one of a nest's blocks, under a `condition` if there is one, and assigns its value to `result`.
-    void run(const std::string& condition, node block, const std::string& result) {
-        open(condition.empty() ? "" : concat("if (", condition, ')'));
-        write_block(block);
-        if (trace_[block].type) line(result, " = ", names_[block], ';');
-        close();
-    }
-
     void term(const nest& own, const std::string& result, const std::string& index, const std::string& condition = {}) {
         names_[own.start + 1] = own.first.empty() ? index : concat('(', own.first, " + ", index, ')');
         if (own.terms.empty()) return run(condition, own.term, result);
@@ -83,6 +66,33 @@ private:
                         ");");
         names_[own.start + 2] = left, names_[own.start + 3] = right;
         run(condition, own.join, result);
+    }
+
+    /// Leaves the fold of what the lanes have in `mine` as the result of all. The operator sees only lanes that have an
+    /// index, of which each starts with a `run`.
+    void join_lanes(const nest& own, const std::string& mine, std::size_t run = 1) {
+        const std::string other = own.variable("other"), total = mine + ".value";
+        movable(trace_[own.start].type, other);
+        const std::string d = open_rounds(own);
+        take(other, mine, "team.lane ^ " + d, d + " < 32");
+        join(own, total, total, other + ".value",
+             concat("team.lane % (2 * ", d, ") == 0 && (team.lane + ", d, ") * ", run, " < ", own.count));
+        close();
+        take(mine, mine, "0");
+        line(own.name, " = ", total, ';');
+    }
+
+private:
+    bool has_checks(const nest& own) const { return trace_.has(own.start, trace_.after(own.start), {op::check}); }
+
+    bool is_short(const nest& own) const { return row_analysis(trace_).is_short(own.start); }
+
+    /// Writes one of a nest's blocks, under a `condition` if there is one, and assigns its value to `result`.
+    void run(const std::string& condition, node block, const std::string& result) {
+        open(condition.empty() ? "" : concat("if (", condition, ')'));
+        write_block(block);
+        if (trace_[block].type) line(result, " = ", names_[block], ';');
+        close();
     }
 
     void store(const nest& own, const std::string& index, const std::string& before, const std::string& through,
@@ -113,20 +123,6 @@ private:
         std::string d = own.variable("distance");
         open(concat("for (uint ", d, " = 1; ", d, " < team.size; ", d, " *= 2)"));
         return d;
-    }
-
-    /// Leaves the fold of what the lanes have in `mine` as the result of all. The operator sees only lanes that have an
-    /// index.
-    void join_lanes(const nest& own, const std::string& mine) {
-        const std::string other = own.variable("other"), total = mine + ".value";
-        movable(trace_[own.start].type, other);
-        const std::string d = open_rounds(own);
-        take(other, mine, "team.lane ^ " + d, d + " < 32");
-        join(own, total, total, other + ".value",
-             concat("team.lane % (2 * ", d, ") == 0 && team.lane + ", d, " < ", own.count));
-        close();
-        take(mine, mine, "0");
-        line(own.name, " = ", total, ';');
     }
 
     void write_each(const nest& own) {

@@ -32,6 +32,7 @@ protected:
         case op::member: name = names_[in.a] + type_speller::member(trace_[in.a].type, in.detail); return;
         case op::operand:
         case op::uneven_row:
+        case op::even_row:
         case op::carried: return;
         case op::run_load: name = concat('s', in.detail); return;
         case op::run_store: return line("*s", in.detail, " = ", names_[in.a], ';');

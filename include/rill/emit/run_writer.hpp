@@ -106,12 +106,11 @@ private:
 
     /// The words that a run moves in: up to 16 bytes each where it is aligned, else its elements.
     std::pair<std::string, std::size_t> words_of(const instruction& moved) const {
-        static constexpr std::array names{"uchar", "ushort", "uint", "uint2", "uint4"};
         const access& used = trace_.accesses[moved.detail];
         if (!used.wide()) return {type_of_run(moved), length_};
         const std::size_t bytes = length_ * used.type->size;
-        const auto log_width = static_cast<std::size_t>(std::countr_zero(bytes | 16));
-        return {names[log_width], bytes >> log_width};
+        const std::size_t width = std::size_t{1} << std::countr_zero(bytes | 16);
+        return {type_speller::word(width), bytes / width};
     }
 
     /// An access that lags holds only the element before each run, and takes the others from its leader.

@@ -8,7 +8,7 @@
 // pieces have kept. A last phase, on the first piece alone, reaches the end and has the effects.
 #pragma once
 
-#include <rill/emit/nest_writer.hpp>
+#include <rill/emit/batch_writer.hpp>
 
 namespace rill::detail {
 
@@ -17,9 +17,9 @@ struct sharing {
     bool in_pieces = false; ///< and one `piece`
 };
 
-class sharing_writer : public nest_writer {
+class sharing_writer : public batch_writer {
 public:
-    using nest_writer::nest_writer;
+    using batch_writer::batch_writer;
 
 protected:
     void begin_sharing(node function, sharing wanted) {
@@ -41,7 +41,7 @@ protected:
         if (meets_writes) line("rill_team_barrier(team);");
         if (!is_in_order) sharing_ = {};
         if (outer.in_pieces) write_phases(own);
-        else write_loops(own);
+        else write_batches_or_loops(own);
         sharing_ = outer;
         if (meets_writes) line("rill_team_barrier(team);");
         if (own.is_shared && trace_.has(start, trace_.after(start), {op::check}))
@@ -50,6 +50,8 @@ protected:
 
     void write_shared_operation(node at) {
         const instruction& in = trace_[at];
+        if (in.code == op::even_row && sharing_.in_team && !sharing_.in_pieces) return declare_kept(at);
+        if (in.code == op::element && names_held(at)) return;
         const access* const used = in.code == op::load || in.code == op::store ? access_under(in.a) : nullptr;
         const bool is_effect = in.code == op::atomic || in.code == op::claim || in.code == op::print;
         if ((!sharing_.in_team && !sharing_.in_pieces) || (!is_effect && !(used && used->may_write())))
@@ -81,14 +83,15 @@ private:
         rest.kind = nest_kind::fold, rest.terms = kept, rest.count = whole.variable("pieces");
 
         open("");
-        line("const ulong ", length, " = ", whole.count, " / piece.count + 1, ", rest.count, " = (", whole.count, " + ",
-             length, " - 1) / ", length, ';');
+        // Pieces are made of whole runs.
+        line("const ulong ", length, " = ", whole.count, " / piece.count / 16 * 16 + 16, ", rest.count, " = (",
+             whole.count, " + ", length, " - 1) / ", length, ';');
         if (type) line("__global ", types_.stored(type), "* const ", kept, " = RILL_KEPT(", types_.stored(type), ");");
         open("if (rill_nests_done++ == piece.phase)");
         open(concat("if (piece.index < ", rest.count, ')'));
         line("const ulong ", own.first, " = piece.index * ", length, ", ", own.count, " = min(", length, ", ",
              whole.count, " - ", own.first, ");");
-        write_loops(own);
+        write_batches_or_loops(own);
         if (whole.kind == nest_kind::find)
             line(own.name, " = ", own.name, " < ", own.count, " ? ", own.first, " + ", own.name, " : ", whole.count,
                  ';');

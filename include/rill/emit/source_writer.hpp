@@ -13,7 +13,7 @@ public:
     source_writer(const kernel_description& description, const trace& traced, const parameter_layout& layout,
                   const device_traits& traits)
         : description_(description), trace_(traced), layout_(layout), traits_(traits), types_(traits), helpers_(types_),
-          statements_(traced, layout, types_, helpers_, traits) {}
+          statements_(traced, layout, types_, helpers_, traits, description.runs) {}
 
     [[gnu::cold]] std::string write() {
         require_distinct_holes();

@@ -42,6 +42,11 @@ public:
 
     static std::string as_unsigned(const device_type* type) { return integer_name(type->size, false); }
 
+    /// The unsigned type of this many `bytes`, which are a power of two up to 16.
+    static std::string word(std::size_t bytes) {
+        return bytes <= 4 ? integer_name(bytes, false) : concat("uint", bytes / 4);
+    }
+
     static std::string lane(std::size_t index) { return concat(".s", "0123456789abcdef"[index]); }
 
     /// The number of this type whose bytes are the first ones of the `ulong` expression `word`.

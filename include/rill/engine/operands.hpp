@@ -65,6 +65,10 @@ trace accesses_of(const In& in, const Out& out) {
 /// Whether writing `out` may change `in`.
 template <view In, view Out>
 bool share_memory(const In& in, const Out& out) {
+    if constexpr (contiguous_device_range<In> && contiguous_device_range<Out>) {
+        const shared_storage &read = in.window().memory, &written = out.window().memory;
+        if (in.size() == 0 || out.size() == 0 || !read->shares_allocation_with(*written)) return false;
+    }
     return overlaps(accesses_of(in, out), in.size(), out.size());
 }
 

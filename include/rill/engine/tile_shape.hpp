@@ -32,6 +32,8 @@ struct tile_needs {
     std::size_t local_per_item = 0;
     std::size_t local_per_group = 0;
     tile_layout layout = tile_layout::runs;
+    bool writes_runs = true;  ///< otherwise its outputs are single results
+    bool has_one_run = false; ///< with runs, each work-item takes one
     std::size_t largest_group = std::numeric_limits<std::size_t>::max();
 };
 
@@ -52,6 +54,7 @@ inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, c
     std::size_t widest = 0, loaded = 0;
     for (const access& each : traced.accesses) {
         if (!each.is_consecutive() || each.lags || needs.layout != tile_layout::runs) continue;
+        if (each.use == access::uses::write && !needs.writes_runs) continue;
         widest = std::max(widest, each.type->size);
         loaded += each.use == access::uses::read ? each.type->size : 0;
     }
@@ -61,7 +64,7 @@ inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, c
     tile_shape shape;
     if (needs.layout == tile_layout::runs)
         shape.run = std::bit_floor(std::clamp<std::size_t>(16 / (widest ? widest : 4), 1, items));
-    shape.rows = items / shape.run;
+    shape.rows = needs.has_one_run && needs.layout == tile_layout::runs ? 1 : items / shape.run;
     shape.group = std::min({tuning.group, needs.largest_group, std::bit_floor(traits.max_group_size)});
     if (shape.group < 2) refuse(traits.name, " allows too few work-items in a group for a GPU schedule");
 

@@ -11,6 +11,7 @@ namespace rill::detail {
 /// An engine, or one use of it that has a shape of its own.
 enum class tuning_row : std::uint8_t {
     map,
+    ragged_map, ///< of elements that cannot move in words
     reduce,
     fold,
     scan,
@@ -35,7 +36,7 @@ enum class tuning_row : std::uint8_t {
     transpose,
     set,
     flat_map,
-    rows, ///< `items` is the most of a row for each lane of a team that is less than a group. A chunk is a piece
+    rows, ///< `group` is the largest team, and a chunk is a piece
     count
 };
 
@@ -103,7 +104,8 @@ struct tuning {
 // clang-format off
 inline constexpr tuning tuning_table{{{
     //  nvidia                 other_gpu            other            least_chunk  chunks_per_core
-    {{{{256,  16, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
+    {{{{256,  64, 16,  0},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // map
+    {{{{256,  32, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // ragged_map
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // reduce
     {{{{256,  64, 16,  0},    {256,  32,  8, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // fold
     {{{{128, 256, 64,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // scan
@@ -125,10 +127,10 @@ inline constexpr tuning tuning_table{{{
     {{{{128, 128, 32,  4},    {256,  64, 16, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // segmented_reduce
     {{{{256,  64, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // random
     {{{{128,  32,  8,  0},    {128,  32,  8, 0},   {32, 32, 2, 0}}},   1 << 10,     64},  // grid
-    {{{{256,  64, 16,  0},    {256,  32,  4, 0},   {32, 32, 2, 0}}},   1 << 14,     64},  // transpose
-    {{{{128, 156, 23,  2},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // set
+    {{{{256,  64,  8,  0},    {256,  32,  4, 0},   {32, 32, 2, 0}}},   1 << 14,     64},  // transpose
+    {{{{128, 156, 31,  6},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // set
     {{{{256,  60, 15,  0},    {256,  28,  7, 0},   {32, 12, 3, 0}}},   1 << 14,     64},  // flat_map
-    {{{{256,   0, 32,  0},    {256,   0, 32, 0},   {32,  0, 32, 0}}},  1 << 15,     16},  // rows
+    {{{{1024, 128, 32, 0},    {256,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 13,     64},  // rows
 }}};
 // clang-format on
 static_assert(tuning_table.rows.back().least_chunk != 0, "a row is missing");
@@ -145,11 +147,15 @@ inline constexpr std::size_t probes_per_unit = 512, most_probes = 32;
 /// A tile's function is inlined once for each element held, so long functions get fewer elements.
 inline constexpr std::size_t most_unrolled_instructions = 8192;
 
-/// A row gets no more lanes than have this many of its elements each.
-inline constexpr std::size_t least_items_per_lane = 4;
+/// A row gets no more lanes than have this many of its elements each. Among uneven rows, a warp takes those that have
+/// up to `most_items_in_warp` for each lane.
+inline constexpr std::size_t least_items_per_lane = 8, most_items_in_warp = 64;
 
-/// With fewer elements than this many pieces have, no uneven row is cut.
-inline constexpr std::size_t least_uneven_pieces = 16;
+/// A group of teams that are no larger than a warp, and the runs that a lane loads at once if it cannot hold its row.
+inline constexpr std::size_t small_team_group = 128, runs_in_batch = 4;
+
+/// No uneven row is cut among fewer elements than this many pieces have, and no even row that is shorter than that.
+inline constexpr std::size_t least_uneven_pieces = 64, least_even_pieces = 16;
 
 /// On the `cpu` schedule, a heavy function's chunks may be this many times shorter than a row's least.
 inline constexpr std::size_t heavy_chunk_divisor = 64;

@@ -51,6 +51,7 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     print,       ///< detail: a `kept_text` for `printf`; a: the operands
     uneven_row,  ///< the position has a row of a elements, and others have other lengths. If there is a b, it
                  ///< starts there, and no other position has its elements
+    even_row,    ///< the position has a row of a elements from b on, and no more than the trace's `row_length`
 
     // Memory. detail: index into the trace's accesses
     run_load,  ///< the element at the hole's own index, fetched ahead; a: the load that it lags behind, if any
@@ -175,6 +176,7 @@ struct trace {
     bool divides_by_zero = false; ///< a function that nothing guards does, on all of its paths
     std::size_t row_length = 0;   ///< the mean, if its positions have rows
     std::size_t row_extent = 0;   ///< the elements among which uneven rows lie
+    std::size_t row_grain = 0;    ///< even rows start and end at multiples of the lowest bit that is set here
 
     const instruction& operator[](node at) const { return instructions[at]; }
 

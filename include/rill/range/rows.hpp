@@ -40,6 +40,13 @@ struct row_bounds {
     traced<std::size_t> first, length;
 };
 
+/// The bounds of a row that is no longer than its cut's `shared_length()`. See `trace::row_grain`.
+inline row_bounds even_row(const traced<std::size_t>& first, const traced<std::size_t>& length, std::size_t grain) {
+    const node start = use_as<std::size_t>(first), count = use_as<std::size_t>(length);
+    recorder::active().note_even_row(count, start, grain);
+    return {unpack<std::size_t>(start), unpack<std::size_t>(count)};
+}
+
 /// A `Cut` says where the rows of `Base` lie. It has their number as `size()`, the `bounds(position)` of one, a `key()`
 /// that differs from that of any other rows, and whether rows `may_overlap`. `shared_length()` is their mean length, or
 /// 0 if a team would gain nothing from sharing one.
@@ -77,7 +84,8 @@ struct chunk_cut {
 
     row_bounds bounds(const position& at) const {
         const traced<std::size_t> first = at.index() * length;
-        return {first, rill::min(elements - first, length)};
+        if (elements % length == 0) return even_row(first, traced<std::size_t>(length), length);
+        return even_row(first, rill::min(elements - first, length), length | elements);
     }
 
     std::size_t elements = 0, length = 1;

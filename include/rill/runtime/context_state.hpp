@@ -46,6 +46,9 @@ public:
     /// Held while a command is ordered and enqueued, never while a program builds or a result is awaited.
     std::mutex& launch_mutex() { return launch_mutex_; }
 
+    /// The caller holds the launch lock.
+    std::uint64_t serial_of(storage& memory) { return memory.serial ? memory.serial : memory.serial = ++serials_; }
+
     device_state& first_device() const { return *devices_.front(); }
 
     device_state& on(cl_device_id target) const;
@@ -99,6 +102,7 @@ private:
     scratch_pool scratch_;
     std::unique_ptr<dropped_memory> dropped_;
     std::mutex launch_mutex_;
+    std::uint64_t serials_ = 0;
 };
 
 } // namespace rill::detail

@@ -44,7 +44,8 @@ public:
 private:
     std::size_t arity() const;
 
-    void set_arguments(kernel& entry, const error_report::arguments& report) const;
+    /// Sets those that have changed. The caller holds the launch lock.
+    void set_arguments(kept_kernel& kept, const error_report::arguments& report) const;
 
     static bool literals_match(const kernel_recipe& recipe, const trace& traced);
 

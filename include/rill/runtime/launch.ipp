@@ -36,11 +36,11 @@ RILL_BODY void prepared_kernel::launch(std::string_view name, std::size_t work_i
     if (has_checks_) checked.emplace(where_.new_report()).reads_ahead = reads_ahead_;
     event launched, ended;
     const auto enqueue = [&] {
-        kernel& entry = program_->kernel_named(name, arity());
-        set_arguments(entry, checked ? checked->report->as_arguments() : error_report::arguments{});
+        kept_kernel& kept = program_->kernel_named(name, arity());
+        set_arguments(kept, checked ? checked->report->as_arguments() : error_report::arguments{});
         cl_event done = nullptr;
         const cl_int status =
-            clEnqueueNDRangeKernel(where_.queue(), entry, 1, extras.offset ? &extras.offset : nullptr, &work_items,
+            clEnqueueNDRangeKernel(where_.queue(), kept.entry, 1, extras.offset ? &extras.offset : nullptr, &work_items,
                                    group_size ? &group_size : nullptr, static_cast<cl_uint>(extras.after.size()),
                                    extras.after.data(), log || checked || extras.done ? &done : nullptr);
         if (status != CL_SUCCESS) throw_launch_failure(status, name, group_size, where_);
@@ -64,25 +64,41 @@ RILL_BODY void prepared_kernel::change_number(std::size_t number, std::uint64_t 
 
 RILL_BODY kernel prepared_kernel::separate_kernel(const std::string& name) const {
     if (overflow_) refuse("the kernel ", name, " has more host values than the device has parameters");
-    kernel made = program_->get().create_kernel(name);
+    kept_kernel made{program_->get().create_kernel(name)};
+    const std::lock_guard lock(where_.home().launch_mutex());
     set_arguments(made, {});
-    return made;
+    return made.entry;
 }
 
 RILL_BODY std::size_t prepared_kernel::arity() const {
     return own_.size() + words_.size() / words_per_parameter_ + (has_checks_ ? 3 : 1) + buffers_.size();
 }
 
-RILL_BODY void prepared_kernel::set_arguments(kernel& entry, const error_report::arguments& report) const {
+RILL_BODY void prepared_kernel::set_arguments(kept_kernel& kept, const error_report::arguments& report) const {
     for (const auto& set : own_)
-        if (set) set(entry);
+        if (set) set(kept.entry);
+    std::vector<std::uint64_t> values = std::move(kept.values); // so that a failure leaves none known
+    const bool are_known = !values.empty();
+    values.resize(words_.size() + 1 + buffers_.size());
+
     std::size_t index = own_.size();
+    auto old = values.begin();
+    const auto set = [&](std::span<const std::uint64_t> value, std::size_t bytes, const void* argument) {
+        if (!are_known || !std::equal(value.begin(), value.end(), old)) kept.entry.set_arg(index, bytes, argument);
+        old = std::copy(value.begin(), value.end(), old);
+        ++index;
+    };
+    const auto set_buffer = [&](storage* given) {
+        cl_mem memory = given ? given->memory.get() : nullptr;
+        set(std::array{given ? where_.home().serial_of(*given) : 0}, sizeof(cl_mem), &memory);
+    };
     for (std::size_t k = 0; k < words_.size(); k += words_per_parameter_)
-        entry.set_arg(index++, words_per_parameter_ * sizeof words_[k], &words_[k]);
-    entry.set_arg(index++, overflow_ ? overflow_->memory.get() : cl_mem{});
+        set({&words_[k], words_per_parameter_}, words_per_parameter_ * sizeof words_[k], &words_[k]);
+    set_buffer(overflow_.get());
     if (has_checks_)
-        for (cl_mem each : report) entry.set_arg(index++, each);
-    for (const storage* each : buffers_) entry.set_arg(index++, each ? each->memory.get() : cl_mem{});
+        for (cl_mem each : report) kept.entry.set_arg(index++, each);
+    for (storage* each : buffers_) set_buffer(each);
+    kept.values = std::move(values);
 }
 
 RILL_BODY bool prepared_kernel::literals_match(const kernel_recipe& recipe, const trace& traced) {

@@ -47,6 +47,12 @@ private:
     std::uint64_t clock_ = 0;
 };
 
+/// A kernel, and what its arguments were last set to, since setting one takes a driver longer than comparing it.
+struct kept_kernel {
+    kernel entry;
+    std::vector<std::uint64_t> values{}; ///< the words, and then the serial of each buffer. Empty if they are not known
+};
+
 /// A built program and those of its kernels that have been used.
 class built_program {
 public:
@@ -55,12 +61,12 @@ public:
     const program& get() const { return program_; }
 
     /// Kernels hold their arguments, so the caller must hold the context's launch lock.
-    kernel& kernel_named(std::string_view name, std::size_t arity);
+    kept_kernel& kernel_named(std::string_view name, std::size_t arity);
 
 private:
     program program_;
     const device_traits& traits_;
-    std::vector<std::pair<std::string, kernel>> kernels_;
+    std::vector<std::pair<std::string, kept_kernel>> kernels_;
 };
 
 /// What is known of one kernel description, so that a repeated call needs no source.

@@ -4,14 +4,14 @@
 
 namespace rill::detail {
 
-RILL_BODY kernel& built_program::kernel_named(std::string_view name, std::size_t arity) {
+RILL_BODY kept_kernel& built_program::kernel_named(std::string_view name, std::size_t arity) {
     for (auto& [known, entry] : kernels_)
         if (known == name) return entry;
     driver_lifetime::require_compiler(traits_);
     kernel made(program_, std::string(name));
     if (made.arity() != arity)
         refuse("the parameter list of the kernel ", name, " must be $parameters and nothing else");
-    return kernels_.emplace_back(name, std::move(made)).second;
+    return kernels_.emplace_back(name, kept_kernel{std::move(made)}).second;
 }
 
 RILL_BODY std::shared_ptr<built_program> program_cache::build(const std::string& source,

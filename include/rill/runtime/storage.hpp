@@ -24,11 +24,12 @@ struct storage : memory_handle {
     context_state* home = nullptr;
     std::shared_ptr<context_state> keep_home; ///< null in scratch memory, which its home owns
     command_queue last_queue;                 ///< guarded by the home's launch lock
-    bool lent_to_host = false;                ///< is mapped for writing, so the device must leave it alone
-    const void* constant_original = nullptr;  ///< host memory with the same bytes, if neither side may change them
-    bool is_abandoned = false;                ///< its container has moved to other memory
-    std::size_t spare_bytes = 0;              ///< at its end, where its container has no elements
-    bool guards_spare_bytes = false;          ///< a view that reaches into them is refused
+    std::uint64_t serial = 0;  ///< tells it from all others of its home, once a kernel has used it. Guarded likewise
+    bool lent_to_host = false; ///< is mapped for writing, so the device must leave it alone
+    const void* constant_original = nullptr; ///< host memory with the same bytes, if neither side may change them
+    bool is_abandoned = false;               ///< its container has moved to other memory
+    std::size_t spare_bytes = 0;             ///< at its end, where its container has no elements
+    bool guards_spare_bytes = false;         ///< a view that reaches into them is refused
 
     /// The work whose results it holds, while an error of that is possible or known. Guarded by the launch lock.
     std::shared_ptr<doubtful_work> doubt = nullptr;

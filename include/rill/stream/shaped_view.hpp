@@ -27,7 +27,7 @@ struct window_cut {
         const auto at = coordinates_of({row.index()}, with_rank<std::max<std::size_t>(Rank, 2) - 1>(without_columns()));
         traced_index first;
         for (std::size_t d = 1; d < Rank; ++d) first = (first + at[d - 1]) * whole[d];
-        return {first, traced_index(shared_length())};
+        return even_row(first, traced_index(shared_length()), shared_length() | whole[Rank - 1]);
     }
 
     shape<Rank> window, whole;

@@ -72,7 +72,7 @@ public:
 
     static recorder* active_or_null() { return active_; }
 
-    static recorder& active();
+    static recorder& active() { return active_ ? *active_ : refuse_outside(); }
 
     const trace& recorded() const { return trace_; }
     const instruction& operator[](node at) const { return trace_[at]; }
@@ -130,6 +130,12 @@ public:
     void note_uneven_row(node length, node first, std::size_t extent) {
         trace_.row_extent = std::max(trace_.row_extent, extent);
         emit(op::uneven_row, nullptr, length, first);
+    }
+
+    /// Notes a row that starts and ends at multiples of the lowest bit of `grain`. See `op::even_row`.
+    void note_even_row(node length, node first, std::size_t grain) {
+        trace_.row_grain |= grain;
+        emit(op::even_row, nullptr, length, first);
     }
 
     /// Notes that the kernel will keep the parameter `index` below `size`.
@@ -240,6 +246,8 @@ private:
     static node run_erased(const void* body) {
         return (*static_cast<const Body*>(body))();
     }
+
+    [[noreturn, gnu::cold]] static recorder& refuse_outside();
 
     bool is_recorded() const { return cursor_ < trace_.instructions.size(); }
     bool at_frontier() const { return cursor_ == frontier_; }

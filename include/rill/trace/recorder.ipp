@@ -15,9 +15,8 @@ RILL_BODY recorder::recorder() {
     live_.reserve(128);
 }
 
-RILL_BODY recorder& recorder::active() {
-    if (!active_) refuse("a traced value, span or RILL_FUNCTION was used outside a device function");
-    return *active_;
+RILL_BODY recorder& recorder::refuse_outside() {
+    refuse("a traced value, span or RILL_FUNCTION was used outside a device function");
 }
 
 RILL_BODY node recorder::emit(const instruction& next) {

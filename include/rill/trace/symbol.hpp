@@ -62,7 +62,7 @@ public:
     tagged_node identity() const { return is_assumed_changed_ ? tagged_node{.index = 0} : value_; }
 
 private:
-    static birth next_birth();
+    static birth next_birth() { return tracing() ? recorder::active().next_birth() : birth{}; }
 
     bool is_known() const { return value_.recorder == 0; }
 

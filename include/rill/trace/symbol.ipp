@@ -81,11 +81,6 @@ RILL_BODY void symbol::assume_changed() {
     is_assumed_changed_ = recorder::active().loops_since(born_).first != no_node;
 }
 
-RILL_BODY birth symbol::next_birth() {
-    recorder* const tape = recorder::active_or_null();
-    return tape ? tape->next_birth() : birth{};
-}
-
 RILL_BODY tagged_node symbol::snapshot(const device_type* (*type)()) const {
     const recorder* const tape = recorder::active_or_null();
     if (!is_place_ && !options_ && (!tape || tape->loops_since(born_).first == no_node)) return value_;

@@ -115,8 +115,11 @@ constexpr case_of<ship_dates, discounts, quantities, prices> query6({
     .size_divisor = 4,
 });
 
-// A gather of consecutive indices is the fastest, so the check of its indices shows most.
-constexpr case_of<positions, words, output<word>> gather({.name = "gather", .model = model::copy, .close_race = true});
+// A gather of consecutive indices is the fastest, so the check of its indices shows most. A close race has no CUDA in
+// it, since each turn would start with a change of GPU context.
+constexpr case_of<positions, words, output<word>> gather({"gather", model::copy});
+constexpr case_of<positions, words, output<word>>
+    checked_gather({.name = "checked_gather", .model = model::copy, .close_race = true});
 
 // A traced lambda against the same function written in OpenCL C.
 constexpr case_of<integers> branching_count({

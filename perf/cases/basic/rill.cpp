@@ -51,10 +51,11 @@ void add(roster& contenders) {
     c.add(cases::query6, [](auto&... columns) { return query6(columns...); });
     c.add(cases::branching_count, [](auto& in) { return rill::count_if(in, branching); });
     c.add(cases::struct_transform, [](auto& in, auto& out) { return rill::transform(in, out.begin(), mix_record); });
-    c.add(cases::gather, [](auto& map, auto& in, auto& out) { return rill::gather(map, in.begin(), out.begin()); });
+    const auto gather = [](auto& map, auto& in, auto& out) { return rill::gather(map, in.begin(), out.begin()); };
+    c.add(cases::gather, gather), c.add(cases::checked_gather, gather);
 
     column unchecked(contenders, "unchecked", rill_platform{});
-    unchecked.add(cases::gather, [](auto& map, auto& in, auto& out) {
+    unchecked.add(cases::checked_gather, [](auto& map, auto& in, auto& out) {
         return rill::transform(map, out.begin(), [from = rill::unchecked(rill::span(in))](auto i) { return from[i]; });
     });
 

@@ -19,6 +19,33 @@ struct points : input<point> {
     }
 };
 
+// Stars at the corners of a tetrahedron, whose edges and softening add up to a distance of 2. So the pulls are exact.
+struct stars : input<point> {
+    static constexpr float softening = 2;
+    point operator()(std::size_t i) const {
+        const word bits = random_word(54, i), x = bits & 1, y = bits >> 1 & 1;
+        return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(x ^ y),
+                static_cast<float>(1 + (bits >> 2 & 3))};
+    }
+};
+
+// The sum of the parts of the pull on `own`, as in example/n_body.cpp. A point's fourth number is its mass.
+#ifdef __CUDACC__
+__host__ __device__
+#endif
+    auto
+    pull_on(const auto& own, const auto& all) {
+    using std::sqrt;
+    auto x = own.x * 0, y = x, z = x;
+    for (const auto& other : all) {
+        const auto dx = other.x - own.x, dy = other.y - own.y, dz = other.z - own.z;
+        const auto square = dx * dx + dy * dy + dz * dz + stars::softening;
+        const auto scale = other.unused / (square * sqrt(square));
+        x += dx * scale, y += dy * scale, z += dz * scale;
+    }
+    return x + 2 * y + 4 * z;
+}
+
 // Pictures are as square as their size allows. What is left over after the last whole row is not used.
 struct picture {
     explicit constexpr picture(std::size_t n)
@@ -116,6 +143,14 @@ inline outcome all_pairs(std::size_t n) {
     });
 }
 
+inline outcome n_body(std::size_t n) {
+    std::vector<point> all(n);
+    for (std::size_t i = 0; i < n; ++i) all[i] = stars{}(i);
+    const auto at = [&](float x, float y) { return pull_on(point{x, y, x == y ? 0.0F : 1.0F, 0}, all); };
+    const float pulls[2][2] = {{at(0, 0), at(0, 1)}, {at(1, 0), at(1, 1)}};
+    return tabulated(n, [&](std::size_t i) { return pulls[all[i].x > 0][all[i].y > 0]; });
+}
+
 // The picture whose pixels are `function(input, row, column)`.
 outcome filtered(std::size_t n, auto function) {
     const picture shape(n);
@@ -206,6 +241,7 @@ constexpr auto sparse_case(std::string_view name) {
 }
 
 constexpr auto all_pairs = pairs_case("all_pairs"), all_pairs_fma = pairs_case("all_pairs_fma");
+constexpr case_of<stars, output<float>> n_body({.name = "n_body", .model = model::n_body, .size_divisor = 1024});
 constexpr case_of<words, output<word>> for_loop({.name = "for_loop", .model = model::for_loop, .size_divisor = 64});
 constexpr case_of<floats, output<float>> stencil({"stencil", model::stencil});
 constexpr case_of<floats, output<float>> convolution({"convolution", model::convolution});

@@ -57,6 +57,9 @@ void add(roster& contenders) {
           [](auto& in, auto& out) { all_pairs(in, out, [](auto a, auto b, auto sum) { return a * b + sum; }); });
     c.add(cases::all_pairs_fma,
           [](auto& in, auto& out) { all_pairs(in, out, [](auto... x) { return rill::math::fma(x...); }); });
+    c.add(cases::n_body, [](auto& in, auto& out) {
+        return rill::transform(in, out, [all = rill::span(in)](auto own) { return pull_on(own, all); });
+    });
     c.add(cases::stencil, [](auto& in, auto& out) { return filter(in, out, five_points); });
     c.add(cases::convolution, [](auto& in, auto& out) {
         return filter(in, out,

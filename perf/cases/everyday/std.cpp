@@ -72,6 +72,9 @@ void add(roster& contenders) {
     column c(contenders, "par_unseq", host_platform{});
     c.add(cases::all_pairs, all_pairs);
     c.add(cases::all_pairs_fma, all_pairs);
+    c.add(cases::n_body, [](auto& in, auto& out) {
+        std::transform(par_unseq, in.begin(), in.end(), out.begin(), [&](point own) { return pull_on(own, in); });
+    });
     c.add(cases::stencil, [](auto& in, auto& out) { return filter(in, out, 1, five_points); });
     c.add(cases::convolution, [](auto& in, auto& out) {
         return filter(

@@ -2,6 +2,7 @@
 #include "backend/thrust.cuh"
 #include "cases.hpp"
 
+#include <cuda/std/span>
 #include <cusparse.h>
 #include <thrust/binary_search.h>
 #include <thrust/tabulate.h>
@@ -31,6 +32,16 @@ __global__ void sum_distances(const point* __restrict__ all, float* out, unsigne
 void all_pairs(thrust::device_vector<point>& in, pixels& out) {
     const auto n = static_cast<int>(in.size());
     sum_distances<<<blocks_for(n, 256), 256>>>(raw(in), raw(out), n);
+}
+
+__global__ void sum_pulls(const point* __restrict__ all, float* __restrict__ out, unsigned n) {
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) out[i] = pull_on(point(all[i]), cuda::std::span(all, n));
+}
+
+void n_body(thrust::device_vector<point>& in, pixels& out) {
+    const auto n = static_cast<int>(in.size());
+    sum_pulls<<<blocks_for(n, 256), 256>>>(raw(in), raw(out), n);
 }
 
 // A thread takes eight rows of one column.
@@ -181,6 +192,7 @@ void add(roster& contenders) {
     column c(contenders, "Thrust", cuda_platform{});
     c.add(cases::all_pairs, &all_pairs);
     c.add(cases::all_pairs_fma, &all_pairs);
+    c.add(cases::n_body, &n_body);
     c.add(cases::stencil, &filter<false>);
     c.add(cases::convolution, &filter<true>);
     c.add(cases::transpose, &transpose);

@@ -33,24 +33,30 @@ __global__ void __launch_bounds__(row_shape<Length>::block)
     const auto add = [](float a, float b) { return a + b; };
     const unsigned row = min(blockIdx.x * (shape::block / shape::lanes) + threadIdx.x / shape::lanes, rows - 1);
     const std::size_t first = std::size_t{row} * (Length / 4) + threadIdx.x % shape::lanes;
-    union {
-        float4 words[shape::words];
-        float items[shape::words * 4];
-    } held;
-    for (int k = 0; k < shape::words; ++k) held.words[k] = in[first + k * shape::lanes];
+    float held[shape::words * 4];
+#pragma unroll
+    for (int k = 0; k < shape::words; ++k) {
+        const float4 word = in[first + k * shape::lanes];
+        held[4 * k] = word.x, held[4 * k + 1] = word.y, held[4 * k + 2] = word.z, held[4 * k + 3] = word.w;
+    }
 
     float center = IsSoftmax ? -INFINITY : 0, sum = 0;
-    for (const float x : held.items) center = IsSoftmax ? fmaxf(center, x) : center + x;
+#pragma unroll
+    for (int k = 0; k < 4 * shape::words; ++k) center = IsSoftmax ? fmaxf(center, held[k]) : center + held[k];
     if constexpr (IsSoftmax) center = join_lanes<shape::lanes>(center, [](float a, float b) { return fmaxf(a, b); });
     else center = join_lanes<shape::lanes>(center, add) / Length;
-    for (float& x : held.items) {
+#pragma unroll
+    for (int k = 0; k < 4 * shape::words; ++k) {
+        float& x = held[k];
         x = IsSoftmax ? expf(x - center) : x - center;
         sum += IsSoftmax ? x : x * x;
     }
     sum = join_lanes<shape::lanes>(sum, add);
     const float scale = IsSoftmax ? 1 / sum : rsqrtf(sum / Length + variance_floor);
-    for (float& x : held.items) x *= scale;
-    for (int k = 0; k < shape::words; ++k) out[first + k * shape::lanes] = held.words[k];
+#pragma unroll
+    for (int k = 0; k < shape::words; ++k)
+        out[first + k * shape::lanes] = {held[4 * k] * scale, held[4 * k + 1] * scale, held[4 * k + 2] * scale,
+                                         held[4 * k + 3] * scale};
 }
 
 template <int Length, bool IsSoftmax>

@@ -17,7 +17,7 @@ namespace perf {
     each(partition_copy) each(remove) each(remove_copy) each(remove_copy_if) each(remove_if) each(replace) \
     each(replace_copy) each(replace_copy_if) each(replace_if) each(reverse) each(set_difference) \
     each(set_intersection) each(set_symmetric_difference) each(set_union) each(stable_partition) each(stable_sort) \
-    each(swap_ranges) each(unique) each(unique_copy)
+    each(swap_ranges) each(transform) each(unique) each(unique_copy)
 #define PERF_ALGORITHMS(each) \
     PERF_CONTESTED_ALGORITHMS(each) \
     each(adjacent_find) each(find_end) each(find_first_of) each(includes) each(inplace_merge) \
@@ -78,6 +78,9 @@ void add_maps(auto& c) {
                          [](auto l, auto& in, auto& to) { return l.adjacent_difference(PERF_ALL(in), to.begin()); });
     enter<L, in_place<words>>(c, "reverse", [](auto l, auto& data) { l.reverse(PERF_ALL(data)); });
     enter<L, in_place<words>>(c, "for_each", [](auto l, auto& data) { l.for_each(PERF_ALL(data), triple{}); });
+    enter<L, words, odd_words, out>(c, "transform_two", [](auto l, auto& a, auto& b, auto& to) {
+        return l.transform(PERF_ALL(a), b.begin(), to.begin(), std::plus<>{});
+    });
     enter<L, in_place<words>>(c, "replace_if", [](auto l, auto& data) { l.replace_if(PERF_ALL(data), even, word{7}); });
     enter<L, in_place<bits>>(c, "replace", [](auto l, auto& data) { l.replace(PERF_ALL(data), word{0}, word{7}); });
     enter<L, in_place<words>, in_place<bits>>(

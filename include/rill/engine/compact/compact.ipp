@@ -17,7 +17,7 @@ RILL_BODY plan plan_split(tracer& traced, const split_job& job, const device_pro
     const device_type* value = job.kept.type;
     plan_builder kernel(traced, device);
     kernel.fill("out", job.kept).fill("rejected", job.rejected).type("value", value).constant("splits", job.splits);
-    kernel.constant("in_place", job.in_place);
+    kernel.constant("in_place", job.in_place).constant("announces_late", job.in_place && !value->is_number());
     kernel.argument("rejected_room", job.rejected_room);
     use_room(kernel, job.room);
     return finish_sweep(kernel, counts,

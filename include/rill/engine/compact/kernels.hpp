@@ -10,12 +10,14 @@ namespace rill::detail {
 
 /// Survivors are packed in local memory while the prefix is on its way, so they leave in whole cache lines.
 ///
-/// `$in_place`, a tile announces its total only once its survivors are in local memory. So when a tile has its prefix,
-/// all that it will overwrite has been read. The element before a tile, which `unique` reads, changes only if the tile
-/// that holds it stays as it is, and that one writes nothing.
+/// `$in_place`, a tile announces its total only once its values have arrived: numbers by a sum that needs them all, and
+/// others, later, in local memory. So when a tile has its prefix, all that it will overwrite has been read. The element
+/// before a tile, which `unique` reads, changes only if the tile that holds it stays as it is, and that one writes
+/// nothing.
 inline constexpr library_text compact_tile_text = R"(
 typedef struct {
     sweep_memory sweep;
+    $value arrived;
     union { sum_t runs[SLOTS]; $value kept[TILE]; } shared;
 } tile_memory;
 
@@ -27,7 +29,12 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH(j, RUN) count += x[r][j].first;
         memory->shared.runs[SLOT(RUN_AT(r))] = count;
     }
-    const sum_t total = scan_runs($arguments, tile, memory->shared.runs, &memory->sweep, totals_only, !$in_place);
+#if $in_place && !$announces_late
+    $value arrived = 0;
+    EACH(r, ROWS) EACH(j, RUN) arrived += x[r][j].second;
+    *(volatile __local $value*)&memory->arrived = arrived;
+#endif
+    const sum_t total = scan_runs($arguments, tile, memory->shared.runs, &memory->sweep, totals_only, !$announces_late);
     if (totals_only) return;
 
     uint rank[ROWS];
@@ -38,7 +45,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         if (x[r][j].first) memory->shared.kept[rank[r]++] = x[r][j].second;
         else if ($splits) memory->shared.kept[total + RUN_AT(r) * RUN + j - rank[r]] = x[r][j].second;
     }
-#if $in_place
+#if $announces_late
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (ID == 0) announce($arguments, tile, total, false);
 #endif

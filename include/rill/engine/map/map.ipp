@@ -7,11 +7,26 @@
 
 namespace rill::detail {
 
+/// Stores that only some elements have cannot be joined into words.
+inline bool writes_some_elements(const trace& traced, node function) {
+    const auto writes = [&](const instruction& in) {
+        return in.code == op::element && traced.accesses[in.detail].use == access::uses::write;
+    };
+    return traced.has(function, traced.after(function), {op::fork}) &&
+           traced.has(function, traced.after(function), writes);
+}
+
 inline std::size_t use_map_tiles(plan_builder& kernel, const map_job& job) {
+    const trace& traced = kernel.recorded();
     const tile_layout layout =
-        std::max(layout_for(kernel.recorded(), access::uses::read), layout_for(kernel.recorded(), access::uses::write));
-    const std::size_t tiles =
-        kernel.use_tiles(tuning_row::map, {.held_per_element = job.in.type->size, .layout = layout});
+        writes_some_elements(traced, job.in.block())
+            ? tile_layout::singles
+            : std::max(layout_for(traced, access::uses::read), layout_for(traced, access::uses::write));
+    const tuning_row row = layout == tile_layout::runs ? tuning_row::map : tuning_row::ragged_map;
+    std::size_t held = job.in.type->size;
+    for (const access& each : traced.accesses)
+        if (each.use == access::uses::write) held = std::max(held, each.type->size);
+    const std::size_t tiles = kernel.use_tiles(row, {.held_per_element = held, .layout = layout, .has_one_run = true});
     kernel.append(map_tile_text);
     return tiles;
 }

@@ -26,8 +26,12 @@ inline std::size_t use_reduction(plan_builder& kernel, const reduction& fold, co
         kernel.scratch("totals", sum, groups);
     } else {
         const tile_needs needs{.held_per_element = own.held_per_element,
-                               .local_per_item = group_memory_per_item(kernel.traits(), sum->size)};
+                               .local_per_item = group_memory_per_item(kernel.traits(), sum->size),
+                               .writes_runs = false};
         groups = kernel.groups_for(own.row, kernel.use_tiles(own.row, needs));
+        // Wide sums take registers, and groups that must wait for others to end would leave the device half idle.
+        if (own.row == tuning_row::reduce && sum->size > 8)
+            groups = std::min(groups, divide_up(kernel.groups_for(own.row, unbounded), 2));
         kernel.use_hand_offs(fold.combine, groups);
         kernel.append(own.tiles);
         kernel.append(kernel.is_on(schedule::gpu) ? reduce_in_one_launch_text : reduce_in_two_launches_text);

@@ -39,23 +39,32 @@ KERNEL map_rows($parameters) {
 }
 )";
 
-/// The teams leave their long rows out, and the whole group then takes those in turn.
+/// The teams leave their long rows out. Each warp then takes its own middling ones in turn, and the group the rest.
 inline constexpr library_text uneven_rows_text = R"(
+enum { FOR_NONE, FOR_LANES, FOR_WARP, FOR_GROUP };
+
 KERNEL map_rows($parameters) {
-    __local uint words[GROUP], is_left[TEAMS];
+    __local uint words[GROUP], takers[TEAMS];
     const ulong first = (ulong)get_group_id(0) * TEAMS, row = first + ID / $lanes;
-    const bool is_short = row < $size && $in_row_length(row) <= $longest_short_row;
-    const bool is_long = row < $size && !is_short && !leaves_to_pieces($arguments, row, ID % $lanes);
-    if (ID % $lanes == 0) is_left[ID / $lanes] = is_long;
+    uint taker = FOR_NONE;
+    if (row < $size && !leaves_to_pieces($arguments, row, ID % $lanes)) {
+        const ulong length = $in_row_length(row);
+        taker = length <= $most_for_lanes ? FOR_LANES : $warp > $lanes && length <= $most_for_warp ? FOR_WARP : FOR_GROUP;
+    }
+    if (ID % $lanes == 0) takers[ID / $lanes] = taker;
 #if $lanes == 1
-    if (is_short) $out(row, $in(row));
+    if (taker == FOR_LANES) $out(row, $in(row));
 #else
-    if (is_short) map_row($arguments, team_of($lanes, 0), row);
+    if (taker == FOR_LANES) map_row($arguments, team_of($lanes, 0), row);
+#endif
+#if $warp > $lanes
+    for (uint left = lanes_where(taker == FOR_WARP && ID % $lanes == 0); left; left &= left - 1)
+        map_row($arguments, team_of($warp, 0), first + (ID - ID % $warp + popcount(~left & (left - 1))) / $lanes);
 #endif
     const rill_team group = team_of(GROUP, words);
-    const uint turns = all_in_group(group, !is_long) ? 0 : TEAMS;
+    const uint turns = all_in_group(group, taker != FOR_GROUP) ? 0 : TEAMS;
     for (uint k = 0; k < turns; ++k)
-        if (is_left[k]) map_row($arguments, group, first + k);
+        if (takers[k] == FOR_GROUP) map_row($arguments, group, first + k);
     LAST_BARRIER;
 }
 )";

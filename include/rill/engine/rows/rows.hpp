@@ -6,6 +6,7 @@
 #include <rill/engine/rows/kernels.hpp>
 #include <rill/engine/rows/pieces.hpp>
 #include <rill/engine/rows/sharing.hpp>
+#include <rill/engine/rows/team_shape.hpp>
 
 namespace rill::detail {
 
@@ -18,23 +19,22 @@ public:
     /// Adds the kernels and their launches, unless each row had better have one work-item, as any element does.
     bool plan() {
         if (length_ == 0) return false;
-        if (!is_on_cpu()) choose_teams();
         choose_pieces();
-        if (lanes_ == 1 && slots_ == 0 && (is_on_cpu() || !are_uneven())) return false;
+        if (is_on_cpu() && slots_ == 0) return false;
         const shared_nests nests = sharing_analysis(kernel_.recorded()).of(in_.block());
         if (!nests.admit_pieces) slots_ = 0;
-        if (nests.count == 0 || (is_on_cpu() && slots_ == 0)) return false;
+        if (nests.starts.empty() || (is_on_cpu() && slots_ == 0)) return false;
+        if (!is_on_cpu()) teams_ = team_shape_for(kernel_.recorded(), nests.starts, are_uneven(), kernel_.device());
+        if (teams_.lanes == 1 && slots_ == 0 && !are_uneven()) return false;
 
-        std::size_t groups = 0;
-        if (is_on_cpu()) groups = kernel_.use_chunks(tuning_row::map, in_.type->size);
-        else groups = use_group();
+        const std::size_t groups = is_on_cpu() ? kernel_.use_chunks(tuning_row::map, in_.type->size) : use_group();
         const bool has_whole_rows = slots_ == 0 || are_uneven();
         const std::optional<number_argument> phase = use_pieces(nests);
         if (has_whole_rows) append_whole_rows();
 
         if (!phase) return kernel_.launch_once("map_rows", groups), true;
         if (has_whole_rows) kernel_.launch("map_rows", groups);
-        for (std::uint32_t k = 0; k <= nests.count; ++k) {
+        for (std::uint32_t k = 0; k <= nests.starts.size(); ++k) {
             kernel_.set(*phase, k);
             kernel_.launch("map_pieces", slots_);
         }
@@ -44,16 +44,6 @@ public:
 private:
     bool is_on_cpu() const { return kernel_.is_on(schedule::cpu); }
     bool are_uneven() const { return uneven_row_ != no_node; }
-    const tile_tuning& tuned() const { return kernel_.device().tile(tuning_row::rows); }
-
-    /// A group's barriers pay only where the largest smaller team would have much to do.
-    void choose_teams() {
-        const std::size_t most_part = largest_part_team(kernel_.traits());
-        group_ = std::bit_floor(std::min(tuned().group, kernel_.traits().max_group_size));
-        lanes_ = std::bit_floor(std::max<std::size_t>(1, length_ / least_items_per_lane));
-        if (length_ <= most_part * tuned().items) lanes_ = std::min({lanes_, most_part, group_});
-        else lanes_ = group_ = std::min(group_, std::max<std::size_t>(lanes_, 32));
-    }
 
     /// Pieces cost launches, so they are for even rows that are too few to fill the device, and for uneven ones among
     /// enough elements to hold a huge one.
@@ -66,44 +56,51 @@ private:
         if (are_uneven()) {
             if (traced[uneven_row_].b != no_node && elements >= least_uneven_pieces * piece_length_)
                 slots_ = divide_up(elements, piece_length_);
-        } else if (length_ >= 4 * piece_length_) {
-            slots_ = kernel_.size() * (length_ / piece_length_);
+        } else if (length_ >= least_even_pieces * piece_length_) {
+            slots_ = kernel_.size() * (length_ / (4 * piece_length_));
         }
     }
 
     std::size_t use_group() {
-        kernel_.use_group_size(group_);
+        kernel_.use_group_size(teams_.group);
+        kernel_.runs = teams_.batch;
         use_teams(kernel_, kernel_.traits());
-        return divide_up(kernel_.size(), group_ / lanes_);
+        return divide_up(kernel_.size(), teams_.group / teams_.lanes);
     }
 
     /// Gives the argument `$phase` if there are pieces.
     std::optional<number_argument> use_pieces(const shared_nests& nests) {
         if (slots_ == 0) return kernel_.append(no_pieces_text), std::nullopt;
         kernel_.append(are_uneven() ? uneven_pieces_text : even_pieces_text).append(has_work_text);
-        kernel_.append(is_on_cpu() ? piece_chunk_text : piece_team_text).constant("nests", nests.count);
+        kernel_.append(is_on_cpu() ? piece_chunk_text : piece_team_text).constant("nests", nests.starts.size());
         if (are_uneven()) {
             kernel_.scratch("owners", type_of<std::uint64_t>(), slots_);
             kernel_.argument("piece_length", std::uint64_t{piece_length_});
         }
         constexpr std::size_t widest_alignment = 128;
         const std::size_t stride = divide_up(slots_ * nests.largest_result, widest_alignment) * widest_alignment;
-        kernel_.scratch("kept", type_of<std::uint8_t>(), nests.count * stride);
+        kernel_.scratch("kept", type_of<std::uint8_t>(), nests.starts.size() * stride);
         kernel_.argument("kept_stride", std::uint64_t{stride});
         return kernel_.argument("phase", std::uint32_t{0});
     }
 
     void append_whole_rows() {
         if (is_on_cpu()) return static_cast<void>(kernel_.append(row_chunk_text));
-        kernel_.append(team_row_text).constant("lanes", lanes_).constant("longest_short_row", lanes_ * tuned().items);
-        kernel_.append(lanes_ == group_ ? group_rows_text : are_uneven() ? uneven_rows_text : even_rows_text);
+        kernel_.append(team_row_text).constant("lanes", teams_.lanes);
+        if (teams_.lanes == teams_.group) return static_cast<void>(kernel_.append(group_rows_text));
+        if (!are_uneven()) return static_cast<void>(kernel_.append(even_rows_text));
+        const std::size_t warp = largest_part_team(kernel_.traits());
+        const std::size_t most_for_warp = warp * most_items_in_warp;
+        kernel_.append(uneven_rows_text).constant("warp", warp).constant("most_for_warp", most_for_warp);
+        kernel_.constant("most_for_lanes",
+                         teams_.lanes < warp ? teams_.lanes * 3 * least_items_per_lane : most_for_warp);
     }
 
     plan_builder& kernel_;
     const traced_input& in_;
     std::size_t length_; ///< the mean
     node uneven_row_;
-    std::size_t lanes_ = 1, group_ = 1;
+    team_shape teams_;
     std::size_t piece_length_ = 0, slots_ = 0;
 };
 

@@ -9,7 +9,7 @@ namespace rill::detail {
 /// The outermost nests of a function that can be shared. There are none if the function would gain nothing from that,
 /// or could not stay in step.
 struct shared_nests {
-    std::uint32_t count = 0;
+    std::vector<node> starts;
     std::size_t largest_result = 1; ///< in bytes
     bool admit_pieces = true;       ///< the function can be run again for each of them, and for each piece of its row
 };
@@ -22,7 +22,7 @@ public:
     shared_nests of(node function) {
         if (reads_a_written_span_elsewhere()) return {};
         shared_nests found;
-        std::vector<node> shared;
+        std::vector<node>& shared = found.starts;
         std::vector<std::pair<node, node>> loops;
         for (node at = function; at < trace_.after(function);) {
             const instruction& in = trace_[at];
@@ -49,7 +49,6 @@ public:
             };
             if (std::ranges::none_of(shared, is_inside) && trace_.has(loop.first, loop.second, is_in_row)) return {};
         }
-        found.count = static_cast<std::uint32_t>(shared.size());
         return found;
     }
 

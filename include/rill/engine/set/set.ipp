@@ -29,7 +29,10 @@ inline void walk_set_tiles(plan_builder& kernel, const set_job& job, const sweep
         .layout = tile_layout::odd_singles,
     };
     const std::size_t tiles = kernel.use_tiles(tuning_row::set, needs);
-    kernel.append(set_walk_text).fill("seed", counts.seed).constant("seeded", counts.is_seeded);
+    kernel.append(set_walk_text)
+        .fill("seed", counts.seed)
+        .constant("seeded", counts.is_seeded)
+        .constant("prefetches_input", false);
     kernel.scratch("places", type_of<std::uint64_t>(), 2 * tiles);
     use_tile_sweep(kernel, tuning_row::set, counts.combine, tiles, set_tile_text);
     kernel.launch("find_places", divide_up(tiles - 1, kernel.group()));

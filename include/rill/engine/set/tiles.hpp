@@ -85,6 +85,8 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     if (ID == 0) announce($arguments, tile, total, totals_only);
     if (totals_only) return;
 
+    // Finding the places takes a trip to memory, which here holds up no load of the tile's own.
+    if (ID == GROUP - 1 && HAS_TILE_AHEAD(tile)) prefetch_tile($arguments, (ulong)tile + $tiles_ahead);
     uint rank = ID ? before : 0;
     if (rank + popcount(kept) <= total) EACH(r, ROWS) if (kept >> r & 1) memory->items[rank++] = x[r];
     const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);

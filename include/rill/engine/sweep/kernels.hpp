@@ -5,17 +5,18 @@
 
 namespace rill::detail {
 
-inline constexpr library_text input_prefetch_text = R"(
-RILL_INLINE void prefetch_tile($parameters, const ulong tile) { $in_prefetch(tile * TILE, TILE); }
+inline constexpr library_text tile_ahead_text = R"(
+#define HAS_TILE_AHEAD(tile) ($tiles_ahead && ((ulong)(tile) + $tiles_ahead + 1) * TILE <= $size)
 )";
 
-/// Follows an engine's `tile_memory`, `process_tile` and `prefetch_tile`.
+/// Follows an engine's `tile_memory` and `process_tile`.
 inline constexpr library_text tile_kernels_text = R"(
 KERNEL sweep($parameters) {
     __local tile_memory memory;
     const uint tile = claim_tile($arguments, &memory.sweep.runs);
-    const ulong ahead = (ulong)tile + $tiles_ahead;
-    if ($tiles_ahead && ID == 0 && (ahead + 1) * TILE <= $size) prefetch_tile($arguments, ahead);
+#if $prefetches_input
+    if (ID == 0 && HAS_TILE_AHEAD(tile)) $in_prefetch(((ulong)tile + $tiles_ahead) * TILE, TILE);
+#endif
     process_tile($arguments, tile, &memory, false);
 }
 )";

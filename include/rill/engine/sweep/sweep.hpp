@@ -41,7 +41,7 @@ inline void use_tile_sweep(plan_builder& kernel, tuning_row row, const traced_fu
     kernel.use_hand_offs(combine, 2 * tiles);
     use_tile_prefix(kernel, kernel.traits());
     kernel.use_prefetch(row);
-    kernel.append(text).append(tile_kernels_text);
+    kernel.append(tile_ahead_text).append(text).append(tile_kernels_text);
     if (kernel.is_on(schedule::gpu_portable)) kernel.append(tile_totals_text);
 }
 
@@ -64,7 +64,7 @@ inline void sweep_tiles(plan_builder& kernel, const sweep& job, const sweep_text
     };
     const std::size_t tiles = kernel.use_tiles(own.row, needs);
     use_tile_load(kernel, job.in, job.padding.value());
-    kernel.append(input_prefetch_text);
+    kernel.constant("prefetches_input", true);
     use_tile_sweep(kernel, own.row, job.combine, tiles, own.tiles);
     launch_tile_sweep(kernel, tiles);
 }

@@ -1,0 +1,207 @@
+// Writes a team's nest so that each lane holds a batch of its elements in registers.
+//
+// A batch is `runs.count` runs of `runs.length` elements from each row that the nest walks. Its loads are all under way
+// at once, and its stores follow its work. If `runs.hold_rows`, one batch is a whole even row, and stays for later
+// nests.
+#pragma once
+
+#include <rill/emit/nest_writer.hpp>
+#include <rill/ir/row_analysis.hpp>
+
+#include <map>
+
+namespace rill::detail {
+
+class batch_writer : public nest_writer {
+public:
+    batch_writer(const trace& traced, const parameter_layout& layout, type_speller& types, helper_writer& helpers,
+                 const device_traits& traits, run_shape runs)
+        : nest_writer(traced, layout, types, helpers, traits), runs_(runs) {}
+
+protected:
+    /// Writes a nest in batches if that suits it, and else as plain loops.
+    void write_batches_or_loops(const nest& own) {
+        std::vector<walked_row> rows;
+        if (own.is_shared) rows = analysis_.rows_of(own.start);
+        if (runs_.length > 1) std::erase_if(rows, [](const walked_row& row) { return row.even == no_node; });
+        if (rows.empty()) return write_loops(own);
+        open("");
+        write_batches(own, rows);
+        close();
+    }
+
+    /// Declares the registers in which nests may keep the `even_row` at `at`.
+    void declare_kept(node at) {
+        // A compiler then drops the tests of whether each element exists.
+        if (runs_.match_rows) names_[trace_[at].a] = concat("(ulong)(", capacity(), ')');
+        std::vector<std::size_t> declared;
+        for (const instruction& in : trace_.instructions) {
+            if (!runs_.hold_rows || in.code != op::element || trace_[in.a].a != trace_[at].b) continue;
+            if (std::ranges::count(declared, in.detail) > 0) continue;
+            const std::string name = kept_name(declared.emplace_back(in.detail), at);
+            declare_batch(in.detail, name);
+            line("bool ", name, "_is_loaded = false;");
+        }
+    }
+
+    /// Names the element `at` by its register, if it has one.
+    bool names_held(node at) {
+        const auto found = held_.find(at);
+        if (found != held_.end()) names_[at] = found->second;
+        return found != held_.end();
+    }
+
+private:
+    /// Where a lane stands in a stretch of elements: its first `index`, and how many are `left` from there on.
+    struct batch {
+        std::string index, left;
+        bool has_whole_runs = true;
+    };
+
+    std::string step() const { return concat("team.size * ", runs_.length); }
+    std::string capacity() const { return concat(step(), " * ", runs_.count); }
+    static std::string kept_name(std::size_t access, node row) { return concat("rill_row", row, '_', access); }
+
+    std::string left_of(const std::string& count) const {
+        return concat("(int)min((ulong)(", count, "), (ulong)(", capacity(), ")) - (int)team.lane * ", runs_.length);
+    }
+
+    std::string has(const batch& at, const std::string& run, const std::string& j) const {
+        return concat("(int)(", run, " * ", step(), at.has_whole_runs ? "" : " + " + j, ") < ", at.left);
+    }
+
+    void write_batches(const nest& own, const std::vector<walked_row>& rows) {
+        const auto is_even = [](const walked_row& row) { return row.even != no_node; };
+        const bool is_one = runs_.hold_rows && own.first.empty() && std::ranges::any_of(rows, is_even);
+        const std::string done = is_one ? "0" : own.variable("done"), mine = own.variable("mine");
+        const batch at{own.variable("i"), own.variable("left"), runs_.length == 1 || counts_an_even_row(own)};
+
+        if (own.kind == nest_kind::fold) movable(trace_[own.start].type, mine);
+        open(is_one
+                 ? ""
+                 : concat("for (ulong ", done, " = 0; ", done, " < ", own.count, "; ", done, " += ", capacity(), ')'));
+        line("const ulong ", at.index, " = ", done, " + team.lane * ", runs_.length, ';');
+        line("const int ", at.left, " = ", left_of(concat(own.count, " - ", done)), ';');
+        const batch in_row{own.first.empty() ? at.index : concat(own.first, " + ", at.index), at.left,
+                           at.has_whole_runs};
+        std::vector<std::string> names;
+        for (const walked_row& row : rows)
+            names.push_back(is_one && may_keep(row, own) ? keep(row)
+                                                         : fetch(row, in_row, concat(own.name, "_row", names.size())));
+
+        for (std::size_t r = 0; r < runs_.count; ++r) {
+            for (std::size_t j = 0; j < runs_.length; ++j) {
+                for (std::size_t k = 0; k < rows.size(); ++k)
+                    hold(own, rows[k], concat(names[k], '[', r, "].items[", j, ']'));
+                const std::string index = concat('(', at.index, " + ", r, " * ", step(), " + ", j, ')');
+                write_element(own, index, has(at, concat(r), concat(j)), r + j == 0 ? done + " == 0" : "");
+            }
+        }
+        held_.clear();
+        for (std::size_t k = 0; k < rows.size(); ++k)
+            if (rows[k].is_written) store(rows[k], in_row, names[k]);
+        close();
+        if (own.kind == nest_kind::fold) join_lanes(own, mine, runs_.length);
+    }
+
+    bool counts_an_even_row(const nest& own) const {
+        const node count = trace_[trace_.nest_of(own.start)].a;
+        return trace_.has(first_, own.start,
+                          [&](const instruction& in) { return in.code == op::even_row && in.a == count; });
+    }
+
+    /// A harmless term is computed even where there is no element, so a compiler can reuse it in a later nest.
+    void write_element(const nest& own, const std::string& index, const std::string& exists,
+                       const std::string& is_first) {
+        if (own.kind == nest_kind::each) return term(own, {}, index, exists);
+        const std::string total = own.variable("mine") + ".value", next = own.variable("term");
+        open("");
+        line(types_.value(trace_[own.start].type), ' ', next, ';');
+        term(own, next, index, is_harmless(own.term) ? "" : exists);
+        if (!is_first.empty()) line("if (", is_first, " && ", exists, ") ", total, " = ", next, ';');
+        join(own, total, total, next, is_first.empty() ? exists : concat("!(", is_first, ") && ", exists));
+        close();
+    }
+
+    bool is_harmless(node block) const {
+        for (node at = block; at < trace_.after(block); ++at) {
+            const instruction& in = trace_[at];
+            const instruction* const element = in.code == op::load ? trace_.element_under(in.a) : nullptr;
+            if (element && !held_.contains(static_cast<node>(element - trace_.instructions.data()))) return false;
+        }
+        return !trace_.has(
+            block, trace_.after(block),
+            {op::check, op::print, op::call, op::claim, op::store, op::atomic, op::cell, op::divide, op::remainder});
+    }
+
+    void hold(const nest& own, const walked_row& row, const std::string& name) {
+        for (node at = own.term; at < trace_.after(own.term); ++at)
+            if (analysis_.is_in(row, own.start, trace_[at])) held_[at] = name;
+    }
+
+    /// Whether the row cannot have changed since the function began.
+    bool may_keep(const walked_row& row, const nest& own) const {
+        const node end = trace_.after(first_);
+        const auto repeats = [](const instruction& in) {
+            return in.code == op::counter || in.code == op::loop ||
+                   (in.code == op::nest && from_bits<nest_form>(in.detail).is_in_order);
+        };
+        return row.is_read && row.even != no_node &&
+               !analysis_.changes(row.access, first_, trace_.has(first_, end, repeats) ? end : own.start);
+    }
+
+    std::string keep(const walked_row& row) {
+        std::string name = kept_name(row.access, row.even);
+        open(concat("if (!", name, "_is_loaded)"));
+        load(row, {concat("team.lane * ", runs_.length), left_of(names_[trace_[row.even].a])}, name);
+        line(name, "_is_loaded = true;");
+        close();
+        return name;
+    }
+
+    std::string fetch(const walked_row& row, const batch& at, std::string name) {
+        declare_batch(row.access, name);
+        if (row.is_read) load(row, at, name);
+        return name;
+    }
+
+    std::string word_of(std::size_t access) {
+        const device_type* const type = trace_.accesses[access].type;
+        return runs_.length == 1 ? types_.stored(type) : type_speller::word(runs_.length * type->size);
+    }
+
+    void declare_batch(std::size_t access, const std::string& name) {
+        line("union { ", word_of(access), " word; ", types_.stored(trace_.accesses[access].type), " items[",
+             runs_.length, "]; } ", name, '[', runs_.count, "] = {0};");
+    }
+
+    /// Opens a loop over the runs of a batch, and gives the address of each.
+    std::string open_runs(const walked_row& row, const batch& at) {
+        open(concat("RILL_UNROLL for (uint r = 0; r < ", runs_.count, "; ++r)"));
+        const std::string first = row.first == no_node ? "" : " + " + names_[row.first];
+        return concat("(&", element(row.access, concat(first, " + ", at.index)), " + r * ", step(), ')');
+    }
+
+    /// A run that starts in an even row also ends in it.
+    void load(const walked_row& row, const batch& at, const std::string& name) {
+        const std::string address = open_runs(row, at);
+        line("if (", has(at, "r", "0"), ") ", name, "[r].word = *(__global ", word_of(row.access), "*)", address, ';');
+        close();
+    }
+
+    void store(const walked_row& row, const batch& at, const std::string& name) {
+        const std::string address = open_runs(row, at);
+        line("if (", has(at, "r", concat(runs_.length - 1)), ") *(__global ", word_of(row.access), "*)", address, " = ",
+             name, "[r].word;");
+        for (std::size_t j = 0; !at.has_whole_runs && j + 1 < runs_.length; ++j)
+            line(j ? "" : "else { ", "if (", has(at, "r", concat(j)), ") ", address, '[', j, "] = ", name, "[r].items[",
+                 j, "];", j + 2 < runs_.length ? "" : " }");
+        close();
+    }
+
+    run_shape runs_;
+    row_analysis analysis_{trace_};
+    std::map<node, std::string> held_; ///< the registers of the elements that are being written
+};
+
+} // namespace rill::detail
