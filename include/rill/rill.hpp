@@ -16,15 +16,18 @@
 #include <rill/algorithm/algorithm.hpp>
 // clang-format on
 
+#include <rill/algorithm/async.hpp>
 #include <rill/algorithm/by_key.hpp>
 #include <rill/algorithm/compact.hpp>
 #include <rill/algorithm/compare.hpp>
 #include <rill/algorithm/copy.hpp>
 #include <rill/algorithm/copy_async.hpp>
+#include <rill/algorithm/events.hpp>
 #include <rill/algorithm/extremum.hpp>
 #include <rill/algorithm/find.hpp>
 #include <rill/algorithm/generate.hpp>
 #include <rill/algorithm/histogram.hpp>
+#include <rill/algorithm/iterate.hpp>
 #include <rill/algorithm/map.hpp>
 #include <rill/algorithm/merge.hpp>
 #include <rill/algorithm/nested.hpp>

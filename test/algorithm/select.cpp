@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(top_k_breaks_ties_by_position) {
         }
         BOOST_TEST_REQUIRE(in.holds(entries), each);
     };
-    for (const trial& each : selection_trials()) check(each, {0, 1, 1000, each.size / 3, each.size + 1});
+    for (const trial& each : selection_trials()) check(each, {0, 1, 16, 1000, each.size / 3, each.size + 1});
     check({shape::skewed, scaled(1'500'001)}, {1000});
 }
 

@@ -2,6 +2,7 @@
 #include "../support/plans.hpp"
 
 #include <rill/engine/plan_builder.hpp>
+#include <rill/engine/rows/team_shape.hpp>
 
 namespace plan_tests {
 
@@ -66,6 +67,18 @@ BOOST_AUTO_TEST_CASE(a_function_with_a_loop_gets_more_work_items) {
     BOOST_TEST(work_items(1 << 16, halved) == 1U << 16);
     BOOST_TEST(work_items(1 << 26, halved) <= 1U << 24);
     BOOST_TEST(work_items(1 << 16, rill::_1 / 2) <= 1U << 14);
+}
+
+BOOST_AUTO_TEST_CASE(a_team_is_within_a_warp_or_a_whole_group) {
+    trace traced;
+    traced.instructions.resize(1);
+    for (traced.row_length = 1; traced.row_length < 1 << 20; traced.row_length += 1 + traced.row_length / 8) {
+        for (const bool are_uneven : {false, true}) {
+            const team_shape shape = team_shape_for(traced, {}, are_uneven, {hopper});
+            BOOST_TEST(shape.group % shape.lanes == 0U);
+            BOOST_TEST((shape.lanes <= 32 || shape.lanes == shape.group), "rows of " << traced.row_length);
+        }
+    }
 }
 
 static_assert(!std::default_initializable<reduce_job> && !std::convertible_to<traced_function, traced_input>);

@@ -59,7 +59,7 @@ void call_every_engine(operands& all) {
         rill::merge(part, part, out.begin());
     }
     const auto on_rows = [](auto row) { rill::exclusive_scan(row, row, rill::reduce(row) / row[0]); };
-    for (const int length : {32, some}) rill::for_each(out | rill::views::chunk(length), on_rows);
+    for (const int length : {32, 1024, some}) rill::for_each(out | rill::views::chunk(length), on_rows);
     rill::for_each(out | rill::views::segments(in), on_rows);
     rill::transform(out | rill::views::segments(in), reals, rill::reduce);
     rill::set_union(in, in, out.begin());
@@ -72,11 +72,7 @@ void call_every_engine(operands& all) {
     rill::philox4x32(1).generate(out);
     rill::mt19937(1).generate(in | rill::views::take(few));
 
-    // A copy of a flat map would first wait for a count, which no plan gives here.
-    tracer traced(many);
-    const flat_map_job job{traced.function<std::uint64_t, std::size_t>(_1),
-                           traced.function_at<void, std::uint64_t, std::size_t>([](const auto&...) {}), few};
-    traced.run(plan_flat_map, job, queue);
+    rill::async::copy(in | rill::views::flat_map(_1, _1 + _2), out);
 
     rill::meta_kernel own(R"(__kernel void own($parameters) {
         __local $total_memory for_total;
@@ -84,6 +80,21 @@ void call_every_engine(operands& all) {
         $out(get_global_id(0), $total(1.0f, &for_total) + $before(1, 0, &for_before));
     })");
     own.output("out", reals).group_reduce<float>("total", 256).group_scan<int>("before", 256).run("own", 1024);
+}
+
+/// With sizes on the device, in one kernel, and in a loop that is too long for that.
+void call_in_loops(operands& all) {
+    rill::scalar<bool> goes_on(true, all.queue);
+    for (const int size : {some, many}) {
+        rill::iterate(9, [&] {
+            const auto kept = rill::async::copy_if(all.in | rill::views::take(size), all.out, _1 > 0);
+            rill::sort(kept);
+            const auto sum = rill::async::reduce(kept);
+            rill::transform(kept | rill::views::segments(all.in | rill::views::take(few)), all.reals, rill::reduce);
+            rill::fill(kept, rill::async::any_of(kept, [&](auto x) { return x > *sum; }) + 1);
+            return goes_on;
+        });
+    }
 }
 
 bool write_sources(const device_traits& traits, const std::string& folder) {
@@ -102,7 +113,9 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
         for (const plan::step& each : planned.steps)
             if (const auto* launch = std::get_if<plan::launch>(&each)) expected.erase(std::string(launch->kernel));
     };
+    if (traits.runs_ptx()) expected.insert("iterate");
     call_every_engine(all);
+    call_in_loops(all);
 
     std::size_t count = 0;
     for (const std::string& each : sources) {

@@ -146,7 +146,7 @@ BOOST_AUTO_TEST_CASE(rows_in_registers_follow_their_changes) {
     };
     const auto on_host = [](std::span<int> row, std::int16_t* to, const std::vector<int>& weights) {
         const int sum = std::reduce(row.begin(), row.end());
-        const int part = std::reduce(row.begin(), row.begin() + std::min<int>(weights[0], std::ssize(row)));
+        const int part = std::reduce(row.begin(), row.begin() + std::min<std::ptrdiff_t>(weights[0], std::ssize(row)));
         for (int& x : row | std::views::take(weights[1])) x += part;
         const int weighted = std::inner_product(row.begin(), row.end(), weights.begin(), sum);
         for (int& x : row) *to++ = static_cast<std::int16_t>((x = x % 3 == 0 ? 0 : x) + weighted);

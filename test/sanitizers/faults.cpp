@@ -109,7 +109,7 @@ BOOST_AUTO_TEST_CASE(every_engine_throws_and_then_works) {
                 const std::size_t faults = for_each_fault(kind, [&](const auto& strike) { errors += strike(visit); });
                 // If the read of a checked launch's report cannot be enqueued, it is read later, and the visit gives
                 // the right result.
-                const bool has_checks = each.name == "histogram_of_expansion" ||
+                const bool has_checks = each.name == "histogram_of_expansion" || each.name == "set_operation" ||
                                         each.name.starts_with("segmented_reduce") || each.name.ends_with("rows");
                 if (kind != call::enqueue || !has_checks) BOOST_TEST(faults == errors);
                 BOOST_TEST((errors > 0 || kind == call::build)); // an earlier stop may have built its programs

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/algorithm/ranges_for_iterators.hpp>
+#include <rill/engine/results.hpp>
 #include <rill/range/slice.hpp>
 #include <rill/trace/invoke.hpp>
 
@@ -9,7 +10,12 @@ namespace rill::detail {
 
 /// An initial value, as opposed to the other things that may stand in its place.
 template <class T>
-concept plain_value = std::copy_constructible<T> && !queue_like<T> && !device_iterator<T> && !device_range<T>;
+concept plain_value =
+    std::copy_constructible<T> && !queue_like<T> && !device_iterator<T> && !device_range<T> && !is_scalar<T>;
+
+/// A value to look for.
+template <class T>
+concept sought_value = plain_value<T> || is_scalar<T>;
 
 /// A function, where an iterator or a range may stand in its place.
 template <class F>
@@ -35,10 +41,26 @@ private:
 };
 
 /// The number of elements of a range, which must end.
-template <sized_device_range R>
-std::size_t size_of(R&& range) {
-    return finite(view_of(range).size());
+template <indexed_device_range R>
+length_t<R> size_of(R&& range) {
+    return finite(length_of(view_of(range)));
 }
+
+/// What an algorithm gives for a position in `R` that it has found.
+template <class Form, class R>
+using found_t = std::conditional_t<Form::waits, iterator_t<R>, scalar<std::size_t>>;
+
+/// What it gives for one that follows from the size.
+template <class R>
+using position_t = std::conditional_t<sized_device_range<R>, iterator_t<R>, scalar<std::size_t>>;
+
+/// What it gives for as many outputs as `R` has elements.
+template <class Out, class... R>
+using mapped_t = end_t<Out, length_t<R>...>;
+
+/// What it gives for outputs that it has counted.
+template <class Form, class Out>
+using packed_t = end_t<Out, typename Form::length>;
 
 /// The count of an `_n` algorithm, which does nothing if that is negative.
 constexpr std::size_t count_or_none(std::integral auto count) {
@@ -59,11 +81,16 @@ concept streamed_input = std::derived_from<std::remove_cvref_t<S>, streamed_base
 template <class OnRanges, class... Args>
 concept nests = requires(Args&... args) { run_nested(OnRanges{}, args...); };
 
+/// Adding those forms twice would hide them.
+template <class OnRanges>
+using taking_ranges =
+    std::conditional_t<requires { typename OnRanges::on_ranges; }, OnRanges, ranges_for_iterators<OnRanges>>;
+
 /// What every algorithm on ranges has: ranges in the place of iterators, and inner ranges if there is a `run_nested`
 /// for it.
 template <class OnRanges>
-struct range_forms : ranges_for_iterators<OnRanges> {
-    using ranges_for_iterators<OnRanges>::operator();
+struct range_forms : taking_ranges<OnRanges> {
+    using taking_ranges<OnRanges>::operator();
 
     template <inner_range R, class... Args>
     auto operator()(R&& range, Args&&... args) const -> decltype(run_nested(OnRanges{}, range, args...)) {

@@ -32,94 +32,98 @@ void scan_groups(const Starts& starts, const Values& values, const Out& out, con
 }
 
 template <class T, view Keys, device_iterator Values, device_output_iterator Out, class Equal, class Operator>
-Out scan_by_key(const Keys& keys, const Values& first_value, const Out& out, const T* init, const Equal& equal,
-                const Operator& op, optional_queue queue) {
-    const auto values = counted(first_value, keys.size(), "the range of values");
-    const auto written = counted(out, keys.size(), "the output");
-    if (keys.size() == 0) return out;
+mapped_t<Out, Keys> scan_by_key(const Keys& keys, const Values& first_value, const Out& out, const T* init,
+                                const Equal& equal, const Operator& op, optional_queue queue) {
+    const auto values = counted(first_value, length_of(keys), "the range of values");
+    const auto written = counted(out, length_of(views::zip(keys, values)), "the output");
+    if (is_none(length_of(keys))) return end_after(out, length_of(keys));
 
     const target where = target_among(queue, keys, values, written);
     const auto scan = [&](const auto& intact_keys) {
         scan_groups(make_transform{}(with_heads(intact_keys, equal), member<0>), values, written, init, op, where);
     };
     with_input_apart(keys, where, scan, written);
-    return advanced(out, keys.size());
+    return end_after(out, length_of(keys));
 }
 
 struct inclusive_scan_by_key_function {
-    template <sized_device_range R, device_iterator Values, device_output_iterator Out,
+    template <indexed_device_range R, device_iterator Values, device_output_iterator Out,
               function_object Equal = std::equal_to<>, function_object Operator = std::plus<>>
-    Out operator()(R&& keys, const Values& values, const Out& out, const Equal& equal = {}, const Operator& op = {},
-                   optional_queue queue = {}) const {
+    mapped_t<Out, R> operator()(R&& keys, const Values& values, const Out& out, const Equal& equal = {},
+                                const Operator& op = {}, optional_queue queue = {}) const {
         const call_scope call("inclusive_scan_by_key");
         return scan_by_key<typename Values::value_type>(view_of(keys), values, out, nullptr, equal, op, queue);
     }
 };
 
 struct exclusive_scan_by_key_function {
-    template <sized_device_range R, device_iterator Values, device_output_iterator Out, plain_value T,
+    template <indexed_device_range R, device_iterator Values, device_output_iterator Out, plain_value T,
               function_object Equal = std::equal_to<>, function_object Operator = std::plus<>>
-    Out operator()(R&& keys, const Values& values, const Out& out, T init, const Equal& equal = {},
-                   const Operator& op = {}, optional_queue queue = {}) const {
+    mapped_t<Out, R> operator()(R&& keys, const Values& values, const Out& out, T init, const Equal& equal = {},
+                                const Operator& op = {}, optional_queue queue = {}) const {
         const call_scope call("exclusive_scan_by_key");
         return scan_by_key(view_of(keys), values, out, &init, equal, op, queue);
     }
 
-    template <sized_device_range R, device_iterator Values, device_output_iterator Out>
-    Out operator()(R&& keys, const Values& values, const Out& out, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_iterator Values, device_output_iterator Out>
+    mapped_t<Out, R> operator()(R&& keys, const Values& values, const Out& out, optional_queue queue = {}) const {
         return (*this)(keys, values, out, typename Values::value_type{}, std::equal_to<>{}, std::plus<>{}, queue);
     }
 };
 
+/// Gives the number of groups, also if the outputs are too short for them.
+template <class Form, view Keys, view Values, view Heads, view Folds, class Operator, class Equal>
+typename Form::length fold_by_key(const Keys& keys, const Values& values, const Heads& heads, const Folds& folds,
+                                  const Operator& op, const Equal& equal, optional_queue queue) {
+    if (is_none(length_of(keys))) return 0;
+    const target where = target_among(queue, keys, values, heads, folds);
+    const auto with_keys = [&](const auto& intact_keys) {
+        const auto with_values = [&](const auto& terms) {
+            return run_group_fold<Form>(with_heads(intact_keys, equal), terms, heads, folds, op, where);
+        };
+        return with_input_apart(values, where, with_values, heads, folds);
+    };
+    return with_input_apart(keys, where, with_keys, heads, folds);
+}
+
+template <class Form = to_caller>
 struct reduce_by_key_function {
-    template <sized_device_range R, device_iterator Values, device_output_iterator KeysOut,
+    template <indexed_device_range R, device_iterator Values, device_output_iterator KeysOut,
               device_output_iterator ValuesOut, function_object Operator = std::plus<>,
               function_object Equal = std::equal_to<>>
-    std::pair<KeysOut, ValuesOut> operator()(R&& range, const Values& first_value, const KeysOut& keys_out,
-                                             const ValuesOut& values_out, const Operator& op = {},
-                                             const Equal& equal = {}, optional_queue queue = {}) const {
+    std::pair<packed_t<Form, KeysOut>, packed_t<Form, ValuesOut>>
+    operator()(R&& range, const Values& first_value, const KeysOut& keys_out, const ValuesOut& values_out,
+               const Operator& op = {}, const Equal& equal = {}, optional_queue queue = {}) const {
         const call_scope call("reduce_by_key");
-        const std::size_t size = size_of(range);
+        const auto size = size_of(range);
         const auto values = counted(first_value, size, "the range of values");
-        const auto heads = onward(keys_out, size);
-        const auto folds = onward(values_out, size);
-        if (size == 0) return {keys_out, values_out};
-
-        const target where = target_among(queue, view_of(range), values, heads, folds);
-        const auto with_keys = [&](const auto& keys) {
-            const auto with_values = [&](const auto& terms) {
-                return run_group_fold(with_heads(keys, equal), terms, heads, folds, op, where);
-            };
-            return with_input_apart(values, where, with_values, heads, folds);
-        };
-        const std::size_t groups = with_input_apart(view_of(range), where, with_keys, heads, folds);
-        std::pair ends(end_of_written(keys_out, groups, "the output of keys"),
-                       end_of_written(values_out, groups, "the output of values"));
-        require_outputs_apart(heads, groups, folds, groups);
-        return ends;
+        const auto groups = fold_by_key<Form>(view_of(range), values, onward(keys_out, most_of(size)),
+                                              onward(values_out, most_of(size)), op, equal, queue);
+        return ends_of_columns(keys_out, values_out, groups);
     }
 };
 
+template <class Form = to_caller>
 struct run_length_encode_function {
-    template <sized_device_range R, device_output_iterator Out, device_output_iterator Lengths,
+    template <indexed_device_range R, device_output_iterator Out, device_output_iterator Lengths,
               function_object Equal = std::equal_to<>>
-    std::pair<Out, Lengths> operator()(R&& range, const Out& out, const Lengths& lengths, const Equal& equal = {},
-                                       optional_queue queue = {}) const {
+    std::pair<packed_t<Form, Out>, packed_t<Form, Lengths>> operator()(R&& range, const Out& out,
+                                                                       const Lengths& lengths, const Equal& equal = {},
+                                                                       optional_queue queue = {}) const {
         const call_scope call("run_length_encode");
         using given = typename Lengths::value_type;
         using length = std::conditional_t<std::integral<given>, given, std::size_t>;
+        const std::size_t most = most_of(size_of(range));
         const auto encode = [&](auto one, const auto& to) {
-            return reduce_by_key_function{}(range, views::repeat(one).begin(), out, to, std::plus<>{}, equal, queue);
+            const auto groups = fold_by_key<Form>(view_of(range), views::repeat(one, most), onward(out, most), to,
+                                                  std::plus<>{}, equal, queue);
+            return ends_of_columns(out, lengths, groups);
         };
-        if constexpr (most_count<given>() < unbounded) {
-            if (size_of(range) > most_count<given>()) {
-                const auto room = onward(lengths);
-                const auto first = counts_view<std::size_t, view_t<decltype(room)>>(room, size_of(range)).begin();
-                const auto ends = encode(std::size_t{1}, first);
-                return {ends.first, lengths + (ends.second - first)};
-            }
-        }
-        return encode(length{1}, lengths);
+        const auto room = onward(lengths, most);
+        if constexpr (most_count<given>() < unbounded)
+            if (most > most_count<given>())
+                return encode(std::size_t{1}, counts_view<std::size_t, view_t<decltype(room)>>(room, most));
+        return encode(length{1}, room);
     }
 };
 
@@ -141,10 +145,10 @@ inline constexpr detail::keyed_algorithm<detail::exclusive_scan_by_key_function,
 /// `reduce_by_key(keys, values, keys_out, values_out, op = std::plus<>{}, equal = std::equal_to<>{})` writes the first
 /// key of each group and the fold of its values, computed in their type, and gives both ends. Outputs that turn out too
 /// short are filled, and then the error names the size needed.
-inline constexpr detail::keyed_algorithm<detail::reduce_by_key_function, std::plus<>, std::equal_to<>> reduce_by_key;
+inline constexpr detail::keyed_algorithm<detail::reduce_by_key_function<>, std::plus<>, std::equal_to<>> reduce_by_key;
 
 /// `run_length_encode(range, out, lengths, equal = std::equal_to<>{})` writes the first element of each group and its
 /// length, and gives both ends.
-inline constexpr detail::keyed_algorithm<detail::run_length_encode_function, std::equal_to<>> run_length_encode;
+inline constexpr detail::keyed_algorithm<detail::run_length_encode_function<>, std::equal_to<>> run_length_encode;
 
 } // namespace rill

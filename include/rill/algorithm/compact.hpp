@@ -10,41 +10,45 @@
 namespace rill {
 namespace detail {
 
+template <class Form = to_caller>
 struct copy_if_function {
     template <device_range R, device_output_iterator Out, function_object Predicate>
-    Out operator()(R&& range, const Out& out, const Predicate& predicate, optional_queue queue = {}) const {
+    packed_t<Form, Out> operator()(R&& range, const Out& out, const Predicate& predicate,
+                                   optional_queue queue = {}) const {
         const call_scope call("copy_if");
-        return run_compact(make_filter{}(view_of(range), predicate), out, queue);
+        return run_compact<Form>(make_filter{}(view_of(range), predicate), out, queue);
     }
 };
 
+template <class Form = to_caller>
 struct transform_if_function {
     template <device_range R, device_output_iterator Out, function_object F, function_object Predicate>
-    Out operator()(R&& range, const Out& out, const F& function, const Predicate& predicate,
-                   optional_queue queue = {}) const {
+    packed_t<Form, Out> operator()(R&& range, const Out& out, const F& function, const Predicate& predicate,
+                                   optional_queue queue = {}) const {
         const call_scope call("transform_if");
-        return run_compact(make_transform{}(make_filter{}(view_of(range), predicate), function), out, queue);
+        return run_compact<Form>(make_transform{}(make_filter{}(view_of(range), predicate), function), out, queue);
     }
 };
 
+template <class Form = to_caller>
 struct expand_function {
     template <device_range R, device_output_iterator Out, function_object F>
-    Out operator()(R&& range, const Out& out, const F& function, optional_queue queue = {}) const {
+    packed_t<Form, Out> operator()(R&& range, const Out& out, const F& function, optional_queue queue = {}) const {
         const call_scope call("expand");
-        return run_compact(make_expand<typename Out::value_type>{}(view_of(range), function), out, queue);
+        return run_compact<Form>(make_expand<typename Out::value_type>{}(view_of(range), function), out, queue);
     }
 };
 
 } // namespace detail
 
 /// `copy_if(range, out, predicate)`.
-inline constexpr detail::algorithm<detail::copy_if_function> copy_if;
+inline constexpr detail::algorithm<detail::copy_if_function<>> copy_if;
 
 /// `transform_if(range, out, function, predicate)` writes `function(x)` for each `x` that satisfies `predicate`, side
 /// by side. `function` runs only on those.
-inline constexpr detail::algorithm<detail::transform_if_function> transform_if;
+inline constexpr detail::algorithm<detail::transform_if_function<>> transform_if;
 
 /// `expand(range, out, [](auto x, auto push) { ... })` writes what each element pushes, converted to the output's type.
-inline constexpr detail::algorithm<detail::expand_function> expand;
+inline constexpr detail::algorithm<detail::expand_function<>> expand;
 
 } // namespace rill

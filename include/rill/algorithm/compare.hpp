@@ -8,44 +8,61 @@
 namespace rill {
 namespace detail {
 
+/// The second range of a comparison, which may be given by its first iterator.
+template <class A, class B>
+auto second_range(A& first, B& second) {
+    if constexpr (indexed_device_range<B>) return view_of(second);
+    else return counted(second, size_of(first), "the second input");
+}
+
+template <class B>
+concept range_or_iterator = indexed_device_range<B> || device_iterator<std::remove_cvref_t<B>>;
+
+template <class Form = to_caller>
 struct mismatch_function {
-    template <sized_device_range A, sized_device_range B, operation Equal = std::equal_to<>>
-    [[nodiscard]] std::pair<iterator_t<A>, iterator_t<B>> operator()(A&& a, B&& b, const Equal& equal = {},
-                                                                     optional_queue queue = {}) const {
+    template <indexed_device_range A, range_or_iterator B, operation Equal = std::equal_to<>>
+    [[nodiscard]] auto operator()(A&& a, B&& b, const Equal& equal = {}, optional_queue queue = {}) const
+        -> std::pair<found_t<Form, A>, std::conditional_t<Form::waits, std::remove_cvref_t<decltype(begin_if<true>(b))>,
+                                                          scalar<std::size_t>>> {
         const call_scope call("mismatch");
-        const std::size_t at = index_where(views::zip(a, b), on_both(negated(equal)), queue);
-        return {advanced(a.begin(), at), advanced(b.begin(), at)};
-    }
-
-    template <sized_device_range A, device_iterator B, operation Equal = std::equal_to<>>
-    [[nodiscard]] std::pair<iterator_t<A>, B> operator()(A&& a, const B& b, const Equal& equal = {},
-                                                         optional_queue queue = {}) const {
-        require_room(b, size_of(a), "the second input");
-        return (*this)(a, subrange(b, advanced(b, size_of(a))), equal, queue);
+        const auto at =
+            find_where<Form, std::size_t>(views::zip(a, second_range(a, b)), on_both(negated(equal)), the_index, queue);
+        return {position_at(a.begin(), at), position_at(begin_if<true>(b), at)};
     }
 };
 
+template <class Form = to_caller>
 struct equal_function {
-    template <sized_device_range A, class B, operation Equal = std::equal_to<>>
-        requires sized_device_range<B> || device_iterator<std::remove_cvref_t<B>>
-    [[nodiscard]] bool operator()(A&& a, B&& b, const Equal& equal = {}, optional_queue queue = {}) const {
+    template <indexed_device_range A, range_or_iterator B, operation Equal = std::equal_to<>>
+    [[nodiscard]] result_in<Form, bool> operator()(A&& a, B&& b, const Equal& equal = {},
+                                                   optional_queue queue = {}) const {
         const call_scope call("equal");
-        if constexpr (sized_device_range<B>)
-            if (view_of(a).size() != view_of(b).size()) return false;
-        return mismatch_function{}(a, b, equal, queue).first == advanced(a.begin(), size_of(a));
+        const auto second = second_range(a, b);
+        const auto a_size = usable_in<Form>(length_of(view_of(a)), queue);
+        const auto b_size = usable_in<Form>(length_of(second), queue);
+        if (extent(a_size).least() > most_of(b_size) || extent(b_size).least() > most_of(a_size)) return false;
+        const auto all_agree = [&](const auto& index, const auto&) {
+            return index == value_of(longer(a_size, b_size));
+        };
+        return find_where<Form, bool>(views::zip(a, second), on_both(negated(equal)), all_agree, queue);
     }
 };
 
+template <class Form = to_caller>
 struct lexicographical_compare_function {
-    template <sized_device_range A, sized_device_range B, function_object Compare = std::less<>>
-    [[nodiscard]] bool operator()(A&& a, B&& b, const Compare& compare = {}, optional_queue queue = {}) const {
+    template <indexed_device_range A, indexed_device_range B, function_object Compare = std::less<>>
+    [[nodiscard]] result_in<Form, bool> operator()(A&& a, B&& b, const Compare& compare = {},
+                                                   optional_queue queue = {}) const {
         const call_scope call("lexicographical_compare");
         const auto pairs = views::zip(a, b);
         const auto differ = [&](const auto& x, const auto& y) { return holds(compare, x, y) | holds(compare, y, x); };
-        const std::size_t at = index_where(pairs, on_both(differ), queue);
-        bool is_less = view_of(a).size() < view_of(b).size();
-        if (at < pairs.size()) download(slice(make_transform{}(pairs, on_both(compare)), at, 1), &is_less, queue);
-        return is_less;
+        const auto at = as_length(find_where<Form, std::size_t>(pairs, on_both(differ), the_index, queue), unbounded);
+        const auto decide = [&] {
+            const traced<std::size_t> index(value_of(at));
+            const traced<bool> is_shorter(value_of(length_of(view_of(a))) < value_of(length_of(view_of(b))));
+            return index < value_of(length_of(pairs)) ? on_both(compare)(pairs.read({index})) : is_shorter;
+        };
+        return evaluate<Form, bool>(decide, target_of(pairs, queue).queue());
     }
 };
 
@@ -57,13 +74,13 @@ using elementwise_algorithm = two_range_algorithm<algorithm<equating<Function>>>
 
 /// `mismatch(range, other, equal = std::equal_to<>{})` gives the first places at which they differ or one ends. `other`
 /// is a range or an iterator.
-inline constexpr detail::elementwise_algorithm<detail::mismatch_function> mismatch;
+inline constexpr detail::elementwise_algorithm<detail::mismatch_function<>> mismatch;
 
 /// `equal(range, other, equal = std::equal_to<>{})`. `other` is a range, whose size then counts, or an iterator.
-inline constexpr detail::elementwise_algorithm<detail::equal_function> equal;
+inline constexpr detail::elementwise_algorithm<detail::equal_function<>> equal;
 
 /// `lexicographical_compare(first, second, compare = std::less<>{})`.
-inline constexpr detail::two_range_algorithm<detail::comparing<detail::lexicographical_compare_function>>
+inline constexpr detail::two_range_algorithm<detail::comparing<detail::lexicographical_compare_function<>>>
     lexicographical_compare;
 
 } // namespace rill

@@ -36,9 +36,9 @@ void with_host_array(I first, Sentinel last, const Use& use) {
 /// Calls `use` with a view of the same elements that has a size.
 template <view V, class Use>
 auto with_size(const V& range, optional_queue queue, const Use& use) {
-    if constexpr (sized_device_range<V>) {
-        finite(range.size());
-        return use(range, queue);
+    if constexpr (indexed_device_range<V>) {
+        finite(length_of(range));
+        return use(settled(range, queue), queue);
     } else {
         const target where = target_of(range, queue);
         const auto kept = scratch_view<value_t<V>>(where, run_count(range, where.queue()));
@@ -51,6 +51,9 @@ struct to_host_function {
     template <device_range R>
     [[nodiscard]] std::vector<value_t<R>> operator()(R&& range, optional_queue queue = {}) const {
         const call_scope call("to_host");
+        if constexpr (device_sized_range<R>)
+            if (capacity_of(view_of(range)) * sizeof(value_t<R>) <= most_spare_bytes)
+                return with_spare(view_of(range), queue);
         return with_size(view_of(range), queue, [](const auto& sized, optional_queue on) {
             std::vector<staged_t<value_t<R>>> elements;
             if (sized.size() > elements.max_size())
@@ -65,20 +68,53 @@ struct to_host_function {
             else return elements;
         });
     }
-};
 
-struct copy_function {
-    template <device_range R, device_output_iterator Out>
-    Out operator()(R&& range, const Out& out, optional_queue queue = {}) const {
-        const call_scope call("copy");
-        const auto in = view_of(range);
-        if constexpr (sized_device_range<R>) {
-            copy_elements(in, counted(out, in.size(), "the output"), queue, sparing::time);
-            return advanced(out, in.size());
-        } else {
-            return run_compact(in, out, queue);
+private:
+    /// Moving this many bytes that turn out not to count takes less time than a second wait.
+    static constexpr std::size_t most_spare_bytes = std::size_t{16} << 10;
+
+    /// The size and the elements come with one wait.
+    template <view V>
+    std::vector<value_t<V>> with_spare(const V& range, optional_queue queue) const {
+        const target where = target_of(range, queue);
+        const auto all = [&] {
+            if constexpr (lies_in_buffer<V>) return whole_of(range);
+            else return whole_of(scratch_copy(range, where));
+        }();
+        std::vector<staged_t<value_t<V>>> elements(all.size(), zeroed<staged_t<value_t<V>>>());
+        const event read = start_download(all, reinterpret_cast<value_t<V>*>(elements.data()), where);
+        try {
+            const std::size_t size = known(length_of(range), where.queue());
+            if (read) read.wait();
+            return {elements.begin(), advanced(elements.begin(), size)};
+        } catch (...) {
+            if (read) ignoring_errors([&] { read.wait(); });
+            throw;
         }
     }
+};
+
+/// Within the device.
+template <class Form>
+struct device_copy_function {
+    template <indexed_device_range R, device_output_iterator Out>
+    end_t<Out, length_t<R>, typename Form::length> operator()(R&& range, const Out& out,
+                                                              optional_queue queue = {}) const {
+        const call_scope call("copy");
+        const auto in = view_of(range);
+        copy_elements(in, counted(out, length_of(in), "the output"), queue, sparing::time);
+        return end_after(out, std::common_type_t<length_t<R>, typename Form::length>(length_of(in)));
+    }
+
+    template <unsized_range R, device_output_iterator Out>
+    packed_t<Form, Out> operator()(R&& range, const Out& out, optional_queue queue = {}) const {
+        const call_scope call("copy");
+        return run_compact<Form>(view_of(range), out, queue);
+    }
+};
+
+struct copy_function : device_copy_function<to_caller> {
+    using device_copy_function::operator();
 
     template <device_range R, host_iterator Out>
     Out operator()(R&& range, Out out, optional_queue queue = {}) const {
@@ -112,7 +148,7 @@ struct copy_function {
         using type = typename Out::value_type;
         std::size_t copied = 0;
         with_host_array<type>(std::move(first), last, [&](const type* elements, std::size_t size) {
-            upload(elements, counted(out, copied = size, "the output"), queue);
+            upload(elements, settled(counted(out, copied = size, "the output"), queue), queue);
         });
         return advanced(out, copied);
     }
@@ -137,7 +173,7 @@ struct copy_n_function {
         requires device_output_iterator<Out> || host_iterator<Out>
     Out operator()(const I& first, Count count, Out out, optional_queue queue = {}) const {
         const call_scope call("copy_n");
-        return copy_function{}(counted(first, count_or_none(count), "the input"), out, queue);
+        return copy_function{}(settled(counted(first, count_or_none(count), "the input"), queue), out, queue);
     }
 
     template <host_iterator I, std::integral Count, device_output_iterator Out>

@@ -19,31 +19,48 @@ struct two_range_algorithm : range_forms<OnRanges> {
     }
 };
 
-/// `OnIndex` takes a view and the index of its middle. This gives it the forms `range, middle` and
-/// `first, middle, last`. An index that it gives becomes an iterator.
+/// `OnIndex` takes a view and the index of its middle, as a length. This gives it the forms `range, middle` and
+/// `first, middle, last`. The middle of a range may also be a scalar with its index. A length that `OnIndex` gives
+/// becomes a position.
 template <class OnIndex>
 struct middle_algorithm {
     template <device_iterator I, class... Args>
         requires std::invocable<OnIndex, view_t<subrange<I>>, std::size_t, Args...>
     auto operator()(const I& first, const I& middle, const I& last, Args&&... args) const {
         between(middle, last);
-        return call(first, between(first, last), between(first, middle).size(), std::forward<Args>(args)...);
+        return call(first, between(first, last), length_of(between(first, middle)), std::forward<Args>(args)...);
     }
 
-    template <sized_device_range R, class... Args>
-        requires std::invocable<OnIndex, view_t<R>, std::size_t, Args...>
+    template <indexed_device_range R, class... Args>
+        requires std::invocable<OnIndex, view_t<R>, length_t<R>, Args...>
     auto operator()(R&& range, const view_iterator<view_t<R>>& middle, Args&&... args) const {
         const auto whole = view_of(range);
-        between(middle, whole.end());
-        return call(whole.begin(), whole, between(whole.begin(), middle).size(), std::forward<Args>(args)...);
+        if constexpr (sized_device_range<R>) between(middle, whole.end());
+        return call(whole.begin(), whole, length_of(between(whole.begin(), middle)), std::forward<Args>(args)...);
+    }
+
+    template <indexed_device_range R, class... Args>
+        requires std::invocable<OnIndex, view_t<R>, extent, Args...>
+    auto operator()(R&& range, const scalar<std::size_t>& middle, Args&&... args) const {
+        const auto whole = view_of(range);
+        const extent index = extent_of(middle, unbounded / 2);
+        return call(whole.begin(), whole, length_of(counted(whole.begin(), index, "the range")),
+                    std::forward<Args>(args)...);
     }
 
 private:
     template <class I, class... Args>
     static auto call(const I& first, Args&&... args) {
-        if constexpr (std::same_as<std::invoke_result_t<OnIndex, Args...>, std::size_t>)
-            return advanced(first, OnIndex{}(std::forward<Args>(args)...));
-        else return OnIndex{}(std::forward<Args>(args)...);
+        if constexpr (any_length<std::invoke_result_t<OnIndex, Args...>>) {
+            optional_queue queue;
+            const auto note = [&]<class Arg>(const Arg& arg) {
+                if constexpr (std::convertible_to<Arg, optional_queue>) queue = arg;
+            };
+            (note(args), ...);
+            return position_at(first, OnIndex{}(std::forward<Args>(args)...), queue);
+        } else {
+            return OnIndex{}(std::forward<Args>(args)...);
+        }
     }
 };
 

@@ -18,16 +18,16 @@ struct fill_n_function {
 };
 
 struct generate_function {
-    template <writable_device_range R, std::invocable Generator>
+    template <writable_indexed_range R, std::invocable Generator>
     void operator()(R&& range, Generator generator, optional_queue queue = {}) const {
         const call_scope call("generate");
         using T = value_t<R>;
-        const auto out = view_of(range);
         if constexpr (any_traced<std::invoke_result_t<Generator&>>) {
             const auto make = [&](const position&) { return invoke_with_effects(generator); };
-            if (const overlap hazard = try_map_reading(make, out, queue); hazard != overlap::none)
+            if (const overlap hazard = try_map_reading(make, view_of(range), queue); hazard != overlap::none)
                 refuse_overlap(hazard);
         } else {
+            const auto out = settled(view_of(range), queue);
             const std::size_t batch = std::min(finite(out.size()), divide_up(std::size_t{1} << 24, sizeof(T)));
             std::vector<staged_t<T>> made;
             made.reserve(batch);
@@ -50,7 +50,7 @@ struct generate_n_function {
 };
 
 struct tabulate_function {
-    template <writable_device_range R, function_object F>
+    template <writable_indexed_range R, function_object F>
     void operator()(R&& range, const F& function, optional_queue queue = {}) const {
         const call_scope call("tabulate");
         run_map(make_transform{}(views::iota(std::size_t{0}), function), view_of(range), queue);

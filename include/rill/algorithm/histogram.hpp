@@ -37,7 +37,7 @@ template <device_output_iterator Out>
 auto bins_at(const Out& out, std::integral auto bins) {
     const std::size_t count = checked_count(bins, "the number of bins");
     if (count > most_bins) refuse("there are ", +bins, " bins, and the most is ", most_bins);
-    return counted(out, count, "the output");
+    return settled(counted(out, count, "the output"), {});
 }
 
 struct histogram_function {
@@ -124,13 +124,13 @@ struct reduce_by_index_function {
         return advanced(out, totals.size());
     }
 
-    template <sized_device_range Keys, device_iterator Values, device_output_iterator Out, std::integral Bins,
+    template <indexed_device_range Keys, device_iterator Values, device_output_iterator Out, std::integral Bins,
               plain_value T, function_object Operator = std::plus<>>
         requires bin_key<value_t<Keys>>
     Out operator()(Keys&& keys, const Values& values, const Out& out, Bins bins, T init, const Operator& op = {},
                    optional_queue queue = {}) const {
         const call_scope call("reduce_by_index");
-        const auto pairs = views::zip(keys, counted(values, view_of(keys).size(), "the range of values"));
+        const auto pairs = views::zip(keys, counted(values, size_of(keys), "the range of values"));
         return (*this)(pairs, out, bins, init, op, queue);
     }
 };
@@ -157,7 +157,7 @@ inline constexpr detail::algorithm<detail::two_range_algorithm<detail::histogram
 ///
 /// It needs no sort on a CPU, nor for sums of 32- or 64-bit integers, nor for `min max & | ^` of 32-bit ones, nor where
 /// the bins fit a GPU's local memory, as 8192 floats do. In other cases, and for `expand` with anything but such sums,
-/// a GPU waits for the number of values, and sorts them in scratch memory that holds them and their keys twice.
+/// a GPU sorts the values in scratch memory that holds them and their keys twice. For `expand`, it waits to count them.
 inline constexpr detail::algorithm<detail::with_defaults<detail::reduce_by_index_function, std::plus<>>>
     reduce_by_index;
 

@@ -12,13 +12,13 @@ namespace rill {
 namespace detail {
 
 template <view In, device_output_iterator Out>
-Out map_to(const In& in, const Out& out, optional_queue queue) {
-    run_map(in, counted(out, in.size(), "the output"), queue);
-    return advanced(out, in.size());
+mapped_t<Out, In> map_to(const In& in, const Out& out, optional_queue queue) {
+    run_map(in, counted(out, length_of(in), "the output"), queue);
+    return end_after(out, length_of(in));
 }
 
 /// `function(a, b)` of each element of `range` and the one at the same distance from `second`.
-template <sized_device_range R, device_iterator Second, class F>
+template <indexed_device_range R, device_iterator Second, class F>
 auto pairwise(R&& range, const Second& second, const F& function) {
     using checked [[maybe_unused]] = result_t<F, value_t<R>, typename Second::value_type>;
     const auto on_pair = [&function](const auto& pair) {
@@ -28,17 +28,18 @@ auto pairwise(R&& range, const Second& second, const F& function) {
 }
 
 struct transform_function {
-    template <sized_device_range R, device_output_iterator Out, function_object F>
-    Out operator()(R&& range, const Out& out, const F& function, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, function_object F>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const F& function, optional_queue queue = {}) const {
         const call_scope call("transform");
         return map_to(make_transform{}(view_of(range), function), out, queue);
     }
 
-    template <sized_device_range R, device_iterator Second, device_output_iterator Out, function_object F>
-    Out operator()(R&& range, const Second& second, const Out& out, const F& function,
-                   optional_queue queue = {}) const {
+    template <indexed_device_range R, device_iterator Second, device_output_iterator Out, function_object F>
+    mapped_t<Out, R> operator()(R&& range, const Second& second, const Out& out, const F& function,
+                                optional_queue queue = {}) const {
         const call_scope call("transform");
-        return map_to(pairwise(range, second, function), out, queue);
+        map_to(pairwise(range, second, function), out, queue);
+        return end_after(out, size_of(range));
     }
 };
 
@@ -57,21 +58,27 @@ struct for_each_n_function {
         const call_scope call("for_each_n");
         const auto elements = counted(first, checked_count(count, "the count of for_each_n"), "the input");
         run_for_each(elements, function, queue);
-        return advanced(first, elements.size());
+        return advanced(first, static_cast<std::size_t>(count));
     }
 };
 
 struct fill_function {
-    template <writable_device_range R, class T = value_t<R>>
+    template <writable_indexed_range R, class T = value_t<R>>
         requires std::convertible_to<const T&, value_t<R>>
     void operator()(R&& range, const T& value, optional_queue queue = {}) const {
         const call_scope call("fill");
         run_map(views::repeat(static_cast<value_t<R>>(value)), view_of(range), queue);
     }
+
+    template <writable_indexed_range R, std::convertible_to<value_t<R>> T>
+    void operator()(R&& range, const scalar<T>& value, optional_queue queue = {}) const {
+        const call_scope call("fill");
+        try_map_reading([&](const position&) { return *value; }, view_of(range), queue);
+    }
 };
 
 struct iota_function {
-    template <writable_device_range R, class T>
+    template <writable_indexed_range R, class T>
         requires std::is_arithmetic_v<T>
     void operator()(R&& range, T first, optional_queue queue = {}) const {
         const call_scope call("iota");
@@ -80,22 +87,22 @@ struct iota_function {
 };
 
 struct reverse_copy_function {
-    template <sized_device_range R, device_output_iterator Out>
-    Out operator()(R&& range, const Out& out, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, optional_queue queue = {}) const {
         const call_scope call("reverse_copy");
         return map_to(views::reverse(range), out, queue);
     }
 };
 
 struct adjacent_difference_function {
-    template <sized_device_range R, device_output_iterator Out, function_object Operator = std::minus<>>
-    Out operator()(R&& range, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, function_object Operator = std::minus<>>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
         const call_scope call("adjacent_difference");
         using checked [[maybe_unused]] = result_t<Operator, value_t<R>, value_t<R>>;
         const auto written = counted(out, size_of(range), "the output");
         const auto difference = [&](const auto& previous, const auto& x) { return detail::invoke(op, x, previous); };
         copy_elements(adjacent<typename Out::value_type>(view_of(range), std::identity{}, difference), written, queue);
-        return advanced(out, written.size());
+        return end_after(out, size_of(range));
     }
 };
 
@@ -112,7 +119,7 @@ inline constexpr detail::algorithm<detail::for_each_function> for_each;
 /// `for_each_n(first, count, function)` gives `first + count`.
 inline constexpr detail::for_each_n_function for_each_n;
 
-/// `fill(range, value)`.
+/// `fill(range, value)`. The value may be a `scalar`.
 inline constexpr detail::algorithm<detail::fill_function> fill;
 
 /// `iota(range, first)` sets element `i` to `first + i`, computed in the type of `first`.

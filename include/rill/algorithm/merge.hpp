@@ -9,9 +9,10 @@ namespace rill {
 namespace detail {
 
 struct merge_function {
-    template <sized_device_range A, sized_device_range B, device_output_iterator Out,
+    template <indexed_device_range A, indexed_device_range B, device_output_iterator Out,
               function_object Compare = std::less<>>
-    Out operator()(A&& a, B&& b, const Out& out, const Compare& compare = {}, optional_queue queue = {}) const {
+    mapped_t<Out, A, B> operator()(A&& a, B&& b, const Out& out, const Compare& compare = {},
+                                   optional_queue queue = {}) const {
         const call_scope call("merge");
         using checked [[maybe_unused]] = result_t<Compare, value_t<B>, value_t<A>>;
         const auto written = counted(out, size_of(a) + size_of(b), "the output");
@@ -22,18 +23,18 @@ struct merge_function {
             run_merge<value_t<decltype(first)>>(first, second, to, passes, queue);
         };
         in_one_type(view_of(a), view_of(b), written, merge);
-        return advanced(out, written.size());
+        return end_after(out, size_of(a) + size_of(b));
     }
 };
 
 struct merge_by_key_function {
-    template <sized_device_range A, sized_device_range B, device_iterator AValues, device_iterator BValues,
+    template <indexed_device_range A, indexed_device_range B, device_iterator AValues, device_iterator BValues,
               device_output_iterator Keys, device_output_iterator Values, function_object Compare = std::less<>>
-    std::pair<Keys, Values> operator()(A&& a, B&& b, const AValues& a_values, const BValues& b_values, const Keys& keys,
-                                       const Values& values, const Compare& compare = {},
-                                       optional_queue queue = {}) const {
+    std::pair<mapped_t<Keys, A, B>, mapped_t<Values, A, B>>
+    operator()(A&& a, B&& b, const AValues& a_values, const BValues& b_values, const Keys& keys, const Values& values,
+               const Compare& compare = {}, optional_queue queue = {}) const {
         const call_scope call("merge_by_key");
-        const std::size_t size = size_of(a) + size_of(b);
+        const auto size = size_of(a) + size_of(b);
         const auto merge = [&](const auto& first, const auto& second, const auto& merged) {
             const auto out = views::zip(counted(keys, size, "the output of keys"), merged);
             merge_function{}(views::zip(a, first), views::zip(b, second), out.begin(), by_key(sort_order_of(compare)),
@@ -42,15 +43,16 @@ struct merge_by_key_function {
         with_moved(merge, counted(a_values, size_of(a), "the first range of values"),
                    counted(b_values, size_of(b), "the second range of values"),
                    counted(values, size, "the output of values"));
-        return {advanced(keys, size), advanced(values, size)};
+        return {end_after(keys, size), end_after(values, size)};
     }
 };
 
 struct inplace_merge_function {
-    template <writable_device_range V, function_object Compare = std::less<>>
-    void operator()(const V& range, std::size_t middle, const Compare& compare = {}, optional_queue queue = {}) const {
+    template <writable_indexed_range V, any_length Length, function_object Compare = std::less<>>
+    void operator()(const V& range, const Length& middle, const Compare& compare = {},
+                    optional_queue queue = {}) const {
         const call_scope call("inplace_merge");
-        if (middle == 0 || middle == range.size()) return;
+        if (is_none(middle) || is_none(minus(length_of(range), middle))) return;
         require_distinct(range, queue);
         const target where = target_of(range, queue);
         const auto copy = scratch_copy(range, where);

@@ -58,7 +58,7 @@ traced_t<typename R::value_type> value_at(const R& range, const traced<std::size
 }
 
 template <inner_range R, class T = sum_t<typename R::value_type>, class Operator = std::plus<>>
-traced_t<host_t<T>> run_nested(reduce_function, const R& range, const T& init = {}, const Operator& op = {}) {
+traced_t<host_t<T>> run_nested(reduce_function<>, const R& range, const T& init = {}, const Operator& op = {}) {
     using sum = host_t<T>;
     const auto term = [&](const auto& i) { return convert<sum>(value_at(range, i)); };
     const auto join = joining<sum>(op);
@@ -70,7 +70,7 @@ traced_t<host_t<T>> run_nested(reduce_function, const R& range, const T& init = 
 }
 
 template <inner_range R, class T, class Operator = std::plus<>>
-traced_t<host_t<T>> run_nested(accumulate_function, const R& range, const T& init, const Operator& op = {}) {
+traced_t<host_t<T>> run_nested(accumulate_function<>, const R& range, const T& init, const Operator& op = {}) {
     using sum = host_t<T>;
     return nested<sum>([&] {
         traced_t<sum> total = convert<sum>(init);
@@ -81,31 +81,31 @@ traced_t<host_t<T>> run_nested(accumulate_function, const R& range, const T& ini
 
 template <inner_range R, class T, class Operator, class F>
     requires(!inner_range<T>)
-auto run_nested(transform_reduce_function, const R& range, const T& init, const Operator& op, const F& function) {
-    return run_nested(reduce_function{}, inner_transform(range, function), init, op);
+auto run_nested(transform_reduce_function<>, const R& range, const T& init, const Operator& op, const F& function) {
+    return run_nested(reduce_function<>{}, inner_transform(range, function), init, op);
 }
 
 template <class F>
-concept product_function = std::same_as<F, transform_reduce_function> || std::same_as<F, inner_product_function>;
+concept product_function = std::same_as<F, transform_reduce_function<>> || std::same_as<F, inner_product_function<>>;
 
 template <product_function Product, inner_range R, inner_range Second, class T, class Operator = std::plus<>,
           class F = std::multiplies<>>
 auto run_nested(Product, const R& range, const Second& second, const T& init, const Operator& op = {},
                 const F& function = {}) {
     using fold =
-        std::conditional_t<std::same_as<Product, inner_product_function>, accumulate_function, reduce_function>;
+        std::conditional_t<std::same_as<Product, inner_product_function<>>, accumulate_function<>, reduce_function<>>;
     return run_nested(fold{}, inner_pairwise(range, second, function), init, op);
 }
 
 template <inner_range R, class Predicate>
-traced<std::size_t> run_nested(count_if_function, const R& range, const Predicate& predicate) {
+traced<std::size_t> run_nested(count_if_function<>, const R& range, const Predicate& predicate) {
     const auto hit = [&](const auto& x) { return holds(predicate, x); };
-    return run_nested(reduce_function{}, inner_transform(range, hit), traced<std::size_t>());
+    return run_nested(reduce_function<>{}, inner_transform(range, hit), traced<std::size_t>());
 }
 
 template <inner_range R, class T>
-traced<std::size_t> run_nested(count_function, const R& range, const T& value) {
-    return run_nested(count_if_function{}, range, [&](const auto& x) { return x == value; });
+traced<std::size_t> run_nested(count_function<>, const R& range, const T& value) {
+    return run_nested(count_if_function<>{}, range, [&](const auto& x) { return x == value; });
 }
 
 template <bool Wanted, inner_range R, class Predicate>
@@ -117,7 +117,7 @@ traced<std::size_t> run_nested(find_if_function<Wanted>, const R& range, const P
 }
 
 template <inner_range R, class T>
-traced<std::size_t> run_nested(find_function, const R& range, const T& value) {
+traced<std::size_t> run_nested(find_function<>, const R& range, const T& value) {
     return run_nested(find_if_function<true>{}, range, [&](const auto& x) { return x == value; });
 }
 
@@ -157,7 +157,7 @@ traced<std::size_t> run_nested(extreme_element_function<Greatest>, const R& rang
 }
 
 template <inner_range R, class Compare = std::less<>, class Projection = std::identity>
-auto run_nested(minmax_element_function, const R& range, const Compare& compare = {}, const Projection& key_of = {}) {
+auto run_nested(minmax_element_function<>, const R& range, const Compare& compare = {}, const Projection& key_of = {}) {
     const inner_transform keys(range, key_of);
     const auto least = run_nested(extreme_element_function<false>{}, keys, compare);
     return std::pair(least, winner_of(keys, negated(compare)));

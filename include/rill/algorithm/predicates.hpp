@@ -17,13 +17,20 @@ typename View::value_type fetched(const element_reference<View>& element) {
     return element;
 }
 
+/// What a device function has for a value from `fetched`.
+template <class T>
+auto lifted(const T& value) {
+    if constexpr (is_scalar<T>) return *value;
+    else return lift(value);
+}
+
 template <class T>
 auto equal_to_value(const T& value) {
     return [wanted = fetched(value)](const auto& x) {
         static_assert(
-            requires { x == lift(wanted); },
+            requires { x == lifted(wanted); },
             "rill: these have no == on the device. Use the _if algorithm, and compare their members");
-        return x == lift(wanted);
+        return x == lifted(wanted);
     };
 }
 

@@ -8,7 +8,7 @@ namespace rill::detail {
 /// `argument.begin()` if that is `Wanted` and it is a range, and else `argument`.
 template <bool Wanted, class T>
 decltype(auto) begin_if(T& argument) {
-    if constexpr (Wanted && sized_device_range<T>) return argument.begin();
+    if constexpr (Wanted && indexed_device_range<T>) return argument.begin();
     else return argument;
 }
 
@@ -20,7 +20,7 @@ template <class Function, std::size_t... I, class... Args>
 struct with_iterators<Function, std::index_sequence<I...>, Args...> {
     template <std::size_t Kept>
     static constexpr bool can_keep() {
-        if constexpr (sized_device_range<std::tuple_element_t<Kept, std::tuple<Args...>>>)
+        if constexpr (indexed_device_range<std::tuple_element_t<Kept, std::tuple<Args...>>>)
             return std::invocable<const Function&, decltype(begin_if<(I >= Kept)>(std::declval<Args&>()))...>;
         else return false;
     }
@@ -43,7 +43,7 @@ struct ranges_for_iterators : Function {
 
     template <class First, class... Rest,
               class Form = with_iterators<Function, std::index_sequence_for<First, Rest...>, First, Rest...>>
-        requires(sized_device_range<Rest> || ...) && (!std::invocable<const Function&, First, Rest...>) &&
+        requires(indexed_device_range<Rest> || ...) && (!std::invocable<const Function&, First, Rest...>) &&
                 (Form::kept() > 0)
     auto operator()(First&& first, Rest&&... rest) const {
         return Form::call(*this, first, rest...);

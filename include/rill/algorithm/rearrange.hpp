@@ -12,16 +12,16 @@ void swap_elements(const A& a, const B& b, optional_queue queue) {
 }
 
 struct swap_ranges_function {
-    template <writable_device_range R, device_output_iterator Second>
-    Second operator()(R&& range, const Second& second, optional_queue queue = {}) const {
+    template <writable_indexed_range R, device_output_iterator Second>
+    mapped_t<Second, R> operator()(R&& range, const Second& second, optional_queue queue = {}) const {
         const call_scope call("swap_ranges");
         swap_elements(view_of(range), counted(second, size_of(range), "the second range"), queue);
-        return advanced(second, size_of(range));
+        return end_after(second, size_of(range));
     }
 };
 
 struct reverse_function {
-    template <writable_device_range R>
+    template <writable_indexed_range R>
     void operator()(R&& range, optional_queue queue = {}) const {
         const call_scope call("reverse");
         swap_elements(views::take(range, size_of(range) / 2), views::reverse(range), queue);
@@ -29,39 +29,46 @@ struct reverse_function {
 };
 
 struct rotate_function {
-    template <writable_device_range V>
-    std::size_t operator()(const V& range, std::size_t middle, optional_queue queue = {}) const {
+    template <writable_indexed_range V, any_length Length>
+    auto operator()(const V& range, const Length& middle, optional_queue queue = {}) const
+        -> std::common_type_t<length_t<V>, Length> {
         const call_scope call("rotate");
-        if (middle != 0 && middle != range.size())
-            for (const auto& part : {views::take(range, middle), views::drop(range, middle), views::drop(range, 0)})
-                reverse_function{}(part, queue);
-        return range.size() - middle;
+        auto rest = minus(length_of(range), middle);
+        if (!is_none(middle) && !is_none(rest)) {
+            reverse_function{}(views::take(range, middle), queue);
+            reverse_function{}(views::drop(range, middle), queue);
+            reverse_function{}(views::drop(range, 0), queue);
+        }
+        return rest;
     }
 };
 
 struct rotate_copy_function {
-    template <sized_device_range V, device_output_iterator Out>
-    Out operator()(const V& range, std::size_t middle, const Out& out, optional_queue queue = {}) const {
+    template <indexed_device_range V, any_length Length, device_output_iterator Out>
+    mapped_t<Out, V> operator()(const V& range, const Length& middle, const Out& out, optional_queue queue = {}) const {
         const call_scope call("rotate_copy");
-        const auto written = counted(out, range.size(), "the output");
+        const auto written = counted(out, length_of(range), "the output");
+        const auto rest = minus(length_of(range), middle);
         require_apart(range, written);
-        copy_elements(views::drop(range, middle), views::take(written, range.size() - middle), queue);
-        copy_elements(views::take(range, middle), views::drop(written, range.size() - middle), queue);
-        return advanced(out, range.size());
+        copy_elements(views::drop(range, middle), views::take(written, rest), queue);
+        copy_elements(views::take(range, middle), views::drop(written, rest), queue);
+        return end_after(out, length_of(range));
     }
 };
 
 template <bool Left>
 struct shift_function {
-    template <writable_device_range R, std::integral Count>
-    iterator_t<R> operator()(R&& range, Count count, optional_queue queue = {}) const {
+    template <writable_indexed_range R, std::integral Count>
+    std::conditional_t<Left, mapped_t<iterator_t<R>, R>, position_t<R>> operator()(R&& range, Count count,
+                                                                                   optional_queue queue = {}) const {
         const call_scope call(Left ? "shift_left" : "shift_right");
-        const std::size_t size = size_of(range),
-                          distance = std::min(size, checked_count(count, "the distance of a shift"));
+        const std::size_t distance = checked_count(count, "the distance of a shift");
+        const auto size = size_of(range), kept = minus(size, distance);
         require_distinct(view_of(range), queue);
-        const auto front = views::take(range, size - distance), back = views::drop(range, distance);
+        const auto front = views::take(range, kept), back = views::drop(range, distance);
         if (distance > 0) copy_elements(Left ? back : front, Left ? front : back, queue);
-        return advanced(range.begin(), Left ? size - distance : distance);
+        if constexpr (Left) return end_after(range.begin(), kept);
+        else return position_at(range.begin(), shorter(size, distance), queue);
     }
 };
 

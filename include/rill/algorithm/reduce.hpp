@@ -8,16 +8,18 @@
 namespace rill {
 namespace detail {
 
+template <class Form = to_caller>
 struct accumulate_function {
-    template <sized_device_range R, plain_value T, function_object Operator>
-    [[nodiscard]] T operator()(R&& range, T init, const Operator& op, optional_queue queue = {}) const {
+    template <indexed_device_range R, plain_value T, function_object Operator>
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, T init, const Operator& op,
+                                                optional_queue queue = {}) const {
         const call_scope call("accumulate");
         using checked [[maybe_unused]] = result_t<Operator, T, value_t<R>>;
-        return run_fold(view_of(range), init, op, queue);
+        return run_fold<Form>(view_of(range), init, op, queue);
     }
 
-    template <sized_device_range R, plain_value T>
-    [[nodiscard]] T operator()(R&& range, T init, optional_queue queue = {}) const {
+    template <indexed_device_range R, plain_value T>
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, T init, optional_queue queue = {}) const {
         return (*this)(range, init, std::plus<>{}, queue);
     }
 };
@@ -26,22 +28,25 @@ struct accumulate_function {
 template <class T>
 using sum_t = std::conditional_t<is_short_real<T>, float, T>;
 
+template <class Form = to_caller>
 struct reduce_function {
     template <device_range R, plain_value T, function_object Operator>
-    [[nodiscard]] T operator()(R&& range, T init, const Operator& op, optional_queue queue = {}) const {
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, T init, const Operator& op,
+                                                optional_queue queue = {}) const {
         const call_scope call("reduce");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         const auto in = view_of(range);
-        return source_size(in) == 0 ? init : run_reduce(in, init, op, to_caller{}, queue);
+        if (is_none(source_size(in))) return init;
+        return run_reduce(in, init, op, Form{}, queue);
     }
 
     template <device_range R, plain_value T>
-    [[nodiscard]] T operator()(R&& range, T init, optional_queue queue = {}) const {
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, T init, optional_queue queue = {}) const {
         return (*this)(range, init, std::plus<>{}, queue);
     }
 
     template <device_range R>
-    [[nodiscard]] sum_t<value_t<R>> operator()(R&& range, optional_queue queue = {}) const {
+    [[nodiscard]] result_in<Form, sum_t<value_t<R>>> operator()(R&& range, optional_queue queue = {}) const {
         return (*this)(range, sum_t<value_t<R>>{}, queue);
     }
 };
@@ -51,7 +56,8 @@ struct reduce_into_function {
     void operator()(R&& range, const Out& out, T init, const Operator& op, optional_queue queue = {}) const {
         const call_scope call("reduce_into");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
-        run_reduce(view_of(range), init, op, counted(out, 1, "the output"), queue);
+        auto first = settled(counted(out, 1, "the output"), queue);
+        run_reduce(view_of(range), init, op, to_view<decltype(first)>{first}, queue);
     }
 
     template <device_range R, device_output_iterator Out, plain_value T>
@@ -61,54 +67,63 @@ struct reduce_into_function {
     }
 };
 
+template <class Form = to_caller>
 struct transform_reduce_function {
     template <device_range R, plain_value T, function_object Operator, function_object F>
-    [[nodiscard]] T operator()(R&& range, T init, const Operator& op, const F& function,
-                               optional_queue queue = {}) const {
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, T init, const Operator& op, const F& function,
+                                                optional_queue queue = {}) const {
         const call_scope call("transform_reduce");
-        return reduce_function{}(make_transform{}(view_of(range), function), init, op, queue);
+        return reduce_function<Form>{}(make_transform{}(view_of(range), function), init, op, queue);
     }
 
-    template <sized_device_range R, device_iterator Second, plain_value T, function_object Operator, function_object F>
-    [[nodiscard]] T operator()(R&& range, const Second& second, T init, const Operator& op, const F& function,
-                               optional_queue queue = {}) const {
+    template <indexed_device_range R, device_iterator Second, plain_value T, function_object Operator,
+              function_object F>
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, const Second& second, T init, const Operator& op,
+                                                const F& function, optional_queue queue = {}) const {
         const call_scope call("transform_reduce");
-        return reduce_function{}(pairwise(range, second, function), init, op, queue);
+        return reduce_function<Form>{}(pairwise(range, second, function), init, op, queue);
     }
 
-    template <sized_device_range R, device_iterator Second, plain_value T>
-    [[nodiscard]] T operator()(R&& range, const Second& second, T init, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_iterator Second, plain_value T>
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, const Second& second, T init,
+                                                optional_queue queue = {}) const {
         return (*this)(range, second, init, std::plus<>{}, std::multiplies<>{}, queue);
     }
 };
 
+template <class Form = to_caller>
 struct inner_product_function {
-    template <sized_device_range R, device_iterator Second, plain_value T, function_object Operator, function_object F>
-    [[nodiscard]] T operator()(R&& range, const Second& second, T init, const Operator& op, const F& function,
-                               optional_queue queue = {}) const {
+    template <indexed_device_range R, device_iterator Second, plain_value T, function_object Operator,
+              function_object F>
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, const Second& second, T init, const Operator& op,
+                                                const F& function, optional_queue queue = {}) const {
         const call_scope call("inner_product");
-        return accumulate_function{}(pairwise(range, second, function), init, op, queue);
+        return accumulate_function<Form>{}(pairwise(range, second, function), init, op, queue);
     }
 
-    template <sized_device_range R, device_iterator Second, plain_value T>
-    [[nodiscard]] T operator()(R&& range, const Second& second, T init, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_iterator Second, plain_value T>
+    [[nodiscard]] result_in<Form, T> operator()(R&& range, const Second& second, T init,
+                                                optional_queue queue = {}) const {
         return (*this)(range, second, init, std::plus<>{}, std::multiplies<>{}, queue);
     }
 };
 
+template <class Form = to_caller>
 struct count_if_function {
     template <device_range R, function_object Predicate>
-    [[nodiscard]] std::size_t operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+    [[nodiscard]] result_in<Form, std::size_t> operator()(R&& range, const Predicate& predicate,
+                                                          optional_queue queue = {}) const {
         const call_scope call("count_if");
-        return run_count(make_filter{}(view_of(range), predicate), queue);
+        return run_count<Form>(make_filter{}(view_of(range), predicate), queue);
     }
 };
 
+template <class Form = to_caller>
 struct count_function {
-    template <device_range R, plain_value T = value_t<R>>
-    [[nodiscard]] std::size_t operator()(R&& range, const T& value, optional_queue queue = {}) const {
+    template <device_range R, sought_value T = value_t<R>>
+    [[nodiscard]] result_in<Form, std::size_t> operator()(R&& range, const T& value, optional_queue queue = {}) const {
         const call_scope call("count");
-        return count_if_function{}(range, equal_to_value(value), queue);
+        return count_if_function<Form>{}(range, equal_to_value(value), queue);
     }
 };
 
@@ -117,27 +132,27 @@ struct count_function {
 /// `accumulate(range, init, op = std::plus<>{})` is `std::accumulate`'s left fold, to the bit. It runs in parallel
 /// when `init` is an integer and `op` adds, multiplies, ands, ors or xors something onto it, or takes a minimum or a
 /// maximum. All else runs on one work-item; `reduce` is the fast way to sum floating-point numbers.
-inline constexpr detail::algorithm<detail::accumulate_function> accumulate;
+inline constexpr detail::algorithm<detail::accumulate_function<>> accumulate;
 
 /// `reduce(range, init = {}, op = std::plus<>{})` converts the elements to the type of `init` and folds them in any
 /// order, so `op` must be associative and commutative. The order is the same from run to run on one device.
-inline constexpr detail::algorithm<detail::reduce_function> reduce;
+inline constexpr detail::algorithm<detail::reduce_function<>> reduce;
 
 /// `reduce_into(range, out, init, op = std::plus<>{})` leaves `reduce`'s result in `*out`, and does not wait.
 inline constexpr detail::algorithm<detail::reduce_into_function> reduce_into;
 
 /// `transform_reduce(range, init, op, function)` is `reduce` of `function(x)`, and
 /// `transform_reduce(range, second, init, op = std::plus<>{}, function = std::multiplies<>{})` of `function(x, y)`.
-inline constexpr detail::algorithm<detail::transform_reduce_function> transform_reduce;
+inline constexpr detail::algorithm<detail::transform_reduce_function<>> transform_reduce;
 
 /// `inner_product(range, second, init, op = std::plus<>{}, function = std::multiplies<>{})` is `accumulate` of
 /// `function(x, y)`, so on floating-point numbers `transform_reduce` is the fast way.
-inline constexpr detail::algorithm<detail::inner_product_function> inner_product;
+inline constexpr detail::algorithm<detail::inner_product_function<>> inner_product;
 
 /// `count(range, value)`.
-inline constexpr detail::algorithm<detail::count_function> count;
+inline constexpr detail::algorithm<detail::count_function<>> count;
 
 /// `count_if(range, predicate)`.
-inline constexpr detail::algorithm<detail::count_if_function> count_if;
+inline constexpr detail::algorithm<detail::count_if_function<>> count_if;
 
 } // namespace rill

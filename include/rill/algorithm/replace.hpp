@@ -8,7 +8,7 @@ namespace rill {
 namespace detail {
 
 struct replace_if_function {
-    template <writable_device_range R, function_object Predicate, plain_value T = value_t<R>>
+    template <writable_indexed_range R, function_object Predicate, plain_value T = value_t<R>>
     void operator()(R&& range, const Predicate& predicate, const T& value, optional_queue queue = {}) const {
         const call_scope call("replace_if");
         const auto change = [&predicate, replacement = static_cast<value_t<R>>(value)](auto& x) {
@@ -19,7 +19,7 @@ struct replace_if_function {
 };
 
 struct replace_function {
-    template <writable_device_range R, plain_value Old = value_t<R>, plain_value T = value_t<R>>
+    template <writable_indexed_range R, sought_value Old = value_t<R>, plain_value T = value_t<R>>
     void operator()(R&& range, const Old& old_value, const T& value, optional_queue queue = {}) const {
         const call_scope call("replace");
         replace_if_function{}(range, equal_to_value(old_value), value, queue);
@@ -27,10 +27,10 @@ struct replace_function {
 };
 
 struct replace_copy_if_function {
-    template <sized_device_range R, device_output_iterator Out, function_object Predicate,
+    template <indexed_device_range R, device_output_iterator Out, function_object Predicate,
               plain_value T = typename Out::value_type>
-    Out operator()(R&& range, const Out& out, const Predicate& predicate, const T& value,
-                   optional_queue queue = {}) const {
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const Predicate& predicate, const T& value,
+                                optional_queue queue = {}) const {
         const call_scope call("replace_copy_if");
         using written = typename Out::value_type;
         const auto replaced = [&predicate, replacement = static_cast<written>(value)](const auto& x) {
@@ -41,9 +41,10 @@ struct replace_copy_if_function {
 };
 
 struct replace_copy_function {
-    template <sized_device_range R, device_output_iterator Out, plain_value Old = value_t<R>,
+    template <indexed_device_range R, device_output_iterator Out, sought_value Old = value_t<R>,
               plain_value T = typename Out::value_type>
-    Out operator()(R&& range, const Out& out, const Old& old_value, const T& value, optional_queue queue = {}) const {
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const Old& old_value, const T& value,
+                                optional_queue queue = {}) const {
         const call_scope call("replace_copy");
         return replace_copy_if_function{}(range, out, equal_to_value(old_value), value, queue);
     }

@@ -12,51 +12,54 @@ namespace rill {
 namespace detail {
 
 struct inclusive_scan_function {
-    template <sized_device_range R, device_output_iterator Out, function_object Operator, plain_value T>
-    Out operator()(R&& range, const Out& out, const Operator& op, T init, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, function_object Operator, plain_value T>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const Operator& op, T init,
+                                optional_queue queue = {}) const {
         const call_scope call("inclusive_scan");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         return run_scan(scan_kind::inclusive, view_of(range), out, &init, op, queue);
     }
 
-    template <sized_device_range R, device_output_iterator Out, function_object Operator>
-    Out operator()(R&& range, const Out& out, const Operator& op, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, function_object Operator>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const Operator& op, optional_queue queue = {}) const {
         const call_scope call("inclusive_scan");
         using checked [[maybe_unused]] = result_t<Operator, value_t<R>, value_t<R>>;
         return run_scan<value_t<R>>(scan_kind::inclusive, view_of(range), out, nullptr, op, queue);
     }
 
-    template <sized_device_range R, device_output_iterator Out>
-    Out operator()(R&& range, const Out& out, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, optional_queue queue = {}) const {
         return (*this)(range, out, std::plus<>{}, queue);
     }
 };
 
 struct exclusive_scan_function {
-    template <sized_device_range R, device_output_iterator Out, plain_value T, function_object Operator>
-    Out operator()(R&& range, const Out& out, T init, const Operator& op, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, plain_value T, function_object Operator>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, T init, const Operator& op,
+                                optional_queue queue = {}) const {
         const call_scope call("exclusive_scan");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         return run_scan(scan_kind::exclusive, view_of(range), out, &init, op, queue);
     }
 
-    template <sized_device_range R, device_output_iterator Out, plain_value T>
-    Out operator()(R&& range, const Out& out, T init, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, plain_value T>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, T init, optional_queue queue = {}) const {
         return (*this)(range, out, init, std::plus<>{}, queue);
     }
 };
 
 struct transform_inclusive_scan_function {
-    template <sized_device_range R, device_output_iterator Out, function_object Operator, function_object F,
+    template <indexed_device_range R, device_output_iterator Out, function_object Operator, function_object F,
               plain_value T>
-    Out operator()(R&& range, const Out& out, const Operator& op, const F& function, T init,
-                   optional_queue queue = {}) const {
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const Operator& op, const F& function, T init,
+                                optional_queue queue = {}) const {
         const call_scope call("transform_inclusive_scan");
         return inclusive_scan_function{}(make_transform{}(view_of(range), function), out, op, init, queue);
     }
 
-    template <sized_device_range R, device_output_iterator Out, function_object Operator, function_object F>
-    Out operator()(R&& range, const Out& out, const Operator& op, const F& function, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, function_object Operator, function_object F>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const Operator& op, const F& function,
+                                optional_queue queue = {}) const {
         const call_scope call("transform_inclusive_scan");
         const auto terms = make_transform{}(view_of(range), function);
         return run_scan<result_t<F, value_t<R>>>(scan_kind::inclusive, terms, out, nullptr, op, queue);
@@ -64,18 +67,18 @@ struct transform_inclusive_scan_function {
 };
 
 struct transform_exclusive_scan_function {
-    template <sized_device_range R, device_output_iterator Out, plain_value T, function_object Operator,
+    template <indexed_device_range R, device_output_iterator Out, plain_value T, function_object Operator,
               function_object F>
-    Out operator()(R&& range, const Out& out, T init, const Operator& op, const F& function,
-                   optional_queue queue = {}) const {
+    mapped_t<Out, R> operator()(R&& range, const Out& out, T init, const Operator& op, const F& function,
+                                optional_queue queue = {}) const {
         const call_scope call("transform_exclusive_scan");
         return exclusive_scan_function{}(make_transform{}(view_of(range), function), out, init, op, queue);
     }
 };
 
 struct partial_sum_function {
-    template <sized_device_range R, device_output_iterator Out, function_object Operator = std::plus<>>
-    Out operator()(R&& range, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, function_object Operator = std::plus<>>
+    mapped_t<Out, R> operator()(R&& range, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
         const call_scope call("partial_sum");
         using T = value_t<R>;
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
@@ -95,7 +98,7 @@ struct partial_sum_function {
         }
         const auto written = counted(out, size_of(range), "the output");
         run_serial_scan(entries, zeroed<T>(), step, written, queue);
-        return advanced(out, written.size());
+        return end_after(out, size_of(range));
     }
 };
 

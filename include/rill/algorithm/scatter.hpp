@@ -8,38 +8,38 @@
 namespace rill {
 namespace detail {
 
-template <device_iterator Stencil, class Predicate>
-auto mask_of(const Stencil& stencil, std::size_t size, const Predicate& predicate) {
+template <device_iterator Stencil, any_length Length, class Predicate>
+auto mask_of(const Stencil& stencil, const Length& size, const Predicate& predicate) {
     return make_transform{}(counted(stencil, size, "the stencil"), predicate);
 }
 
 struct gather_function {
-    template <sized_device_range Map, device_iterator In, device_output_iterator Out>
+    template <indexed_device_range Map, device_iterator In, device_output_iterator Out>
         requires std::integral<value_t<Map>>
-    Out operator()(Map&& map, const In& in, const Out& out, optional_queue queue = {}) const {
+    mapped_t<Out, Map> operator()(Map&& map, const In& in, const Out& out, optional_queue queue = {}) const {
         const call_scope call("gather");
         copy_elements(views::gather(onward(in), map), counted(out, size_of(map), "the output"), queue);
-        return advanced(out, size_of(map));
+        return end_after(out, size_of(map));
     }
 };
 
 struct gather_if_function {
-    template <sized_device_range Map, device_iterator Stencil, device_iterator In, device_output_iterator Out,
+    template <indexed_device_range Map, device_iterator Stencil, device_iterator In, device_output_iterator Out,
               function_object Predicate = std::identity>
         requires std::integral<value_t<Map>>
-    Out operator()(Map&& map, const Stencil& stencil, const In& in, const Out& out, const Predicate& predicate = {},
-                   optional_queue queue = {}) const {
+    mapped_t<Out, Map> operator()(Map&& map, const Stencil& stencil, const In& in, const Out& out,
+                                  const Predicate& predicate = {}, optional_queue queue = {}) const {
         const call_scope call("gather_if");
         const auto written = counted(out, size_of(map), "the output");
-        const auto mask = mask_of(stencil, written.size(), predicate);
+        const auto mask = mask_of(stencil, length_of(written), predicate);
         const auto from = [&](const auto& source) { run_masked_map(mask, views::gather(source, map), written, queue); };
         with_input_apart(onward(in), target_of(written, queue), from, written);
-        return advanced(out, written.size());
+        return end_after(out, size_of(map));
     }
 };
 
 struct scatter_function {
-    template <sized_device_range R, device_iterator Map, device_output_iterator Out>
+    template <indexed_device_range R, device_iterator Map, device_output_iterator Out>
         requires std::integral<typename Map::value_type>
     void operator()(R&& range, const Map& map, const Out& out, optional_queue queue = {}) const {
         const call_scope call("scatter");
@@ -48,14 +48,14 @@ struct scatter_function {
 };
 
 struct scatter_if_function {
-    template <sized_device_range R, device_iterator Map, device_iterator Stencil, device_output_iterator Out,
+    template <indexed_device_range R, device_iterator Map, device_iterator Stencil, device_output_iterator Out,
               function_object Predicate = std::identity>
         requires std::integral<typename Map::value_type>
     void operator()(R&& range, const Map& map, const Stencil& stencil, const Out& out, const Predicate& predicate = {},
                     optional_queue queue = {}) const {
         const call_scope call("scatter_if");
         const auto places = views::gather(onward(out), counted(map, size_of(range), "the map"));
-        const auto mask = mask_of(stencil, places.size(), predicate);
+        const auto mask = mask_of(stencil, length_of(places), predicate);
         const auto from = [&](const auto& source) { run_masked_map(mask, source, places, queue); };
         with_input_apart(view_of(range), target_of(onward(out), queue), from, onward(out));
     }

@@ -58,23 +58,24 @@ struct find_any_equal {
 
     auto operator()(const auto& sorted, const auto& needle, const auto& compare) const {
         const auto at = find_lower_bound{}(sorted, needle, compare);
-        return in_block<bool>({}, [&] { return at < sorted.size() && !compare.is_after(sorted.read({at}), needle); });
+        return in_block<bool>(
+            {}, [&] { return at < searched_size(sorted) && !compare.is_after(sorted.read({at}), needle); });
     }
 };
 
-template <class Find>
+template <class Find, class Form = to_caller>
 class search_function {
 public:
-    template <sized_device_range R, sized_device_range Needles, device_output_iterator Out,
+    template <indexed_device_range R, indexed_device_range Needles, device_output_iterator Out,
               function_object Compare = std::less<>>
-    Out operator()(R&& range, Needles&& needles, const Out& out, const Compare& compare = {},
-                   optional_queue queue = {}) const {
+    mapped_t<Out, Needles> operator()(R&& range, Needles&& needles, const Out& out, const Compare& compare = {},
+                                      optional_queue queue = {}) const {
         const call_scope call(Find::name);
         const auto sorted = view_of(range);
         const auto search = [&](const auto& haystack, optional_queue on) {
             return map_to(answers<typename Out::value_type>(haystack, view_of(needles), compare), out, on);
         };
-        if constexpr (contiguous_device_range<R>) {
+        if constexpr (contiguous_device_range<R> && sized_device_range<Needles>) {
             if (sampled_range<view_t<R>>::is_worth_making(sorted.size(), size_of(needles))) {
                 const target where = target_of(sorted, queue);
                 return search(sampled_range(sorted, where), where.queue());
@@ -83,54 +84,58 @@ public:
         return search(sorted, queue);
     }
 
-    template <sized_device_range R, plain_value T, function_object Compare = std::less<>>
+    template <indexed_device_range R, sought_value T, function_object Compare = std::less<>>
     [[nodiscard]] auto operator()(R&& range, const T& needle, const Compare& compare = {},
                                   optional_queue queue = {}) const {
         const auto sorted = view_of(range);
-        return (*this)(sorted.begin(), sorted.end(), needle, compare, queue);
+        return find_one(sorted.begin(), sorted, needle, compare, queue);
     }
 
-    template <device_iterator I, plain_value T, function_object Compare = std::less<>>
+    template <device_iterator I, sought_value T, function_object Compare = std::less<>>
     [[nodiscard]] auto operator()(const I& first, const I& last, const T& needle, const Compare& compare = {},
                                   optional_queue queue = {}) const {
-        const call_scope call(Find::name);
-        const auto answer = answers<anything>(between(first, last), views::repeat(needle, 1), compare);
-        value_t<decltype(answer)> found{};
-        download(answer, &found, queue);
-        if constexpr (std::same_as<Find, find_any_equal>) return found;
-        else if constexpr (std::same_as<Find, find_equal_range>)
-            return std::pair(advanced(first, found.first), advanced(first, found.second));
-        else return advanced(first, found);
+        return find_one(first, between(first, last), needle, compare, queue);
     }
 
 private:
+    static auto find_one(const auto& first, const auto& sorted, const auto& needle, const auto& compare,
+                         optional_queue queue) {
+        const call_scope call(Find::name);
+        const auto& wanted = fetched(needle);
+        const auto search = [&] { return Find{}(sorted, lifted(wanted), needle_order{parts_of(compare)}); };
+        const auto found = evaluate<Form, host_t<decltype(search())>>(search, queue, finite(length_of(sorted)));
+        if constexpr (std::same_as<Find, find_any_equal>) return found;
+        else if constexpr (std::same_as<Find, find_equal_range>)
+            return std::pair(position_at(first, size_in<0>(found)), position_at(first, size_in<1>(found)));
+        else return position_at(first, found);
+    }
+
     /// They will be written as `Written`s.
     template <class Written>
     static auto answers(const auto& sorted, const auto& needles, const auto& compare) {
-        finite(sorted.size());
+        finite(length_of(sorted));
         return views::transform(needles, [sorted, &compare](const auto& needle) {
             auto answer = Find{}(sorted, needle, needle_order{parts_of(compare)});
-            if constexpr (!std::same_as<Find, find_any_equal>) check_fits<Written>(answer, sorted.size());
+            if constexpr (!std::same_as<Find, find_any_equal>) check_fits<Written>(answer, capacity_of(sorted));
             return answer;
         });
     }
 };
 
+template <class Form = to_caller>
 struct partition_point_function {
-    template <sized_device_range R, function_object Predicate>
-    [[nodiscard]] iterator_t<R> operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
+    template <indexed_device_range R, function_object Predicate>
+    [[nodiscard]] found_t<Form, R> operator()(R&& range, const Predicate& predicate, optional_queue queue = {}) const {
         const call_scope call("partition_point");
-        const auto halve = [&](const auto& size) {
-            return partition_index(view_of(range), size, [&](const auto& x) { return holds(predicate, x); });
+        const auto halve = [&] {
+            return partition_index(view_of(range), [&](const auto& x) { return holds(predicate, x); });
         };
-        std::size_t found = 0;
-        download(views::transform(views::repeat(size_of(range), 1), halve), &found, queue);
-        return advanced(range.begin(), found);
+        return position_at(range.begin(), evaluate<Form, std::size_t>(halve, queue, size_of(range)));
     }
 };
 
-template <class Find>
-using search_algorithm = two_range_algorithm<comparing<search_function<Find>>>;
+template <class Find, class Form = to_caller>
+using search_algorithm = two_range_algorithm<comparing<search_function<Find, Form>>>;
 
 } // namespace detail
 
@@ -148,6 +153,6 @@ inline constexpr detail::search_algorithm<detail::find_equal_range> equal_range;
 inline constexpr detail::search_algorithm<detail::find_any_equal> binary_search;
 
 /// `partition_point(range, predicate)`: the end of the elements that satisfy it, which must all come first.
-inline constexpr detail::algorithm<detail::partition_point_function> partition_point;
+inline constexpr detail::algorithm<detail::partition_point_function<>> partition_point;
 
 } // namespace rill

@@ -9,21 +9,22 @@ namespace rill {
 namespace detail {
 
 struct segmented_reduce_function {
-    template <sized_device_range R, sized_device_range Offsets, device_output_iterator Out, plain_value T,
+    template <indexed_device_range R, indexed_device_range Offsets, device_output_iterator Out, plain_value T,
               function_object Operator = std::plus<>>
         requires std::integral<value_t<Offsets>>
-    Out operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
-                   optional_queue queue = {}) const {
+    mapped_t<Out, Offsets> operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
+                                      optional_queue queue = {}) const {
         const call_scope call("segmented_reduce");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         const auto in = view_of(range);
         const auto ends = view_of(offsets);
-        if (ends.size() < 2) return out;
-        const auto folds = counted(out, ends.size() - 1, "the output");
+        const auto segments = minus(size_of(ends), 1);
+        if (is_none(segments)) return end_after(out, segments);
+        const auto folds = counted(out, segments, "the output");
         require_apart(in, folds);
         require_apart(ends, folds, "the output overlaps the offsets");
         run_segmented_reduce(in, ends, folds, init, op, queue);
-        return advanced(out, folds.size());
+        return end_after(out, segments);
     }
 };
 

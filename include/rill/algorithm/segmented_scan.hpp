@@ -9,52 +9,54 @@ namespace rill {
 namespace detail {
 
 /// A flag for each of `size` elements: whether a segment starts there.
-template <view Offsets>
-buffer_view<bool> segment_starts(const Offsets& offsets, std::size_t size, const target& where) {
-    const auto starts = scratch_view<bool>(where, size);
-    if (size > 0) where.zero(*starts.window().memory, starts.window().offset, size);
-    const auto mark = [&, flags = rill::unchecked(span(starts))](const auto& k) {
-        const traced<std::size_t> begin(offsets.read({k})), end(offsets.read({rill::min(k + 1, offsets.size() - 1)}));
-        check_segment(use_as<std::size_t>(begin), use_as<std::size_t>(end), size);
-        expect(((k > 0) | (begin == 0)) & ((k < offsets.size() - 1) | (begin == size)),
+template <view Offsets, any_length Length>
+auto segment_starts(const Offsets& offsets, const Length& size, const target& where) {
+    auto starts = scratch_view<bool>(where, size);
+    run_map(views::repeat(false), starts, where.queue());
+    const auto count = size_of(offsets);
+    const auto mark = [&, flags = rill::unchecked(span(whole_of(starts)))](const auto& k) {
+        const auto last = value_of(count) - 1;
+        const traced<std::size_t> begin(offsets.read({k})), end(offsets.read({rill::min(k + 1, last)}));
+        check_segment(use_as<std::size_t>(begin), use_as<std::size_t>(end), use_as<std::size_t>(value_of(size)));
+        expect(((k > 0) | (begin == 0)) & ((k < last) | (begin == value_of(size))),
                "the offsets of a scan must start at 0 and end at the size of its range");
-        if (begin < size) flags[begin] = true;
+        if (begin < value_of(size)) flags[begin] = true;
     };
-    run_for_each(views::iota(std::size_t{0}, offsets.size()), mark, where.queue());
+    run_for_each(views::take(views::iota(std::size_t{0}, most_of(count)), count), mark, where.queue());
     return starts;
 }
 
 template <class T, view In, view Offsets, device_output_iterator Out, class Operator>
-Out scan_segments(const In& in, const Offsets& offsets, const Out& out, const T* init, const Operator& op,
-                  optional_queue queue) {
+mapped_t<Out, In> scan_segments(const In& in, const Offsets& offsets, const Out& out, const T* init, const Operator& op,
+                                optional_queue queue) {
     using checked [[maybe_unused]] = result_t<Operator, T, T>;
-    const auto written = counted(out, in.size(), "the output");
-    if (offsets.size() == 0) {
-        if (in.size() > 0) refuse("there are no offsets for the ", in.size(), " elements of the range");
-        return out;
-    }
+    const auto size = length_of(in);
+    const auto written = counted(out, size, "the output");
+    if (is_none(length_of(offsets)) && extent(size).least() > 0)
+        refuse("there are no offsets for the ", most_of(size), " elements of the range");
+    if (is_none(length_of(offsets)) && is_none(size)) return end_after(out, size);
     const target where = target_among(queue, in, offsets, written);
-    scan_groups(segment_starts(offsets, in.size(), where), in, written, init, op, where);
-    return advanced(out, in.size());
+    scan_groups(segment_starts(offsets, size, where), in, written, init, op, where);
+    return end_after(out, size);
 }
 
 struct segmented_inclusive_scan_function {
-    template <sized_device_range R, sized_device_range Offsets, device_output_iterator Out,
+    template <indexed_device_range R, indexed_device_range Offsets, device_output_iterator Out,
               function_object Operator = std::plus<>>
         requires std::integral<value_t<Offsets>>
-    Out operator()(R&& range, Offsets&& offsets, const Out& out, const Operator& op = {},
-                   optional_queue queue = {}) const {
+    mapped_t<Out, R> operator()(R&& range, Offsets&& offsets, const Out& out, const Operator& op = {},
+                                optional_queue queue = {}) const {
         const call_scope call("segmented_inclusive_scan");
         return scan_segments<value_t<R>>(view_of(range), view_of(offsets), out, nullptr, op, queue);
     }
 };
 
 struct segmented_exclusive_scan_function {
-    template <sized_device_range R, sized_device_range Offsets, device_output_iterator Out, plain_value T,
+    template <indexed_device_range R, indexed_device_range Offsets, device_output_iterator Out, plain_value T,
               function_object Operator = std::plus<>>
         requires std::integral<value_t<Offsets>>
-    Out operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
-                   optional_queue queue = {}) const {
+    mapped_t<Out, R> operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
+                                optional_queue queue = {}) const {
         const call_scope call("segmented_exclusive_scan");
         return scan_segments(view_of(range), view_of(offsets), out, &init, op, queue);
     }

@@ -1,7 +1,7 @@
 // Selection: parts of the order that `sort` would give, for a few passes over the data.
 //
 // A sorted sample yields two pivots that almost surely enclose the rank wanted, and only what lies between them is
-// sorted. An unlucky sample costs time, never the answer. These calls wait for the device.
+// sorted. An unlucky sample costs time, never the answer.
 #pragma once
 
 #include <rill/algorithm/predicates.hpp>
@@ -16,158 +16,213 @@ namespace detail {
 /// Below this size, sorting everything takes less time than the launches of a selection.
 inline constexpr std::size_t least_selected_size = std::size_t{1} << 16;
 
-template <class T>
-struct pivot {
-    T value = zeroed<T>();
-    std::size_t position = 0;
-};
-
-/// Two pivots, and about how many elements lie between them.
-template <class T>
+/// A sorted sample, in which two pivots enclose the element of some rank, but for a chance of four standard deviations.
+template <class T, any_length Length>
 struct bracket {
-    pivot<T> low, high;
-    std::size_t expected_size;
+    buffer_view<T> values;
+    buffer_view<std::size_t> positions;
+    Length low, high;          ///< the places of the pivots in the sample
+    std::size_t expected_size; ///< about how many elements lie between them, at most
+
+    scalar<T> value_at(const Length& place, optional_queue queue) const {
+        return evaluate<to_scalar, T>([&] { return values.read({value_of(place)}); }, queue);
+    }
 };
 
-/// Pivots between which the element of `rank` lies, but for a chance of four standard deviations.
-template <view V, class Compare>
-bracket<value_t<V>> bracket_rank(const V& range, std::size_t rank, const Compare& compare, const target& where) {
+template <view V, any_length Length, class Compare>
+auto bracket_rank(const V& range, const Length& rank, const Compare& compare, const target& where) {
     using T = value_t<V>;
-    const std::size_t size = std::min(range.size() / 16, std::size_t{1} << 16), stride = range.size() / size;
+    constexpr std::size_t least_stride = 16, most_samples = std::size_t{1} << 16;
+    const auto size = shorter(divide_up(length_of(range), least_stride), most_samples);
+    const auto stride = longer(length_of(range) / longer(size, 1), 1);
     const auto values = scratch_view<T>(where, size);
     const auto positions = scratch_view<std::size_t>(where, size);
     const auto draw = [&](const auto& k) {
-        const auto at = k * stride + math::mul_hi(k * std::size_t{0x9e3779b97f4a7c15}, stride);
+        const auto apart = value_of(stride);
+        const auto at = k * apart + math::mul_hi(k * std::size_t{0x9e3779b97f4a7c15}, apart);
         return std::tuple(range.read({at}), at);
     };
-    run_map(views::iota(std::size_t{0}, size) | views::transform(draw), views::zip(values, positions), where.queue());
+    run_map(views::iota(std::size_t{0}) | views::transform(draw), views::zip(values, positions), where.queue());
     sort_by_key_function{}(values, positions.begin(), compare, where.queue());
 
-    const auto pivot_at = [&](double sample_rank) {
-        const auto at = static_cast<std::size_t>(std::clamp(sample_rank, 0.0, static_cast<double>(size - 1)));
-        pivot<T> found;
-        download(slice(values, at, 1), &found.value, where.queue());
-        download(slice(positions, at, 1), &found.position, where.queue());
-        return found;
-    };
-    const double share = static_cast<double>(rank) / static_cast<double>(range.size());
-    const double middle = share * static_cast<double>(size), margin = 4 * std::sqrt(middle * (1 - share)) + 8;
-    return {pivot_at(middle - margin), pivot_at(middle + margin), static_cast<std::size_t>(2 * margin) * stride};
+    const auto middle = rank * size / longer(length_of(range), 1);
+    const std::size_t variance = std::min({most_of(middle), most_of(rank) / least_stride + 1, most_of(size) / 4});
+    const auto margin = static_cast<std::size_t>(4 * std::sqrt(variance)) + 8;
+    const auto last = minus(size, 1);
+    return bracket<T, std::remove_const_t<decltype(middle)>>{
+        whole_of(values), whole_of(positions), shorter(minus(middle, margin), last), shorter(middle + margin, last),
+        2 * margin * most_of(stride)};
 }
 
 /// The elements of `range`, in their order, that are before both pivots (`side` 0), after both (2), or neither (1).
 template <view V, class Compare>
-auto on_side(int side, const V& range, const bracket<value_t<V>>& around, const Compare& compare) {
+auto on_side(int side, const V& range, const scalar<value_t<V>>& low, const scalar<value_t<V>>& high,
+             const Compare& compare) {
     return range | views::filter([=, before = sort_order_of(compare)](const auto& x) {
-               return 1 - before(x, lift(around.low.value)) + before(lift(around.high.value), x) == side;
+               return 1 - before(x, *low) + before(*high, x) == side;
            });
 }
 
-/// The elements of `range`, in their order, that a stable sort would not put after `last`.
-template <view V, class Compare>
-auto up_to(const pivot<value_t<V>>& last, const V& range, const Compare& compare) {
+/// The elements of `range`, in their order, that a stable sort would not put after the higher pivot.
+template <view V, class Bracket, class Compare>
+auto up_to(const Bracket& around, const V& range, const Compare& compare, optional_queue queue) {
+    const auto pivot = [&] { return views::zip(around.values, around.positions).read({value_of(around.high)}); };
+    const auto last = evaluate<to_scalar, std::tuple<value_t<V>, std::size_t>>(pivot, queue);
     const auto is_wanted = [=, before = sort_order_of(compare)](const auto& entry) {
         const auto& x = std::get<1>(entry);
-        const auto bound = lift(last.value);
-        return where(std::get<0>(entry) > last.position, before(x, bound), !before(bound, x));
+        const auto [bound, position] = *last;
+        return where(std::get<0>(entry) > position, before(x, bound), !before(bound, x));
     };
     return views::enumerate(range) | views::filter(is_wanted) | views::transform(member<1>);
 }
 
+template <class Form = to_caller>
 struct nth_element_function {
-    template <writable_device_range V, function_object Compare = std::less<>>
-    void operator()(const V& range, std::size_t nth, const Compare& compare = {}, optional_queue queue = {}) const {
+    template <writable_indexed_range V, any_length Length, function_object Compare = std::less<>>
+    void operator()(const V& range, const Length& nth, const Compare& compare = {}, optional_queue queue = {}) const {
         const call_scope call("nth_element");
-        if (nth == range.size()) return;
-        if (range.size() < least_selected_size) return sort_function{}(range, compare, queue);
+        if (is_none(minus(length_of(range), nth))) return;
+        if (capacity_of(range) < least_selected_size) return sort_function{}(range, compare, queue);
 
         const target where = target_of(range, queue);
         require_distinct(range, queue);
         const auto copy = scratch_copy(range, where);
         const auto around = bracket_rank(copy, nth, compare, where);
-        const auto wanted = advanced(range.begin(), nth);
+        const auto low = around.value_at(around.low, where.queue()), high = around.value_at(around.high, where.queue());
+        const auto wanted = usable_in<Form>(nth, queue);
         restoring_on_failure(range, copy, where, [&] {
-            auto first = range.begin();
+            typename Form::length first = 0;
             for (int side = 0; side <= 2; ++side) {
-                const auto last = run_compact(on_side(side, copy, around, compare), first, queue);
-                if (first <= wanted && wanted < last) sort_function{}(between(first, last), compare, queue);
-                first = last;
+                const auto rest = views::drop(range, first);
+                const auto count = compact<Form>(on_side(side, copy, low, high, compare), rest, where.queue());
+                const auto has_it = one_if_below(first, wanted + 1) * one_if_below(wanted, first + count);
+                sort_function{}(views::take(rest, count * has_it), compare, where.queue());
+                first = first + count;
             }
         });
     }
 };
 
+template <class Form = to_caller>
 struct partial_sort_function {
-    template <writable_device_range V, function_object Compare = std::less<>>
-    void operator()(const V& range, std::size_t middle, const Compare& compare = {}, optional_queue queue = {}) const {
+    template <writable_indexed_range V, any_length Length, function_object Compare = std::less<>>
+    void operator()(const V& range, const Length& middle, const Compare& compare = {},
+                    optional_queue queue = {}) const {
         const call_scope call("partial_sort");
-        if (middle == 0) return;
-        const bool selects = range.size() >= least_selected_size && middle < range.size() / 2;
-        if (selects) nth_element_function{}(range, middle, compare, queue);
-        sort_function{}(slice(range, 0, selects ? middle : range.size()), compare, queue);
+        if (is_none(middle)) return;
+        if (capacity_of(range) < least_selected_size || most_of(middle) >= capacity_of(range) / 2)
+            return sort_function{}(range, compare, queue);
+        nth_element_function<Form>{}(range, middle, compare, queue);
+        sort_function{}(slice(range, 0, middle), compare, queue);
     }
 };
 
+template <class Form = to_caller>
 struct top_k_function {
-    template <sized_device_range R, std::integral Count, device_output_iterator Out,
+    template <indexed_device_range R, any_count Count, device_output_iterator Out,
               function_object Compare = std::greater<>>
-    Out operator()(R&& range, Count k, const Out& out, const Compare& compare = {}, optional_queue queue = {}) const {
+    packed_t<Form, Out> operator()(R&& range, const Count& k, const Out& out, const Compare& compare = {},
+                                   optional_queue queue = {}) const {
         const call_scope call("top_k");
         const auto in = view_of(range);
-        const std::size_t count = std::min(finite(in.size()), checked_count(k, "the k of top_k"));
+        const typename Form::length count =
+            usable_in<Form>(shorter(size_of(in), length_from(k, "the k of top_k")), queue);
         const auto written = counted(out, count, "the output");
-        if (count == 0) return out;
+        if (is_none(count)) return end_after(out, count);
 
         const target where = target_among(queue, in, written);
-        const auto kept = candidates(in, count, compare, where);
-        sort_function{}(kept, compare, where.queue());
-        copy_elements(slice(kept, 0, count), written, where.queue());
-        return advanced(out, count);
+        const bool is_short = capacity_of(in) <= profile_of(where).tuned.most_short_size;
+        if (is_short && most_of(count) <= most_in_knockout && sizeof(value_t<R>) <= widest_in_knockout &&
+            !where.traits().is_on(schedule::cpu)) {
+            copy_elements(slice(knockout(in, most_of(count), sort_order_of(compare), where), 0, count), written,
+                          where.queue());
+        } else {
+            const auto kept = candidates(in, count, compare, where);
+            sort_function{}(kept, compare, where.queue());
+            copy_elements(slice(kept, 0, count), written, where.queue());
+        }
+        return end_after(out, count);
     }
 
 private:
+    /// A tile of such elements holds at least twice as many on any device.
+    static constexpr std::size_t most_in_knockout = 16, widest_in_knockout = 64;
+
+    /// Memory that starts with the first `k` of the sorted elements. Each round sorts tiles, and the first `k` of each
+    /// go on. That is more work than a sample, but takes few launches.
+    template <view V, class Compare>
+    static buffer_view<value_t<V>> knockout(const V& in, std::size_t k, const Compare& before, const target& where) {
+        extent size = length_of(in);
+        auto sorted = scratch_view<value_t<V>>(where, size.most());
+        for (std::size_t tile = run_tile_sort(in, sorted, before, where); size.most() > tile;) {
+            if (tile < 2 * k)
+                refuse(where.traits().name, " allows too few work-items in a group for a GPU schedule's top_k");
+            const extent whole = size / tile;
+            const extent left =
+                (whole * k + minus(size, whole * tile).at_most(k)).at_most(divide_up(size.most(), tile) * k);
+            const auto place = [&](const auto& i) { return i / k * tile + i % k; };
+            const auto winners =
+                trusted_gather(sorted, slice(views::iota(std::size_t{0}) | views::transform(place), 0, left));
+            sorted = scratch_view<value_t<V>>(where, left.most());
+            tile = run_tile_sort(winners, sorted, before, where);
+            size = left;
+        }
+        return sorted;
+    }
+
     /// A copy of some of `in`, in order, that has the first `count` of its sorted elements among them.
     template <view V, class Compare>
-    static buffer_view<value_t<V>> candidates(const V& in, std::size_t count, const Compare& compare,
-                                              const target& where) {
-        if (in.size() >= least_selected_size && count < in.size() / 2) {
-            const auto around = bracket_rank(in, count, compare, where);
-            const auto room = scratch_view<value_t<V>>(where, std::min(in.size(), count + 2 * around.expected_size));
-            const std::size_t size = compact(up_to(around.high, in, compare), room, where.queue());
-            if (size >= count && size <= room.size()) return slice(room, 0, size);
+    static auto candidates(const V& in, const typename Form::length& count, const Compare& compare,
+                           const target& where) {
+        using T = value_t<V>;
+        const typename Form::length size = usable_in<Form>(length_of(in), where.queue());
+        const std::size_t most = most_of(size);
+        if (most < least_selected_size || most_of(count) >= most / 2) return scratch_copy(slice(in, 0, size), where);
+
+        const auto around = bracket_rank(in, count, compare, where);
+        const auto room =
+            scratch_view<T>(where, Form::waits ? std::min(most, most_of(count) + 2 * around.expected_size) : most);
+        const auto found = compact<Form>(up_to(around, in, compare, where.queue()), room, where.queue());
+        if constexpr (Form::waits) {
+            return found >= count && found <= room.size() ? slice(room, 0, found)
+                                                          : scratch_copy(slice(in, 0, size), where);
+        } else {
+            const extent if_too_few = size * one_if_below(found, count);
+            copy_elements(in, slice(room, 0, if_too_few), where.queue());
+            return slice(room, 0, longer(found, if_too_few));
         }
-        return scratch_copy(in, where);
     }
 };
 
+template <class Form = to_caller>
 struct partial_sort_copy_function {
-    template <sized_device_range R, writable_device_range Out, function_object Compare = std::less<>>
+    template <indexed_device_range R, writable_indexed_range Out, function_object Compare = std::less<>>
     auto operator()(R&& range, Out&& out, const Compare& compare = {}, optional_queue queue = {}) const {
         const call_scope call("partial_sort_copy");
-        return top_k_function{}(range, view_of(out).size(), view_of(out).begin(), compare, queue);
+        return top_k_function<Form>{}(range, length_of(view_of(out)), view_of(out).begin(), compare, queue);
     }
 
     template <device_iterator I, device_output_iterator Out, function_object Compare = std::less<>>
-    Out operator()(const I& first, const I& last, const Out& out, const Out& out_last, const Compare& compare = {},
-                   optional_queue queue = {}) const {
+    packed_t<Form, Out> operator()(const I& first, const I& last, const Out& out, const Out& out_last,
+                                   const Compare& compare = {}, optional_queue queue = {}) const {
         const call_scope call("partial_sort_copy");
-        return top_k_function{}(between(first, last), between(out, out_last).size(), out, compare, queue);
+        return top_k_function<Form>{}(between(first, last), length_of(between(out, out_last)), out, compare, queue);
     }
 };
 
 } // namespace detail
 
 /// `nth_element(range, nth, compare = std::less<>{})` needs scratch memory for one copy of the range.
-inline constexpr detail::middle_algorithm<detail::comparing<detail::nth_element_function>> nth_element;
+inline constexpr detail::middle_algorithm<detail::comparing<detail::nth_element_function<>>> nth_element;
 
 /// `partial_sort(range, middle, compare = std::less<>{})`.
-inline constexpr detail::middle_algorithm<detail::comparing<detail::partial_sort_function>> partial_sort;
+inline constexpr detail::middle_algorithm<detail::comparing<detail::partial_sort_function<>>> partial_sort;
 
 /// `partial_sort_copy(range, out_range, compare = std::less<>{})` gives the end of what it wrote.
-inline constexpr detail::comparing<detail::partial_sort_copy_function> partial_sort_copy;
+inline constexpr detail::comparing<detail::partial_sort_copy_function<>> partial_sort_copy;
 
 /// `top_k(range, k, out, compare = std::greater<>{})` writes the first `k` elements of the sorted range, or all if
 /// there are fewer, and gives the end. By default those are the largest. Ties go by position.
-inline constexpr detail::algorithm<detail::comparing<detail::top_k_function, std::greater<>>> top_k;
+inline constexpr detail::algorithm<detail::comparing<detail::top_k_function<>, std::greater<>>> top_k;
 
 } // namespace rill

@@ -13,33 +13,35 @@ namespace rill {
 namespace detail {
 
 struct shuffle_function {
-    template <writable_device_range R, std::integral Seed>
+    template <writable_indexed_range R, std::integral Seed>
     void operator()(R&& range, Seed seed, optional_queue queue = {}) const {
         const call_scope call("shuffle");
         const auto all = raw_of(to_rearrange(range, queue));
-        if (finite(all.size()) < 2) return;
+        if (most_of(size_of(all)) < 2) return;
         const target where = target_of(all, queue);
-        run_shuffle(scratch_copy(all, where), all, {all.size(), static_cast<std::uint64_t>(seed)}, where);
+        const keyed_permutation order(length_of(all), static_cast<std::uint64_t>(seed));
+        run_shuffle(whole_of(scratch_copy(all, where)), all, order, where);
     }
 };
 
+template <class Form = to_caller>
 struct sample_function {
-    template <sized_device_range R, device_output_iterator Out, std::integral Count, std::integral Seed>
-    Out operator()(R&& range, const Out& out, Count count, Seed seed, optional_queue queue = {}) const {
+    template <indexed_device_range R, device_output_iterator Out, std::integral Count, std::integral Seed>
+    end_t<Out, length_t<R>, typename Form::length> operator()(R&& range, const Out& out, Count count, Seed seed,
+                                                              optional_queue queue = {}) const {
         const call_scope call("sample");
         const auto in = view_of(range);
-        const std::size_t taken = std::min(finite(in.size()), checked_count(count, "the count of sample"));
+        const auto taken = shorter(size_of(in), checked_count(count, "the count of sample"));
         require_apart(in, counted(out, taken, "the output"));
-        if (taken == 0) return out;
 
-        const keyed_permutation order(in.size(), static_cast<std::uint64_t>(seed));
-        const auto is_taken = [&](const auto& entry) { return order(std::get<0>(entry)) < taken; };
+        const keyed_permutation order(length_of(in), static_cast<std::uint64_t>(seed));
+        const auto is_taken = [&](const auto& entry) { return order(std::get<0>(entry)) < value_of(taken); };
         const auto pick = [&](const auto& from, const auto& to) {
-            run_compact(views::enumerate(from) | views::filter(is_taken) | views::transform(member<1>), to.begin(),
-                        queue);
+            run_compact<to_scalar>(views::enumerate(from) | views::filter(is_taken) | views::transform(member<1>),
+                                   to.begin(), queue);
         };
-        with_moved(pick, in, counted(out, taken, "the output"));
-        return advanced(out, taken);
+        if (!is_none(taken)) with_moved(pick, in, counted(out, taken, "the output"));
+        return end_after(out, std::common_type_t<length_t<R>, typename Form::length>(taken));
     }
 };
 
@@ -52,6 +54,6 @@ inline constexpr detail::algorithm<detail::shuffle_function> shuffle;
 /// `sample(range, out, count, seed)` copies `count` elements, or all if there are fewer, chosen at random without
 /// replacement. They keep their order, and it gives their end. It passes once over all of `range`, which the output
 /// must not overlap.
-inline constexpr detail::algorithm<detail::sample_function> sample;
+inline constexpr detail::algorithm<detail::sample_function<>> sample;
 
 } // namespace rill

@@ -65,6 +65,7 @@ template <class Allocator>
 shared_storage allocate_with(context_state& home, std::size_t count) {
     constexpr std::size_t element_size = sizeof(typename Allocator::value_type);
     const std::size_t bytes = home.bytes_for(count, element_size);
+    before_command();
     if (count == 0) return home.allocate(0, element_size);
     Allocator allocator(home.get_context());
     shared_storage made = context_state::adopt(home.with_room([&] { return buffer(allocator.allocate(count)); }));

@@ -132,10 +132,13 @@ protected:
     template <device_range R>
     void replace_with_range(gap old, R&& elements, optional_queue queue) {
         const call_scope call("vector");
-        const auto source = view_of(elements);
+        const auto source = [&] {
+            if constexpr (device_sized_range<R>) return settled(view_of(elements), queue);
+            else return view_of(elements);
+        }();
         const target on = memory_ ? where(queue) : target_of(source, queue);
         std::size_t count = 0;
-        if constexpr (sized_device_range<R>) count = finite(source.size());
+        if constexpr (indexed_device_range<R>) count = finite(source.size());
         else count = run_count(source, on.queue());
         constexpr bool overlap_is_safe = contiguous_device_range<R> && std::same_as<value_t<R>, T>;
         replace(

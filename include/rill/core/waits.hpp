@@ -1,7 +1,7 @@
 // What goes with every wait for a device: a profile may time it, and the errors that kernels have met are thrown.
 #pragma once
 
-#include <rill/core/body.hpp>
+#include <rill/core/command_observer.hpp>
 
 #include <cstdint>
 #include <exception>
@@ -35,7 +35,9 @@ private:
 RILL_SHARED_STATE inline void (*device_error_thrower)() = nullptr;
 
 inline void after_wait() {
-    if (device_error_thrower && wait_mode_scope::current() == wait_mode::throws) device_error_thrower();
+    if (wait_mode_scope::current() != wait_mode::throws) return;
+    if (command_observer::current) command_observer::current->after_wait();
+    if (device_error_thrower) device_error_thrower();
 }
 
 /// Set by the runtime while it keeps a profile. `start` is what an earlier call gave, or zero to begin a span.

@@ -13,12 +13,14 @@ inline constexpr library_text chunk_text = R"(
 #define CHUNK ((ulong)get_group_id(0))
 #define CHUNK_BEGIN (CHUNK * $chunk_size)
 #define CHUNK_END min(CHUNK_BEGIN + $chunk_size, $size)
+#define GROUP 1
+#define LAST_BARRIER
 #define KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
 )";
 
 struct chunk_shape {
-    std::size_t block;          ///< elements in a private array
-    number_argument chunk_size; ///< a `ulong`
+    std::size_t block;  ///< elements in a private array
+    filling chunk_size; ///< a `ulong`
 };
 
 inline void use_chunk(kernel_description& kernel, const chunk_shape& needs) {

@@ -45,16 +45,19 @@ RILL_INLINE void store_word(__global ulong* at, const ulong word) {
 }
 )";
 
-/// Elsewhere, tiles are handed out as groups start, so a group only ever waits for one that is already running.
 inline constexpr library_text atomic_status_text = R"(
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 RILL_INLINE ulong load_word(__global ulong* at) { return atom_add(at, 0); }
 RILL_INLINE void store_word(__global ulong* at, const ulong word) { atom_xchg(at, word); }
+)";
 
+/// Elsewhere, and where a group takes several, tiles are handed out as their work starts. So a group only ever waits
+/// for one that is already running.
+inline constexpr library_text drawn_tiles_text = R"(
 RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) {
     if (ID == 0) {
-        memory->tile = atom_inc($status);
-        if (memory->tile == get_num_groups(0) - 1) store_word($status, 0);
+        memory->tile = atomic_inc((__global uint*)$status);
+        if (memory->tile == get_num_groups(0) - 1) atomic_xchg((__global uint*)$status, 0);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return memory->tile;
@@ -97,8 +100,8 @@ inline void use_published_sums(kernel_description& kernel, const device_traits& 
                                const status_words& status) {
     use_group_scan(kernel, traits, combine);
     use_status(kernel, status);
-    if (traits.runs_ptx()) kernel.append(ptx_status_text).append(numbered_tiles_text);
-    else kernel.append(atomic_status_text);
+    kernel.append(traits.runs_ptx() ? ptx_status_text : atomic_status_text);
+    kernel.append(traits.runs_ptx() && !kernel.has_device_size() ? numbered_tiles_text : drawn_tiles_text);
     kernel.append(published_sums_text);
 }
 

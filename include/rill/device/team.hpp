@@ -25,7 +25,7 @@ RILL_INLINE uint word_in_group(const rill_team team, const uint word, const uint
 RILL_INLINE bool all_in_group(const rill_team team, const bool holds) {
     if (team.lane == 0) team.words[0] = true;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (!holds) team.words[0] = false;
+    if (!holds) atomic_xchg(team.words, false);
     barrier(CLK_LOCAL_MEM_FENCE);
     const bool all_hold = team.words[0];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -52,6 +52,7 @@ RILL_INLINE uint members_in_warp(const rill_team team) {
 }
 
 RILL_INLINE uint rill_team_word(const rill_team team, uint word, const uint lane, const bool is_near) {
+    if (team.size == 1) return word;
     if (team.size > 32 && !is_near) return word_in_group(team, word, lane);
     asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;"
                  : "+r"(word) : "r"(first_in_warp(team) + lane % 32), "r"(members_in_warp(team)));
@@ -59,6 +60,7 @@ RILL_INLINE uint rill_team_word(const rill_team team, uint word, const uint lane
 }
 
 RILL_INLINE bool rill_team_all(const rill_team team, const bool holds) {
+    if (team.size == 1) return holds;
     if (team.size > 32) return all_in_group(team, holds);
     uint all_hold = holds;
     asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.all.pred p, p, %1; selp.u32 %0, 1, 0, p; }"
@@ -75,7 +77,7 @@ RILL_INLINE uint lanes_where(const bool holds) {
 
 RILL_INLINE void rill_team_barrier(const rill_team team) {
     if (team.size > 32) barrier(CLK_GLOBAL_MEM_FENCE);
-    else asm volatile("bar.warp.sync %0;" : : "r"(members_in_warp(team)) : "memory");
+    else if (team.size > 1) asm volatile("bar.warp.sync %0;" : : "r"(members_in_warp(team)) : "memory");
 }
 )";
 

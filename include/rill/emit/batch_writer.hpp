@@ -77,6 +77,7 @@ private:
         const batch at{own.variable("i"), own.variable("left"), runs_.length == 1 || counts_an_even_row(own)};
 
         if (own.kind == nest_kind::fold) movable(trace_[own.start].type, mine);
+        if (defers_faults(own)) line("const bool ", own.variable("was_sound"), " = rill_sound;");
         open(is_one
                  ? ""
                  : concat("for (ulong ", done, " = 0; ", done, " < ", own.count, "; ", done, " += ", capacity(), ')'));
@@ -85,6 +86,7 @@ private:
         const batch in_row{own.first.empty() ? at.index : concat(own.first, " + ", at.index), at.left,
                            at.has_whole_runs};
         std::vector<std::string> names;
+        names.reserve(rows.size());
         for (const walked_row& row : rows)
             names.push_back(is_one && may_keep(row, own) ? keep(row)
                                                          : fetch(row, in_row, concat(own.name, "_row", names.size())));
@@ -101,7 +103,29 @@ private:
         for (std::size_t k = 0; k < rows.size(); ++k)
             if (rows[k].is_written) store(rows[k], in_row, names[k]);
         close();
+        if (defers_faults(own)) write_search_for_fault(own);
         if (own.kind == nest_kind::fold) join_lanes(own, mine, runs_.length);
+    }
+
+    /// The call that notes a fault would keep the gathers of a batch from being under way at once. So terms without
+    /// effects note none, and a lane that has met one runs them again.
+    bool defers_faults(const nest& own) const {
+        const node end = trace_.after(own.term);
+        return own.kind == nest_kind::fold && trace_.has(own.term, end, {op::check}) &&
+               !trace_.has(own.term, end, {op::print, op::call, op::claim, op::store, op::atomic});
+    }
+
+    void write_search_for_fault(const nest& own) {
+        const std::string i = own.variable("again"), unused = own.variable("unused");
+        open(concat("if (", own.variable("was_sound"), " && !rill_sound)"));
+        line("rill_sound = true;");
+        line(types_.value(trace_[own.start].type), ' ', unused, ';');
+        open(concat("_Pragma(\"unroll 1\") for (ulong ", i, " = 0; ", i, " < ", own.count, " && rill_sound; ++", i,
+                    ')'));
+        term(own, unused, i);
+        close();
+        line("rill_sound = false;");
+        close();
     }
 
     bool counts_an_even_row(const nest& own) const {
@@ -117,7 +141,9 @@ private:
         const std::string total = own.variable("mine") + ".value", next = own.variable("term");
         open("");
         line(types_.value(trace_[own.start].type), ' ', next, ';');
+        mutes_checks_ = defers_faults(own);
         term(own, next, index, is_harmless(own.term) ? "" : exists);
+        mutes_checks_ = false;
         if (!is_first.empty()) line("if (", is_first, " && ", exists, ") ", total, " = ", next, ';');
         join(own, total, total, next, is_first.empty() ? exists : concat("!(", is_first, ") && ", exists));
         close();

@@ -44,6 +44,10 @@ struct device_traits {
     bool runs_ptx() const { return chosen_exchange == exchange::ptx; }
     bool has_prefetch() const { return runs_ptx() && nvidia_architecture >= 9; }
 
+    /// Whether one group may do the work of several in turn. PoCL garbles a loop around a kernel's barriers, and on a
+    /// CPU a group that has nothing to do costs little.
+    bool lets_groups_take_turns() const { return !is_cpu || is_on(schedule::cpu); }
+
     /// Whether an atomic operation can put one group's stores before another's. OpenCL 1.2 does not promise that.
     bool orders_stores_between_groups() const { return runs_ptx() || (is_on(schedule::gpu) && !is_gpu); }
 };

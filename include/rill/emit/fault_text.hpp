@@ -6,20 +6,20 @@
 namespace rill::detail {
 
 /// The first word is the lowest position with an error. Whoever lowers it also lowers one word for each bit that is set
-/// in its value, limit and kind. So the bits of the first error are those whose words hold its position, which takes
-/// neither a lock nor 64-bit atomics. The first read is a plain one, since millions of errors would queue up for an
-/// atomic. The first to note an error raises the alarm, if there is one.
+/// in its value, limit, kind and call. So the bits of the first error are those whose words hold its position, which
+/// takes neither a lock nor 64-bit atomics. The first read is a plain one, since millions of errors would queue up for
+/// an atomic. The first to note an error raises the alarm, if there is one.
 inline constexpr std::string_view error_report_text = R"(#define RILL_NO_POSITION 0xfffffffeul
-static __attribute__((noinline)) void rill_note_fault(volatile __global uint* report, __global uint* alarm,
-                                                      const ulong at, const ulong kind, const ulong value,
-                                                      const ulong limit) {
+static RILL_COLD void rill_note_fault(volatile __global uint* report, __global uint* alarm, const ulong at,
+                                      const uint kind, const ulong value, const ulong limit) {
     const uint position = min(at, RILL_NO_POSITION);
     if (!report || *report <= position) return;
     const uint before = atomic_min(report, position);
     if (before <= position) return;
     if (alarm && before == UINT_MAX) *alarm = 1;
-    _Pragma("unroll 1") for (uint bit = 0; bit < 136; ++bit)
-        if ((bit < 64 ? value : bit < 128 ? limit : kind) >> bit % 64 & 1) atomic_min(report + 1 + bit, position);
+    _Pragma("unroll 1") for (uint bit = 0; bit < 144; ++bit)
+        if ((bit < 64 ? value : bit < 128 ? limit : kind | RILL_CALL << 8) >> bit % 64 & 1)
+            atomic_min(report + 1 + bit, position);
 }
 )";
 

@@ -6,6 +6,7 @@
 #include <rill/emit/kernel_text.hpp>
 
 #include <array>
+#include <optional>
 #include <vector>
 
 namespace rill::detail {
@@ -28,11 +29,13 @@ struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
     run_shape runs;
-    bool shares_pointers = false; ///< functions get one pointer for accesses that are alike
-    bool has_no_aliases = false;  ///< nothing that one pointer writes is touched through another
-    bool packs_words = false;     ///< offsets and numbers travel many to a parameter, where there is room
-    bool is_an_engines = false;   ///< its text is Rill's, and shares no names with the functions that it calls
-    bool reads_ahead = false;     ///< it may run on positions that turn out not to count
+    bool shares_pointers = false;          ///< functions get one pointer for accesses that are alike
+    bool has_no_aliases = false;           ///< nothing that one pointer writes is touched through another
+    bool packs_words = false;              ///< offsets and numbers travel many to a parameter, where there is room
+    bool is_an_engines = false;            ///< its text is Rill's, and shares no names with the functions that it calls
+    bool reads_ahead = false;              ///< it may run on positions that turn out not to count
+    bool mutes_faults = false;             ///< its checks keep it safe, but report nothing
+    std::optional<std::size_t> fused_call; ///< if it is a part of a loop's one kernel: which of the body's calls
     std::array<std::string_view, 2> prelude; ///< the macros that traced functions use. They depend only on the device
     std::string_view build_options;          ///< besides the device's
 
@@ -49,6 +52,11 @@ struct kernel_description {
     }
     kernel_description& constant(std::string_view name, std::size_t value);
     /// @}
+
+    /// Null if nothing fills that hole.
+    const hole* find(std::string_view name) const;
+
+    bool has_device_size() const { return find("size") && find("size")->is_traced(); }
 
     /// Bytes that are equal for two descriptions only if their sources are, up to the values of literals.
     std::string key(const trace& traced) const;

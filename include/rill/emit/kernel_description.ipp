@@ -35,6 +35,12 @@ RILL_BODY kernel_description& kernel_description::constant(std::string_view name
     return fill(name, {filling::kinds::constant, static_cast<std::int64_t>(value)});
 }
 
+RILL_BODY const hole* kernel_description::find(std::string_view name) const {
+    for (const hole& each : holes)
+        if (each.name == name) return &each;
+    return nullptr;
+}
+
 RILL_BODY std::string kernel_description::key(const trace& traced) const {
     constexpr std::size_t word = sizeof(std::uint64_t);
     const std::string_view instructions(reinterpret_cast<const char*>(traced.instructions.data()),

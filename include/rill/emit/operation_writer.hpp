@@ -29,6 +29,7 @@ protected:
         switch (in.code) {
         case op::parameter: name = concat('p', in.detail); return;
         case op::number: name = number_text(in.number_index()); return;
+        case op::scalar: name = concat("rill_v", in.detail); return;
         case op::member: name = names_[in.a] + type_speller::member(trace_[in.a].type, in.detail); return;
         case op::operand:
         case op::uneven_row:
@@ -57,8 +58,9 @@ protected:
             return line(guard_of(in.a) ? concat("if (", *guard_of(in.a), ") ") : "", names_[in.a], " = ", names_[in.b],
                         ';');
         case op::check:
-            line("if (rill_sound && !", names_[in.a], ") rill_note_fault(rill_report, rill_alarm, rill_position, ",
-                 in.detail, ", ", names_[in.b], ", ", names_[in.c], ");");
+            if (!mutes_checks_)
+                line("if (rill_sound && !", names_[in.a], ") rill_note_fault(rill_report, rill_alarm, rill_position, ",
+                     in.detail, ", ", names_[in.b], ", ", names_[in.c], ");");
             return define("bool", name = fresh_name(at), "rill_sound &= " + names_[in.a]);
         default: return write_value(at);
         }
@@ -70,6 +72,7 @@ protected:
     type_speller& types_;
     std::vector<std::string> names_; ///< for each node, an expression that may be repeated
     node first_ = 0;                 ///< of the function being written
+    bool mutes_checks_ = false;      ///< they keep the function safe, but note nothing
 
 private:
     using kinds = device_type::kinds;

@@ -4,6 +4,7 @@
 #include <rill/emit/fault_text.hpp>
 #include <rill/emit/run_writer.hpp>
 #include <rill/emit/sharing_text.hpp>
+#include <rill/emit/stage_writer.hpp>
 #include <rill/emit/statement_writer.hpp>
 
 namespace rill::detail {
@@ -18,16 +19,16 @@ public:
     [[gnu::cold]] std::string write() {
         require_distinct_holes();
         std::string text;
-        for (const kernel_text& each : description_.texts) text += filled(each.text()) + '\n';
+        for (const kernel_text& each : description_.texts)
+            text += filled(has_stages() ? stage_writer(description_, traits_).staged(each.text()) : each.text()) + '\n';
         const std::string parameters = parameter_macros();
         return concat(traits_.has_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      in_order_macro, description_.prelude[0], description_.prelude[1],
-                      trace_.has_checks ? error_report_text : "", shares_rows_ ? sharing_text : "",
-                      types_.definitions(), parameters, helpers_.definitions(description_.is_an_engines ? text : ""),
-                      functions_, text);
+                      in_order_macro, description_.prelude[0], description_.prelude[1], fault_reporter(),
+                      shares_rows_ ? sharing_text : "", types_.definitions(), parameters,
+                      helpers_.definitions(description_.is_an_engines ? text : ""), functions_, text);
     }
 
 private:
@@ -40,6 +41,17 @@ private:
 #define RILL_IN_ORDER
 #endif
 )";
+
+    /// A call costs a GPU registers, of which a kernel on rows has none to spare. A copy at each check costs build
+    /// time.
+    std::string fault_reporter() const {
+        constexpr std::ptrdiff_t most_copies = 8;
+        if (!trace_.has_checks) return "";
+        const bool is_copied = traits_.runs_ptx() && trace_.row_length > 0 &&
+                               std::ranges::count(trace_.instructions, op::check, &instruction::code) <= most_copies;
+        return concat("#define RILL_CALL ", description_.fused_call.value_or(0), "\n#define RILL_COLD ",
+                      is_copied ? "inline\n" : "__attribute__((noinline))\n", error_report_text);
+    }
 
     void require_distinct_holes() const {
         for (const hole& each : description_.holes)
@@ -63,8 +75,27 @@ private:
             add(concat("__global ", types_.stored(trace_.accesses[i].type),
                        description_.has_no_aliases ? "* restrict" : "*"),
                 concat("rill_m", i), concat("rill_m", passed_for(i)));
-        return concat("#define RILL_PARAMETERS ", parameters, "\n#define RILL_ARGUMENTS ", arguments, '\n',
+        std::string text, loads;
+        if (has_stages()) {
+            text = concat("#define RILL_PASSED ", parameters, "\n#define RILL_PASSED_ON ", arguments, '\n');
+            for (const char* name : {"rill_group", "rill_groups"}) add("const uint", name, name);
+        }
+        for (std::size_t i = 0; i < trace_.accesses.size(); ++i) {
+            if (trace_.accesses[i].use != access::uses::scalar) continue;
+            const std::string type = "const " + types_.stored(trace_.accesses[i].type), name = concat("rill_v", i);
+            loads += concat(' ', type, ' ', name, " = ", operation_writer::element(i, ""), ';');
+            if (has_stages()) add(type, name, name);
+            else text += concat("#define ", name, ' ', operation_writer::element(i, ""), '\n');
+        }
+        if (has_stages()) text += concat("#define RILL_LOAD_SCALARS", loads, '\n');
+        return concat(text, "#define RILL_PARAMETERS ", parameters, "\n#define RILL_ARGUMENTS ", arguments, '\n',
                       word_macros(), '\n');
+    }
+
+    bool has_stages() const {
+        const auto is_scalar = [](const access& each) { return each.use == access::uses::scalar; };
+        return description_.is_an_engines &&
+               (description_.fused_call || find("gate") || std::ranges::any_of(trace_.accesses, is_scalar));
     }
 
     /// Names the offsets, and the numbers that are not literals.
@@ -101,11 +132,7 @@ private:
         return result += text;
     }
 
-    const hole* find(std::string_view name) const {
-        for (const hole& each : description_.holes)
-            if (each.name == name) return &each;
-        return nullptr;
-    }
+    const hole* find(std::string_view name) const { return description_.find(name); }
 
     /// The hole that `word` names once `suffix` is taken off.
     const hole* find(std::string_view word, std::string_view suffix, kinds kind) const {

@@ -19,10 +19,13 @@ public:
         return take_text();
     }
 
-    /// The same function up to `end`, before which it has no fork of its own. It gives the value `wanted`.
+    /// The same function up to `end`, before which it has no fork of its own. It gives the value `wanted`, and
+    /// leaves its faults for the whole function to note.
     [[gnu::cold]] std::string beginning_of(node start, node end, node wanted) {
         begin_function(start);
+        mutes_checks_ = true;
         write_paths(start + 1, end);
+        mutes_checks_ = false;
         line("return ", names_[wanted], ';');
         return take_text();
     }

@@ -40,6 +40,10 @@ constexpr bool is_identifier(std::string_view text) {
 
 [[gnu::cold]] std::vector<std::string> macros_defined_in(std::string_view text);
 
+/// One of Rill's own programs, with `suffix` after each name that it defines, so that it can share a source with
+/// others.
+[[gnu::cold]] std::string with_names_apart(std::string_view source, std::string_view suffix);
+
 std::string integer_name(std::size_t size, bool is_signed);
 
 /// The shortest literal that is exactly this finite number, under any locale.

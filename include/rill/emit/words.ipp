@@ -59,6 +59,25 @@ RILL_BODY std::vector<std::string> macros_defined_in(std::string_view text) {
     return names;
 }
 
+RILL_BODY std::string with_names_apart(std::string_view source, std::string_view suffix) {
+    std::vector<std::string> own = names_declared_in(source);
+    for (std::string& each : macros_defined_in(source))
+        if (each != "barrier") own.push_back(std::move(each)); // which stands in for OpenCL's, and calls that
+    std::ranges::sort(own);
+
+    std::string result;
+    bool is_in_string = false;
+    for (const std::string_view token : tokens_of(source)) {
+        is_in_string ^= token == "\"";
+        const bool is_own = token.starts_with("rill_") || std::binary_search(own.begin(), own.end(), token);
+        if (is_in_string || !is_own) continue;
+        const auto length = static_cast<std::size_t>(token.data() + token.size() - source.data());
+        result.append(source.substr(0, length)).append(suffix);
+        source.remove_prefix(length);
+    }
+    return result.append(source);
+}
+
 RILL_BODY std::string integer_name(std::size_t size, bool is_signed) {
     return concat(is_signed ? "" : "u", size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long");
 }

@@ -19,15 +19,19 @@ trace accesses_of(const V& range) {
 /// Where a call on `range` runs.
 template <view V>
 target target_of(const V& range, optional_queue queue) {
-    if constexpr (contiguous_device_range<V>) return {queue, range.window().memory.get()};
-    else return {queue, accesses_of(range).first_memory()};
+    if constexpr (lies_in_buffer<V>) {
+        return {queue, whole_of(range).window().memory.get()};
+    } else {
+        const memory_handle* const memory = accesses_of(range).first_memory();
+        return {queue, memory ? memory : extent(source_size(range)).memory()};
+    }
 }
 
 /// Adds what walking through `range` touches. The elements of a buffer need no tracing, so their type may be any.
 template <access::uses Use, view V>
 void add_accesses(const V& range, trace& all) {
-    if constexpr (contiguous_device_range<V>) {
-        const auto& [memory, offset, size] = range.window();
+    if constexpr (lies_in_buffer<V>) {
+        const auto& [memory, offset, size] = whole_of(range).window();
         constexpr std::size_t bytes = sizeof(value_t<V>);
         all.accesses.push_back(memory_window<std::byte>{memory, offset * bytes, size * bytes}.anywhere(Use));
     } else if constexpr (!std::same_as<raw_t<V>, V>) {
@@ -69,22 +73,24 @@ bool share_memory(const In& in, const Out& out) {
         const shared_storage &read = in.window().memory, &written = out.window().memory;
         if (in.size() == 0 || out.size() == 0 || !read->shares_allocation_with(*written)) return false;
     }
-    return overlaps(accesses_of(in, out), in.size(), out.size());
+    return overlaps(accesses_of(in, out), capacity_of(in), capacity_of(out));
 }
 
 /// Refuses an output that shares memory with an input of another length.
 template <view In, view Out>
 void require_apart(const In& in, const Out& out, const char* complaint = "the output overlaps an input") {
     const trace both = accesses_of(in, out);
-    require_columns_apart(both, out.size());
-    const overlap found = overlap_of(both, in.size(), out.size(), false);
+    require_columns_apart(both, capacity_of(out));
+    const overlap found = overlap_of(both, capacity_of(in), capacity_of(out), false);
     if (found != overlap::none) refuse(complaint, " by ", found.bytes, " bytes");
 }
 
-/// Refuses an output whose columns ran into each other, which shows only once its size is known.
+/// Refuses an output whose columns ran into each other, which shows only once its size is known. One that is
+/// on the device counts as the most that it may be.
 template <view Out>
-void require_columns_apart(const Out& out, std::size_t count) {
-    if constexpr (!contiguous_device_range<Out>) {
+void require_columns_apart(const Out& out, const extent& outputs) {
+    if constexpr (!lies_in_buffer<Out>) {
+        const std::size_t count = std::min(outputs.most(), capacity_of(out));
         trace written;
         add_accesses<access::uses::write>(strided_view<Out>(out, 0, 1, count), written);
         require_columns_apart(written, count);
@@ -93,7 +99,9 @@ void require_columns_apart(const Out& out, std::size_t count) {
 
 /// Refuses two outputs that ran into each other, which shows only once their sizes are known.
 template <view A, view B>
-void require_outputs_apart(const A& a, std::size_t a_count, const B& b, std::size_t b_count) {
+void require_outputs_apart(const A& a, const extent& a_outputs, const B& b, const extent& b_outputs) {
+    const std::size_t a_count = std::min(a_outputs.most(), capacity_of(a));
+    const std::size_t b_count = std::min(b_outputs.most(), capacity_of(b));
     require_columns_apart(a, a_count);
     require_columns_apart(b, b_count);
     if (!share_memory(a, b)) return;
@@ -104,9 +112,23 @@ void require_outputs_apart(const A& a, std::size_t a_count, const B& b, std::siz
         for (const access& y : second.accesses) require_outputs_apart(x, a_count, y, b_count, false);
 }
 
+/// What an algorithm gives for `count` keys and as many values.
+template <class Keys, class Values, any_length Length>
+auto ends_of_columns(const Keys& keys, const Values& values, const Length& count) {
+    std::pair ends(end_of_written(keys, count, "the output of keys"),
+                   end_of_written(values, count, "the output of values"));
+    require_outputs_apart(onward(keys), count, onward(values), count);
+    return ends;
+}
+
 template <class T>
 buffer_view<T> scratch_view(const target& where, std::size_t size) {
     return buffer_view<T>(memory_window<T>{where.scratch(size, sizeof(T)), 0, size});
+}
+
+template <class T>
+prefix_view<buffer_view<T>> scratch_view(const target& where, const extent& size) {
+    return {scratch_view<T>(where, size.most()), size};
 }
 
 } // namespace rill::detail

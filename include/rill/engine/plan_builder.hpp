@@ -10,6 +10,7 @@
 #include <rill/engine/tile_shape.hpp>
 #include <rill/engine/tracer.hpp>
 #include <rill/ir/run_cost.hpp>
+#include <rill/ir/trace_appender.hpp>
 
 #include <optional>
 
@@ -31,14 +32,22 @@ inline const device_type* word_of_size(std::size_t size) {
 /// All holes are filled before the first launch is added.
 class plan_builder : public kernel_description {
 public:
-    /// The text knows the tracer's size as `$size`.
+    /// The text knows the tracer's length as `$size`.
     plan_builder(tracer& traced, const device_profile& device)
-        : device_(device), size_(traced.size()), plan_({}, traced.tape().take()) {
+        : device_(device), length_(traced.length()), size_(traced.size()), plan_({}, traced.tape().take()) {
         is_an_engines = true;
         use_prelude(*this, device.traits);
-        argument("size", std::uint64_t{size_});
+        plan_.positions = size_;
+        count("size", length_);
+        if (!length_.has_checks()) return;
+        trace_appender tape(plan_.traced);
+        fill("size_checks",
+             traced_value{tape.block(nullptr, [&] { return length_.write_checks(tape), no_node; }), nullptr});
     }
 
+    const extent& length() const { return length_; }
+
+    /// The most that the length may be. Shapes and scratch memory go by this.
     std::size_t size() const { return size_; }
     bool is_short() const { return size_ <= device_.tuned.most_short_size; }
     const trace& recorded() const { return plan_.traced; }
@@ -63,6 +72,19 @@ public:
         return made;
     }
 
+    template <std::unsigned_integral T = std::uint64_t>
+    filling count(const extent& value) {
+        if (!value.is_on_device()) return number(static_cast<T>(value.most()));
+        trace_appender tape(plan_.traced);
+        const auto body = [&] { return tape.emit(op::cast, type_of<T>(), value.write(tape)); };
+        return traced_value{tape.block(type_of<T>(), body), type_of<T>()};
+    }
+
+    template <std::unsigned_integral T = std::uint64_t>
+    void count(std::string_view name, const extent& value) {
+        fill(name, count<T>(value));
+    }
+
     pointer_argument pointer(const device_type* element, shared_memory memory, std::size_t offset = 0) {
         auto& accesses = plan_.traced.accesses;
         accesses.push_back(
@@ -80,9 +102,15 @@ public:
     /// `count` words, with epochs for that many `launches`.
     status_words status(std::size_t count, std::size_t launches) {
         const shared_memory words = make_temporary(count, sizeof(std::uint64_t), scratch_kind::status);
-        const number_argument epoch = number(std::uint32_t{0});
-        plan_.steps.emplace_back(plan::take_epochs{words, launches, epoch.index()});
+        const number_argument epoch = epochs(words, launches);
         return {pointer(type_of<std::uint64_t>(), words), epoch};
+    }
+
+    /// The first of `count` epochs for a temporary, which is cleared if it is new.
+    number_argument epochs(const shared_memory& words, std::size_t count) {
+        const number_argument first = number(std::uint32_t{0});
+        plan_.steps.emplace_back(plan::take_epochs{words, count, first.index()});
+        return first;
     }
     /// @}
 
@@ -96,9 +124,10 @@ public:
         return fit_tile(wanted, needs, recorded(), traits());
     }
 
-    /// Divides the input for a GPU schedule, and gives the number of tiles.
+    /// Divides the input for a GPU schedule, and gives the most tiles that there may be.
     std::size_t use_tiles(tuning_row row, const tile_needs& needs) {
         shape_ = shape_for(row, needs);
+        plan_.local_bytes = shape_.local_bytes(needs);
         packs_words = is_short();
         use_groups(*this, traits(), shape_.group);
         use_tile(*this, shape_.rows, shape_.run);
@@ -108,12 +137,24 @@ public:
     /// For a GPU schedule's kernel that has no tiles.
     void use_group_size(std::size_t group) {
         shape_ = {.group = group};
+        plan_.local_bytes = 2 * sizeof(std::uint32_t) * group;
         packs_words = is_short();
         use_groups(*this, traits(), group);
     }
 
     std::size_t group() const { return shape_.group; }
     std::size_t tile() const { return shape_.tile(); }
+
+    /// How many tiles or chunks there are. With a size on the device, there may be none.
+    extent parts() const { return is_on(schedule::cpu) ? chunks_ : divide_up(length_, tile()); }
+
+    /// Its groups take `bytes` of local memory besides what their tiles need.
+    void note_local_memory(std::size_t bytes) { plan_.local_bytes += bytes; }
+
+    /// `text` defines `WHEN_EMPTY`, which one work-item runs if a size on the device leaves no group anything to do.
+    void when_empty(kernel_text text) {
+        if (length_.is_on_device()) append(text);
+    }
 
     /// The groups that a kernel which loops over `tiles` launches: at least one.
     std::size_t groups_for(tuning_row row, std::size_t tiles) const {
@@ -134,19 +175,22 @@ public:
         else use_stored_sums(*this, traits(), combine, pointer(sum, make_temporary(slots, sum->size)));
     }
 
-    /// Divides the input for the `cpu` schedule into at least one chunk and at most `most`, and gives their number.
+    /// Divides the input for the `cpu` schedule into at least one chunk and at most `most`, and gives the most
+    /// that there may be.
     std::size_t use_chunks(tuning_row row, std::size_t element_size, std::size_t most = unbounded) {
         constexpr std::size_t block_bytes = 512;
         const row_tuning& tuned = device_.tuned[row];
         const std::size_t weight = std::max(recorded().row_length, heavy_chunk_divisor);
         const std::size_t least = divide_up(tuned.least_chunk, has_heavy_work(row) ? weight : 1);
-        const std::size_t wanted =
-            std::clamp<std::size_t>(size_ / least, 1, std::min(most, traits().compute_units * tuned.chunks_per_core));
+        const extent wanted =
+            (length_ / least).at_least(1).at_most(std::min(most, traits().compute_units * tuned.chunks_per_core));
         const std::size_t block = std::bit_floor(std::max<std::size_t>(1, block_bytes / element_size));
         const std::size_t unit = std::min(block, least);
-        const std::size_t chunk_size = std::max<std::size_t>(1, divide_up(divide_up(size_, wanted), unit)) * unit;
-        use_chunk(*this, {block, number(std::uint64_t{chunk_size})});
-        return std::max<std::size_t>(1, divide_up(size_, chunk_size));
+        const extent chunk_size = divide_up(divide_up(length_, wanted), unit).at_least(1) * unit;
+        use_chunk(*this, {block, count(chunk_size)});
+        chunks_ = divide_up(length_, chunk_size).at_most(wanted.most());
+        if (!length_.is_on_device()) chunks_ = chunks_.at_least(1);
+        return chunks_.most();
     }
 
     /// It may write an output more than once, which a ledger would take for an index that repeats.
@@ -165,13 +209,14 @@ public:
 
     void clear(const shared_memory& memory, std::size_t bytes) { plan_.steps.emplace_back(plan::clear{memory, bytes}); }
 
-    void launch(std::string_view kernel, std::size_t groups) {
+    /// If the number of `groups` is on the device, its formula must have one shape in all launches of the kernel.
+    void launch(std::string_view kernel, const extent& groups) {
         if (!has_launched_) isolate(unbounded);
-        if (groups > 0) plan_.steps.emplace_back(plan::launch{kernel, groups * group(), group()});
+        if (groups.most() > 0) plan_.steps.emplace_back(launch_of(kernel, groups));
     }
 
     /// A plan's only launch, in which each position writes one element of each output at most.
-    void launch_once(std::string_view kernel, std::size_t groups) {
+    void launch_once(std::string_view kernel, const extent& groups) {
         access* const staged = recorded().has_spans ? cheaper_to_stage(plan_.traced.accesses) : nullptr;
         std::optional<stand_in> output;
         if (staged) output.emplace(*staged, plan_).serve(*staged);
@@ -181,9 +226,9 @@ public:
     }
 
     /// Has `kernel` launched if a step that follows fails.
-    void rescue_with(std::string_view kernel, std::size_t groups) {
+    void rescue_with(std::string_view kernel, const extent& groups) {
+        plan_.rescue = launch_of(kernel, groups);
         plan_.rescued_from = plan_.steps.size();
-        plan_.rescue = {kernel, groups * group(), group()};
     }
 
     plan finish() {
@@ -192,12 +237,38 @@ public:
     }
 
 private:
+    /// The numbers in the formula of a kernel's groups, from `first` on, as they were last set.
+    struct group_formula {
+        std::string_view kernel;
+        std::size_t first;
+        std::vector<detail::number> numbers;
+    };
+
+    plan::launch launch_of(std::string_view kernel, const extent& groups) {
+        if (!groups.is_on_device()) return {kernel, groups.most() * group(), group()};
+        trace alone;
+        trace_appender tape(alone);
+        groups.write(tape);
+        const auto known = std::ranges::find(formulas_, kernel, &group_formula::kernel);
+        if (known == formulas_.end()) {
+            formulas_.push_back({kernel, plan_.traced.numbers.size(), std::move(alone.numbers)});
+            count<std::uint32_t>(concat(kernel, "_groups"), groups);
+        } else {
+            if (known->numbers.size() != alone.numbers.size()) refuse("the groups of ", kernel, " have two formulas");
+            for (std::size_t k = 0; k < alone.numbers.size(); ++k)
+                if (std::exchange(known->numbers[k], alone.numbers[k]).bits != alone.numbers[k].bits)
+                    plan_.steps.emplace_back(plan::set{known->first + k, alone.numbers[k].bits});
+        }
+        const std::size_t most = traits().lets_groups_take_turns() ? looping_waves * traits().compute_units : SIZE_MAX;
+        return {kernel, std::min(groups.most(), most) * group(), group()};
+    }
+
     bool has_heavy_work(tuning_row row) const { return spreads_heavy_work(row) && is_heavy(recorded()); }
 
     void isolate(std::size_t most_writes) {
         has_launched_ = true;
         trace& traced = plan_.traced;
-        if (traced.divides_by_zero && size_ > 0) {
+        if (traced.divides_by_zero && length_.least() > 0) {
             const std::string_view name = call_scope::current_name();
             refuse(name, name.empty() ? "" : ": ", "an integer is divided by zero, on every path of a function");
         }
@@ -214,9 +285,11 @@ private:
     }
 
     device_profile device_;
+    extent length_, chunks_;
     std::size_t size_;
     plan plan_;
     tile_shape shape_;
+    std::vector<group_formula> formulas_;
     bool has_launched_ = false, rewrites_ = false, has_crossed_changes_ = false;
 };
 

@@ -19,17 +19,26 @@ traced<Index> partition_index(const V& sorted, const traced<Index>& size, const 
     return std::get<0>(while_loop(std::tuple(traced<Index>(), size), any_left, halve));
 }
 
+/// The size of a sorted range, which is traced already if that is an inner one.
+template <view V>
+traced<std::size_t> searched_size(const V& sorted) {
+    if constexpr (sized_device_range<V>) return traced<std::size_t>(sorted.size());
+    else return value_of(length_of(sorted));
+}
+
 template <view V, class Predicate>
 traced<std::size_t> partition_index(const V& sorted, const Predicate& is_before) {
-    return partition_index(sorted, traced<std::size_t>(sorted.size()), is_before);
+    return partition_index(sorted, searched_size(sorted), is_before);
 }
 
 /// A plain search of a long range touches another cache line at nearly every step. This keeps every 16th element, every
 /// 16th of those, and every 16th of those again. The last are few enough to stay in a cache, and in each level below, a
 /// search looks only at the 15 neighbours between two samples.
 template <contiguous_device_range V>
-class sampled_range {
+class sampled_range : public view_base {
 public:
+    using value_type = value_t<V>;
+
     static bool is_worth_making(std::size_t size, std::size_t needles) {
         constexpr std::size_t least = std::size_t{1} << 16;
         return size >= least && size <= INT32_MAX && needles >= std::max(least, size / spacing);

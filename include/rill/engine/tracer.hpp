@@ -11,8 +11,6 @@
 
 namespace rill::detail {
 
-constexpr std::size_t divide_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit; }
-
 /// Calls `use` with a zero of the narrowest type that can count `most` things.
 template <class Use>
 auto with_counter(std::size_t most, const Use& use) {
@@ -38,9 +36,6 @@ struct untyped_elements {
         : memory(window.memory), offset(window.offset), element_size(sizeof(T)) {}
 };
 
-/// Stands for the host as the place where a result goes.
-struct to_caller {};
-
 class tracer;
 
 /// An engine's planner. It takes the trace from the tracer, and may first add functions of its own.
@@ -49,12 +44,20 @@ using planner = plan (*)(tracer&, const Job&, const device_profile&);
 
 device_profile profile_of(const target& where);
 
+/// A job that holds nothing but what its trace and its size tell. A loop need not plan it to know it again.
+template <class Job>
+concept told_by_trace = Job::is_told_by_trace;
+
 /// An engine's text keeps its indices in range, so the inputs and outputs that this makes check none.
 class tracer {
 public:
-    /// `size` is the number of input positions. No input is read from there on, unless it is zero.
-    explicit tracer(std::size_t size) : size_(finite(size)) {}
+    /// `length` is the number of input positions. No input is read from there on, unless the host knows that it is
+    /// zero.
+    explicit tracer(const extent& length) : length_(length.with_room_for_one()), size_(finite(length_.most())) {}
 
+    const extent& length() const { return length_; }
+
+    /// The most that the length may be.
     std::size_t size() const { return size_; }
     const trace& recorded() const { return recorder_.recorded(); }
     recorder& tape() { return recorder_; }
@@ -87,12 +90,6 @@ public:
             write_converted(range, {i, position::walks::in_runs}, x);
         };
         return {record<void, std::size_t, T>({.run_stores = true}, body), type_of<T>()};
-    }
-
-    /// An output of one `T`, which `run` gives back.
-    template <class T>
-    traced_output output(to_caller) {
-        return output<T>(temporary_view<T>(1, scratch_kind::mailbox));
     }
 
     template <class Result, class... Args, class Body>
@@ -133,12 +130,19 @@ public:
     overlap hazard() const;
 
     /// Where a kernel on what has been traced so far runs.
-    target target_for(optional_queue queue) const { return {queue, recorded().first_memory()}; }
+    target target_for(optional_queue queue) const { return {queue, first_memory()}; }
+
+    const memory_handle* first_memory() const;
 
     /// Plans `job` and runs it. A `result` is written if the plan has one for the host.
     template <class Job>
     void run(planner<Job> plan_of, const Job& job, const target& where, void* result = nullptr) {
-        run_plan(plan_of(*this, job, profile_of(where)), where, result);
+        if (told_by_trace<Job> && call_recorder::active()) {
+            if (result || !is_recorded(bits_of(plan_of), where))
+                record_plan(plan_of(*this, job, profile_of(where)), where, result);
+        } else {
+            run_plan(plan_of(*this, job, profile_of(where)), where, result);
+        }
     }
 
     template <class Job>
@@ -147,11 +151,14 @@ public:
     }
 
 private:
+    bool is_recorded(std::uint64_t planner, const target& where) const;
+
     template <class T>
     traced_t<T> parameter(std::size_t index) {
         return unpack<T>(recorder_.emit({.code = op::parameter, .type = type_of<T>(), .detail = index}));
     }
 
+    extent length_;
     std::size_t size_;
     recorder recorder_;
 };

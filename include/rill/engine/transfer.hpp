@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/engine/map/map.hpp>
+#include <rill/engine/results.hpp>
 #include <rill/range/factories.hpp>
 #include <rill/runtime/staging.hpp>
 
@@ -82,7 +83,7 @@ enum class sparing : std::uint8_t { builds, time };
 void copy_bytes(const memory_window<std::byte>& from, const memory_window<std::byte>& to, optional_queue queue,
                 sparing spared = sparing::builds);
 
-/// Writes each element of `from` to `to`, which is as long. They may overlap in any way.
+/// Writes each element of `from` to `to`, which is no longer. They may overlap in any way.
 template <view From, view To>
 void copy_elements(const From& from, const To& to, optional_queue queue, sparing spared = sparing::builds) {
     if constexpr (contiguous_device_range<From> && contiguous_device_range<To> &&
@@ -96,7 +97,7 @@ void copy_elements(const From& from, const To& to, optional_queue queue, sparing
     } else if constexpr (!std::same_as<value_t<To>, anything>) {
         if (try_map(from, to, queue) == overlap::none) return;
         const target where = target_of(to, queue);
-        const auto staged = scratch_view<value_t<To>>(where, to.size());
+        const auto staged = scratch_view<value_t<To>>(where, length_of(to));
         run_map(from, staged, where.queue());
         if constexpr (contiguous_device_range<To>) copy_elements(staged, to, where.queue());
         else run_map(staged, to, where.queue());
@@ -120,8 +121,8 @@ void replicate(const T& value, const buffer_view<T>& to, optional_queue queue) {
 
 /// A copy of `from` in scratch memory.
 template <view V>
-buffer_view<value_t<V>> scratch_copy(const V& from, const target& where) {
-    auto copy = scratch_view<value_t<V>>(where, from.size());
+auto scratch_copy(const V& from, const target& where) {
+    auto copy = scratch_view<value_t<V>>(where, length_of(from));
     copy_elements(from, copy, where.queue());
     return copy;
 }
@@ -137,7 +138,7 @@ auto with_input_apart(const V& in, const target& where, const Use& use, const Ou
 /// Calls `change` with the elements of `data` side by side: where they are, or in a copy that is then written back.
 template <view V, class Change>
 void change_contiguous(const V& data, const target& where, const Change& change) {
-    if constexpr (contiguous_device_range<V>) {
+    if constexpr (lies_in_buffer<V>) {
         change(data);
     } else {
         const auto copy = scratch_copy(data, where);
@@ -158,6 +159,11 @@ struct host_access {
 
     static void write(const View& to, std::size_t index, const value_type& value) {
         upload(&value, slice(to, index, 1), {});
+    }
+
+    static scalar<std::size_t> count(const View& range, optional_queue queue) {
+        const call_scope call("count");
+        return scalar_of(length_of(range), queue);
     }
 };
 

@@ -4,10 +4,12 @@
 
 namespace rill::detail {
 
-/// On a CPU, drivers copy on one core. On a GPU, they are better than a kernel at bytes that are not aligned.
+/// On a CPU, drivers copy on one core. On a GPU, they are better than a kernel at bytes that are not aligned. A loop
+/// records only kernels.
 inline bool copies_by_kernel(const memory_window<std::byte>& from, const memory_window<std::byte>& to,
                              const device_traits& traits, sparing spared) {
     constexpr std::size_t worth_all_cores = std::size_t{1} << 22;
+    if (call_recorder::active()) return true;
     if (traits.chosen_schedule == schedule::cpu) return from.size >= worth_all_cores;
     return spared == sparing::time && from.memory->wide_aligned && to.memory->wide_aligned &&
            (from.offset | to.offset) % 16 == 0;

@@ -79,6 +79,10 @@ struct tuning {
     /// short kernels get their numbers in vectors. Long ones do not: its compiler then takes up to 60% more registers.
     std::size_t most_short_size = std::size_t{1} << 21;
 
+    /// A loop whose calls have no more positions than this becomes one kernel, with this many work-items for each
+    /// compute unit.
+    std::size_t most_fused_size = std::size_t{1} << 20, fused_work_items = 512;
+
     /// A pass of the radix sort is not divided until it has more tiles than this, since short launches leave a GPU
     /// idle.
     std::size_t most_undivided_tiles = 1024;
@@ -138,6 +142,13 @@ static_assert(tuning_table.rows.back().least_chunk != 0, "a row is missing");
 /// The waves that count a radix sort's digits, and that copy its result back.
 inline constexpr std::size_t counting_waves = 4, copying_waves = 8;
 
+/// A launch whose size is on the device has at most this many waves, whose groups take turns. However many of them fit
+/// a compute unit, that number is likely to divide this one.
+inline constexpr std::size_t looping_waves = 24;
+
+/// One launch of a fused loop has at most these many steps and stages, and takes at most these many nanoseconds.
+inline constexpr std::size_t most_fused_steps = 1024, most_fused_stages = 32, most_fused_time = 100'000'000;
+
 /// Up to this many waves, the groups of a short merge find their own splits.
 inline constexpr std::size_t most_searching_waves = 12;
 
@@ -152,7 +163,8 @@ inline constexpr std::size_t most_unrolled_instructions = 8192;
 inline constexpr std::size_t least_items_per_lane = 8, most_items_in_warp = 64;
 
 /// A group of teams that are no larger than a warp, and the runs that a lane loads at once if it cannot hold its row.
-inline constexpr std::size_t small_team_group = 128, runs_in_batch = 4;
+/// A lane that is alone takes more, so that most rows need one batch.
+inline constexpr std::size_t small_team_group = 128, runs_in_batch = 4, runs_in_lone_batch = 6;
 
 /// No uneven row is cut among fewer elements than this many pieces have, and no even row that is shorter than that.
 inline constexpr std::size_t least_uneven_pieces = 64, least_even_pieces = 16;

@@ -37,6 +37,7 @@ struct access {
     enum class uses : std::uint8_t {
         read,
         write,
+        scalar,    ///< see `op::scalar`
         spanned,   ///< a function indexes it, and writes it if `is_span_written`
         unchecked, ///< kernel text indexes it, so nothing can be said about overlap
     };
@@ -68,7 +69,7 @@ struct access {
     /// Whether the data decides which elements it touches, as in a gather.
     bool is_scattered() const { return step == 0 && (!cells || cells->step == 0); }
 
-    bool may_write() const { return use == uses::spanned ? is_span_written : use != uses::read; }
+    bool may_write() const { return use == uses::spanned ? is_span_written : use != uses::read && use != uses::scalar; }
 
     /// Whether its runs start on 16-byte boundaries, so that the widest loads and stores serve.
     bool wide() const;

@@ -22,6 +22,7 @@ inline std::size_t build_cost(const instruction& in) {
     switch (in.code) {
     case op::parameter:
     case op::number:
+    case op::scalar:
     case op::member:
     case op::operand:
     case op::carried:

@@ -29,7 +29,7 @@ RILL_BODY bool path_analysis::are_same(node a, node b, int depth) const {
     if (x.code != y.code || x.type != y.type) return false;
     if (x.code == op::number)
         return depth > 0 && trace_.numbers[x.number_index()].bits == trace_.numbers[y.number_index()].bits;
-    return x.code >= op::cast && x.code <= op::builtin && x.detail == y.detail && are_same(x.a, y.a, depth + 1) &&
+    return x.code >= op::scalar && x.code <= op::builtin && x.detail == y.detail && are_same(x.a, y.a, depth + 1) &&
            are_same(x.b, y.b, depth + 1) && are_same(x.c, y.c, depth + 1);
 }
 

@@ -19,6 +19,7 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     // Values
     parameter, ///< detail: which
     number,    ///< detail: twice its index into the trace's numbers, plus 1 if it may be a literal
+    scalar,    ///< the one element of an access, which nothing changes while the kernel runs; detail: that access
     cast,
     negate,
     complement,
@@ -114,6 +115,9 @@ enum class fault : std::uint8_t {
     expectation, ///< its value is the key of a `kept_text`
     subspan,
     short_inner_range,
+    short_input,
+    short_output,
+    negative_count,
 };
 
 struct instruction {
@@ -142,7 +146,7 @@ struct number {
 template <class T>
 std::uint64_t bits_of(T value) {
     std::uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof value);
+    std::memcpy(&bits, &value, sizeof(T));
     return bits;
 }
 

@@ -26,7 +26,7 @@ template <class Sum>
 inline constexpr chunk_needs tile_sums{divide_up(sizeof(Sum) + 4, 8), 4 * sizeof(Sum) + 32};
 
 template <class S, plain_value T, function_object Operator>
-T run_in_chunks(reduce_function, S& input, T init, const Operator& op, optional_queue queue = {}) {
+T run_in_chunks(reduce_function<>, S& input, T init, const Operator& op, optional_queue queue = {}) {
     const call_scope call("reduce");
     const target where(queue, nullptr);
     chunk_pipeline(input, tile_sums<T> + chunk_needs{0, sizeof(T)}, where).run([&](const auto& chunk) {
@@ -36,17 +36,17 @@ T run_in_chunks(reduce_function, S& input, T init, const Operator& op, optional_
 }
 
 template <class S, plain_value T>
-T run_in_chunks(reduce_function self, S& input, T init, optional_queue queue = {}) {
+T run_in_chunks(reduce_function<> self, S& input, T init, optional_queue queue = {}) {
     return run_in_chunks(self, input, init, std::plus<>{}, queue);
 }
 
 template <class S>
-element_t<S> run_in_chunks(reduce_function self, S& input, optional_queue queue = {}) {
+element_t<S> run_in_chunks(reduce_function<> self, S& input, optional_queue queue = {}) {
     return run_in_chunks(self, input, element_t<S>{}, queue);
 }
 
 template <class S, function_object Predicate>
-std::size_t run_in_chunks(count_if_function, S& input, const Predicate& predicate, optional_queue queue = {}) {
+std::size_t run_in_chunks(count_if_function<>, S& input, const Predicate& predicate, optional_queue queue = {}) {
     const call_scope call("count_if");
     const target where(queue, nullptr);
     std::size_t count = 0;
@@ -76,14 +76,14 @@ Out run_in_chunks(transform_function, S& input, Out out, const F& function, opti
 }
 
 template <class S, host_iterator Out, function_object Predicate>
-Out run_in_chunks(copy_if_function, S& input, Out out, const Predicate& predicate, optional_queue queue = {}) {
+Out run_in_chunks(copy_if_function<>, S& input, Out out, const Predicate& predicate, optional_queue queue = {}) {
     const call_scope call("copy_if");
     return copy_in_chunks<element_t<S>>(input, std::move(out), queue,
                                         [&](const auto& chunk) { return views::filter(chunk, predicate); });
 }
 
 template <class S, host_iterator Out, function_object F, function_object Predicate>
-Out run_in_chunks(transform_if_function, S& input, Out out, const F& function, const Predicate& predicate,
+Out run_in_chunks(transform_if_function<>, S& input, Out out, const F& function, const Predicate& predicate,
                   optional_queue queue = {}) {
     const call_scope call("transform_if");
     return copy_in_chunks<result_t<F, element_t<S>>>(input, std::move(out), queue, [&](const auto& chunk) {

@@ -14,7 +14,7 @@ public:
 
     adjacent_view(Base base, First first, Later later) : base_(std::move(base)), first_(first), later_(later) {}
 
-    std::size_t size() const { return base_.size(); }
+    auto length() const { return length_of(base_); }
 
     traced_t<T> read(const position& given) const {
         const position at = given.offset == 0 && given.step == 1 && !given.lags ? given : position{given.index()};

@@ -17,13 +17,14 @@ public:
     concat_view() = default;
     concat_view(First first, Second second) : first_(std::move(first)), second_(std::move(second)) {}
 
-    std::size_t size() const { return std::min(finite(first_.size()) + second_.size(), unbounded); }
+    auto length() const { return shorter(finite(length_of(first_)) + length_of(second_), unbounded); }
 
     auto read(const position& at) const {
         const traced<std::size_t> index = at.index();
+        const auto first_size = value_of(length_of(first_));
         return in_block<value_type>({}, [&] {
-            if (index < first_.size()) return convert<value_type>(first_.read({index}));
-            return convert<value_type>(second_.read({index - first_.size()}));
+            if (index < first_size) return convert<value_type>(first_.read({index}));
+            return convert<value_type>(second_.read({index - first_size}));
         });
     }
 
@@ -33,7 +34,7 @@ private:
 };
 
 struct make_concat {
-    template <sized_device_range First, sized_device_range... Rest>
+    template <indexed_device_range First, indexed_device_range... Rest>
     auto operator()(First&& first, Rest&&... rest) const {
         if constexpr (sizeof...(Rest) == 0) return view_of(first);
         else return concat_view(view_of(first), (*this)(rest...));
@@ -49,13 +50,14 @@ public:
     cartesian_product_view() = default;
     explicit cartesian_product_view(Bases... bases) : bases_(std::move(bases)...) {}
 
-    std::size_t size() const {
+    auto length() const {
         const auto each = sizes();
-        if (std::ranges::count(each, 0U) > 0) return 0;
-        std::size_t product = 1;
-        for (const std::size_t factor : each) {
-            if (factor > unbounded / 2 / product) refuse("a cartesian_product has more than 2^62 elements");
-            product *= factor;
+        factor product = 1;
+        if (std::ranges::any_of(each, [](const factor& size) { return most_of(size) == 0; })) return factor{0};
+        for (const factor& size : each) {
+            if (most_of(size) > unbounded / 2 / most_of(product))
+                refuse("a cartesian_product has more than 2^62 elements");
+            product = product * size;
         }
         return product;
     }
@@ -65,7 +67,7 @@ public:
         std::array<traced<std::size_t>, sizeof...(Bases)> indices;
         indices[0] = at.index();
         for (std::size_t k = each.size() - 1; k > 0; --k) {
-            const std::size_t size = std::max<std::size_t>(each[k], 1);
+            const auto size = value_of(longer(each[k], 1));
             const auto outer = indices[0] / size;
             indices[k] = indices[0] - outer * size;
             indices[0] = outer;
@@ -76,15 +78,17 @@ public:
     }
 
 private:
+    using factor = std::common_type_t<length_t<Bases>...>;
+
     auto sizes() const {
-        return std::apply([](const auto&... base) { return std::array{base.size()...}; }, bases_);
+        return std::apply([](const auto&... base) { return std::array{factor(length_of(base))...}; }, bases_);
     }
 
     std::tuple<Bases...> bases_;
 };
 
 struct make_cartesian_product {
-    template <sized_device_range First, sized_device_range... Rest>
+    template <indexed_device_range First, indexed_device_range... Rest>
     auto operator()(First&& first, Rest&&... rest) const {
         return cartesian_product_view<view_t<First>, view_t<Rest>...>(view_of(first), view_of(rest)...);
     }

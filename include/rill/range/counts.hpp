@@ -44,7 +44,7 @@ public:
     counts_view() = default;
     counts_view(Out base, std::uint64_t most) : base_(std::move(base)), most_(most) {}
 
-    std::size_t size() const { return base_.size(); }
+    auto length() const { return length_of(base_); }
 
     auto read(const position& at) const { return convert<Count>(base_.read(at)); }
 

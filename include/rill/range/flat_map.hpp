@@ -53,13 +53,13 @@ private:
 
 /// The number of outputs of each position of `In`.
 template <numbered_outputs In>
-struct output_counts : view_base {
+struct output_counts : view_interface<output_counts<In>> {
     using value_type = std::uint64_t;
     static constexpr bool writable = false;
 
     const In& in;
 
-    std::size_t size() const { return source_size(in); }
+    auto length() const { return source_size(in); }
     traced<std::uint64_t> read(const position& at) const { return in.count_at(at); }
 };
 

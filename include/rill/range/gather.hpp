@@ -21,7 +21,7 @@ public:
     gather_view(Base base, Indices indices, bool trusted = false)
         : base_(std::move(base)), indices_(std::move(indices)), trusted_(trusted) {}
 
-    std::size_t size() const { return indices_.size(); }
+    auto length() const { return length_of(indices_); }
     std::ptrdiff_t start() const { return start_of(indices_); }
 
     auto raw() const
@@ -33,7 +33,8 @@ public:
     auto read(const position& at) const {
         const traced<std::size_t> index(indices_.read(at));
         if constexpr (inner_range<value_type>) {
-            if (base_.size() == 0 && size() > 0) refuse("a gather has indices, but its source has no rows");
+            if (capacity_of(base_) == 0 && !is_none(length()))
+                refuse("a gather has indices, but its source has no rows");
             return read_checked_row(base_, index, fault::gather_index);
         } else {
             return trusted_ ? convert<value_type>(base_.read({index}))
@@ -66,7 +67,7 @@ public:
 
 private:
     node claim(const traced<std::size_t>& index) const {
-        ledger wanted{this, 0, base_.size(), 0};
+        ledger wanted{this, 0, capacity_of(base_), 0};
         if constexpr (contiguous_device_range<Base>)
             wanted.source = base_.window().memory.get(), wanted.offset = base_.window().offset;
         return recorder::active().emit_claim(use_as<std::size_t>(index), wanted);
@@ -89,13 +90,13 @@ template <class Base, class Indices>
 inline constexpr bool may_repeat<gather_view<Base, Indices>> = true;
 
 /// For indices that Rill has made itself.
-template <sized_device_range R, sized_device_range Indices>
+template <indexed_device_range R, indexed_device_range Indices>
 auto trusted_gather(R&& range, Indices&& indices) {
     return gather_view<view_t<R>, view_t<Indices>>(view_of(range), view_of(indices), true);
 }
 
 struct make_gather {
-    template <sized_device_range V, sized_device_range Indices>
+    template <indexed_device_range V, indexed_device_range Indices>
         requires std::integral<value_t<Indices>>
     auto operator()(const V& base, Indices& indices) const {
         return gather_view<V, view_t<Indices>>(base, view_of(indices));

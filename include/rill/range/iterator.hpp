@@ -1,14 +1,15 @@
 // The one iterator of all containers and views: a view and an index into it.
 #pragma once
 
-#include <rill/range/view.hpp>
+#include <rill/range/scalar.hpp>
 
 #include <iterator>
 
 namespace rill {
 namespace detail {
 
-/// Moves single elements between the host and a view. That takes a launch, so an engine defines it.
+/// Moves single elements between the host and a view, and gives its `count()`. Those may take a launch, so an engine
+/// defines it.
 template <class View>
 struct host_access;
 
@@ -85,8 +86,9 @@ public:
     constexpr difference_type index() const { return index_; }
 
     reference operator*() const {
-        if (index_ < 0 || static_cast<std::size_t>(index_) >= view_.size())
-            refuse("there is no element ", index_, " in a range of ", view_.size());
+        const std::size_t size = known(length_of(view_));
+        if (index_ < 0 || static_cast<std::size_t>(index_) >= size)
+            refuse("there is no element ", index_, " in a range of ", size);
         return element_reference<View>(view_, static_cast<std::size_t>(index_));
     }
     reference operator[](difference_type n) const { return *(*this + n); }
@@ -129,11 +131,23 @@ inline constexpr bool is_view_iterator = false;
 template <class View>
 inline constexpr bool is_view_iterator<view_iterator<View>> = true;
 
-/// Gives a view that has a size its iterators.
+/// Gives a view with random access its iterators, and one that has a `length()` its `size()` or its `count()`.
 template <class View>
 struct view_interface : view_base {
+    template <class V = View>
+        requires std::same_as<decltype(std::declval<const V&>().length()), std::size_t>
+    std::size_t size() const {
+        return self().length();
+    }
+
+    scalar<std::size_t> count(optional_queue queue = {}) const
+        requires device_sized_range<View>
+    {
+        return host_access<View>::count(self(), queue);
+    }
+
     auto begin() const
-        requires sized_device_range<View>
+        requires indexed_device_range<View>
     {
         return view_iterator<View>(self(), 0);
     }
@@ -142,7 +156,11 @@ struct view_interface : view_base {
     {
         return view_iterator<View>(self(), static_cast<std::ptrdiff_t>(self().size()));
     }
-    bool empty() const { return self().size() == 0; }
+    bool empty() const
+        requires sized_device_range<View>
+    {
+        return self().size() == 0;
+    }
     auto operator[](std::size_t index) const { return begin()[static_cast<std::ptrdiff_t>(index)]; }
     RILL_DETAIL_FORBID(class Index, void operator[](const traced<Index>&) const,
                        "a device function cannot index a view. Capture rill::span(v) of its container, and index that");
@@ -150,17 +168,6 @@ struct view_interface : view_base {
 private:
     const View& self() const { return static_cast<const View&>(*this); }
 };
-
-/// The size of a view that never ends.
-inline constexpr std::size_t unbounded = std::numeric_limits<std::ptrdiff_t>::max();
-
-/// Still true after a `drop`.
-constexpr bool is_unbounded(std::size_t size) { return size > unbounded / 2; }
-
-inline std::size_t finite(std::size_t size) {
-    if (is_unbounded(size)) refuse("the input never ends. Give it a size, for example with views::take");
-    return size;
-}
 
 struct discard_view : view_base {
     using value_type = anything;
@@ -190,7 +197,7 @@ concept host_range = !device_range<R> && requires(R& range) {
 };
 
 template <class R>
-concept unsized_range = device_range<R> && !sized_device_range<R>;
+concept unsized_range = device_range<R> && !indexed_device_range<R>;
 
 } // namespace detail
 

@@ -7,13 +7,13 @@
 namespace rill::detail {
 
 template <view V>
-std::size_t source_size(const V& range) {
-    if constexpr (sized_device_range<V>) return range.size();
+auto source_size(const V& range) {
+    if constexpr (indexed_device_range<V>) return length_of(range);
     else return range.source_size();
 }
 
 template <class V>
-concept at_most_one_output = sized_device_range<V> || V::at_most_one;
+concept at_most_one_output = indexed_device_range<V> || V::at_most_one;
 
 /// A view that can make any one of a position's outputs alone. It has `count_at(position)`, which gives a
 /// `std::uint64_t`, and `emit_one(position, k, sink)`.
@@ -23,7 +23,7 @@ concept numbered_outputs = V::has_numbered_outputs;
 /// Calls `sink` with each output of the position `at`, under the conditions and inside the loops that give it.
 template <view V, class Sink>
 void for_each_output(const V& range, const position& at, const Sink& sink) {
-    if constexpr (sized_device_range<V>) sink(range.read(at));
+    if constexpr (indexed_device_range<V>) sink(range.read(at));
     else range.emit(at, sink);
 }
 

@@ -10,10 +10,25 @@
 namespace rill {
 namespace detail {
 
+template <class T>
+concept integer_scalar = is_scalar<T> && std::integral<typename T::value_type>;
+
+/// A count that a view takes.
+template <class T>
+concept any_count = std::integral<T> || integer_scalar<T> || std::same_as<T, extent>;
+
+template <any_count Count>
+auto length_from(const Count& count, const char* what) {
+    if constexpr (std::integral<Count>) return checked_count(count, what);
+    else if constexpr (integer_scalar<Count>) return extent_of(count);
+    else return count;
+}
+
 struct make_take {
-    template <sized_device_range V>
-    auto operator()(const V& base, std::integral auto count) const {
-        return slice(base, 0, std::min(base.size(), checked_count(count, "the count of views::take")));
+    template <indexed_device_range V, any_count Count>
+    auto operator()(const V& base, const Count& count) const {
+        return with_short_formula(
+            slice(base, 0, shorter(length_of(base), length_from(count, "the count of views::take"))));
     }
 
     template <inner_range R, index_number Count>
@@ -23,10 +38,10 @@ struct make_take {
 };
 
 struct make_drop {
-    template <sized_device_range V>
-    auto operator()(const V& base, std::integral auto count) const {
-        const std::size_t first = std::min(base.size(), checked_count(count, "the count of views::drop"));
-        return slice(base, first, base.size() - first);
+    template <indexed_device_range V, any_count Count>
+    auto operator()(const V& base, const Count& count) const {
+        const auto first = shorter(capacity_of(base), length_from(count, "the count of views::drop"));
+        return slice(base, first, minus(length_of(base), first));
     }
 
     template <inner_range R, index_number Count>
@@ -37,12 +52,14 @@ struct make_drop {
 };
 
 struct make_stride {
-    template <sized_device_range V>
+    template <indexed_device_range V>
     auto operator()(const V& base, std::integral auto count) const {
-        const std::size_t stride = checked_count(count, "the step of views::stride"), size = base.size();
+        const std::size_t stride = checked_count(count, "the step of views::stride"), size = capacity_of(base);
         if (stride == 0) refuse("the step of views::stride must not be zero");
-        return strided_view<V>(base, 0, static_cast<std::int64_t>(std::min(stride, std::max<std::size_t>(size, 1))),
-                               is_unbounded(size) ? size : (size + stride - 1) / stride);
+        strided_view<V> all(base, 0, static_cast<std::int64_t>(std::min(stride, longer(size, 1))),
+                            is_unbounded(size) ? size : divide_up(size, stride));
+        if constexpr (sized_device_range<V>) return all;
+        else return prefix_view(all, divide_up(length_of(base), stride));
     }
 
     template <inner_range R, index_number Count>
@@ -55,10 +72,12 @@ struct make_stride {
 };
 
 struct make_reverse {
-    template <sized_device_range V>
+    template <indexed_device_range V>
     auto operator()(const V& base) const {
-        if (is_unbounded(base.size())) refuse("a range that never ends cannot be reversed");
-        return strided_view<V>(base, base.size() - 1, -1, base.size());
+        const auto size = length_of(base);
+        if (is_unbounded(most_of(size))) refuse("a range that never ends cannot be reversed");
+        if constexpr (sized_device_range<V>) return strided_view<V>(base, size - 1, -1, size);
+        else return shifted_view<V>(base, minus(size, 1), true, size);
     }
 
     template <inner_range R>
@@ -72,10 +91,10 @@ struct make_reverse {
 
 namespace views {
 
-/// `take(range, n)`: the first `n` elements, or all if there are fewer.
+/// `take(range, n)`: the first `n` elements, or all if there are fewer. `n` may be a `scalar`.
 inline constexpr detail::adaptor<detail::make_take> take;
 
-/// `drop(range, n)`: all but the first `n` elements.
+/// `drop(range, n)`: all but the first `n` elements. `n` may be a `scalar`.
 inline constexpr detail::adaptor<detail::make_drop> drop;
 
 /// `stride(range, n)`: every `n`th element, from the first.

@@ -62,7 +62,7 @@ public:
     rows_view(Base base, Cut cut) : base_(std::move(base)), cut_(std::move(cut)) {}
 
     /// The base is asked too, since it refuses that if it is stale.
-    std::size_t size() const { return static_cast<void>(base_.size()), cut_.size(); }
+    auto length() const { return static_cast<void>(length_of(base_)), cut_.size(); }
 
     value_type read(const position& at) const {
         recorder::active().note_rows(cut_.shared_length());
@@ -75,41 +75,49 @@ private:
     Cut cut_;
 };
 
+template <class Length>
 struct chunk_cut {
     static constexpr bool may_overlap = false;
 
-    std::size_t size() const { return (elements + length - 1) / length; }
+    Length size() const { return divide_up(elements, length); }
     std::size_t shared_length() const { return length; }
     std::uint64_t key() const { return rows_key('c', length); }
 
     row_bounds bounds(const position& at) const {
         const traced<std::size_t> first = at.index() * length;
-        if (elements % length == 0) return even_row(first, traced<std::size_t>(length), length);
-        return even_row(first, rill::min(elements - first, length), length | elements);
+        std::size_t grain = length | 1;
+        if constexpr (std::same_as<Length, std::size_t>) {
+            if (elements % length == 0) return even_row(first, traced<std::size_t>(length), length);
+            grain = length | elements;
+        }
+        return even_row(first, rill::min(value_of(elements) - first, length), grain);
     }
 
-    std::size_t elements = 0, length = 1;
+    Length elements = 0;
+    std::size_t length = 1;
 };
 
+template <class Length>
 struct slide_cut {
     static constexpr bool may_overlap = true;
 
-    std::size_t size() const { return elements < length ? 0 : elements - length + 1; }
+    Length size() const { return minus(elements + 1, length); }
 
     /// Neighbouring windows read neighbouring elements, so one work-item each is best while there are many.
-    std::size_t shared_length() const { return size() < length ? length : 0; }
+    std::size_t shared_length() const { return most_of(size()) < length ? length : 0; }
     std::uint64_t key() const { return rows_key('w', length); }
     row_bounds bounds(const position& at) const { return {at.index(), traced<std::size_t>(length)}; }
 
-    std::size_t elements = 0, length = 1;
+    Length elements = 0;
+    std::size_t length = 1;
 };
 
-template <class Offsets>
+template <class Length, class Offsets>
 struct segment_cut {
     static constexpr bool may_overlap = false;
 
-    std::size_t size() const { return std::max<std::size_t>(finite(offsets.size()), 1) - 1; }
-    std::size_t shared_length() const { return std::max<std::size_t>(1, elements / std::max<std::size_t>(size(), 1)); }
+    auto size() const { return minus(finite(length_of(offsets)), 1); }
+    std::size_t shared_length() const { return longer(1, most_of(elements) / longer(most_of(size()), 1)); }
 
     std::uint64_t key() const {
         if constexpr (contiguous_device_range<Offsets>)
@@ -122,33 +130,36 @@ struct segment_cut {
     row_bounds bounds(const position& at) const {
         const traced<std::size_t> index = at.index(), first(offsets.read({index}));
         const traced<std::size_t> last(offsets.read({index + fixed(std::size_t{1})}));
-        const traced<bool> is_sound((first <= last) & (last <= elements));
-        if_then(!is_sound, [&] { check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last), elements); });
+        const traced<bool> is_sound((first <= last) & (last <= value_of(elements)));
+        if_then(!is_sound, [&] {
+            check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last),
+                          use_as<std::size_t>(value_of(elements)));
+        });
         const traced<std::size_t> length = where(is_sound, last - first, fixed(std::size_t{0}));
         const node own_first = at.is_own() ? use_as<std::size_t>(first) : no_node;
-        recorder::active().note_uneven_row(use_as<std::size_t>(length), own_first, elements);
+        recorder::active().note_uneven_row(use_as<std::size_t>(length), own_first, most_of(elements));
         return {first, length};
     }
 
-    std::size_t elements = 0;
+    Length elements = 0;
     Offsets offsets;
 };
 
-template <class Cut>
+template <template <class> class Cut>
 struct make_even_rows {
-    template <sized_device_range V>
+    template <indexed_device_range V>
     auto operator()(const V& base, std::integral auto count) const {
         const std::size_t length = checked_count(count, "the length of a row");
         if (length == 0) refuse("the length of a row of views::chunk or views::slide must not be zero");
-        return rows_view(base, Cut{finite(base.size()), std::min(length, base.size() + 1)});
+        return rows_view(base, Cut<length_t<V>>{finite(length_of(base)), std::min(length, capacity_of(base) + 1)});
     }
 };
 
 struct make_segments {
-    template <sized_device_range V, sized_device_range Offsets>
+    template <indexed_device_range V, indexed_device_range Offsets>
         requires std::integral<value_t<Offsets>>
     auto operator()(const V& base, Offsets& offsets) const {
-        return rows_view(base, segment_cut<view_t<Offsets>>{finite(base.size()), view_of(offsets)});
+        return rows_view(base, segment_cut<length_t<V>, view_t<Offsets>>{finite(length_of(base)), view_of(offsets)});
     }
 };
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <rill/range/buffer_view.hpp>
-#include <rill/range/raw.hpp>
-#include <rill/range/write_back.hpp>
+#include <rill/range/prefix.hpp>
 
 namespace rill::detail {
 
@@ -19,7 +18,7 @@ public:
         : base_(std::move(base)), first_(first), stride_(stride), size_(size) {}
 
     /// The base is asked too, since it refuses that if it is stale.
-    std::size_t size() const { return static_cast<void>(base_.size()), size_; }
+    std::size_t size() const { return static_cast<void>(length_of(base_)), size_; }
 
     std::ptrdiff_t start() const {
         const std::ptrdiff_t place = start_of(base_) + static_cast<std::ptrdiff_t>(first_);
@@ -49,8 +48,39 @@ private:
 /// `count` elements from `first`, which must exist. A slice of contiguous memory stays contiguous.
 template <view V>
 auto slice(const V& whole, std::size_t first, std::size_t count) {
-    if constexpr (contiguous_device_range<V>) return whole.part(first, count);
-    else return strided_view<V>(whole, first, 1, count);
+    if constexpr (lies_in_buffer<V>) return whole_of(whole).part(first, count);
+    else return strided_view<whole_t<V>>(whole_of(whole), first, 1, count);
+}
+
+template <view V>
+auto slice(const V& whole, std::size_t first, const extent& count) {
+    const std::size_t capacity = capacity_of(whole), start = std::min(first, capacity);
+    return prefix_view(slice(whole, start, std::min(count.most(), capacity - start)), count);
+}
+
+template <view V>
+auto slice(const V& whole, const extent& first, const extent& count) {
+    return shifted_view<whole_t<V>>(whole_of(whole), first, false, count);
+}
+
+/// A range that is made from the last one again and again would have a longer formula for its size each time. So a
+/// launch puts the value of a long one in a cell.
+template <view V>
+V with_short_formula(V range) {
+    if constexpr (device_sized_range<V>) {
+        constexpr std::size_t most_cells = 4;
+        std::size_t cells = 0;
+        range.length().for_each_cell([&](const access&) { ++cells; });
+        if (cells > most_cells) return {range.whole(), extent_of(range.count(), capacity_of(range))};
+    }
+    return range;
+}
+
+/// The same elements, with a size that the host knows. It waits for that if need be.
+template <view V>
+auto settled(const V& range, optional_queue queue) {
+    if constexpr (sized_device_range<V>) return range;
+    else return slice(range, 0, known(length_of(range), queue));
 }
 
 /// What reading an element of a view with a size does, which tells what the view is made of.
@@ -85,31 +115,49 @@ bool same_range(const V& a, const V& b) {
 
 /// How many elements there are from `at` to the end of its range.
 template <device_iterator I>
-std::size_t room_at(const I& at) {
-    const std::size_t size = at.whole().size();
-    if (at.index() < 0 || static_cast<std::size_t>(at.index()) > size)
-        refuse("an iterator is at ", at.index(), ", outside its range of ", size, " elements");
-    return size - static_cast<std::size_t>(at.index());
+auto room_at(const I& at) {
+    const auto size = length_of(at.whole());
+    if (at.index() < 0 || static_cast<std::size_t>(at.index()) > most_of(size))
+        refuse("an iterator is at ", at.index(), ", outside its range of ", most_of(size), " elements");
+    return minus(size, static_cast<std::size_t>(at.index()));
 }
 
 /// `role` names the elements in the error if there are fewer than `count`.
-template <device_iterator I>
-void require_room(const I& first, std::size_t count, const char* role) {
-    if (count > room_at(first)) refuse(role, " has ", room_at(first), " elements, but ", count, " are needed");
+inline void require_room(std::size_t room, std::size_t count, const char* role) {
+    if (count > room) refuse(role, " has ", room, " elements, but ", count, " are needed");
 }
 
-/// The `count` elements from `first`.
+/// It waits if the size of the iterator's range is on the device.
 template <device_iterator I>
-auto counted(const I& first, std::size_t count, const char* role) {
-    require_room(first, finite(count), role);
-    return slice(first.whole(), static_cast<std::size_t>(first.index()), count);
+void require_room(const I& first, std::size_t count, const char* role) {
+    require_room(known(room_at(first)), count, role);
+}
+
+/// The `count` elements from `first`. Where only the device can tell that there are fewer, it gives those, and the
+/// kernel that has their size reports that.
+template <device_iterator I, any_length Length>
+auto counted(const I& first, const Length& count, const char* role) {
+    const auto room = room_at(first);
+    const auto index = static_cast<std::size_t>(first.index());
+    require_room(most_of(room), extent(finite(count)).least(), role);
+    if constexpr (std::same_as<decltype(shorter(room, count)), std::size_t>) {
+        return slice(first.whole(), index, count);
+    } else {
+        const bool is_output = std::string_view(role).find("output") != std::string_view::npos;
+        return slice(first.whole(), index,
+                     extent(count).fitted_into(room, is_output ? fault::short_output : fault::short_input));
+    }
+}
+
+template <device_iterator I>
+auto counted(const I& first, int count, const char* role) {
+    return counted(first, static_cast<std::size_t>(count), role);
 }
 
 /// The elements from `first` to the end of its range, but no more than `most`.
 template <device_iterator I>
 auto onward(const I& first, std::size_t most = unbounded) {
-    const std::size_t room = room_at(first);
-    return slice(first.whole(), static_cast<std::size_t>(first.index()), std::min(room, most));
+    return slice(first.whole(), static_cast<std::size_t>(first.index()), shorter(room_at(first), most));
 }
 
 template <device_iterator I>
@@ -126,11 +174,26 @@ I advanced(const I& at, std::size_t count) {
     return at + static_cast<std::ptrdiff_t>(count);
 }
 
-/// The end of `count` outputs from `out`, or the error that they did not all fit.
+/// What an algorithm gives for `count` outputs from `out`: their end, or if the count is on the device, their range.
 template <device_iterator I>
-I end_of_written(const I& out, std::size_t count, const char* role = "the output") {
-    require_room(out, count, role);
+I end_after(const I& out, std::size_t count) {
     return advanced(out, count);
+}
+
+template <device_iterator I>
+auto end_after(const I& out, const extent& count) {
+    const extent written = shorter(count, room_at(out)).unchecked();
+    return with_short_formula(slice(out.whole(), static_cast<std::size_t>(out.index()), written));
+}
+
+template <class I, class... Lengths>
+using end_t = decltype(end_after(std::declval<const I&>(), std::declval<std::common_type_t<Lengths...>>()));
+
+/// The same for a count from `run_counting`.
+template <device_iterator I, any_length Length>
+end_t<I, Length> end_of_written(const I& out, const Length& count, const char* role = "the output") {
+    if constexpr (std::same_as<Length, extent>) return slice(out.whole(), static_cast<std::size_t>(out.index()), count);
+    else return require_room(out, count, role), advanced(out, count);
 }
 
 } // namespace rill::detail

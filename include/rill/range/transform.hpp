@@ -17,7 +17,7 @@ public:
     function_view() = default;
     function_view(Base base, const F& function) : base_(std::move(base)), function_(function) {}
 
-    std::size_t source_size() const { return detail::source_size(base_); }
+    auto source_size() const { return detail::source_size(base_); }
     std::ptrdiff_t start() const { return start_of(base_); }
 
 protected:
@@ -36,10 +36,10 @@ public:
 
     using function_view<Base, F>::function_view;
 
-    std::size_t size() const
-        requires sized_device_range<Base>
+    length_t<Base> length() const
+        requires indexed_device_range<Base>
     {
-        return this->base_.size();
+        return length_of(this->base_);
     }
 
     auto read(const position& at) const { return detail::invoke(*this->function_, this->base_.read(at)); }

@@ -15,7 +15,7 @@ public:
     transform_output_view() = default;
     transform_output_view(Base base, const F& function) : base_(std::move(base)), function_(function) {}
 
-    std::size_t size() const { return base_.size(); }
+    auto length() const { return length_of(base_); }
     std::ptrdiff_t start() const { return start_of(base_); }
 
     /// Only to learn which memory it is made of.
@@ -39,7 +39,7 @@ private:
 namespace views {
 
 /// An output that takes `T`s, and stores `function(x)` of each in `range`.
-template <class T, writable_device_range R, detail::function_object F>
+template <class T, detail::writable_indexed_range R, detail::function_object F>
 auto transform_output(R&& range, const F& function) {
     using checked [[maybe_unused]] = detail::result_t<F, T>;
     return detail::transform_output_view<T, detail::view_t<R>, F>(detail::view_of(range), function);

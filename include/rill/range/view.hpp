@@ -1,7 +1,7 @@
 // What a view is: how it tells a kernel where its elements are.
 #pragma once
 
-#include <rill/runtime/storage.hpp>
+#include <rill/range/extent.hpp>
 #include <rill/trace/arrays.hpp>
 
 namespace rill::detail {
@@ -120,7 +120,7 @@ private:
 };
 
 /// The base of all views. One with random access has `value_type`, `writable`, `size()`, `read(position)`, and if it
-/// is writable, `write(position, value)`.
+/// is writable, `write(position, value)`. If its size may be on the device, it has `length()` in the place of `size()`.
 struct view_base {};
 
 template <class V>
@@ -175,6 +175,15 @@ concept device_range = requires { typename detail::view_t<R>; };
 template <class R>
 concept sized_device_range = device_range<R> && requires(const detail::view_t<R>& view) { view.size(); };
 
+/// A device range with random access whose size is on the device. It has `count()`, and no `size()` or `end()`.
+template <class R>
+concept device_sized_range =
+    device_range<R> && !sized_device_range<R> && requires(const detail::view_t<R>& view) { view.length(); };
+
+/// One of those two kinds.
+template <class R>
+concept indexed_device_range = sized_device_range<R> || device_sized_range<R>;
+
 template <class R>
 concept writable_device_range = sized_device_range<R> && detail::view_t<R>::writable;
 
@@ -182,4 +191,27 @@ concept writable_device_range = sized_device_range<R> && detail::view_t<R>::writ
 template <class R>
 concept contiguous_device_range = sized_device_range<R> && requires(const detail::view_t<R>& view) { view.window(); };
 
+namespace detail {
+
+template <class R>
+concept writable_indexed_range = indexed_device_range<R> && view_t<R>::writable;
+
+/// The number of elements, as a `std::size_t` or an `extent`.
+template <view V>
+    requires indexed_device_range<V>
+auto length_of(const V& range) {
+    if constexpr (sized_device_range<V>) return std::size_t{range.size()};
+    else return extent(range.length());
+}
+
+template <class R>
+using length_t = std::conditional_t<sized_device_range<R>, std::size_t, extent>;
+
+/// The most elements that it may have.
+template <view V>
+std::size_t capacity_of(const V& range) {
+    return most_of(length_of(range));
+}
+
+} // namespace detail
 } // namespace rill

@@ -19,8 +19,8 @@ public:
     zip_view() = default;
     explicit zip_view(Bases... bases) : bases_(std::move(bases)...) {}
 
-    std::size_t size() const {
-        return std::apply([](const auto&... base) { return std::min({base.size()...}); }, bases_);
+    auto length() const {
+        return std::apply([](const auto&... base) { return shorter(SIZE_MAX, length_of(base)...); }, bases_);
     }
 
     std::ptrdiff_t start() const { return start_of(std::get<0>(bases_)); }
@@ -81,7 +81,7 @@ auto as_column(const Out& out) {
 }
 
 struct make_zip {
-    template <sized_device_range First, sized_device_range... Rest>
+    template <indexed_device_range First, indexed_device_range... Rest>
     auto operator()(First&& first, Rest&&... rest) const {
         return zip_view<view_t<First>, view_t<Rest>...>(view_of(first), view_of(rest)...);
     }
@@ -97,7 +97,7 @@ struct make_zip {
 };
 
 struct make_enumerate {
-    template <sized_device_range V>
+    template <indexed_device_range V>
     auto operator()(const V& base) const {
         return make_zip{}(views::iota(std::size_t{0}), base);
     }

@@ -43,6 +43,9 @@ public:
     command_queue& default_queue() { return default_queue_; }
     scratch_pool& scratch() { return scratch_; }
 
+    /// The memory of scalars has a pool of its own, where it cannot push out large blocks.
+    scratch_pool& cells() { return cells_; }
+
     /// Held while a command is ordered and enqueued, never while a program builds or a result is awaited.
     std::mutex& launch_mutex() { return launch_mutex_; }
 
@@ -99,7 +102,7 @@ private:
     context context_;
     command_queue default_queue_;
     std::vector<std::unique_ptr<device_state>> devices_;
-    scratch_pool scratch_;
+    scratch_pool scratch_, cells_{std::size_t{1} << 20};
     std::unique_ptr<dropped_memory> dropped_;
     std::mutex launch_mutex_;
     std::uint64_t serials_ = 0;

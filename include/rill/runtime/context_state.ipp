@@ -37,6 +37,7 @@ RILL_BODY device_state& context_state::on(cl_device_id target) const {
 
 RILL_BODY void context_state::trim() {
     scratch_.clear();
+    cells_.clear();
     dropped_->clear();
     for (const auto& each : devices_) each->programs->clear(), each->reports->clear();
 }

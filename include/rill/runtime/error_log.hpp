@@ -21,7 +21,8 @@ struct checked_launch {
     std::unique_ptr<error_report> report;
     std::weak_ptr<report_pool> pool;
     event done;
-    bool reads_ahead = false; ///< as a find does, which may run on positions that turn out not to count
+    bool reads_ahead = false;              ///< as a find does, which may run on positions that turn out not to count
+    std::vector<const char*> call_names{}; ///< see `plan::call_names`
 };
 
 /// The first error of one call.

@@ -117,8 +117,9 @@ RILL_BODY void error_log::settle_all() {
 RILL_BODY std::shared_ptr<device_error> error_log::error_of(const doubtful_work& work, const noted_fault& found) {
     for (const auto& each : errors_)
         if (is_of(*each, work.call, work.thread)) return each;
-    const std::string message =
-        concat("rill: ", work.call_name, work.call_name.empty() ? "" : ": ", found.what(work.first_position));
+    const std::vector<const char*>& names = work.launch.call_names;
+    const std::string name = found.call < names.size() ? names[found.call] : work.call_name;
+    const std::string message = concat("rill: ", name, name.empty() ? "" : ": ", found.what(work.first_position));
     return errors_.emplace_back(std::make_shared<device_error>(
         device_error{message, work.call, work.thread, work.launch.reads_ahead ? found.position : 0}));
 }

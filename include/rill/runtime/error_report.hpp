@@ -18,6 +18,7 @@ struct noted_fault {
     fault kind;
     std::uint64_t value, limit;
     std::uint32_t position;
+    std::size_t call = 0; ///< among those of one launch
 
     [[gnu::cold]] std::string what(std::uint64_t first_position = 0) const;
 
@@ -57,7 +58,7 @@ public:
     std::optional<noted_fault> read() const;
 
 private:
-    static constexpr std::size_t fact_bits = 136;
+    static constexpr std::size_t fact_bits = 144;
     static constexpr std::uint32_t nothing = 0xffffffff;
     using words = std::array<std::uint32_t, 1 + fact_bits>;
 

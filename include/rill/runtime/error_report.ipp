@@ -34,6 +34,11 @@ RILL_BODY std::string noted_fault::cause() const {
                       " elements");
     case fault::short_inner_range:
         return concat("a row or span has ", limit, " elements, but the algorithm in the function needs ", value);
+    case fault::short_input: return concat("an input has ", limit, " elements, but ", value, " are needed");
+    case fault::short_output: return concat("the output has ", limit, " elements, but ", value, " are needed");
+    case fault::negative_count:
+        return concat("a scalar that is used as a count is ", static_cast<std::int64_t>(value),
+                      ", but must not be negative");
     case fault::expectation: {
         const kept_text* const message = kept_text_of(value);
         return message ? message->text : "a rill::expect failed";
@@ -86,7 +91,7 @@ RILL_BODY std::optional<noted_fault> error_report::read() const {
     std::array<std::uint64_t, 3> facts{};
     for (std::size_t bit = 0; bit < fact_bits; ++bit)
         facts[bit / 64] |= std::uint64_t{seen[1 + bit] == seen[0]} << bit % 64;
-    return noted_fault{static_cast<fault>(facts[2]), facts[0], facts[1], seen[0]};
+    return noted_fault{static_cast<fault>(facts[2] % 256), facts[0], facts[1], seen[0], facts[2] / 256};
 }
 
 RILL_BODY std::unique_ptr<error_report> report_pool::take() {

@@ -13,8 +13,9 @@ namespace rill::detail {
 /// What a launch may have besides its size.
 struct launch_extras {
     std::size_t offset = 0; ///< of the work-items' numbers
-    std::span<const cl_event> after;
-    event* done = nullptr; ///< becomes the kernel's event
+    std::span<const cl_event> after{};
+    event* done = nullptr;                     ///< becomes the kernel's event
+    std::span<const char* const> call_names{}; ///< see `plan::call_names`
 };
 
 /// Parameters that a kernel declares by itself, before `$parameters`.
@@ -22,6 +23,9 @@ struct own_parameters {
     std::span<const std::function<void(kernel&)>> setters; ///< one is empty while its parameter has no value
     std::span<const shared_storage> memory;                ///< what they point to
 };
+
+/// Which numbers of a trace may be literals: those that it allows, unless an earlier call has seen them change.
+std::vector<bool> steady_literals(const kernel_description& description, const trace& traced, const target& where);
 
 /// A description bound to one queue: its program, and the values of that program's parameters.
 class prepared_kernel {
@@ -63,7 +67,7 @@ private:
     const target& where_;
     std::span<const std::function<void(kernel&)>> own_;
     std::shared_ptr<built_program> program_;
-    bool has_checks_, reads_ahead_;
+    bool has_checks_, reports_, reads_ahead_;
     std::vector<storage*> buffers_;
     std::vector<storage*> touched_; ///< those that may be written come first
     std::size_t written_ = 0;

@@ -7,9 +7,20 @@
 
 namespace rill::detail {
 
+RILL_BODY std::vector<bool> steady_literals(const kernel_description& description, const trace& traced,
+                                            const target& where) {
+    const auto recipe = where.programs().recipe(description.key(traced));
+    const std::lock_guard lock(recipe->mutex);
+    std::vector<bool> is_literal = recipe->is_literal;
+    for (std::size_t i = is_literal.size(); i < traced.numbers.size(); ++i)
+        is_literal.push_back(traced.numbers[i].may_be_literal);
+    return is_literal;
+}
+
 RILL_BODY prepared_kernel::prepared_kernel(const kernel_description& description, const trace& traced,
                                            std::vector<storage*> memory, const target& where, const own_parameters& own)
-    : where_(where), own_(own.setters), has_checks_(traced.has_checks), reads_ahead_(description.reads_ahead),
+    : where_(where), own_(own.setters), has_checks_(traced.has_checks),
+      reports_(has_checks_ && !description.mutes_faults), reads_ahead_(description.reads_ahead),
       buffers_(std::move(memory)) {
     touched_.reserve(buffers_.size());
     for (const shared_storage& each : own.memory) touched_.push_back(each.get());
@@ -31,9 +42,13 @@ RILL_BODY prepared_kernel::prepared_kernel(const kernel_description& description
 RILL_BODY void prepared_kernel::launch(std::string_view name, std::size_t work_items, std::size_t group_size,
                                        const launch_extras& extras) const {
     if (work_items == 0) return;
+    before_command();
     const logged_command log(where_.queue());
     std::optional<checked_launch> checked;
-    if (has_checks_) checked.emplace(where_.new_report()).reads_ahead = reads_ahead_;
+    if (reports_) {
+        checked.emplace(where_.new_report()).reads_ahead = reads_ahead_;
+        checked->call_names.assign(extras.call_names.begin(), extras.call_names.end());
+    }
     event launched, ended;
     const auto enqueue = [&] {
         kept_kernel& kept = program_->kernel_named(name, arity());
@@ -50,7 +65,7 @@ RILL_BODY void prepared_kernel::launch(std::string_view name, std::size_t work_i
     where_.submit(touched_, written_, enqueue, checked ? &*checked : nullptr);
     log.end(launched, name, work_items, "work-items");
     if (extras.done) *extras.done = std::move(checked ? ended : launched);
-    if (has_checks_ && throws_at_once()) where_.queue().finish();
+    if (reports_ && throws_at_once()) where_.queue().finish();
 }
 
 RILL_BODY void prepared_kernel::change_number(std::size_t number, std::uint64_t bits) {

@@ -67,6 +67,10 @@ struct plan {
     trace traced;
     std::vector<step> steps;
 
+    std::size_t positions = 0;           ///< that its input has at most
+    std::size_t local_bytes = 0;         ///< that a group takes at most
+    std::vector<const char*> call_names; ///< if it stands for several calls: the names that their errors give
+
     /// If a step from `rescued_from` on fails, `rescue` is launched, so that no element is lost.
     std::size_t rescued_from = SIZE_MAX;
     launch rescue{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/core/program.hpp>
+#include <rill/emit/kernel_text.hpp>
 #include <rill/runtime/disk_cache.hpp>
 #include <rill/runtime/driver_lifetime.hpp>
 
@@ -78,6 +79,13 @@ struct kernel_recipe {
     bool numbers_changed = false;       ///< a literal has been seen to change
 };
 
+/// Kernel text that was made at run time.
+struct kept_source {
+    std::once_flag is_made;
+    std::string source;
+    kernel_text text = ""; ///< of `source`
+};
+
 class program_cache {
 public:
     program_cache(context owner, device target, const device_traits& traits)
@@ -85,6 +93,14 @@ public:
 
     /// `description` is a few hundred bytes that determine the source, up to the choice of literals.
     std::shared_ptr<kernel_recipe> recipe(const std::string& description) { return recipes_[description]; }
+
+    /// What `write` gives. It is called only for a new `description`.
+    template <class Write>
+    std::shared_ptr<const kept_source> text(const std::string& description, const Write& write) {
+        const auto kept = texts_[description];
+        std::call_once(kept->is_made, [&] { kept->text = kernel_text(kept->source = write()); });
+        return kept;
+    }
 
     /// Builds each source once, however many threads ask for it. Different sources build at the same time.
     [[gnu::cold]] std::shared_ptr<built_program> build(const std::string& source, std::string_view more_options = {});
@@ -107,6 +123,7 @@ private:
     disk_cache disk_ = disk_cache::from_environment();
     recent_map<kernel_recipe> recipes_;
     recent_map<source_entry> sources_;
+    recent_map<kept_source> texts_;
 };
 
 } // namespace rill::detail

@@ -26,6 +26,7 @@ RILL_BODY std::shared_ptr<built_program> program_cache::build(const std::string&
 RILL_BODY void program_cache::clear() {
     recipes_.clear();
     sources_.clear();
+    texts_.clear();
 }
 
 RILL_BODY program program_cache::load_or_compile(const std::string& source, const std::string& options) const {

@@ -10,6 +10,9 @@ namespace rill::detail {
 /// writes it to `result`.
 void run_plan(const plan& planned, const target& where, void* result = nullptr);
 
+/// The same in the body of a loop, for a call whose signature has been given to its recorder.
+void record_plan(const plan& planned, const target& where, const void* result);
+
 } // namespace rill::detail
 
 #ifndef RILL_COMPILED

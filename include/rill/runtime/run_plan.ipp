@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/runtime/call_recorder.hpp>
 #include <rill/runtime/launch.hpp>
 #include <rill/runtime/mailbox.hpp>
 #include <rill/runtime/run_plan.hpp>
@@ -50,7 +51,7 @@ private:
 
     void take(const plan::step& any) {
         if (const auto* launch = std::get_if<plan::launch>(&any)) {
-            kernel_.launch(launch->kernel, launch->work_items, launch->group_size);
+            kernel_.launch(launch->kernel, launch->work_items, launch->group_size, {.call_names = plan_.call_names});
         } else if (const auto* set = std::get_if<plan::set>(&any)) {
             kernel_.change_number(set->number, set->bits);
         } else if (const auto* epochs = std::get_if<plan::take_epochs>(&any)) {
@@ -83,10 +84,20 @@ private:
 };
 
 RILL_BODY void run_plan(const plan& planned, const target& where, void* result) {
+    if (call_recorder* const loop = call_recorder::active()) {
+        loop->begin_call(where).add(planned);
+        if (result || !loop->has_call()) record_plan(planned, where, result);
+        return;
+    }
     if (where.state().takes_plans) return where.state().takes_plans(planned);
     plan_run run(planned, where);
     run.take_steps();
     run.collect(result);
+}
+
+RILL_BODY void record_plan(const plan& planned, const target& where, const void* result) {
+    if (result) call_recorder::active()->after_wait();
+    call_recorder::active()->take(planned, where);
 }
 
 } // namespace rill::detail

@@ -10,9 +10,11 @@ namespace rill::detail {
 
 enum class scratch_kind : std::uint8_t {
     plain,
-    status,  ///< holds only words whose epochs a later launch can tell from its own
-    mailbox, ///< lies in the host's memory
-    pinned,  ///< host memory through which large transfers pass
+    status,   ///< holds only words whose epochs a later launch can tell from its own
+    mailbox,  ///< lies in the host's memory
+    counters, ///< is all zeros between launches
+    cell,     ///< holds a `scalar`
+    pinned,   ///< host memory through which large transfers pass
 };
 
 struct scratch_block : storage {

@@ -33,6 +33,7 @@ RILL_BODY std::unique_ptr<scratch_block> scratch_pool::take(std::size_t bytes, s
     std::unique_ptr<scratch_block> taken = std::move(*best);
     free_.erase(best);
     taken->doubt.reset();
+    taken->awaited.clear();
     return taken;
 }
 

@@ -34,6 +34,9 @@ struct storage : memory_handle {
     /// The work whose results it holds, while an error of that is possible or known. Guarded by the launch lock.
     std::shared_ptr<doubtful_work> doubt = nullptr;
 
+    /// The program's events that the next command on it follows. Guarded by the launch lock.
+    std::vector<event> awaited{};
+
     /// If it is set, it is called before each command on this memory.
     std::function<void(const command_queue&)> before_use = nullptr;
 

@@ -16,6 +16,7 @@ RILL_BODY void storage::require_elements_up_to(std::size_t end) const {
 RILL_BODY void storage::hand_to(const command_queue& queue) {
     if (is_abandoned) refuse_stale_view();
     if (lent_to_host) refuse("the data is mapped for writing on the host. Unmap it before the device uses it");
+    for (; !awaited.empty(); awaited.pop_back()) queue.enqueue_barrier(awaited.back());
     if (last_queue == queue) return;
     if (last_queue.get()) {
         const event earlier_work = last_queue.enqueue_marker();

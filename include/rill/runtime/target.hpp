@@ -23,7 +23,7 @@ public:
     const device_state& state() const { return *device_; }
     program_cache& programs() const { return *device_->programs; }
 
-    /// Temporary memory, for use on this queue only. It must not outlive this object.
+    /// Temporary memory, for use on this queue only. Unless it is a `cell`, it must not outlive this object.
     scratch_pool::lease scratch(std::size_t count, std::size_t element_size,
                                 scratch_kind kind = scratch_kind::plain) const;
 
@@ -33,6 +33,7 @@ public:
     template <class Enqueue>
     void submit(std::span<storage* const> touched, std::size_t written, Enqueue enqueue,
                 checked_launch* launch = nullptr) const {
+        before_command();
         const call_scope call("");
         admit(touched, written);
         context_state::with_room([&] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/runtime/call_recorder.hpp>
 #include <rill/runtime/profile.hpp>
 #include <rill/runtime/target.hpp>
 #include <rill/trace/recorder.hpp>
@@ -15,9 +16,15 @@ RILL_BODY target::target(optional_queue given, const memory_handle* data)
       out_of_order_((queue().get_properties() & command_queue::enable_out_of_order_execution) != 0) {}
 
 RILL_BODY scratch_pool::lease target::scratch(std::size_t count, std::size_t element_size, scratch_kind kind) const {
-    return home_->scratch().borrow(home_->bytes_for(count, element_size), kind, queue(), [&](std::size_t bytes) {
+    const std::size_t wanted = home_->bytes_for(count, element_size);
+    if (call_recorder* const loop = call_recorder::active()) return loop->lend(*this, wanted, kind);
+    const auto allocate = [&](std::size_t bytes) {
         return home_->allocate_bytes(std::min(bytes, home_->first_device().traits.max_allocation));
-    });
+    };
+    if (kind != scratch_kind::cell) return home_->scratch().borrow(wanted, kind, queue(), allocate);
+    using kept_cell = std::pair<std::shared_ptr<context_state>, scratch_pool::lease>; // the pool must end last
+    const auto kept = std::make_shared<kept_cell>(home_, home_->cells().borrow(wanted, kind, queue(), allocate));
+    return {kept, kept->second.get()};
 }
 
 RILL_BODY checked_launch target::new_report() const {

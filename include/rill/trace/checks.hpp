@@ -19,8 +19,8 @@ void check_expectation(node condition, std::string_view message);
 /// Notes a fault of this `kind` unless the `std::size_t` `value` is at most `limit`.
 void check_at_most(node value, node limit, fault kind);
 
-/// Notes a fault unless the `std::size_t`s `begin` and `end` ascend within `size` elements.
-void check_segment(node begin, node end, std::size_t size);
+/// Notes a fault unless the `std::size_t`s `begin` and `end` ascend up to `limit` at most.
+void check_segment(node begin, node end, node limit);
 
 /// Whether all checks of the function have held so far.
 node checks_so_far();

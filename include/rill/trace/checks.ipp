@@ -31,8 +31,7 @@ RILL_BODY void check_at_most(node value, node limit, fault kind) {
     tape.emit_check(tape.emit(op::less_equal, type_of<bool>(), value, limit), kind, value, limit);
 }
 
-RILL_BODY void check_segment(node begin, node end, std::size_t size) {
-    const node limit = recorder::active().emit_number({size, type_of<std::size_t>(), false});
+RILL_BODY void check_segment(node begin, node end, node limit) {
     for (const node each : {begin, end}) check_at_most(each, limit, fault::offset_outside);
     check_at_most(begin, end, fault::offsets_descend);
 }

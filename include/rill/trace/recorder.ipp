@@ -59,7 +59,7 @@ RILL_BODY node recorder::emit_access(op code, node a, const access& used, node c
     if (is_recorded()) {
         index = trace_[cursor_].detail;
         require_same(index < known.size() && known[index].repeats(used));
-    } else if (code == op::element) {
+    } else if (code == op::element || code == op::scalar) {
         index = static_cast<std::size_t>(std::find(known.begin(), known.end(), used) - known.begin());
     }
     if (index == known.size()) known.push_back(used);

@@ -16,6 +16,7 @@ protected:
     template <class Command, class... Args>
     event enqueue(const char* call, Command command, const wait_list& after, Args... args) const {
         require_own_driver();
+        before_command();
         cl_event done = nullptr;
         check(command(get(), args..., after.size(), after.get_event_ptr(), &done), call);
         return event(done, false);
@@ -44,6 +45,7 @@ protected:
     /// For the commands that map, and so give an address. `done` may be one of `after`.
     template <class Command, class... Args>
     void* enqueue_map(const char* call, Command command, const wait_list& after, event& done, Args... args) const {
+        before_command();
         cl_event made = nullptr;
         void* address = create(call, command, get(), args..., after.size(), after.get_event_ptr(), &made);
         done = event(made, false);

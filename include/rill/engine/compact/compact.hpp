@@ -7,15 +7,16 @@
 
 namespace rill::detail {
 
-// The result of both jobs is the number of outputs, as a `std::uint64_t`. No more than `room` are written.
+// Both jobs are for `run_counting`. No more than `room` outputs are written.
 
 struct split_job {
     traced_input in;      ///< gives a pair of whether to keep a value, and that value
     traced_value padding; ///< such a pair that keeps none
     traced_output kept, rejected;
-    std::size_t room, rejected_room;
+    extent room, rejected_room;
     bool splits;           ///< whether `rejected` is written
     bool in_place = false; ///< `kept` is what `in` reads
+    std::optional<traced_function> count{};
 };
 
 struct expand_job {
@@ -23,23 +24,28 @@ struct expand_job {
     /// Of a position, a place, the room and whether that is known to be enough: writes its outputs, and gives the place
     /// after them.
     traced_function write;
-    std::size_t room;
+    extent room;
+    std::optional<traced_function> count{};
 };
 
 plan plan_split(tracer& traced, const split_job& job, const device_profile& device);
 plan plan_expand(tracer& traced, const expand_job& job, const device_profile& device);
 
 bool may_pack_in_place(const target& where);
-std::optional<std::size_t> try_split_in_place(tracer& kernel, split_job job, const target& where);
+bool can_split_in_place(const tracer& kernel);
 
-/// Runs one of those jobs, and stops its output short of its input.
-template <class Job>
-std::size_t run_packing(tracer& kernel, planner<Job> plan_of, Job job, optional_queue queue) {
-    const std::size_t room = job.room;
-    job.room = room_before_overlap(kernel.recorded(), kernel.size(), room);
-    std::uint64_t count = 0;
-    kernel.run(plan_of, job, queue, &count);
-    require_short_of_input(count, room, job.room);
+/// Runs one of those jobs, which has at most `most` outputs, and stops them short of its input.
+template <class Form, class Job>
+typename Form::length run_packing(tracer& kernel, planner<Job> plan_of, Job job, std::size_t most,
+                                  optional_queue queue) {
+    const std::size_t room = job.room.most(), safe = room_before_overlap(kernel.recorded(), kernel.size(), room);
+    job.room = shorter(job.room, safe);
+    const auto check = [&]([[maybe_unused]] const traced<std::size_t>& count) {
+        if constexpr (std::same_as<Job, split_job>)
+            if (job.splits) fitting(value_of(kernel.length()) - count, most, job.rejected_room);
+    };
+    const auto count = run_counting<Form>(kernel, plan_of, job, most, job.room, queue, check);
+    if constexpr (Form::waits) require_short_of_input(count, room, safe);
     return count;
 }
 
@@ -52,19 +58,19 @@ split_job trace_split(tracer& kernel, const Judge& judge, const Kept& kept, cons
         .padding = kernel.zero<item>(),
         .kept = kernel.output<Value>(kept),
         .rejected = kernel.output<Value>(rejected),
-        .room = kept.size(),
-        .rejected_room = rejected.size(),
+        .room = length_of(kept),
+        .rejected_room = length_of(rejected),
         .splits = !std::same_as<value_t<Rejected>, anything>,
     };
 }
 
 /// Gives the number kept, also if an output is too short.
-template <class Value, class Judge, view Kept, view Rejected>
-std::size_t run_split(std::size_t size, const Judge& judge, const Kept& kept, const Rejected& rejected,
-                      optional_queue queue) {
-    if (size == 0) return 0;
+template <class Form, class Value, class Judge, view Kept, view Rejected>
+typename Form::length run_split(const extent& size, const Judge& judge, const Kept& kept, const Rejected& rejected,
+                                optional_queue queue) {
+    if (is_none(size)) return 0;
     tracer kernel(size);
-    return run_packing(kernel, plan_split, trace_split<Value>(kernel, judge, kept, rejected), queue);
+    return run_packing<Form>(kernel, plan_split, trace_split<Value>(kernel, judge, kept, rejected), size.most(), queue);
 }
 
 /// The judge that keeps the outputs of `in`.
@@ -77,23 +83,25 @@ auto outputs_of(const In& in) {
 }
 
 /// Gives the number of outputs, also if `out` is too short for them.
-template <view In, view Out>
-std::size_t compact(const In& in, const Out& out, optional_queue queue) {
-    return run_split<value_t<Out>>(source_size(in), outputs_of<value_t<Out>>(in), out, discard_view{}, queue);
+template <class Form, view In, view Out>
+typename Form::length compact(const In& in, const Out& out, optional_queue queue) {
+    return run_split<Form, value_t<Out>>(source_size(in), outputs_of<value_t<Out>>(in), out, discard_view{}, queue);
 }
 
 /// Moves the outputs of `in`, a view of `data`, to the front of that, and gives their number. If that would take a
 /// copy, it does nothing and gives none.
-template <view In, view Data>
-std::optional<std::size_t> try_compact_in_place(const In& in, const Data& data, const target& where) {
+template <class Form, view In, view Data>
+std::optional<typename Form::length> try_compact_in_place(const In& in, const Data& data, const target& where) {
     if (!may_pack_in_place(where)) return {};
-    tracer kernel(data.size());
-    const auto job = trace_split<value_t<Data>>(kernel, outputs_of<value_t<Data>>(in), data, discard_view{});
-    return try_split_in_place(kernel, job, where);
+    tracer kernel(length_of(data));
+    auto job = trace_split<value_t<Data>>(kernel, outputs_of<value_t<Data>>(in), data, discard_view{});
+    if (!can_split_in_place(kernel)) return {};
+    job.in_place = true;
+    return run_counting<Form>(kernel, plan_split, job, capacity_of(data), unbounded, where.queue());
 }
 
-template <view In, view Out>
-std::size_t expand_into(const In& in, const Out& out, optional_queue queue) {
+template <class Form, view In, view Out>
+typename Form::length expand_into(const In& in, const Out& out, optional_queue queue) {
     using count = std::uint64_t;
     const auto write = [&](const auto& i, const auto& start, const auto& room, const auto& all_fit) {
         return fold_outputs<count>(in, {i, position::walks::in_order}, start, [&](const auto& at, const auto& x) {
@@ -105,29 +113,30 @@ std::size_t expand_into(const In& in, const Out& out, optional_queue queue) {
     const expand_job job{
         .counts = kernel.input_by<count>([&](const position& at) { return count_outputs<count>(in, at); }),
         .write = kernel.function<count, count, count, count, bool>(write),
-        .room = out.size(),
+        .room = length_of(out),
     };
-    return run_packing(kernel, plan_expand, job, queue);
+    return run_packing<Form>(kernel, plan_expand, job, unbounded, queue);
 }
 
 /// Gives the number of outputs, also if `out` is too short for them.
-template <view In, view Out>
-std::size_t pack_outputs(const In& in, const Out& out, optional_queue queue) {
-    if constexpr (at_most_one_output<In>) return compact(in, out, queue);
-    else if constexpr (numbered_outputs<In>) return run_flat_map(in, out, queue);
-    else return expand_into(in, out, queue);
+template <class Form = to_caller, view In, view Out>
+typename Form::length pack_outputs(const In& in, const Out& out, optional_queue queue) {
+    if constexpr (at_most_one_output<In>) return compact<Form>(in, out, queue);
+    else if constexpr (numbered_outputs<In>) return run_flat_map<Form>(in, out, queue);
+    else return expand_into<Form>(in, out, queue);
 }
 
 /// Writes the outputs of `in` from `out` on, and gives their end. If they do not fit, those that do are written
 /// before the error.
-template <view In, device_output_iterator Out>
-Out run_compact(const In& in, const Out& out, optional_queue queue) {
+template <class Form = to_caller, view In, device_output_iterator Out>
+end_t<Out, typename Form::length> run_compact(const In& in, const Out& out, optional_queue queue) {
     const auto room = onward(out);
-    if (source_size(in) == 0) return out;
-    std::size_t count = 0;
-    if constexpr (std::same_as<typename Out::value_type, anything>) count = run_count(in, queue);
-    else count = pack_outputs(in, room, queue);
-    Out end = end_of_written(out, count);
+    typename Form::length count = 0;
+    if (is_none(source_size(in))) return end_after(out, count);
+    if constexpr (std::same_as<typename Out::value_type, anything>)
+        count = as_length(run_count<Form>(in, queue), most_outputs(in));
+    else count = pack_outputs<Form>(in, room, queue);
+    auto end = end_of_written(out, count);
     require_columns_apart(room, count);
     return end;
 }

@@ -6,11 +6,6 @@
 
 namespace rill::detail {
 
-inline void use_room(plan_builder& kernel, std::size_t room) {
-    kernel.argument("room", std::uint64_t{room});
-    kernel.scratch("count", type_of<std::uint64_t>(), 1, scratch_kind::mailbox);
-}
-
 RILL_BODY plan plan_split(tracer& traced, const split_job& job, const device_profile& device) {
     const sweep counts = with_counter(
         traced.size(), [&]<class Count>(Count) { return counting_sweep<Count>(traced, job.in, job.padding); });
@@ -18,8 +13,8 @@ RILL_BODY plan plan_split(tracer& traced, const split_job& job, const device_pro
     plan_builder kernel(traced, device);
     kernel.fill("out", job.kept).fill("rejected", job.rejected).type("value", value).constant("splits", job.splits);
     kernel.constant("in_place", job.in_place).constant("announces_late", job.in_place && !value->is_number());
-    kernel.argument("rejected_room", job.rejected_room);
-    use_room(kernel, job.room);
+    kernel.count("rejected_room", job.rejected_room);
+    use_count(kernel, job.count, job.room);
     return finish_sweep(kernel, counts,
                         {tuning_row::compact, compact_tile_text, compact_chunk_text, value->size, value->size});
 }
@@ -42,14 +37,11 @@ RILL_BODY bool may_pack_in_place(const target& where) {
     return traits.orders_stores_between_groups() && (traits.has_host_buffers || tuned.packs_in_place_anywhere);
 }
 
-RILL_BODY std::optional<std::size_t> try_split_in_place(tracer& kernel, split_job job, const target& where) {
+RILL_BODY bool can_split_in_place(const tracer& kernel) {
     // A function that fails must leave the elements as they were.
-    if (kernel.recorded().has_checks || !reads_in_step(kernel.recorded(), kernel.size())) return {};
+    if (kernel.recorded().has_checks || !reads_in_step(kernel.recorded(), kernel.size())) return false;
     require_columns_apart(kernel.recorded(), kernel.size());
-    job.in_place = true;
-    std::uint64_t count = 0;
-    kernel.run(plan_split, job, where, &count);
-    return count;
+    return true;
 }
 
 RILL_BODY plan plan_expand(tracer& traced, const expand_job& job, const device_profile& device) {
@@ -57,7 +49,7 @@ RILL_BODY plan plan_expand(tracer& traced, const expand_job& job, const device_p
     const sweep counts = counting_sweep<count>(traced, job.counts, traced.zero<count>());
     plan_builder kernel(traced, device);
     kernel.fill("write", job.write);
-    use_room(kernel, job.room);
+    use_count(kernel, job.count, job.room);
     return finish_sweep(kernel, counts, {tuning_row::expand, expand_tile_text, expand_chunk_text, sizeof(count)});
 }
 

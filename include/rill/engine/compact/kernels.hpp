@@ -58,7 +58,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         EACH_PLACE(k, first - start, rest, $rejected_room)
             $rejected(first - start + k, memory->shared.kept[total + k]);
     }
-    if (tile == get_num_groups(0) - 1 && ID == 0) *$count = start + total;
+    if (tile == get_num_groups(0) - 1 && ID == 0) $count(start + total);
 }
 )";
 
@@ -92,7 +92,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
         for (ulong k = 0; k < rest; ++k) $rejected(i - at + k, others[k]);
         at += count;
     }
-    if (end == $size) *$count = at;
+    if (end == $size) $count(at);
 }
 )";
 
@@ -118,7 +118,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
         const ulong first = (ulong)tile * TILE + RUN_AT(r) * RUN;
         for (ulong i = first; i < min(first + RUN, $size); ++i) at = $write(i, at, $room, false);
     }
-    if (tile == get_num_groups(0) - 1 && ID == 0) *$count = start + total;
+    if (tile == get_num_groups(0) - 1 && ID == 0) $count(start + total);
 }
 )";
 
@@ -134,7 +134,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
     if (end < $size && at + $totals[CHUNK] <= $room)
         for (; i < end; ++i) at = $write(i, at, $room, true);
     for (; i < end; ++i) at = $write(i, at, $room, false);
-    if (end == $size) *$count = at;
+    if (end == $size) $count(at);
 }
 )";
 

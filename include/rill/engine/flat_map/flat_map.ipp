@@ -16,8 +16,8 @@ inline void make_flat_tiles(plan_builder& kernel, const traced_function& later) 
     use_group_scan(kernel, kernel.traits(), later);
     kernel.append(flat_map_tile_text);
     kernel.scratch("closed", type_of<std::uint64_t>(), tiles + 1);
-    kernel.launch("find_sources", divide_up(tiles + 1, kernel.group()));
-    kernel.launch("flat_map", tiles);
+    kernel.launch("find_sources", divide_up(kernel.parts() + 1, kernel.group()));
+    kernel.launch("flat_map", kernel.parts());
 }
 
 RILL_BODY plan plan_flat_map(tracer& traced, const flat_map_job& job, const device_profile& device) {
@@ -26,12 +26,12 @@ RILL_BODY plan plan_flat_map(tracer& traced, const flat_map_job& job, const devi
         traced.function<owner, owner, owner>([](const auto& a, const auto& b) { return rill::max(a, b); });
     plan_builder kernel(traced, device);
     kernel.append(flat_path_text).fill("end", job.end).fill("write", job.write);
-    kernel.argument("sources", std::uint64_t{job.sources});
+    kernel.count("sources", job.sources);
     if (kernel.is_on(schedule::cpu)) {
-        const std::size_t chunks = kernel.use_chunks(tuning_row::flat_map, sizeof(owner));
+        kernel.use_chunks(tuning_row::flat_map, sizeof(owner));
         kernel.has_no_aliases = true; // so a source is loaded once, and its loop vectorises
         kernel.append(flat_map_chunk_text);
-        kernel.launch("flat_map", chunks);
+        kernel.launch("flat_map", kernel.parts());
     } else {
         make_flat_tiles(kernel, later);
     }

@@ -16,25 +16,26 @@ struct fold_job {
 
 plan plan_fold(tracer& traced, const fold_job& job, const device_profile& device);
 
-template <class State, view In, class Step, view States, class Out>
+template <class State, view In, class Step, view States, class Output>
 fold_job trace_fold(tracer& kernel, const In& in, const State& init, const Step& step, const States& states,
-                    const Out& out) {
+                    const Output& output) {
     return {
         .in = kernel.input<value_t<In>>(in),
         .init = kernel.value<State>([&]() -> const State& { return init; }),
         .step = kernel.function<State, State, value_t<In>>(step),
         .states = kernel.output<State>(states),
-        .out = kernel.output<State>(out),
+        .out = output(),
     };
 }
 
-/// Writes every state of that fold to `out`, which is as long as `in`.
+/// Writes every state of that fold to `out`, which is no longer than `in`.
 template <class State, view In, class Step, view Out>
 void run_serial_scan(const In& in, const State& init, const Step& step, const Out& out, optional_queue queue) {
-    if (in.size() == 0) return;
+    if (is_none(length_of(out))) return;
     write_in_place_or_apart(out, queue, [&](const auto& to) {
-        tracer kernel(in.size());
-        const fold_job job = trace_fold(kernel, in, init, step, to, discard_view{});
+        tracer kernel(length_of(out));
+        const fold_job job =
+            trace_fold(kernel, in, init, step, to, [&] { return kernel.output<State>(discard_view{}); });
         const overlap hazard = kernel.hazard();
         if (hazard == overlap::none) kernel.run(plan_fold, job, queue);
         return hazard;
@@ -42,18 +43,18 @@ void run_serial_scan(const In& in, const State& init, const Step& step, const Ou
 }
 
 /// The last state of that fold, found in parallel where that is sure to give the same.
-template <class State, view In, class Step>
-State run_fold(const In& in, const State& init, const Step& step, optional_queue queue) {
+template <class Form, class State, view In, class Step>
+result_in<Form, State> run_fold(const In& in, const State& init, const Step& step, optional_queue queue) {
     const auto traced_step = [&](const auto& state, const auto& x) { return detail::invoke(step, state, x); };
-    if (in.size() == 0) return init;
+    if (is_none(length_of(in))) return init;
     if constexpr (std::integral<State>) {
         const fold_kind kind = kind_of_fold<State, value_t<In>>(step);
-        if (kind != fold_kind::unknown) return run_known_fold(kind, in, init, traced_step, to_caller{}, queue);
+        if (kind != fold_kind::unknown) return run_known_fold<State>(kind, in, init, traced_step, Form{}, queue);
     }
-    tracer kernel(in.size());
-    State last = init;
-    kernel.run(plan_fold, trace_fold(kernel, in, init, traced_step, discard_view{}, to_caller{}), queue, &last);
-    return last;
+    tracer kernel(length_of(in));
+    delivery<Form, State> last(kernel, queue);
+    return last.run(plan_fold,
+                    trace_fold(kernel, in, init, traced_step, discard_view{}, [&] { return last.output(); }));
 }
 
 } // namespace rill::detail

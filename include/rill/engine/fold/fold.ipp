@@ -27,7 +27,7 @@ KERNEL fold($parameters) {
 )";
 
 inline constexpr library_text fold_chunk_text = R"(
-__kernel void fold($parameters) {
+KERNEL fold($parameters) {
     $state state = $init;
     RILL_IN_ORDER for (ulong i = 0; i < $size; ++i) $states(i, state = $step(state, $in(i)));
     $out(0, state);
@@ -39,7 +39,8 @@ RILL_BODY plan plan_fold(tracer& traced, const fold_job& job, const device_profi
     use_items(kernel, job.in);
     kernel.fill("init", job.init).fill("step", job.step).fill("states", job.states).fill("out", job.out);
     kernel.type("state", job.init.type);
-    if (!kernel.is_on(schedule::cpu))
+    if (kernel.is_on(schedule::cpu)) kernel.use_chunks(tuning_row::fold, job.in.type->size, 1);
+    else
         kernel.use_tiles(tuning_row::fold,
                          {.held_per_element = job.in.type->size, .local_per_element = 2 * job.in.type->size});
     kernel.append(kernel.is_on(schedule::cpu) ? fold_chunk_text : fold_tile_text);

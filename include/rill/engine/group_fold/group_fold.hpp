@@ -2,26 +2,27 @@
 // in which each head carries the fold of the group before it.
 #pragma once
 
+#include <rill/engine/results.hpp>
 #include <rill/engine/sums.hpp>
 #include <rill/engine/sweep/job.hpp>
-#include <rill/engine/tracer.hpp>
 
 namespace rill::detail {
 
 /// An item is a pair of a sum and a key. A sum is a pair of a number of heads and the fold of the values since the last
-/// one. The result for the host is the number of groups, as a `std::uint64_t`.
+/// one. It counts the groups.
 struct group_fold_job {
     sweep sums;
     traced_output keys, folds;
-    std::size_t room;
+    extent room;
     std::size_t head_size; ///< of a key with a value
+    std::optional<traced_function> count{};
 };
 
 plan plan_group_fold(tracer& traced, const group_fold_job& job, const device_profile& device);
 
-template <class Count, view Heads, view Values, view Keys, view Folds, class Operator>
-std::size_t fold_groups(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
-                        const Operator& op, const target& where) {
+template <class Form, class Count, view Heads, view Values, view Keys, view Folds, class Operator>
+typename Form::length fold_groups(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
+                                  const Operator& op, const target& where) {
     using key = typename value_t<Heads>::second_type;
     using value = value_t<Values>;
     using sum = std::pair<Count, value>;
@@ -33,7 +34,7 @@ std::size_t fold_groups(const Heads& heads, const Values& values, const Keys& ke
     // Real values pad the last tile and seed the first, since the operator may not be able to take any others.
     const auto real_sum = [&](Count count) { return std::pair(fixed(count), values.read({})); };
 
-    tracer kernel(heads.size());
+    tracer kernel(shorter(length_of(heads), length_of(values)));
     const group_fold_job job{
         .sums =
             {
@@ -45,22 +46,21 @@ std::size_t fold_groups(const Heads& heads, const Values& values, const Keys& ke
             },
         .keys = kernel.output<key>(keys),
         .folds = kernel.output<value>(folds),
-        .room = std::min(keys.size(), folds.size()),
+        .room = shorter(length_of(keys), length_of(folds)),
         .head_size = sizeof(std::pair<key, value>),
     };
-    std::uint64_t groups = 0;
-    kernel.run(plan_group_fold, job, where, &groups);
-    return groups;
+    return run_counting<Form>(kernel, plan_group_fold, job, capacity_of(heads), job.room, where.queue());
 }
 
 /// `heads` has pairs of whether a group starts and its key. Gives the number of groups, also if the outputs are too
 /// short for them.
-template <view Heads, view Values, view Keys, view Folds, class Operator>
-std::size_t run_group_fold(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
-                           const Operator& op, const target& where) {
-    if (heads.size() == 0) return 0;
-    return with_counter(heads.size(),
-                        [&]<class Count>(Count) { return fold_groups<Count>(heads, values, keys, folds, op, where); });
+template <class Form, view Heads, view Values, view Keys, view Folds, class Operator>
+typename Form::length run_group_fold(const Heads& heads, const Values& values, const Keys& keys, const Folds& folds,
+                                     const Operator& op, const target& where) {
+    if (is_none(length_of(heads))) return 0;
+    return with_counter(capacity_of(heads), [&]<class Count>(Count) {
+        return fold_groups<Form, Count>(heads, values, keys, folds, op, where);
+    });
 }
 
 } // namespace rill::detail

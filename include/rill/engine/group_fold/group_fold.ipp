@@ -10,8 +10,7 @@ RILL_BODY plan plan_group_fold(tracer& traced, const group_fold_job& job, const 
     plan_builder kernel(traced, device);
     kernel.append(write_group_text).fill("keys", job.keys).fill("folds", job.folds);
     kernel.type("key", job.keys.type).type("value", job.folds.type);
-    kernel.argument("room", job.room);
-    kernel.scratch("count", type_of<std::uint64_t>(), 1, scratch_kind::mailbox);
+    use_count(kernel, job.count, job.room);
     return finish_sweep(
         kernel, job.sums,
         {tuning_row::group_fold, group_fold_tile_text, group_fold_chunk_text, job.head_size, job.head_size});

@@ -15,7 +15,7 @@ RILL_INLINE void write_head($parameters, const ulong group, const head_t head) {
 
 RILL_INLINE void write_end($parameters, const ulong groups, const $value last) {
     if (groups - 1 < $room) $folds(groups - 1, last);
-    *$count = groups;
+    $count(groups);
 }
 )";
 

@@ -176,7 +176,7 @@ void run_reduce_by_bin(const In& entries, const Out& out, const T& init, const O
 template <view In, class BinOf, view Out>
 void run_histogram(const In& in, const BinOf& bin_of, const Out& out, optional_queue queue) {
     if (out.size() == 0) return;
-    const std::size_t most = at_most_one_output<In> ? source_size(in) : unbounded;
+    const std::size_t most = most_outputs(in);
     with_counter(most, [&]<class Count>(Count zero) {
         const auto entries = make_transform{}(in, [&](const auto& x) { return std::pair(bin_of(x), fixed(Count{1})); });
         const std::plus<> plus;

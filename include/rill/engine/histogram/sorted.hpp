@@ -17,24 +17,23 @@ template <class T, view In, view Out, class Operator>
 void tally_by_sorting(const In& entries, const Out& out, const T& init, const Operator& op, const target& where) {
     const command_queue& queue = where.queue();
     const auto wanted = make_filter{}(entries, [bins = out.size()](const auto& x) { return x.first < bins; });
-    std::size_t count = source_size(entries);
-    if constexpr (!at_most_one_output<In>) count = run_count(wanted, queue);
-    const auto bins = scratch_view<std::uint32_t>(where, count);
-    const auto values = scratch_view<T>(where, count);
-    const auto first = views::zip(bins, values).begin();
-    const auto kept = between(first, run_compact(wanted, first, queue));
+    std::size_t most = most_outputs(entries);
+    if constexpr (!at_most_one_output<In>) most = run_count(wanted, queue);
+    const auto bins = scratch_view<std::uint32_t>(where, most);
+    const auto values = scratch_view<T>(where, most);
+    const extent kept = length_of(run_compact<to_scalar>(wanted, views::zip(bins, values).begin(), queue));
 
     run_map(views::repeat(init), out, queue);
-    if (kept.empty()) return;
-    run_radix_sort(type_of<std::uint32_t>(), sort_order::ascending, kept.size(), untyped_elements(bins.window()),
+    if (most == 0) return;
+    run_radix_sort(type_of<std::uint32_t>(), sort_order::ascending, kept, untyped_elements(bins.window()),
                    untyped_elements(values.window()), queue);
 
-    const auto filled = scratch_view<std::uint32_t>(where, std::min(kept.size(), out.size()));
+    const auto filled = scratch_view<std::uint32_t>(where, std::min(most, out.size()));
     const auto totals = scratch_view<T>(where, filled.size());
-    const auto heads = with_heads(slice(bins, 0, kept.size()), std::equal_to<>{});
-    const std::size_t groups = run_group_fold(heads, values, filled, totals, op, where);
+    const auto heads = with_heads(slice(bins, 0, kept), std::equal_to<>{});
+    const extent groups = run_group_fold<to_scalar>(heads, values, filled, totals, op, where);
     const auto finish = [&](const auto& total) { return convert<T>(detail::invoke(op, convert<T>(init), total)); };
-    run_map(make_transform{}(totals, finish), trusted_gather(out, slice(filled, 0, groups)), queue);
+    run_map(make_transform{}(totals, finish), trusted_gather(out, views::take(filled, groups)), queue);
 }
 
 } // namespace rill::detail

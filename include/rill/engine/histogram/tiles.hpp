@@ -176,6 +176,7 @@ inline bool tally_tiles(plan_builder& kernel, const tally_job& job) {
     kernel.use_tiles(tuning_row::histogram,
                      {.held_per_element = divide_up(job.sum()->size, 4), .largest_group = table->group});
     use_local_table(kernel, job, *table);
+    kernel.note_local_memory(traits.local_memory);
     kernel.append(tally_tile_text);
     const bool is_cached = table->kind == local_table::kinds::cached;
     const std::size_t groups = groups_for(is_cached ? table->cells : job.bins);

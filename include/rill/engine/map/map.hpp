@@ -9,6 +9,7 @@
 namespace rill::detail {
 
 struct map_job {
+    static constexpr bool is_told_by_trace = true;
     traced_input in;
     traced_output out;
     bool has_crossed_changes = false; ///< `in` changes elements that other positions may read
@@ -27,7 +28,7 @@ template <class Read, view Out>
 overlap try_map_reading(const Read& read, const Out& out, optional_queue queue) {
     using item = value_t<Out>;
     if constexpr (!std::same_as<item, anything>) {
-        tracer kernel(out.size());
+        tracer kernel(length_of(out));
         const map_job job{.in = kernel.input_by<item>(read), .out = kernel.output<item>(out)};
         if (const overlap hazard = kernel.hazard(); hazard != overlap::none) return hazard;
         if (kernel.size() > 0) kernel.run(plan_map, job, queue);
@@ -35,7 +36,7 @@ overlap try_map_reading(const Read& read, const Out& out, optional_queue queue) 
     return overlap::none;
 }
 
-/// The same for the elements of `in`, which is as long.
+/// The same for the elements of `in`, which is at least as long.
 template <view In, view Out>
 overlap try_map(const In& in, const Out& out, optional_queue queue) {
     if constexpr (moves_as_words<In, Out>) return try_map(raw_of(in), raw_of(out), queue);
@@ -48,7 +49,7 @@ void run_masked_map(const Mask& mask, const In& in, const Out& out, optional_que
     if constexpr (moves_as_words<In, Out>) {
         run_masked_map(mask, raw_of(in), raw_of(out), queue);
     } else {
-        tracer kernel(mask.size());
+        tracer kernel(shorter(length_of(mask), length_of(in), length_of(out)));
         const auto work = kernel.input_by<bool>([&](const position& at) {
             const position unfetched{at.i, position::walks::in_order};
             if_then(mask.read(at), [&] { write_converted(out, unfetched, in.read(unfetched)); });
@@ -101,7 +102,7 @@ void require_distinct(const V& range, optional_queue queue) {
 }
 
 /// The view of a range whose elements are about to change places.
-template <writable_device_range R>
+template <writable_indexed_range R>
 view_t<R> to_rearrange(R&& range, optional_queue queue) {
     auto elements = view_of(range);
     require_distinct(elements, queue);
@@ -113,12 +114,12 @@ view_t<R> to_rearrange(R&& range, optional_queue queue) {
 template <view Out, class Attempt>
 void write_in_place_or_apart(const Out& out, optional_queue queue, const Attempt& attempt) {
     const overlap hazard = attempt(out);
-    if constexpr (!contiguous_device_range<Out> && !std::same_as<value_t<Out>, anything>) {
+    if constexpr (!lies_in_buffer<Out> && !std::same_as<value_t<Out>, anything>) {
         if (hazard == overlap::possible) {
             trace written;
             add_accesses<access::uses::write>(out, written);
             const target where(queue, written.first_memory());
-            const auto staged = scratch_view<value_t<Out>>(where, out.size());
+            const auto staged = scratch_view<value_t<Out>>(where, length_of(out));
             require_distinct(out, queue);
             if (attempt(staged) == overlap::none && try_map(staged, out, queue) == overlap::none) return;
         }

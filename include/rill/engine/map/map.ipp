@@ -16,7 +16,7 @@ inline bool writes_some_elements(const trace& traced, node function) {
            traced.has(function, traced.after(function), writes);
 }
 
-inline std::size_t use_map_tiles(plan_builder& kernel, const map_job& job) {
+inline void use_map_tiles(plan_builder& kernel, const map_job& job) {
     const trace& traced = kernel.recorded();
     const tile_layout layout =
         writes_some_elements(traced, job.in.block())
@@ -26,18 +26,18 @@ inline std::size_t use_map_tiles(plan_builder& kernel, const map_job& job) {
     std::size_t held = job.in.type->size;
     for (const access& each : traced.accesses)
         if (each.use == access::uses::write) held = std::max(held, each.type->size);
-    const std::size_t tiles = kernel.use_tiles(row, {.held_per_element = held, .layout = layout, .has_one_run = true});
+    kernel.use_tiles(row, {.held_per_element = held, .layout = layout, .has_one_run = true});
     kernel.append(map_tile_text);
-    return tiles;
 }
 
-inline std::size_t use_map_chunks(plan_builder& kernel, const map_job& job) {
+inline void use_map_chunks(plan_builder& kernel, const map_job& job) {
     const device_type* item = job.in.type;
-    const std::size_t chunks = kernel.use_chunks(tuning_row::map, item->size);
+    kernel.use_chunks(tuning_row::map, item->size);
     const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size());
     const bool writes_words = std::ranges::any_of(
         kernel.recorded().accesses, [](const access& each) { return each.use == access::uses::write && each.wide(); });
-    if (writes_words && !in_place && item->is_number() && kernel.size() * item->size > kernel.traits().cache_size) {
+    if (writes_words && !in_place && item->is_number() &&
+        kernel.length().least() * item->size > kernel.traits().cache_size) {
         kernel.runs = {.length = 128 / item->size, .bypasses_cache = true};
         kernel.append(map_uncached_text).constant("run", kernel.runs.length);
     } else {
@@ -45,7 +45,6 @@ inline std::size_t use_map_chunks(plan_builder& kernel, const map_job& job) {
         kernel.shares_pointers = in_place;
         kernel.append(map_chunk_text);
     }
-    return chunks;
 }
 
 RILL_BODY plan plan_map(tracer& traced, const map_job& job, const device_profile& device) {
@@ -54,7 +53,9 @@ RILL_BODY plan plan_map(tracer& traced, const map_job& job, const device_profile
     kernel.fill("out", job.out);
     if (job.has_crossed_changes) kernel.note_crossed_changes();
     if (rows_planner(kernel, job.in).plan()) return kernel.finish();
-    kernel.launch_once("map", kernel.is_on(schedule::cpu) ? use_map_chunks(kernel, job) : use_map_tiles(kernel, job));
+    if (kernel.is_on(schedule::cpu)) use_map_chunks(kernel, job);
+    else use_map_tiles(kernel, job);
+    kernel.launch_once("map", kernel.parts());
     return kernel.finish();
 }
 

@@ -9,20 +9,20 @@
 
 namespace rill::detail {
 
-/// The passes of one merge or merge sort. Text that defines `source` and `target` comes first.
+/// The passes of one merge or merge sort. Text that defines `source` and `target` comes first, and the caller fills
+/// `$width`.
 class merge_passes {
 public:
     merge_passes(plan_builder& kernel, const merge_order& order, const device_type* item)
-        : kernel_(kernel), item_(item), width_(kernel.argument("width", std::uint64_t{0})),
-          period_(kernel.argument("period", std::uint64_t{0})),
+        : kernel_(kernel), item_(item), period_(kernel.argument("period", std::uint64_t{0})),
           period_mask_(kernel.argument("period_mask", std::uint64_t{0})),
           piece_size_(kernel.argument("piece_size", std::uint64_t{0})),
           pass_(kernel.argument("pass", std::uint32_t{0})), whole_segments_(kernel.argument("whole_segments", false)) {
         kernel.note_rewriting();
         kernel.fill("compare", order.compare).fill("offset", order.offset).type("item", item);
         kernel.constant("alignment", std::max(item->alignment, std::size_t{1} << std::countr_zero(item->size | 16)));
-        kernel.constant("segmented", order.segments > 1);
-        kernel.argument("segments", order.segments);
+        kernel.constant("segmented", order.segments.most() > 1);
+        kernel.count("segments", order.segments);
     }
 
     void use_chunks(tuning_row row, kernel_text places) {
@@ -34,7 +34,7 @@ public:
         kernel_.append(merge_paths_text).append(places).append(merge_chunk_text);
         kernel_.scratch("splits", type_of<std::uint64_t>(), pieces() + 1);
         kernel_.set(piece_size_, std::uint64_t{piece_});
-        searching_groups_ = pieces() > 1;
+        searching_groups_ = one_if_below(1, real_pieces());
     }
 
     void use_tiles(tuning_row row) {
@@ -55,19 +55,21 @@ public:
     std::size_t piece() const { return piece_; }
     std::size_t pieces() const { return divide_up(kernel_.size(), piece_); }
 
+    extent real_pieces() const { return divide_up(kernel_.length(), piece_); }
+
     /// Has each piece that is sorted alone start with the first segment from a multiple of `spacing` on.
     void keep_segments_whole(std::size_t spacing) {
         kernel_.set(piece_size_, std::uint64_t{spacing});
         kernel_.set(whole_segments_, true);
     }
 
-    void merge_runs(std::size_t width, std::size_t period) {
-        kernel_.set(width_, std::uint64_t{width});
+    /// `is_needed` is 1 or 0.
+    void merge_runs(std::size_t period, const extent& is_needed) {
         kernel_.set(period_, std::uint64_t{period});
         kernel_.set(period_mask_, std::uint64_t{period < kernel_.size() ? ~(period / piece_ - 1) : 0});
         kernel_.set(pass_, passes_++);
-        kernel_.launch("find_splits", searching_groups_);
-        kernel_.launch("merge_runs", pieces());
+        kernel_.launch("find_splits", is_needed * searching_groups_);
+        kernel_.launch("merge_runs", is_needed * real_pieces());
     }
 
 private:
@@ -87,7 +89,7 @@ private:
             kernel_.append(own_splits_text);
         } else {
             searching_groups_ =
-                divide_up(pieces(), group / use_probes(probes_per_unit * traits.compute_units / pieces()) - 1);
+                divide_up(real_pieces(), group / use_probes(probes_per_unit * traits.compute_units / pieces()) - 1);
             use_flag(kernel_, kernel_.status(2, most_passes));
             kernel_.use_prefetch(row);
             kernel_.append(splits_beforehand_text);
@@ -104,8 +106,9 @@ private:
 
     plan_builder& kernel_;
     const device_type* item_;
-    number_argument width_, period_, period_mask_, piece_size_, pass_, whole_segments_;
-    std::size_t piece_ = 0, searching_groups_ = 0;
+    number_argument period_, period_mask_, piece_size_, pass_, whole_segments_;
+    std::size_t piece_ = 0;
+    extent searching_groups_;
     std::uint32_t passes_ = 0;
 };
 
@@ -113,10 +116,28 @@ RILL_BODY plan plan_merge(tracer& traced, const merge_job& job, const device_pro
     plan_builder kernel(traced, device);
     kernel.append(merge_ends_text).fill("first", job.first).fill("second", job.second).fill("out", job.out);
     kernel.constant("from_spare", false).constant("to_spare", false);
+    kernel.count("width", job.first_size);
     merge_passes passes(kernel, job.order, job.out.type);
     if (kernel.is_on(schedule::cpu)) passes.use_chunks(tuning_row::merge, indexed_places_text);
     else passes.use_tiles(kernel.is_short() ? tuning_row::short_merge : tuning_row::merge);
-    passes.merge_runs(job.first_size, kernel.size());
+    passes.merge_runs(kernel.size(), 1);
+    return kernel.finish();
+}
+
+RILL_BODY plan plan_tile_sort(tracer& traced, const tile_sort_job& job, const device_profile& device) {
+    plan_builder kernel(traced, device);
+    kernel.append(sort_ends_text)
+        .fill("data", job.in)
+        .fill("data_out", job.out)
+        .fill("spare", job.in)
+        .fill("spare_out", job.out);
+    kernel.constant("from_spare", false).constant("to_spare", false);
+    kernel.count("width", 0);
+    merge_passes passes(kernel, job.order, job.in.type);
+    passes.use_tiles(tuning_row::merge_sort);
+    kernel.append(sort_tile_text);
+    kernel.launch("sort_pieces", passes.real_pieces());
+    *job.tile = passes.piece();
     return kernel.finish();
 }
 
@@ -134,13 +155,14 @@ RILL_BODY plan plan_merge_sort(tracer& traced, const merge_sort_job& job, const 
     kernel.append(sort_ends_text).fill("data", job.data).fill("data_out", job.data_out);
     kernel.fill("spare", job.spare).fill("spare_out", job.spare_out);
     const auto from_spare = kernel.argument("from_spare", false), to_spare = kernel.argument("to_spare", false);
+    const auto run_width = kernel.argument("width", std::uint64_t{0});
     merge_passes passes(kernel, job.order, job.data.type);
     if (kernel.is_on(schedule::cpu)) passes.use_chunks(tuning_row::merge_sort, use_places(kernel, job));
     else passes.use_tiles(tuning_row::merge_sort);
     kernel.append(kernel.is_on(schedule::cpu) ? sort_chunk_text : sort_tile_text);
 
     // Short segments need no pass at all, if pieces are made to end where segments do.
-    if (job.order.longest_segment <= passes.piece() / 2) {
+    if (job.order.longest_segment <= passes.piece() / 2 && !kernel.length().is_on_device()) {
         const std::size_t spacing = passes.piece() - job.order.longest_segment;
         passes.keep_segments_whole(spacing);
         kernel.launch("sort_pieces", divide_up(kernel.size(), spacing));
@@ -149,11 +171,16 @@ RILL_BODY plan plan_merge_sort(tracer& traced, const merge_sort_job& job, const 
 
     bool in_spare = std::bit_width(passes.pieces() - 1) % 2 == 1;
     kernel.set(to_spare, in_spare);
-    kernel.launch("sort_pieces", passes.pieces());
+    kernel.launch("sort_pieces", passes.real_pieces());
+
+    // A pass that the size turns out not to need only moves the data to the other side, so two of those are left out.
+    extent is_needed = one_if_below(0, kernel.length());
     for (std::size_t width = passes.piece(); width < kernel.size(); width *= 2, in_spare = !in_spare) {
         kernel.set(from_spare, in_spare);
         kernel.set(to_spare, !in_spare);
-        passes.merge_runs(width, 2 * width);
+        kernel.set(run_width, std::uint64_t{width});
+        if (!in_spare) is_needed = one_if_below(width, kernel.length());
+        passes.merge_runs(2 * width, is_needed);
     }
     return kernel.finish();
 }

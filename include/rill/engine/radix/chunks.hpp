@@ -165,19 +165,21 @@ inline void radix_sort_chunks(plan_builder& kernel, const radix_shape& sorted) {
     const std::size_t chunks = kernel.use_chunks(tuning_row::radix, sorted.bits->size);
     use_spare_side(kernel, sorted);
     kernel.append(finish_part_text).type("sum", count);
-    if (chunks == 1 || kernel.size() < 2 * samples) {
-        kernel.append(lone_chunk_text);
-        return kernel.launch("sort_alone", 1);
-    }
+    const extent is_split = one_if_below(1, kernel.parts()) * one_if_below(2 * samples - 1, kernel.length());
+    const extent is_alone = kernel.length().at_most(1).less_by(is_split);
+    if (is_alone.most() > 0) kernel.append(lone_chunk_text);
+    if (is_split.most() == 0) return kernel.launch("sort_alone", is_alone);
+
     kernel.append(split_text).constant("parts", parts).constant("samples", samples).constant("cells", cells);
     kernel.scratch("splitters", sorted.bits, parts);
     kernel.scratch("cell_parts", type_of<std::uint16_t>(), cells + 1);
     kernel.scratch("counts", count, chunks * parts);
     kernel.scratch("part_starts", count, parts);
-    kernel.launch("choose_splitters", 1);
-    kernel.launch("count_parts", chunks);
-    kernel.launch("split", chunks);
-    kernel.launch("finish_parts", parts);
+    kernel.launch("sort_alone", is_alone);
+    kernel.launch("choose_splitters", is_split);
+    kernel.launch("count_parts", is_split * kernel.parts());
+    kernel.launch("split", is_split * kernel.parts());
+    kernel.launch("finish_parts", is_split * parts);
 }
 
 } // namespace rill::detail

@@ -89,7 +89,7 @@ inline tile_needs lone_sort_needs(std::size_t key_size) {
 }
 
 inline bool fits_lone_tile(const plan_builder& kernel, std::size_t key_size) {
-    return kernel.is_on(schedule::gpu) &&
+    return kernel.is_on(schedule::gpu) && !kernel.length().is_on_device() &&
            kernel.size() <= kernel.shape_for(tuning_row::lone_radix, lone_sort_needs(key_size)).tile();
 }
 

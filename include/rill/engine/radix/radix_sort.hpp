@@ -14,7 +14,7 @@ struct radix_job {
 
 plan plan_radix_sort(tracer& traced, const radix_job& job, const device_profile& device);
 
-void run_radix_sort(const device_type* key, sort_order order, std::size_t size, const untyped_elements& keys,
+void run_radix_sort(const device_type* key, sort_order order, const extent& size, const untyped_elements& keys,
                     const untyped_elements& values, optional_queue queue);
 
 } // namespace rill::detail

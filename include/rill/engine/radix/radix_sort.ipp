@@ -41,8 +41,8 @@ RILL_BODY plan plan_radix_sort(tracer& traced, const radix_job& job, const devic
     return kernel.finish();
 }
 
-RILL_BODY void run_radix_sort(const device_type* key, sort_order order, std::size_t size, const untyped_elements& keys,
-                              const untyped_elements& values, optional_queue queue) {
+RILL_BODY void run_radix_sort(const device_type* key, sort_order order, const extent& size,
+                              const untyped_elements& keys, const untyped_elements& values, optional_queue queue) {
     tracer kernel(size);
     kernel.run(plan_radix_sort, {key, order, keys, values}, target(queue, keys.memory.get()));
 }

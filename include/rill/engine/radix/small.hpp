@@ -92,12 +92,12 @@ inline void sort_small(plan_builder& kernel, const radix_shape& sorted) {
 
     const auto from_spare = kernel.argument("from_spare", in_spare);
     const auto width = kernel.argument("width", std::uint32_t{0}), span = kernel.argument("span", std::uint32_t{0});
-    kernel.launch("make_runs", divide_up(size, kernel.group()));
+    kernel.launch("make_runs", divide_up(kernel.length(), kernel.group()));
     for (std::size_t each = kernel.group(); each < size; each = span_from(each), in_spare = !in_spare) {
         kernel.set(from_spare, in_spare);
         kernel.set(width, static_cast<std::uint32_t>(each));
         kernel.set(span, static_cast<std::uint32_t>(span_from(each)));
-        kernel.launch("merge_runs", divide_up(size, 32));
+        kernel.launch("merge_runs", divide_up(kernel.length(), 32));
     }
 }
 

@@ -22,7 +22,7 @@ inline tuning_row radix_tuning_for(std::size_t key_size, std::size_t value_size)
     return key_size == 8 && value_size == 8 ? tuning_row::radix_long_pairs : tuning_row::radix_pairs;
 }
 
-/// Sorts at least `keys_per_histogram` keys.
+/// For an input that has room for at least `keys_per_histogram` keys.
 inline void radix_sort_tiles(plan_builder& kernel, const radix_shape& sorted) {
     const device_traits& traits = kernel.traits();
     const device_type* count = sorted.add.type;
@@ -38,7 +38,8 @@ inline void radix_sort_tiles(plan_builder& kernel, const radix_shape& sorted) {
     };
     const tuning_row row = radix_tuning_for(key_size, value_size);
     const std::size_t tiles = kernel.use_tiles(row, needs);
-    const std::size_t histograms = std::min({tiles, counting_waves * traits.compute_units, size / keys_per_histogram});
+    const extent histograms =
+        kernel.parts().at_most(std::min(counting_waves * traits.compute_units, size / keys_per_histogram));
     const std::size_t word_bytes = radix_digits * (portable ? count->size : sizeof(std::uint64_t));
     const std::size_t most_portions =
         divide_up(least_data_to_words * word_bytes, kernel.tile() * (key_size + value_size));
@@ -60,21 +61,22 @@ inline void radix_sort_tiles(plan_builder& kernel, const radix_shape& sorted) {
     kernel.scratch("starts", count, (portions + 1) * key_size * radix_digits);
     kernel.scratch("is_needed", type_of<std::uint32_t>(), key_size);
     kernel.constant("stages_values", stages_values).constant("has_portions", most_portions > 1);
-    kernel.argument("histogram_count", static_cast<std::uint32_t>(histograms));
+    kernel.count<std::uint32_t>("histogram_count", histograms);
     kernel.argument("portion_size", static_cast<std::uint32_t>(portion_size));
     const auto portion = kernel.argument("portion", std::uint32_t{0}), pass = kernel.argument("pass", std::uint32_t{0});
 
     kernel.launch("count_all_digits", histograms);
-    kernel.launch("plan_passes", key_size);
-    const std::size_t copying_groups = std::min(tiles, copying_waves * traits.compute_units);
+    const extent any = kernel.length().at_most(1);
+    kernel.launch("plan_passes", any * key_size);
+    const extent copying_groups = kernel.parts().at_most(copying_waves * traits.compute_units);
     kernel.rescue_with("bring_home", copying_groups); // the earlier portions of a pass may have overwritten keys
     for (std::uint32_t byte = 0; byte < key_size; kernel.set(pass, ++byte)) {
         for (std::uint32_t k = 0; k < portions; ++k) {
-            const std::size_t groups = std::min(portion_size, tiles - k * portion_size);
+            const extent groups = kernel.parts().less_by(k * portion_size).at_most(portion_size);
             if (portions > 1) kernel.set(portion, k);
             if (portable) {
                 kernel.launch("count_digit", groups);
-                kernel.launch("place_digit", radix_digits);
+                kernel.launch("place_digit", groups.at_most(1) * radix_digits);
             }
             kernel.launch("sort_by_digit", groups);
         }

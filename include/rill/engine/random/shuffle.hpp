@@ -17,11 +17,11 @@ plan plan_shuffle(tracer& traced, const shuffle_job& job, const device_profile& 
 
 /// Sets element `i` of `out` to element `order(i)` of `in`, which is as long and lies elsewhere.
 /// `Order` is a parameter so that only the programs that shuffle compile its rounds.
-template <class T, view Out, class Order = keyed_permutation>
+template <class T, view Out, class Order>
 void run_shuffle(const buffer_view<T>& in, const Out& out, const Order& order, const target& where) {
-    tracer kernel(out.size());
+    tracer kernel(length_of(out));
     const auto shuffled = kernel.output<T>(out);
-    require_columns_apart(kernel.recorded(), out.size());
+    require_columns_apart(kernel.recorded(), kernel.size());
     if (where.traits().is_on(schedule::cpu)) {
         const auto origin = kernel.function<std::size_t, std::size_t>(order);
         kernel.run(plan_shuffle, {shuffled, origin, untyped_elements(in.window())}, where);

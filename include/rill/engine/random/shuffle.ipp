@@ -20,10 +20,10 @@ KERNEL gather($parameters) {
 
 RILL_BODY plan plan_shuffle(tracer& traced, const shuffle_job& job, const device_profile& device) {
     plan_builder kernel(traced, device);
-    const std::size_t chunks = kernel.use_chunks(tuning_row::random, 1);
+    kernel.use_chunks(tuning_row::random, 1);
     kernel.append(shuffle_chunk_text).fill("out", job.out).fill("origin", job.origin);
     kernel.fill("in", kernel.pointer(job.out.type, job.in.memory, job.in.offset));
-    kernel.launch("gather", chunks);
+    kernel.launch("gather", kernel.parts());
     return kernel.finish();
 }
 

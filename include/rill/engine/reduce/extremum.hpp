@@ -3,13 +3,14 @@
 #pragma once
 
 #include <rill/engine/reduce/job.hpp>
-#include <rill/engine/tracer.hpp>
+#include <rill/engine/results.hpp>
 #include <rill/trace/control.hpp>
 
 namespace rill::detail {
 
 /// A sum is the leaders so far.
 struct contest_job {
+    static constexpr bool is_told_by_trace = true;
     traced_input in;
     traced_function upsets;    ///< whether an element beats one of the leaders
     traced_function challenge; ///< the leaders after an element at some index
@@ -18,9 +19,19 @@ struct contest_job {
 
 plan plan_contest(tracer& traced, const contest_job& job, const device_profile& device);
 
-/// Holds one contest for each of the `rules` over `in`, which is not empty, and gives the positions of the winners.
+template <view In>
+auto first_or_blank(const In& in) {
+    using item = value_t<In>;
+    if constexpr (sized_device_range<In>) return in.read({});
+    else
+        return in_block<item>({},
+                              [&] { return value_of(length_of(in)) > 0 ? convert<item>(in.read({})) : blank<item>(); });
+}
+
+/// Holds one contest for each of the `rules` over `in`, and gives the positions of the winners. If it is empty,
+/// those are zeros.
 /// `rule(later, earlier)` says whether an element beats one that stands before it.
-template <class Index, view In, class... Rules>
+template <class Form, class Index, view In, class... Rules>
 auto run_contests_counting(const In& in, optional_queue queue, const Rules&... rules) {
     using item = value_t<In>;
     using leader = std::pair<item, Index>;
@@ -34,7 +45,7 @@ auto run_contests_counting(const In& in, optional_queue queue, const Rules&... r
 
     // The first element can stand for none, since it cannot win a contest that it should lose.
     const auto identity = [&] {
-        auto first = std::pair(in.read({}), traced<Index>());
+        auto first = std::pair(first_or_blank(in), traced<Index>());
         return each([&](const auto&, auto) { return first; });
     };
     const auto upsets = [&](const auto& all, const auto& x) {
@@ -56,7 +67,9 @@ auto run_contests_counting(const In& in, optional_queue queue, const Rules&... r
     };
     const auto places = [&](const auto& all) { return each([&](const auto&, auto own) { return own(all).second; }); };
 
-    tracer kernel(in.size());
+    if (is_none(length_of(in))) return result_in<Form, winners>(winners{});
+    tracer kernel(length_of(in));
+    delivery<Form, winners> result(kernel, queue);
     const contest_job job{.in = kernel.input<item>(in),
                           .upsets = kernel.function<bool, leaders, item>(upsets),
                           .challenge = kernel.function<leaders, leaders, item, Index>(challenge),
@@ -64,17 +77,15 @@ auto run_contests_counting(const In& in, optional_queue queue, const Rules&... r
                               .combine = kernel.function<leaders, leaders, leaders>(better),
                               .finish = kernel.function<winners, leaders>(places),
                               .identity = kernel.value<leaders>(identity),
-                              .out = kernel.output<winners>(to_caller{}),
+                              .out = result.output(),
                           }};
-    winners found{};
-    kernel.run(plan_contest, job, queue, &found);
-    return found;
+    return result.run(plan_contest, job);
 }
 
-template <view In, class... Rules>
+template <class Form, view In, class... Rules>
 auto run_contests(const In& in, optional_queue queue, const Rules&... rules) {
-    return with_counter(in.size(),
-                        [&]<class Index>(Index) { return run_contests_counting<Index>(in, queue, rules...); });
+    return with_counter(capacity_of(in),
+                        [&]<class Index>(Index) { return run_contests_counting<Form, Index>(in, queue, rules...); });
 }
 
 } // namespace rill::detail

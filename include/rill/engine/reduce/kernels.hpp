@@ -6,6 +6,10 @@
 
 namespace rill::detail {
 
+inline constexpr library_text empty_reduction_text = R"(
+#define WHEN_EMPTY $out(0, $finish($identity))
+)";
+
 inline constexpr library_text absorb_sums_text = R"(
 #define ABSORB(sum, x, index) $combine(sum, x)
 )";

@@ -2,42 +2,61 @@
 #pragma once
 
 #include <rill/engine/reduce/job.hpp>
+#include <rill/engine/results.hpp>
 #include <rill/engine/sums.hpp>
-#include <rill/engine/tracer.hpp>
 #include <rill/range/flat_map.hpp>
 #include <rill/trace/folds.hpp>
 
 namespace rill::detail {
 
 struct reduce_job {
+    static constexpr bool is_told_by_trace = true;
     traced_input in; ///< gives sums
     reduction fold;
 };
 
 plan plan_reduce(tracer& traced, const reduce_job& job, const device_profile& device);
 
-// These three write their result to `out`. If that is `to_caller`, they wait and give it.
+/// A third place for a fold's result, beside those of the two forms: the one element of a view.
+template <view V>
+struct to_view {
+    V out;
+};
+
+/// Runs the job that `with_output(out)` gives.
+template <class T, class Form, class MakeJob>
+auto deliver_fold(tracer& kernel, const MakeJob& with_output, Form, optional_queue queue) {
+    delivery<Form, T> result(kernel, queue);
+    return result.run(plan_reduce, with_output([&] { return result.output(); }));
+}
+
+template <class T, class V, class MakeJob>
+void deliver_fold(tracer& kernel, const MakeJob& with_output, const to_view<V>& to, optional_queue queue) {
+    kernel.run(plan_reduce, with_output([&] { return kernel.output<T>(to.out); }), queue);
+}
 
 /// `init` folded with every output of `in` by `step`, which `kind_of_fold` has found to be of this `kind`.
-template <plain_number T, view In, class Step, class Out>
-T run_known_fold(fold_kind kind, const In& in, T init, const Step& step, const Out& out, optional_queue queue) {
+template <class Result, plain_number T, view In, class Step, class To>
+auto run_known_fold(fold_kind kind, const In& in, T init, const Step& step, const To& to, optional_queue queue) {
     const auto identity = [&] { return fixed(identity_of<T>(kind)); };
+    const auto finish = [&](const auto& sum) { return combine(kind, traced<T>(init), sum); };
     tracer kernel(source_size(in));
-    const reduce_job job{
-        .in = kernel.input_by<T>([&](const position& at) { return fold_outputs<T>(in, at, identity(), step); }),
-        .fold = {
-            .combine = kernel.function<T, T, T>([&](const auto& a, const auto& b) { return combine(kind, a, b); }),
-            .finish = kernel.function<T, T>([&](const auto& sum) { return combine(kind, traced<T>(init), sum); }),
-            .identity = kernel.value<T>(identity),
-            .out = kernel.output<T>(out),
-        }};
-    kernel.run(plan_reduce, job, queue, &init);
-    return init;
+    const auto job = [&](const auto& output) {
+        return reduce_job{
+            .in = kernel.input_by<T>([&](const position& at) { return fold_outputs<T>(in, at, identity(), step); }),
+            .fold = {
+                .combine = kernel.function<T, T, T>([&](const auto& a, const auto& b) { return combine(kind, a, b); }),
+                .finish = kernel.function<Result, T>(finish),
+                .identity = kernel.value<T>(identity),
+                .out = output(),
+            }};
+    };
+    return deliver_fold<Result>(kernel, job, to, queue);
 }
 
 /// The same for any associative and commutative `op`.
-template <class T, view In, class Operator, class Out>
-T run_any_reduce(const In& in, T init, const Operator& op, const Out& out, optional_queue queue) {
+template <class T, view In, class Operator, class To>
+auto run_any_reduce(const In& in, const T& init, const Operator& op, const To& to, optional_queue queue) {
     using sum = maybe_sum<T>;
     const auto join = [&](const traced_t<sum>& a, const traced_t<sum>& b) { return join_present<T>(op, a, b); };
     const auto sum_at = [&](const position& at) {
@@ -46,39 +65,46 @@ T run_any_reduce(const In& in, T init, const Operator& op, const Out& out, optio
         });
     };
     tracer kernel(source_size(in));
-    const reduce_job job{
-        .in = kernel.input_by<sum>(sum_at),
-        .fold = {
-            .combine = kernel.function<sum, sum, sum>(join),
-            .finish = kernel.function<T, sum>([&](const auto& all) { return join(just<T>(init), all).second; }),
-            .identity = kernel.zero<sum>(),
-            .out = kernel.output<T>(out),
-        }};
-    kernel.run(plan_reduce, job, queue, &init);
-    return init;
+    const auto job = [&](const auto& output) {
+        return reduce_job{
+            .in = kernel.input_by<sum>(sum_at),
+            .fold = {
+                .combine = kernel.function<sum, sum, sum>(join),
+                .finish = kernel.function<T, sum>([&](const auto& all) { return join(just<T>(init), all).second; }),
+                .identity = kernel.zero<sum>(),
+                .out = output(),
+            }};
+    };
+    return deliver_fold<T>(kernel, job, to, queue);
 }
 
 /// `init` and the outputs of `in`, as `T`, folded with `op` in any order.
-template <class T, view In, class Operator, class Out>
-T run_reduce(const In& in, const T& init, const Operator& op, const Out& out, optional_queue queue) {
+template <class T, view In, class Operator, class To>
+auto run_reduce(const In& in, const T& init, const Operator& op, const To& to, optional_queue queue) {
     if constexpr (std::is_arithmetic_v<T>) {
         const auto step = [&](const auto& sum, const auto& x) { return detail::invoke(op, sum, convert<T>(x)); };
         const fold_kind kind = kind_of_fold<T, T>(op);
-        if (kind != fold_kind::unknown) return run_known_fold(kind, in, init, step, out, queue);
+        if (kind != fold_kind::unknown) return run_known_fold<T>(kind, in, init, step, to, queue);
     }
-    return run_any_reduce(in, init, op, out, queue);
+    return run_any_reduce(in, init, op, to, queue);
+}
+
+/// The most outputs that `in` may have.
+template <view In>
+std::size_t most_outputs(const In& in) {
+    return at_most_one_output<In> ? most_of(source_size(in)) : unbounded;
 }
 
 /// The number of outputs of `in`.
-template <view In>
-std::size_t run_count(const In& in, optional_queue queue) {
-    if (source_size(in) == 0) return 0;
+template <class Form = to_caller, view In>
+result_in<Form, std::size_t> run_count(const In& in, optional_queue queue) {
+    if (is_none(source_size(in))) return 0;
     if constexpr (numbered_outputs<In>) {
-        return run_any_reduce(output_counts<In>{{}, in}, std::uint64_t{0}, add_counts, to_caller{}, queue);
+        return run_any_reduce(output_counts<In>{{}, in}, std::size_t{0}, add_counts, Form{}, queue);
     } else {
-        return with_counter(at_most_one_output<In> ? source_size(in) : unbounded, [&]<class Count>(Count zero) {
+        return with_counter(most_outputs(in), [&]<class Count>(Count zero) {
             const auto step = [](const traced<Count>& count, const auto&) { return count + fixed(Count{1}); };
-            return run_known_fold(fold_kind::sum, in, zero, step, to_caller{}, queue);
+            return run_known_fold<std::size_t>(fold_kind::sum, in, zero, step, Form{}, queue);
         });
     }
 }

@@ -16,10 +16,11 @@ struct reduction_text {
 };
 
 /// Adds the text and fills its holes, but for `$in`, and gives the number of groups.
-inline std::size_t use_reduction(plan_builder& kernel, const reduction& fold, const reduction_text& own) {
+inline extent use_reduction(plan_builder& kernel, const reduction& fold, const reduction_text& own) {
     const device_type* sum = fold.combine.type;
     std::size_t groups = 0;
     use_sums(kernel, fold.combine);
+    kernel.when_empty(empty_reduction_text);
     if (kernel.is_on(schedule::cpu)) {
         groups = kernel.use_chunks(own.row, sum->size);
         kernel.append(own.chunks).append(reduce_chunk_kernels_text);
@@ -37,13 +38,14 @@ inline std::size_t use_reduction(plan_builder& kernel, const reduction& fold, co
         kernel.append(kernel.is_on(schedule::gpu) ? reduce_in_one_launch_text : reduce_in_two_launches_text);
     }
     kernel.fill("identity", fold.identity).fill("finish", fold.finish).fill("out", fold.out);
-    kernel.argument("groups", static_cast<std::uint32_t>(groups));
-    return groups;
+    const extent launched = kernel.length().is_on_device() ? kernel.parts().at_most(groups) : groups;
+    kernel.count<std::uint32_t>("groups", launched);
+    return launched;
 }
 
-inline plan finish_reduction(plan_builder& kernel, std::size_t groups) {
+inline plan finish_reduction(plan_builder& kernel, const extent& groups) {
     kernel.launch("reduce", groups);
-    if (!kernel.is_on(schedule::gpu) && groups > 1) kernel.launch("reduce_totals", 1);
+    if (!kernel.is_on(schedule::gpu)) kernel.launch("reduce_totals", one_if_below(1, groups));
     return kernel.finish();
 }
 

@@ -41,18 +41,18 @@ KERNEL map_rows($parameters) {
 
 /// The teams leave their long rows out. Each warp then takes its own middling ones in turn, and the group the rest.
 inline constexpr library_text uneven_rows_text = R"(
-enum { FOR_NONE, FOR_LANES, FOR_WARP, FOR_GROUP };
-
 KERNEL map_rows($parameters) {
     __local uint words[GROUP], takers[TEAMS];
+    enum { FOR_NONE, FOR_LANES, FOR_WARP, FOR_GROUP };
     const ulong first = (ulong)get_group_id(0) * TEAMS, row = first + ID / $lanes;
     uint taker = FOR_NONE;
     if (row < $size && !leaves_to_pieces($arguments, row, ID % $lanes)) {
         const ulong length = $in_row_length(row);
-        taker = length <= $most_for_lanes ? FOR_LANES : $warp > $lanes && length <= $most_for_warp ? FOR_WARP : FOR_GROUP;
+        const bool fits_warp = $warp > $lanes && length <= $most_for_warp;
+        taker = length <= $most_for_lanes ? FOR_LANES : fits_warp ? FOR_WARP : FOR_GROUP;
     }
     if (ID % $lanes == 0) takers[ID / $lanes] = taker;
-#if $lanes == 1
+#if $warp == 1
     if (taker == FOR_LANES) $out(row, $in(row));
 #else
     if (taker == FOR_LANES) map_row($arguments, team_of($lanes, 0), row);

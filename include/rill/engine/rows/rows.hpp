@@ -27,16 +27,18 @@ public:
         if (!is_on_cpu()) teams_ = team_shape_for(kernel_.recorded(), nests.starts, are_uneven(), kernel_.device());
         if (teams_.lanes == 1 && slots_ == 0 && !are_uneven()) return false;
 
-        const std::size_t groups = is_on_cpu() ? kernel_.use_chunks(tuning_row::map, in_.type->size) : use_group();
+        const extent groups = is_on_cpu() ? use_chunks() : use_group();
         const bool has_whole_rows = slots_ == 0 || are_uneven();
         const std::optional<number_argument> phase = use_pieces(nests);
         if (has_whole_rows) append_whole_rows();
 
         if (!phase) return kernel_.launch_once("map_rows", groups), true;
         if (has_whole_rows) kernel_.launch("map_rows", groups);
+        const extent slots =
+            are_uneven() ? kernel_.length().at_most(1) * slots_ : kernel_.length() * (slots_ / kernel_.size());
         for (std::uint32_t k = 0; k <= nests.starts.size(); ++k) {
             kernel_.set(*phase, k);
-            kernel_.launch("map_pieces", slots_);
+            kernel_.launch("map_pieces", slots);
         }
         return true;
     }
@@ -61,11 +63,16 @@ private:
         }
     }
 
-    std::size_t use_group() {
+    extent use_chunks() {
+        kernel_.use_chunks(tuning_row::map, in_.type->size);
+        return kernel_.parts();
+    }
+
+    extent use_group() {
         kernel_.use_group_size(teams_.group);
         kernel_.runs = teams_.batch;
         use_teams(kernel_, kernel_.traits());
-        return divide_up(kernel_.size(), teams_.group / teams_.lanes);
+        return divide_up(kernel_.length(), teams_.group / teams_.lanes);
     }
 
     /// Gives the argument `$phase` if there are pieces.

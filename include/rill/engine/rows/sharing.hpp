@@ -115,7 +115,7 @@ private:
 
     /// Whether `at` has one value throughout the nest at `start`.
     bool is_fixed(node start, node at) const {
-        return at < start || trace_[at].code == op::number ||
+        return at < start || trace_[at].code == op::number || trace_[at].code == op::scalar ||
                (trace_[at].code == op::load && trace_[trace_[at].a].code == op::carried &&
                 trace_[trace_[at].a].a < start);
     }
@@ -129,8 +129,9 @@ private:
         if (x.code != y.code || x.type != y.type) return false;
         if (x.code == op::load && !trace_.element_under(x.a)) return false;
         if (x.code == op::number) return trace_.numbers[x.number_index()].bits == trace_.numbers[y.number_index()].bits;
-        const bool is_pure = x.code == op::element ? !trace_.accesses[x.detail].may_write()
-                                                   : x.code == op::load || (x.code >= op::cast && x.code <= op::member);
+        const bool is_pure = x.code == op::element
+                                 ? !trace_.accesses[x.detail].may_write()
+                                 : x.code == op::load || (x.code >= op::scalar && x.code <= op::member);
         return is_pure && x.detail == y.detail && are_same(x.a, y.a, depth - 1) && are_same(x.b, y.b, depth - 1) &&
                are_same(x.c, y.c, depth - 1);
     }

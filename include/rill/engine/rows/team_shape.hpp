@@ -9,6 +9,7 @@
 
 namespace rill::detail {
 
+/// A team of more lanes than `largest_part_team` is the whole group.
 struct team_shape {
     std::size_t lanes = 1, group = 1;
     run_shape batch{};
@@ -61,17 +62,21 @@ inline team_shape team_shape_for(const trace& traced, const std::vector<node>& n
     // A group's barriers pay only where the largest smaller team would have much to do.
     team_shape shape{.group = std::min(largest, small_team_group)};
     shape.lanes = std::bit_floor(std::max<std::size_t>(1, length / std::max(run, least_items_per_lane)));
-    if (length <= std::max<std::size_t>(32, most_part * most_items))
+    if (length <= std::max<std::size_t>(32, most_part * most_items)) {
         shape.lanes = std::min({shape.lanes, most_part, shape.group});
-    else
+        // A group waits for its longest row, which matters less in a larger one.
+        if (are_uneven && shape.lanes > 1) shape.group = std::min(largest, 2 * small_team_group);
+    } else {
         shape.lanes = shape.group =
             std::min(largest, std::max<std::size_t>(32, std::bit_ceil(divide_up(length, most_items))));
+    }
 
     const std::size_t runs = divide_up(length, shape.lanes * run);
+    const std::size_t batch = shape.lanes == 1 ? runs_in_lone_batch : runs_in_batch;
     shape.batch.length = run;
     shape.batch.hold_rows = !are_uneven && runs * run <= most_items;
     shape.batch.match_rows = shape.batch.hold_rows && all_rows_have(shape.lanes * runs * run, traced);
-    shape.batch.count = shape.batch.hold_rows ? runs : std::min(runs_in_batch, most_items / run);
+    shape.batch.count = shape.batch.hold_rows ? runs : std::min(batch, most_items / run);
     return shape;
 }
 

@@ -17,13 +17,13 @@ struct scan_job {
 
 plan plan_scan(tracer& traced, const scan_job& job, const device_profile& device);
 
-/// Scans the elements of `in`, as `Item`s, into `out`, which is as long. Without a `seed`, there is no fold before the
-/// first item, and `outcome` must ignore what it is given for that.
+/// Scans the elements of `in`, as `Item`s, into `out`, which is no longer. Without a `seed`, there is no fold before
+/// the first item, and `outcome` must ignore what it is given for that.
 template <class Item, class Sum, class Result, view In, view Out, class Term, class Combine, class Outcome>
 void run_item_scan(tuning_row row, const In& in, const Out& out, const Sum* seed, const Term& term,
                    const Combine& combine, const Outcome& outcome, optional_queue queue) {
-    const std::size_t size = in.size();
-    if (size == 0) return;
+    const auto size = length_of(out);
+    if (is_none(size)) return;
     write_in_place_or_apart(out, queue, [&](const auto& to) {
         tracer kernel(size);
         const auto items = kernel.input<Item>(in);
@@ -46,7 +46,7 @@ void run_item_scan(tuning_row row, const In& in, const Out& out, const Sum* seed
         const target where = kernel.target_for(queue);
         // A real element pads the last tile, since the operator may not be able to take any other value.
         if (!where.traits().is_on(schedule::cpu))
-            job.prefixes.padding = kernel.value<Item>([&] { return in.read({size - 1}); });
+            job.prefixes.padding = kernel.value<Item>([&] { return in.read({value_of(minus(size, 1))}); });
         kernel.run(plan_scan, job, where);
         return overlap::none;
     });
@@ -56,14 +56,15 @@ enum class scan_kind : std::uint8_t { inclusive, exclusive };
 
 /// Writes the running folds of `in`, computed as `T`, to `out`. Only an inclusive scan may have no `seed`.
 template <class T, view In, device_output_iterator Out, class Operator>
-Out run_scan(scan_kind kind, const In& in, const Out& out, const T* seed, const Operator& op, optional_queue queue) {
+end_t<Out, length_t<In>> run_scan(scan_kind kind, const In& in, const Out& out, const T* seed, const Operator& op,
+                                  optional_queue queue) {
     const auto combine = [&](const auto& a, const auto& b) { return detail::invoke(op, a, b); };
     const auto outcome = [&](const auto&, const auto& before, const auto& after) {
         return kind == scan_kind::exclusive ? before : after;
     };
-    run_item_scan<T, T, T>(tuning_row::scan, in, counted(out, in.size(), "the output"), seed, std::identity{}, combine,
-                           outcome, queue);
-    return advanced(out, in.size());
+    run_item_scan<T, T, T>(tuning_row::scan, in, counted(out, length_of(in), "the output"), seed, std::identity{},
+                           combine, outcome, queue);
+    return end_after(out, length_of(in));
 }
 
 } // namespace rill::detail

@@ -17,7 +17,7 @@ struct segments_job {
     traced_function finish;   ///< of the fold of a segment that has elements
     traced_value filler;      ///< the result for one that has none
     traced_function_at check; ///< of the offsets of a segment, once they are suspect
-    std::size_t elements, segments;
+    extent elements, segments;
 };
 
 plan plan_segments(tracer& traced, const segments_job& job, const device_profile& device);
@@ -27,7 +27,9 @@ template <class T, view In, view Out, class Operator, class Offset, class Check,
 void run_segments(const In& in, const Out& out, const Operator& op, const Offset& offset, const Check& check,
                   const Finish& finish, const Filler& filler, optional_queue queue) {
     using sum = std::pair<std::uint32_t, T>;
-    tracer kernel(finite(in.size()) + finite(out.size()));
+    const auto elements = finite(length_of(in));
+    const auto segments = finite(length_of(out));
+    tracer kernel((elements + segments) * shorter(segments, 1));
     const segments_job job{
         .in = kernel.input<T>(in),
         .out = kernel.output<T>(out),
@@ -39,13 +41,14 @@ void run_segments(const In& in, const Out& out, const Operator& op, const Offset
         .finish = kernel.function<T, T>(finish),
         .filler = kernel.value<T>(filler),
         .check = kernel.function_at<void>(check),
-        .elements = in.size(),
-        .segments = out.size(),
+        .elements = elements,
+        .segments = segments,
     };
     kernel.run(plan_segments, job, queue);
 }
 
-/// Writes `init` folded with each segment of `in` to `out`, which is not empty and has one element less than
+/// Writes `init` folded with each segment of `in` to `out`, which has no more elements than there are
+/// segments between the
 /// `offsets`. Offsets that do not ascend within `in` are an error of the device.
 template <class T, view In, view Offsets, view Out, class Operator>
 void run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, const T& init, const Operator& op,
@@ -55,7 +58,7 @@ void run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, 
     const auto filler = [&] { return convert<T>(init); };
     const auto check = [&](const auto& k) {
         const node begin = use_as<std::size_t>(offset(k)), end = use_as<std::size_t>(offset(k + fixed(1U)));
-        check_segment(begin, end, in.size());
+        check_segment(begin, end, use_as<std::size_t>(value_of(length_of(in))));
     };
     run_segments<T>(in, out, op, offset, check, finish, filler, queue);
 }

@@ -17,8 +17,8 @@ inline void fold_segment_chunks(plan_builder& kernel, const segments_job& job) {
     kernel.append(segment_shares_text).append(segment_chunk_text);
     kernel.constant("is_integer", item->is_integer()).constant("rounds", rounds(item));
     kernel.scratch("totals", item, 2 * shares);
-    kernel.launch("fold_shares", shares);
-    if (shares > 1) kernel.launch("join_shares", shares);
+    kernel.launch("fold_shares", kernel.parts());
+    if (shares > 1) kernel.launch("join_shares", kernel.parts());
 }
 
 inline void fold_segment_tiles(plan_builder& kernel, const segments_job& job) {
@@ -36,8 +36,9 @@ inline void fold_segment_tiles(plan_builder& kernel, const segments_job& job) {
     kernel.use_hand_offs(job.combine, 2 * shares);
     kernel.append(segment_shares_text).append(segment_tile_text).fill("sum_of", job.sum_of);
     kernel.constant("in_one_launch", kernel.is_on(schedule::gpu));
-    kernel.launch("fold_shares", shares);
-    if (!kernel.is_on(schedule::gpu)) kernel.launch("join_shares", shares);
+    const extent groups = kernel.parts().at_most(shares);
+    kernel.launch("fold_shares", groups);
+    if (!kernel.is_on(schedule::gpu)) kernel.launch("join_shares", groups);
 }
 
 RILL_BODY plan plan_segments(tracer& traced, const segments_job& job, const device_profile& device) {
@@ -45,8 +46,8 @@ RILL_BODY plan plan_segments(tracer& traced, const segments_job& job, const devi
     use_items(kernel, job.in);
     kernel.fill("out", job.out).fill("offset", job.offset).fill("op", job.op);
     kernel.fill("finish", job.finish).fill("filler", job.filler).fill("check", job.check);
-    kernel.argument("elements", std::uint64_t{job.elements});
-    kernel.argument("segments", std::uint64_t{job.segments});
+    kernel.count("elements", job.elements);
+    kernel.count("segments", job.segments);
     if (kernel.is_on(schedule::cpu)) fold_segment_chunks(kernel, job);
     else fold_segment_tiles(kernel, job);
     return kernel.finish();

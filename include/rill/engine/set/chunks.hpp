@@ -13,7 +13,7 @@ typedef struct { ulong a, b, a_end, b_end, to; } piece_t;
 
 RILL_INLINE piece_t piece_between($parameters, const ulong number, const place_t from, const place_t to) {
     const bool is_sound = from.a <= to.a && from.b <= to.b;
-    if (!is_sound) report_disorder($arguments);
+    if (!is_sound) $report_disorder;
     const piece_t piece = {from.a, from.b, is_sound ? to.a : from.a, is_sound ? to.b : from.b,
                            $starts[number] = from.a + ($keeps_lone_second ? from.b : 0) + number};
     return piece;
@@ -56,7 +56,7 @@ KERNEL join_pieces($parameters) {
     for (ulong k = 0; k < CHUNK; ++k) at += $counts[k];
     const ulong count = $counts[CHUNK], fitting = $writes ? min(count, sub_sat($room, at)) : 0, start = $starts[CHUNK];
     for (ulong k = 0; k < fitting; ++k) $out(at + k, $staged[start + k]);
-    if (CHUNK == get_num_groups(0) - 1) *$outcome = at + count;
+    if (CHUNK == get_num_groups(0) - 1) $count(at + count);
 }
 )";
 

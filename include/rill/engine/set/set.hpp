@@ -3,7 +3,7 @@
 #pragma once
 
 #include <rill/engine/operands.hpp>
-#include <rill/engine/tracer.hpp>
+#include <rill/engine/results.hpp>
 
 namespace rill::detail {
 
@@ -16,26 +16,27 @@ struct set_job {
     traced_input first, second;
     traced_output out;
     traced_function first_is_less, second_is_less; ///< of an element of each range, in that order
-    std::size_t first_size, room;
+    extent first_size, room;
     kept_elements kept;
-};
-
-/// The result for the host.
-struct set_outcome {
-    std::uint64_t count, is_unsorted;
+    std::optional<traced_function> count{};
 };
 
 plan plan_set(tracer& traced, const set_job& job, const device_profile& device);
 
 /// Gives the number of outputs, also if `out` is too short for them. `is_less(flip, a, b)` says whether an element of
 /// `first` goes before one of `second` or, if `flip` is `std::true_type`, after it.
-template <class T, view First, view Second, view Out, class IsLess>
-std::size_t run_set(const First& first, const Second& second, const Out& out, const IsLess& is_less, kept_elements kept,
-                    optional_queue queue) {
-    const std::size_t size = finite(first.size()) + finite(second.size());
-    if (size == 0) return 0;
-    const std::size_t room = std::same_as<value_t<Out>, anything> ? 0 : std::min(out.size(), size);
-    const auto room_beside = [&](const auto& in) { return room_before_overlap(accesses_of(in, out), in.size(), room); };
+template <class Form, class T, view First, view Second, view Out, class IsLess>
+typename Form::length run_set(const First& first, const Second& second, const Out& out, const IsLess& is_less,
+                              kept_elements kept, optional_queue queue) {
+    constexpr bool only_counts = std::same_as<value_t<Out>, anything>;
+    const auto size = finite(length_of(first)) + finite(length_of(second));
+    if (is_none(size)) return 0;
+    const std::size_t most = kept.lone_second ? most_of(size) : capacity_of(first);
+    const std::size_t room = only_counts ? 0 : std::min(capacity_of(out), most_of(size));
+    const auto room_beside = [&](const auto& in) {
+        return room_before_overlap(accesses_of(in, out), capacity_of(in), room);
+    };
+    const std::size_t safe = std::min(room_beside(first), room_beside(second));
     tracer kernel(size);
     const set_job job{
         .first = kernel.input<T>(first),
@@ -43,15 +44,13 @@ std::size_t run_set(const First& first, const Second& second, const Out& out, co
         .out = kernel.output<T>(out),
         .first_is_less = kernel.function<bool, T, T>(std::bind_front(is_less, std::false_type{})),
         .second_is_less = kernel.function<bool, T, T>(std::bind_front(is_less, std::true_type{})),
-        .first_size = first.size(),
-        .room = std::min(room_beside(first), room_beside(second)),
+        .first_size = length_of(first),
+        .room = shorter(length_of(out), safe),
         .kept = kept,
     };
-    set_outcome outcome{};
-    kernel.run(plan_set, job, queue, &outcome);
-    if (outcome.is_unsorted) refuse(call_scope::current_name(), ": both ranges must be sorted by the comparator");
-    require_short_of_input(outcome.count, room, job.room);
-    return outcome.count;
+    const auto count = run_counting<Form>(kernel, plan_set, job, most, only_counts ? unbounded : job.room, queue);
+    if constexpr (Form::waits) require_short_of_input(count, room, safe);
+    return count;
 }
 
 } // namespace rill::detail

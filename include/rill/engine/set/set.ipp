@@ -10,13 +10,14 @@ namespace rill::detail {
 
 inline void walk_set_chunks(plan_builder& kernel, const set_job& job) {
     const std::size_t chunks = kernel.use_chunks(tuning_row::set, job.out.type->size), pieces = 2 * chunks;
-    const std::size_t most_kept = job.kept.lone_second ? kernel.size() : job.first_size;
-    kernel.append(set_walk_text).append(set_chunk_text).constant("writes", job.room > 0);
-    kernel.scratch("staged", job.out.type, job.room > 0 ? most_kept + pieces : 1);
+    const std::size_t most_kept = job.kept.lone_second ? kernel.size() : job.first_size.most();
+    const bool writes = job.room.most() > 0;
+    kernel.append(set_walk_text).append(set_chunk_text).constant("writes", writes);
+    kernel.scratch("staged", job.out.type, writes ? most_kept + pieces : 1);
     kernel.scratch("starts", type_of<std::uint64_t>(), pieces);
     kernel.scratch("counts", type_of<std::uint64_t>(), pieces);
-    kernel.launch("walk_pieces", chunks);
-    kernel.launch("join_pieces", pieces);
+    kernel.launch("walk_pieces", kernel.parts());
+    kernel.launch("join_pieces", kernel.parts() * 2);
 }
 
 inline void walk_set_tiles(plan_builder& kernel, const set_job& job, const sweep& counts) {
@@ -35,22 +36,25 @@ inline void walk_set_tiles(plan_builder& kernel, const set_job& job, const sweep
         .constant("prefetches_input", false);
     kernel.scratch("places", type_of<std::uint64_t>(), 2 * tiles);
     use_tile_sweep(kernel, tuning_row::set, counts.combine, tiles, set_tile_text);
-    kernel.launch("find_places", divide_up(tiles - 1, kernel.group()));
-    launch_tile_sweep(kernel, tiles);
+    kernel.launch("find_places", divide_up(minus(kernel.parts(), 1), kernel.group()));
+    launch_tile_sweep(kernel);
 }
 
 RILL_BODY plan plan_set(tracer& traced, const set_job& job, const device_profile& device) {
     const sweep counts =
         with_counter(traced.size(), [&]<class Count>(Count) { return counting_sweep<Count>(traced, job.first, {}); });
+    // Places that do not ascend would repeat some elements and lose others.
+    const traced_value report_disorder = traced.value<void>(
+        [] { check_expectation(use_as<bool>(false, true), "both ranges must be sorted by the comparator"); });
     plan_builder kernel(traced, device);
+    kernel.fill("report_disorder", report_disorder);
     use_items(kernel, job.first);
     kernel.fill("second", job.second).fill("out", job.out);
     kernel.fill("first_is_less", job.first_is_less).fill("second_is_less", job.second_is_less);
     kernel.constant("keeps_lone_first", job.kept.lone_first).constant("keeps_lone_second", job.kept.lone_second);
     kernel.constant("keeps_partners", job.kept.partners);
-    kernel.argument("first_size", std::uint64_t{job.first_size});
-    kernel.argument("room", std::uint64_t{job.room});
-    kernel.clear(kernel.scratch("outcome", type_of<std::uint64_t>(), 2, scratch_kind::mailbox), sizeof(set_outcome));
+    kernel.count("first_size", job.first_size);
+    use_count(kernel, job.count, job.room);
     if (kernel.is_on(schedule::cpu)) walk_set_chunks(kernel, job);
     else walk_set_tiles(kernel, job, counts);
     return kernel.finish();

@@ -75,7 +75,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     if (ID == 0) memory->places[GROUP] = (ushort2)(a_size, b_size);
     barrier(CLK_LOCAL_MEM_FENCE);
     const ushort2 end = memory->places[ID + 1];
-    if (!is_sound || end.x < a || end.y < b) report_disorder($arguments);
+    if (!is_sound || end.x < a || end.y < b) $report_disorder;
 
     item_t x[ROWS];
     const uint kept = walk($arguments, a, a_size + b, end.x, a_size + end.y, memory->items, x);
@@ -91,7 +91,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     if (rank + popcount(kept) <= total) EACH(r, ROWS) if (kept >> r & 1) memory->items[rank++] = x[r];
     const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
     EACH_PLACE(k, start, total, $room) $out(start + k, memory->items[k]);
-    if (tile == get_num_groups(0) - 1 && ID == 0) *$outcome = start + total;
+    if (tile == get_num_groups(0) - 1 && ID == 0) $count(start + total);
 }
 )";
 

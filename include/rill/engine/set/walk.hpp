@@ -61,9 +61,6 @@ RILL_INLINE place_t place_after($parameters, const ulong count) {
     FIND_PLACE(ulong, at.a, at.b, count, $first_size, SECOND_SIZE, FIRST, SECOND)
     return at;
 }
-
-// Places that do not ascend would repeat some elements and lose others.
-RILL_INLINE void report_disorder($parameters) { atomic_xchg((__global uint*)($outcome + 1), 1); }
 )";
 
 } // namespace rill::detail

@@ -25,14 +25,25 @@ sweep counting_sweep(tracer& traced, const traced_input& in, const std::optional
     return {in, traced.function<Count, Count, Count>(std::plus<>{}), traced.zero<Count>(), true, padding};
 }
 
+inline constexpr library_text no_outputs_text = R"(
+#define WHEN_EMPTY $count(0)
+)";
+
+/// For a job that counts its outputs, of which no more than `$room` are written. Its text ends by calling `$count`.
+inline void use_count(plan_builder& kernel, const std::optional<traced_function>& count, const extent& room) {
+    kernel.fill("count", count.value()); // NOLINT(bugprone-unchecked-optional-access): throws
+    kernel.count("room", room);
+    kernel.when_empty(no_outputs_text);
+}
+
 inline void sweep_chunks(plan_builder& kernel, const sweep& job, const sweep_text& own) {
     const std::size_t chunks = kernel.use_chunks(own.row, own.held_per_element);
     const bool is_rounded = rounds(job.combine.type);
     if (is_rounded) use_pairwise(kernel, job.combine);
     kernel.append(own.chunks).append(is_rounded ? rounding_chunk_kernels_text : chunk_kernels_text);
     kernel.scratch("totals", job.combine.type, chunks);
-    kernel.launch("find_totals", chunks - 1);
-    kernel.launch("sweep", chunks);
+    kernel.launch("find_totals", minus(kernel.parts(), 1));
+    kernel.launch("sweep", kernel.parts());
 }
 
 /// Gives `tile_prefix` to the engine's `text`, and puts the sweep's kernels after it.
@@ -45,10 +56,11 @@ inline void use_tile_sweep(plan_builder& kernel, tuning_row row, const traced_fu
     if (kernel.is_on(schedule::gpu_portable)) kernel.append(tile_totals_text);
 }
 
-inline void launch_tile_sweep(plan_builder& kernel, std::size_t tiles) {
+inline void launch_tile_sweep(plan_builder& kernel) {
+    const extent tiles = kernel.parts();
     if (kernel.is_on(schedule::gpu_portable)) {
-        kernel.launch("find_totals", tiles - 1);
-        kernel.launch("scan_totals", tiles > 2);
+        kernel.launch("find_totals", minus(tiles, 1));
+        kernel.launch("scan_totals", one_if_below(2, tiles));
     }
     kernel.launch("sweep", tiles);
 }
@@ -66,7 +78,7 @@ inline void sweep_tiles(plan_builder& kernel, const sweep& job, const sweep_text
     use_tile_load(kernel, job.in, job.padding.value());
     kernel.constant("prefetches_input", true);
     use_tile_sweep(kernel, own.row, job.combine, tiles, own.tiles);
-    launch_tile_sweep(kernel, tiles);
+    launch_tile_sweep(kernel);
 }
 
 /// Completes the plan of a sweep over at least one element.

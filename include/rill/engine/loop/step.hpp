@@ -1,0 +1,42 @@
+// One step of a loop, as it was recorded.
+#pragma once
+
+#include <rill/runtime/call_recorder.hpp>
+
+namespace rill::detail {
+
+struct recorded_call {
+    call_signature signature;
+    plan planned;
+    const char* name;
+};
+
+struct loop_step {
+    std::vector<recorded_call> calls;
+    shared_memory condition; ///< holds a `bool`: whether another step follows. Null if one always does
+    std::vector<bool> lent;  ///< which of the loop's blocks of memory were in use before it, and which after it
+
+    /// But for the memory.
+    bool does_the_work_of(const loop_step& other) const {
+        return std::ranges::equal(calls, other.calls, {}, work_of, work_of) && !condition == !other.condition;
+    }
+
+    bool uses_the_memory_of(const loop_step& other) const {
+        return std::ranges::equal(calls, other.calls, {}, memory_of, memory_of) && condition == other.condition &&
+               lent == other.lent;
+    }
+
+private:
+    static const std::string& work_of(const recorded_call& call) { return call.signature.work; }
+    static const std::vector<const void*>& memory_of(const recorded_call& call) { return call.signature.memory; }
+};
+
+/// The steps that a loop repeats, each of which is one turn.
+using loop_cycle = std::span<const loop_step>;
+
+/// The condition that decides whether a turn runs.
+inline const shared_memory& condition_before(loop_cycle cycle, std::size_t turn) {
+    return cycle[(turn + cycle.size() - 1) % cycle.size()].condition;
+}
+
+} // namespace rill::detail

@@ -1,0 +1,166 @@
+// Where the result of an algorithm goes. Each one is written once, for a `Form`: `to_caller`, or `to_scalar` for
+// `rill::async`. Both run the same kernels, whose last store goes to the host's mailbox or to a scalar's cell.
+#pragma once
+
+#include <rill/engine/tracer.hpp>
+#include <rill/trace/checks.hpp>
+#include <rill/trace/control.hpp>
+
+#include <optional>
+
+namespace rill::detail {
+
+struct to_caller {
+    static constexpr bool waits = true;
+    using length = std::size_t;
+
+    template <class T>
+    using result = T;
+};
+
+struct to_scalar {
+    static constexpr bool waits = false;
+    using length = extent;
+
+    template <class T>
+    using result = scalar<T>;
+};
+
+template <class Form, class T>
+using result_in = typename Form::template result<T>;
+
+/// A result that counts at most `most` things, as a length.
+constexpr std::size_t as_length(std::size_t count, std::size_t /*most*/) { return count; }
+inline extent as_length(const scalar<std::size_t>& count, std::size_t most) { return extent_of(count, most); }
+
+/// A length that a `Form` can compute with, beside its own results.
+template <class Form, any_length Length>
+auto usable_in(const Length& length, optional_queue queue) {
+    if constexpr (Form::waits) return known(length, queue);
+    else return length;
+}
+
+/// The one `T` that a kernel gives. Its place is traced last, when it is known in which context that must lie.
+template <class Form, class T>
+class delivery {
+public:
+    delivery(tracer& kernel, optional_queue queue) : kernel_(kernel), queue_(queue) {}
+
+    /// For text that writes element 0.
+    traced_output output() { return kernel_.output<T>(buffer_view<T>(place())); }
+
+    /// For text that calls a function with a `T`, which `finish` makes the result. It has no position, and is no output
+    /// to the tests of overlap.
+    template <class Finish>
+    traced_function setter(const Finish& finish) {
+        const access used = place().anywhere(access::uses::unchecked);
+        return kernel_.function<void, T>([&](const traced_t<T>& value) {
+            recorder& tape = kernel_.tape();
+            const node packed = pack<T>(finish(value)), first = use_as<std::size_t>(0, true);
+            tape.emit(op::store, nullptr, tape.emit_access(op::element, first, used), packed);
+        });
+    }
+
+    const target& where() { return where_ ? *where_ : where_.emplace(queue_, kernel_.first_memory()); }
+
+    template <class Job>
+    result_in<Form, T> run(planner<Job> plan_of, const Job& job) {
+        if constexpr (Form::waits) {
+            T value = zeroed<T>();
+            kernel_.run(plan_of, job, where(), &value);
+            return value;
+        } else {
+            kernel_.run(plan_of, job, where());
+            return scalar<T>(place_);
+        }
+    }
+
+private:
+    const memory_window<T>& place() {
+        if constexpr (Form::waits) return place_ = temporary_view<T>(1, scratch_kind::mailbox).window();
+        else return place_ = new_cell<T>(where());
+    }
+
+    tracer& kernel_;
+    optional_queue queue_;
+    std::optional<target> where_;
+    memory_window<T> place_;
+};
+
+/// How many of `count` outputs fit `room`, which is a fault unless all do. There are at most `most`.
+inline traced<std::size_t> fitting(const traced<std::size_t>& count, std::size_t most, const extent& room) {
+    if (most <= room.least()) return count;
+    const traced<std::size_t> limit = value_of(room);
+    check_at_most(use_as<std::size_t>(count), use_as<std::size_t>(limit), fault::short_output);
+    return rill::min(count, limit);
+}
+
+/// Runs a job that ends by calling its `count` with the number of its outputs, of which there are at most `most`. A
+/// caller that waits gets that number, also if they did not all fit `room`. Any other gets the number that did, and the
+/// device reports the rest, once `check` has seen the number.
+template <class Form, class Job, class Check = std::identity>
+typename Form::length run_counting(tracer& kernel, planner<Job> plan_of, Job job, std::size_t most, const extent& room,
+                                   optional_queue queue, const Check& check = {}) {
+    delivery<Form, std::size_t> count(kernel, queue);
+    job.count = count.setter([&](const traced<std::size_t>& outputs) {
+        if constexpr (Form::waits) return outputs;
+        else return static_cast<void>(check(outputs)), fitting(outputs, most, room);
+    });
+    return as_length(count.run(plan_of, job), std::min(most, room.most()));
+}
+
+struct value_job {
+    static constexpr bool is_told_by_trace = true;
+    traced_value value;
+    traced_output out;
+};
+
+plan plan_value(tracer& traced, const value_job& job, const device_profile& device);
+
+/// What `body` gives when one work-item runs it. The checks of `checked` are made too.
+template <class Form, class T, class Body>
+result_in<Form, T> evaluate(const Body& body, optional_queue queue, const extent& checked = {}) {
+    tracer kernel(1);
+    delivery<Form, T> result(kernel, queue);
+    const auto value = kernel.value<T>([&] { return checked.write_checks(kernel.tape()), body(); });
+    return result.run(plan_value, value_job{value, result.output()});
+}
+
+/// What `body` makes of the `value_of` of results and lengths: on the host if those are there.
+template <class Form, class T, class Body>
+result_in<Form, T> derive(const Body& body, optional_queue queue) {
+    if constexpr (Form::waits) return body();
+    else return evaluate<Form, T>(body, queue);
+}
+
+inline scalar<std::size_t> scalar_of(const extent& length, optional_queue queue) {
+    if (!length.is_on_device()) return length.most();
+    if (const access* const cell = length.plain_cell())
+        return scalar<std::size_t>(memory_window<std::size_t>{std::static_pointer_cast<storage>(cell->memory),
+                                                              static_cast<std::size_t>(cell->offset), 1});
+    return evaluate<to_scalar, std::size_t>([&] { return value_of(length); }, queue, length);
+}
+
+/// @name What an algorithm gives for a position in the range that starts at `first`: an iterator, or its index
+/// @{
+template <device_iterator I>
+I position_at(const I& first, std::size_t index, optional_queue = {}) {
+    return advanced(first, index);
+}
+
+template <device_iterator I>
+scalar<std::size_t> position_at(const I&, const scalar<std::size_t>& index, optional_queue = {}) {
+    return index;
+}
+
+template <device_iterator I>
+scalar<std::size_t> position_at(const I&, const extent& index, optional_queue queue) {
+    return scalar_of(index.unchecked(), queue);
+}
+/// @}
+
+} // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/results.ipp>
+#endif
