@@ -6,6 +6,8 @@ rill_test_example(fizz_buzz fizz_buzz.py)
 rill_test_example(fizz_buzz_expand fizz_buzz.py)
 rill_test_example(word_count word_count.py)
 rill_test_example(brook_pack brook_pack.py)
+rill_test_example(breadth_first breadth_first.py)
+rill_test_example(conjugate_gradient conjugate_gradient.py)
 rill_test_example(mandelbrot pictures.py)
 rill_test_example(thumbnail pictures.py)
 
