@@ -71,3 +71,4 @@ add_executable(rill_tune tune/main.cpp)
 target_link_libraries(rill_tune PRIVATE rill::compiled)
 
 add_subdirectory(mpi)
+add_subdirectory(programs)

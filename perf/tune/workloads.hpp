@@ -129,6 +129,9 @@ void with_workloads(word size, const auto& use) {
     // The sorts' times include refilling their inputs. `lone_radix` and `short_merge` serve only small sizes.
     const std::map<std::string, workload> workloads{
         {"map", {tuning_row::map, true, [&] { rill::transform(in, out.begin(), 3 * rill::_1 + 1); }, written}},
+        {"ragged_map",
+         {tuning_row::ragged_map, true, [&] { rill::transform(in | views::drop(1), out.begin(), 3 * rill::_1); },
+          written}},
         {"reverse", {tuning_row::map, false, [&] { rill::reverse_copy(in, out.begin()); }, written}},
         {"reduce", {tuning_row::reduce, true, [&] { number = rill::reduce(in); }, returned}},
         {"fold", {tuning_row::fold, true, fold_in_order, returned}},

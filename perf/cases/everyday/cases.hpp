@@ -4,6 +4,7 @@
 
 #include "cases/streams/cases.hpp"
 
+#include <cmath>
 #include <ranges>
 
 struct alignas(16) point {

@@ -1,0 +1,13 @@
+add_executable(rill_programs main.cpp rill.cpp)
+target_link_libraries(rill_programs PRIVATE rill::compiled)
+
+if(TARGET rill_perf_thrust)
+    add_library(rill_programs_cuda OBJECT cuda.cu)
+    foreach(property INCLUDE_DIRECTORIES COMPILE_OPTIONS)
+        set_property(TARGET rill_programs_cuda PROPERTY ${property} $<TARGET_PROPERTY:rill_perf_thrust,${property}>)
+    endforeach()
+    target_link_libraries(rill_programs_cuda PUBLIC CUDA::cublas CUDA::cusparse)
+    set_target_properties(rill_programs rill_programs_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+    target_link_libraries(rill_programs PRIVATE rill_programs_cuda)
+    target_compile_definitions(rill_programs PRIVATE RILL_PERF_HAS_CUDA)
+endif()
