@@ -1,19 +1,9 @@
 """Usage: breadth_first.py PROGRAM. Checks how that example reads edge lists."""
 
 import subprocess
-import sys
-import tempfile
 import unittest
 
-PROGRAM = sys.argv.pop(1)
-
-
-def run(text, *arguments):
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(text.encode())
-        file.flush()
-        return subprocess.run([PROGRAM, file.name, *arguments], capture_output=True, encoding="utf-8")
-
+from on_a_file import PROGRAM, run
 
 EDGES = "# Directed graph\n# FromNodeId\tToNodeId\n7\t30\n7\t9000000000\n30\t2\n9000000000\t2\n2\t7\n5\t7\n2\t2\n"
 

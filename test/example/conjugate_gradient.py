@@ -1,19 +1,9 @@
 """Usage: conjugate_gradient.py PROGRAM. Checks how that example reads Matrix Market files."""
 
 import subprocess
-import sys
-import tempfile
 import unittest
 
-PROGRAM = sys.argv.pop(1)
-
-
-def run(text, *arguments):
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(text.encode())
-        file.flush()
-        return subprocess.run([PROGRAM, file.name, *arguments], capture_output=True, encoding="utf-8")
-
+from on_a_file import PROGRAM, run
 
 SYMMETRIC = "%%MatrixMarket matrix coordinate real symmetric\n% a comment\n3 3 4\n1 1 4\n2 1 -1.5e0\n2 2 +3\n3 3 2\n"
 GENERAL = "%%MatrixMarket MATRIX Coordinate Real General\n3 3 5\n3 3 2\n1 2 -1.5\n2 1 -1.5\n1 1 4\n2 2 3\n"
