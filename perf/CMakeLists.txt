@@ -67,6 +67,9 @@ endif()
 add_executable(rill_first_call first_call.cpp)
 target_link_libraries(rill_first_call PRIVATE rill::compiled)
 
+add_executable(rill_driver_share driver_share.cpp)
+target_link_libraries(rill_driver_share PRIVATE rill::compiled)
+
 add_executable(rill_tune tune/main.cpp)
 target_link_libraries(rill_tune PRIVATE rill::compiled)
 

@@ -125,6 +125,9 @@ void with_workloads(word size, const auto& use) {
     };
     const auto offsets = views::iota(word{0}, size / 16 + 1) | views::transform(16 * rill::_1);
     const auto reduce_segments = [&] { rill::segmented_reduce(in, offsets, out.begin(), word{0}); };
+    const auto sort_segments = [&] { rill::copy(in, out.begin()), rill::segmented_sort(out, offsets); };
+    const auto add_in_order = [&] { number = std::bit_cast<word>(rill::accumulate(in, 0.0F)); };
+    const auto by_difference = [](auto a, auto b) { return a / 2 - b / 2 >= 1U << 31; }; // it compares no keys
 
     // The sorts' times include refilling their inputs. `lone_radix` and `short_merge` serve only small sizes.
     const std::map<std::string, workload> workloads{
@@ -155,7 +158,7 @@ void with_workloads(word size, const auto& use) {
         {"group_fold", {tuning_row::group_fold, true, reduce_by_key, written}},
         {"group_fold64", {tuning_row::group_fold, false, reduce_by_long_key, order_of(long_values, rill::_1)}},
         {"radix", {tuning_row::radix, true, sorting(out, rill::_1), written}},
-        {"radix64", {tuning_row::radix, false, sorting(longs, as_long), order_of(longs, rill::_1)}},
+        {"radix_long", {tuning_row::radix_long, true, sorting(longs, as_long), order_of(longs, rill::_1)}},
         {"radix_pairs", {tuning_row::radix_pairs, true, sorting_pairs(values, out, rill::_1), written}},
         {"radix_byte_pairs",
          {tuning_row::radix_byte_pairs, true, sorting_pairs(bytes, byte_values, rill::_1),
@@ -167,9 +170,11 @@ void with_workloads(word size, const auto& use) {
         {"merge", {tuning_row::merge, true, merge, written}},
         {"short_merge", {tuning_row::short_merge, false, merge, written}},
         {"merge8", {tuning_row::merge, false, merge_bytes, order_of(bytes, rill::_1)}},
-        {"merge_sort", {tuning_row::merge_sort, true, sorting(out, rill::_1, rill::_1 / 2 < rill::_2 / 2), written}},
-        {"struct_sort",
-         {tuning_row::merge_sort, false, sorting(records, as_record, by_key), order_of(records, key_of)}},
+        {"merge_sort", {tuning_row::merge_sort, true, sorting(out, rill::_1, by_difference), written}},
+        {"radix_piece", {tuning_row::radix_piece, false, sorting(longs, as_long), order_of(longs, rill::_1)}},
+        {"exact_sum", {tuning_row::exact_sum, true, add_in_order, returned}},
+        {"short_segments", {tuning_row::short_segments, true, sort_segments, written}},
+        {"radix_wide", {tuning_row::radix_wide, true, sorting(records, as_record, by_key), order_of(records, key_of)}},
     };
     use(workloads, [&] { rill::fill(out, 0); });
 }

@@ -70,10 +70,8 @@ pixel pixel_of(u32 i) {
     return {static_cast<std::uint8_t>(i), static_cast<std::uint8_t>(i >> 8), static_cast<std::uint8_t>(i >> 16)};
 }
 
-/// A narrowing cast makes it another order than `<`.
-inline constexpr auto by_low_byte = [](auto a, auto b) {
-    return rill::cast<std::uint8_t>(a) < rill::cast<std::uint8_t>(b);
-};
+/// It compares no keys, and so takes the merge sort.
+inline constexpr auto by_low_byte = [](auto a, auto b) { return (a & 255) - (b & 255) < 0; };
 
 /// Sorts `size` zeros, with as many of each `Value`, and counts the bytes of every block that this leaves in the pool.
 template <class Key, class... Value>
@@ -202,6 +200,7 @@ BOOST_AUTO_TEST_CASE(scratch_is_one_copy_and_at_most_15_percent) {
     check_scratch<u32, u32>(large / 8 + 1, std::less<>{});
     check_scratch<std::int8_t, pixel>(large / 4 + 1, std::less<>{});
     check_scratch<entry>((1 << 18) + 1, ascending);
+    check_scratch<entry>(large / 8 + 1, [](auto a, auto b) { return a.key < b.key; });
     check_scratch<std::uint16_t, parcel>((1 << 16) + 1, by_low_byte);
 }
 
@@ -254,13 +253,37 @@ BOOST_AUTO_TEST_CASE(a_reversed_zip_sorts_as_tuples) {
 }
 
 BOOST_AUTO_TEST_CASE(segments_of_every_length) {
-    for (const int longest : {1, 2, 16, 47, 48, 49, 300, 2100, 5000, 20'000})
+    for (const int longest : {1, 2, 7, 16, 32, 47, 48, 49, 300, 2100, 5000, 20'000})
         for (const shape keys : {shape::uniform, shape::few_valued}) {
             BOOST_TEST_INFO_SCOPE("segments of up to " << longest);
             const auto up_to_longest = [&](auto& random) { return random() % (longest + 1); };
             check_segmented_sort({keys, 50'001, longest % 3}, offsets_of(5, 49'990, up_to_longest));
             check_segmented_sort({keys, 30'000}, offsets_of(0, 30'000, [&](auto&) { return longest; }));
         }
+}
+
+BOOST_AUTO_TEST_CASE(segments_of_a_short_range) {
+    for (const int size : {2, 3, 31, 100, 127, 128, 129, 1000, 2047, 2048, 2049})
+        for (const int longest : {1, 5, 70, 3000}) {
+            const auto up_to_longest = [&](auto& random) { return random() % (longest + 1); };
+            check_segmented_sort({shape::few_valued, size}, offsets_of(0, size, up_to_longest));
+            check_segmented_sort({shape::uniform, size, 1}, offsets_of(size / 3, size - size / 4, up_to_longest));
+        }
+    const auto entries = entries_of({shape::reversed, 10});
+    rill::vector data(entries);
+    for (const auto& offsets : {std::vector{0, 6, 5, 10}, {-1, 4, 10}, {0, 4, 11}, {0, 65'540}, {-9, -2}})
+        BOOST_TEST(refuses("offsets", [&] { rill::segmented_sort(data, rill::vector(offsets), ascending); }));
+    BOOST_TEST(same(rill::to_host(data), entries));
+}
+
+BOOST_AUTO_TEST_CASE(short_segments_of_integers) {
+    const auto keys = keys_of<u32>({shape::skewed, 20'001});
+    for (const int longest : {8, 32}) {
+        const auto offsets = offsets_of(3, 20'000, [&](auto& random) { return random() % (longest + 1); });
+        guarded data(keys, 1);
+        rill::segmented_sort(data.range(), rill::vector(offsets), std::greater<>{});
+        BOOST_TEST(data.holds(sorted_segments(keys, offsets, std::greater<>{})), longest);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(huge_segments_among_tiny_ones) {
@@ -290,7 +313,7 @@ BOOST_AUTO_TEST_CASE(segments_of_floats_end_with_their_nans) {
 
 BOOST_AUTO_TEST_CASE(a_broken_comparator_keeps_elements_in_their_segments) {
     const auto entries = entries_of({shape::uniform, 20'001});
-    for (const int longest : {30, 9000})
+    for (const int longest : {8, 30, 9000})
         for (const auto& order : broken_orders) {
             BOOST_TEST_INFO_SCOPE("segments of up to " << longest << " under order " << &order - broken_orders.data());
             const auto offsets = offsets_of(2, 20'000, [&](auto& random) { return random() % longest; });

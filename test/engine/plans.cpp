@@ -22,7 +22,9 @@ inline const device_traits hopper{.name = "Hopper",
 
 inline plan sort_plan(std::size_t size, const device_profile& device) {
     tracer traced(size);
-    return plan_radix_sort(traced, {type_of<std::uint16_t>(), sort_order::ascending, {}, {}}, device);
+    untyped_elements keys;
+    keys.element_size = 2;
+    return plan_radix_sort(traced, {plain_chain(type_of<std::uint16_t>(), sort_order::ascending), keys}, device);
 }
 
 inline std::vector<std::string> kernels_of(const plan& planned) {
@@ -44,7 +46,7 @@ BOOST_AUTO_TEST_CASE(a_plan_needs_no_device) {
     BOOST_TEST(source_of(passes, hopper).find("vote.sync.ballot") != std::string::npos);
 
     const std::string printed = to_string(passes);
-    for (const char* line : {"borrow $spare_keys, 2097152 bytes\n", "take 2 for $epoch\n", "set $pass to 1\n",
+    for (const char* line : {"borrow $spare_elements, 2097152 bytes\n", "take 2 for $epoch\n", "set $pass to 1\n",
                              "launch plan_passes, 768 in groups of 384\n"})
         BOOST_TEST(printed.find(line) != std::string::npos, line << "is not in\n" << printed);
 }

@@ -45,6 +45,7 @@ void call_every_engine(operands& all) {
     static_cast<void>(rill::find(in, 1));
     static_cast<void>(rill::max_element(in));
     static_cast<void>(rill::accumulate(in, 0, 3 * _1 + _2));
+    rill::partial_sum(reals, reals.begin());
     rill::exclusive_scan(in, out.begin(), 0);
     rill::copy_if(in, out.begin(), _1 > 0);
     rill::expand(in, out.begin(), [](auto x, auto push) { push(x), push(x); });
@@ -55,9 +56,16 @@ void call_every_engine(operands& all) {
     for (const int size : {few, 10 * few, some, many}) {
         const auto part = in | rill::views::take(size);
         rill::sort_by_key(part, reals.begin());
-        rill::sort(part, _1 / 2 < _2 / 2);
+        rill::sort(part, _1 - _2 < 0);
+        rill::sort(part | rill::views::reverse, _1 / 2 < _2 / 2);
         rill::merge(part, part, out.begin());
     }
+    const retuned with_shortcuts([](tuning& each) { each.least_long_sort = 0; }, queue.get_context());
+    rill::sort(in);
+    rill::sort_by_key(reals, in.begin());
+    // The public forms would wait for results that no plan has written.
+    try_sort_few_segments(slice(view_of(in), 0, few), _1 < _2, view_of(offsets), target(queue, nullptr));
+    run_merge_sort(view_of(in), _1 < _2, segments<rill::buffer_view<int>>{slice(view_of(out), 0, some), 32}, queue);
     const auto on_rows = [](auto row) { rill::exclusive_scan(row, row, rill::reduce(row) / row[0]); };
     for (const int length : {32, 1024, some}) rill::for_each(out | rill::views::chunk(length), on_rows);
     rill::for_each(out | rill::views::segments(in), on_rows);
@@ -102,10 +110,31 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
     operands all{rill::command_queue(rill::context(here), here)};
     device_state& state = context_state::of(all.queue.get_context())->first_device();
     std::set<std::string> sources;
-    std::set<std::string, std::less<>> expected{
-        "map",        "reduce",      "fold",          "sweep",       "fold_shares", "tally",      "clear_tables",
-        "sort_alone", "make_runs",   "sort_by_digit", "sort_pieces", "find_splits", "merge_runs", "generate",
-        "own",        "find_places", "flat_map",      "transpose",   "map_grid",    "map_rows",   "map_pieces"};
+    std::set<std::string, std::less<>> expected{"map",
+                                                "reduce",
+                                                "fold",
+                                                "sweep",
+                                                "fold_shares",
+                                                "tally",
+                                                "clear_tables",
+                                                "sort_alone",
+                                                "make_runs",
+                                                "sort_by_digit",
+                                                "sort_pieces",
+                                                "find_splits",
+                                                "merge_runs",
+                                                "generate",
+                                                "own",
+                                                "find_places",
+                                                "flat_map",
+                                                "transpose",
+                                                "map_grid",
+                                                "map_rows",
+                                                "map_pieces",
+                                                "write_sums",
+                                                "sort_left_pieces",
+                                                "sort_few_segments",
+                                                "sort_by_network"};
     state.traits = traits;
     const retuned in_place([](tuning& each) { each.packs_in_place_anywhere = true; }, all.queue.get_context());
     state.takes_plans = [&](const plan& planned) {

@@ -162,7 +162,7 @@ private:
     void merge_sort() {
         rill::copy(in_, out_.begin());
         rill::shuffle(out_, 1);
-        rill::sort(out_, [](auto a, auto b) { return a * a < b * b; });
+        rill::sort(out_, [](auto a, auto b) { return a * a - b * b < 0; });
         expect(holds(out_, sorted_at()));
     }
 

@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(sorts_leave_the_rest_alone) {
         });
     }
     for_each_size(random_values<int>(capacity, 0, 99'999), [](const auto& in, ints host, auto&) {
-        const auto by_last_digits = [](auto a, auto b) { return a % 100 < b % 100; };
+        const auto by_last_digits = [](auto a, auto b) { return a % 100 - b % 100 < 0; }; // takes the merge sort
         rill::sort(in, by_last_digits);
         std::ranges::stable_sort(host, by_last_digits);
         BOOST_TEST(same(to_host(in), host));

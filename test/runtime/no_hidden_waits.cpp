@@ -86,7 +86,7 @@ BOOST_FIXTURE_TEST_CASE(scans_sorts_and_bins, operands) {
     ONLY_ENQUEUES(rill::exclusive_scan(a, out.begin(), 0), rill::partial_sum(reals, reals.begin()));
     ONLY_ENQUEUES(rill::inclusive_scan_by_key(a, b.begin(), a.begin()));
     ONLY_ENQUEUES(rill::exclusive_scan_by_key(a, b.begin(), out.begin()));
-    ONLY_ENQUEUES(rill::sort_by_key(a, b.begin()), rill::sort(a, _1 / 2 < _2 / 2));
+    ONLY_ENQUEUES(rill::sort_by_key(a, b.begin()), rill::sort(a, _1 / 2 < _2 / 2), rill::sort(a, _1 - _2 < 0));
     ONLY_ENQUEUES(rill::inplace_merge(a, a.begin() + 9));
     ONLY_ENQUEUES(rill::merge_by_key(ends, ends, a.begin(), a.begin(), out.begin(), b.begin()));
     ONLY_ENQUEUES(rill::histogram(reals, out.begin(), 1000, 0.1, 0.7));

@@ -134,7 +134,7 @@ BOOST_AUTO_TEST_CASE(a_vector_stays_as_it_was) {
 
 BOOST_AUTO_TEST_CASE(an_algorithm_that_works_in_place_keeps_every_element) {
     const auto is_odd = [](auto x) { return x % 2 == 1; };
-    const auto by_high_bits = [](auto a, auto b) { return a / 16 < b / 16; };
+    const auto by_high_bits = [](auto a, auto b) { return a / 16 - b / 16 >= 1U << 31; }; // takes the merge sort
     const auto check = [](const auto& before, const auto& change) { check_failures(before, is_rearranged, change); };
     check(numbers(8300), [](words& v, const auto& queue) { rill::sort(v, queue); });
     check(numbers<std::uint16_t>(8300), [](auto& v, const auto& queue) { rill::sort(v, queue); });
@@ -143,6 +143,10 @@ BOOST_AUTO_TEST_CASE(an_algorithm_that_works_in_place_keeps_every_element) {
     check(numbers(1500), [](words& v, const auto& queue) { rill::shuffle(v, 7, queue); });
     check(numbers(rill::detail::least_selected_size),
           [](words& v, const auto& queue) { rill::nth_element(v, v.begin() + 30'000, queue); });
+
+    const rill::detail::retuned as_long([](rill::detail::tuning& all) { all.least_long_sort = 0; });
+    check(support::random_values<std::uint32_t>(2001, 0, UINT32_MAX),
+          [](words& v, const auto& queue) { rill::sort(v, queue); });
 }
 
 BOOST_AUTO_TEST_CASE(keys_and_values_stay_together) {

@@ -9,7 +9,7 @@ target_link_libraries(tour PRIVATE tour_stops)
 
 # One jump of the Mersenne Twister takes the simulator longer than all else, and a portable radix pass takes seconds.
 set(too_slow twister_in_parts)
-set(too_slow_on_gpu-portable radix_keys_passes radix_pairs_passes radix_wide_pairs)
+set(too_slow_on_gpu-portable radix_keys_passes radix_pairs_passes radix_wide_pairs radix_shortcuts)
 
 set(simulate ${CMAKE_CURRENT_SOURCE_DIR}/simulate $<TARGET_FILE:tour> --gpu-tiles)
 foreach(schedule cpu gpu gpu-portable)

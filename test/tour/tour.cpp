@@ -45,7 +45,9 @@ constexpr auto join_wide = [](auto a, const auto& b) {
 };
 
 constexpr auto is_odd = [](auto x) { return x % 2 == 1; };
-constexpr auto by_high_bits = [](auto a, auto b) { return a / 16 < b / 16; };
+
+/// It compares no keys, and so takes the merge sort.
+constexpr auto by_high_bits = [](auto a, auto b) { return a / 16 - b / 16 >= 1U << 31; };
 
 void map(const command_queue& queue) {
     const auto scramble = [](auto x) { return 3 * x + 1; };
@@ -254,6 +256,15 @@ void shuffle(const command_queue& queue) {
     expect(got != ascending && std::ranges::is_permutation(got, ascending));
 }
 
+/// Enough tiles for a round of trials, and a sum that rounds.
+void exact_sum(const command_queue& queue) {
+    std::vector<float> want = random_values<float>(17'001, 9999);
+    rill::vector<float> data(want, queue);
+    rill::partial_sum(data, data.begin(), queue);
+    std::partial_sum(want.begin(), want.end(), want.begin());
+    expect(rill::to_host(data, queue) == want);
+}
+
 void left_fold(const command_queue& queue) {
     const auto horner = [](auto sum, auto x) { return 31 * sum + x; };
     words want = random_values(1500, 1000);
@@ -362,6 +373,18 @@ void radix_pairs(const command_queue& queue) {
     expect(in_order(got_keys, keys) && in_order(got_values, values));
 }
 
+/// One pass leaves pieces, of which one has a crowded bin. Then the elements are turned around.
+void radix_shortcuts(const command_queue& queue) {
+    const rill::detail::retuned as_long([](rill::detail::tuning& all) { all.least_long_sort = 0; },
+                                        queue.get_context());
+    const auto by_half = [](auto a, auto b) { return (a | 1) < (b | 1); };
+    words keys = random_values(2001, UINT32_MAX);
+    for (u32 k = 0; k < 66; ++k) keys[k] = 0xffff'0000 + 2 * k;
+    check_sort(keys, by_half, queue);
+    std::ranges::sort(keys, std::greater<>{});
+    check_sort(keys, by_half, queue);
+}
+
 void merge(const command_queue& queue) {
     words first = random_values(1500, 3000), second = random_values(900, 2000), want(first.size() + second.size());
     std::ranges::sort(first);
@@ -420,7 +443,7 @@ void merge_sort(const command_queue& queue) {
 }
 
 void merge_sort_wide(const command_queue& queue) {
-    const auto by_last = [](const auto& a, const auto& b) { return a.back() < b.back(); };
+    const auto by_last = [](const auto& a, const auto& b) { return by_high_bits(16 * a.back(), 16 * b.back()); };
     check_sort(random_values<wide>(wide_size, 50), by_last, queue);
 }
 
@@ -432,9 +455,11 @@ void merge_sort_without_order(const command_queue& queue) {
     expect(std::ranges::is_permutation(rill::to_host(data, queue), host));
 }
 
+/// Segments of any length, or all of one.
+template <u32 Size, u32 Length>
 void segmented_sort(const command_queue& queue) {
-    words want = random_values(1100, 3000);
-    const words offsets = offsets_in(want.size());
+    words want = random_values(Size, 3000), offsets = Length ? words{} : offsets_in(Size);
+    for (u32 offset = 1; Length > 0 && offset < Size; offset += Length) offsets.push_back(offset);
     rill::vector<u32> data(want, queue);
     rill::segmented_sort(data, rill::vector(offsets, queue), by_high_bits, queue);
     for (std::size_t k = 1; k < offsets.size(); ++k)
@@ -466,6 +491,7 @@ constexpr std::array all_stops = std::to_array<stop>({
     {"twister_in_parts", random_words<rill::mt19937, std::mt19937, 4999>},
     {"shuffle", shuffle},
     {"left_fold", left_fold},
+    {"exact_sum", exact_sum},
     {"scan", scan},
     {"scan_wide", scan_wide},
     {"compact", compact},
@@ -482,6 +508,7 @@ constexpr std::array all_stops = std::to_array<stop>({
     {"radix_pairs_passes", radix_pairs<u32, u32, 1601>},
     {"radix_wide_pairs", radix_pairs<std::uint64_t, wide, 3100>},
     {"radix_pairs_in_portions", radix_pairs<std::uint8_t, std::uint8_t, 8200>},
+    {"radix_shortcuts", radix_shortcuts},
     {"merge", merge},
     {"set_operation", set_operation},
     {"flat_map", flat_map},
@@ -490,7 +517,9 @@ constexpr std::array all_stops = std::to_array<stop>({
     {"merge_sort", merge_sort},
     {"merge_sort_wide", merge_sort_wide},
     {"merge_sort_without_order", merge_sort_without_order},
-    {"segmented_sort", segmented_sort},
+    {"segmented_sort", segmented_sort<1100, 0>},
+    {"short_segments", segmented_sort<1100, 7>},
+    {"few_segments", segmented_sort<101, 33>},
 });
 
 } // namespace

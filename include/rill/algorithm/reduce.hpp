@@ -131,7 +131,7 @@ struct count_function {
 
 /// `accumulate(range, init, op = std::plus<>{})` is `std::accumulate`'s left fold, to the bit. It runs in parallel
 /// when `init` is an integer and `op` adds, multiplies, ands, ors or xors something onto it, or takes a minimum or a
-/// maximum. All else runs on one work-item; `reduce` is the fast way to sum floating-point numbers.
+/// maximum. So does a sum of `float`s or `double`s, though `reduce` is faster. All else runs on one work-item.
 inline constexpr detail::algorithm<detail::accumulate_function<>> accumulate;
 
 /// `reduce(range, init = {}, op = std::plus<>{})` converts the elements to the type of `init` and folds them in any
@@ -146,7 +146,7 @@ inline constexpr detail::algorithm<detail::reduce_into_function> reduce_into;
 inline constexpr detail::algorithm<detail::transform_reduce_function<>> transform_reduce;
 
 /// `inner_product(range, second, init, op = std::plus<>{}, function = std::multiplies<>{})` is `accumulate` of
-/// `function(x, y)`, so on floating-point numbers `transform_reduce` is the fast way.
+/// `function(x, y)`. On floating-point numbers `transform_reduce` is faster.
 inline constexpr detail::algorithm<detail::inner_product_function<>> inner_product;
 
 /// `count(range, value)`.

@@ -97,7 +97,9 @@ struct partial_sum_function {
             }
         }
         const auto written = counted(out, size_of(range), "the output");
-        run_serial_scan(entries, zeroed<T>(), step, written, queue);
+        T unused = zeroed<T>();
+        if constexpr (std::floating_point<T>) unused = identity_of<T>(fold_kind::sum); // a sum adds the first to it
+        run_left_scan(entries, unused, step, adds_reals<T, T>(op), written, queue);
         return end_after(out, size_of(range));
     }
 };
@@ -119,7 +121,7 @@ inline constexpr detail::algorithm<detail::transform_inclusive_scan_function> tr
 inline constexpr detail::algorithm<detail::transform_exclusive_scan_function> transform_exclusive_scan;
 
 /// `partial_sum(range, out, op = std::plus<>{})` is to `inclusive_scan` what `accumulate` is to `reduce`: it gives
-/// `std::partial_sum`'s bits for any `op`, and runs in parallel only on integers, where that gives the same.
+/// `std::partial_sum`'s bits for any `op`, and runs in parallel in the same cases.
 inline constexpr detail::algorithm<detail::with_defaults<detail::partial_sum_function, std::plus<>>> partial_sum;
 
 } // namespace rill

@@ -57,9 +57,12 @@ offsets_survey<typename Form::length> survey_offsets(const Offsets& offsets, con
 /// Sorts each segment of `data`. If only one has elements, that may be left to `sort_part(first, count)`.
 template <class Form, view V, view Offsets, class Compare, class SortPart>
 void sort_segments(const V& data, const Offsets& offsets, const Compare& compare, const SortPart& sort_part,
-                   optional_queue queue) {
+                   bool has_alike_ties, optional_queue queue) {
     if (capacity_of(offsets) < 2) return;
-    const auto survey = survey_offsets<Form>(offsets, length_of(data), target_of(data, queue).queue());
+    const target where = target_of(data, queue);
+    if constexpr (Form::waits)
+        if (try_sort_few_segments(data, compare, offsets, where)) return;
+    const auto survey = survey_offsets<Form>(offsets, length_of(data), where.queue());
     if (survey.longest < 2) return;
     if constexpr (Form::waits)
         if (survey.longest == survey.count) return sort_part(survey.first, survey.count);
@@ -67,7 +70,7 @@ void sort_segments(const V& data, const Offsets& offsets, const Compare& compare
                                  return cast<std::size_t>(at) - value_of(origin);
                              });
     run_merge_sort(slice(data, survey.first, survey.count), compare,
-                   segments<view_t<decltype(from_origin)>>{from_origin, survey.longest}, queue);
+                   segments<view_t<decltype(from_origin)>>{from_origin, survey.longest}, queue, has_alike_ties);
 }
 
 template <class R>
@@ -82,7 +85,8 @@ struct segmented_sort_function {
         const auto sort_part = [&](std::size_t first, std::size_t count) {
             sort_function{}(slice(data, first, count), compare, queue);
         };
-        sort_segments<Form>(data, view_of(offsets), sort_order_of(compare), sort_part, queue);
+        const bool has_alike_ties = std::integral<value_t<R>> && order_of<value_t<R>>(compare) != sort_order::unknown;
+        sort_segments<Form>(data, view_of(offsets), sort_order_of(compare), sort_part, has_alike_ties, queue);
     }
 };
 
@@ -100,7 +104,7 @@ struct segmented_sort_by_key_function {
             sort_by_key_function{}(slice(keys, first, count), advanced(first_value, first), compare, queue);
         };
         const auto order = sort_order_of(compare);
-        sort_segments<Form>(views::zip(keys, values), view_of(offsets), by_key(order), sort_part, queue);
+        sort_segments<Form>(views::zip(keys, values), view_of(offsets), by_key(order), sort_part, false, queue);
     }
 };
 

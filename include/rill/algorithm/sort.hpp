@@ -1,8 +1,8 @@
 // Sorting. Every sort is stable.
 //
-// Numbers under `<` or `>`, however the comparator spells that, take a radix sort, in which -0.0 equals +0.0 and NaNs
-// go last in both directions. All else takes a merge sort. If its comparator is no strict weak order, the elements
-// end in some order, and none is lost. Both need scratch memory for one copy of the data.
+// A comparator that comes down to `<` or `>` on keys that are numbers, one after the other, takes a radix sort. There
+// -0.0 equals +0.0, and NaNs go last in both directions. All else takes a merge sort. If its comparator is no strict
+// weak order, the elements end in some order, and none is lost. Both need scratch memory for one copy of the data.
 #pragma once
 
 #include <rill/algorithm/forms.hpp>
@@ -25,25 +25,21 @@ bool needs_no_sort(const V& range) {
     return capacity_of(range) < 2 && !extent(length_of(range)).has_checks();
 }
 
-template <lies_in_buffer V>
-untyped_elements elements_of(const V& range) {
-    return untyped_elements(whole_of(range).window());
+template <view V, class Compare>
+void run_sort(const V& data, const Compare& compare, const target& where) {
+    const key_chain chain = sort_keys_of<value_t<V>>(compare);
+    if constexpr (!standard_order<Compare, value_t<V>>)
+        if (!suits_radix_sort(chain, capacity_of(data), where))
+            return run_merge_sort(data, compare, one_segment(capacity_of(data)), where.queue());
+    run_radix_sort(chain, data, where);
 }
 
 struct sort_function {
     template <writable_indexed_range R, function_object Compare = std::less<>>
     void operator()(R&& range, const Compare& compare = {}, optional_queue queue = {}) const {
         const call_scope call("sort");
-        using key = value_t<R>;
-        const auto keys = to_rearrange(range, queue);
-        const sort_order order = order_of<key>(compare);
-        if (needs_no_sort(keys)) return;
-        if constexpr (!standard_order<Compare, key>)
-            if (order == sort_order::unknown)
-                return run_merge_sort(keys, compare, one_segment(capacity_of(keys)), queue);
-        change_contiguous(keys, target_of(keys, queue), [&](const auto& flat) {
-            run_radix_sort(type_of<key>(), order, length_of(flat), elements_of(flat), {}, queue);
-        });
+        const auto data = to_rearrange(range, queue);
+        if (!needs_no_sort(data)) run_sort(data, compare, target_of(data, queue));
     }
 };
 
@@ -52,26 +48,29 @@ struct sort_by_key_function {
     void operator()(R&& range, const Values& first_value, const Compare& compare = {},
                     optional_queue queue = {}) const {
         const call_scope call("sort_by_key");
-        using key = value_t<R>;
         const auto keys = to_rearrange(range, queue);
         const auto values = to_rearrange(raw_of(counted(first_value, length_of(keys), "the range of values")), queue);
-        const sort_order order = order_of<key>(compare);
         if (needs_no_sort(values)) return;
         require_apart(keys, values, "the keys overlap the values");
-        if constexpr (!standard_order<Compare, key>)
-            if (order == sort_order::unknown)
-                return run_merge_sort(views::zip(keys, values), by_key(compare), one_segment(capacity_of(keys)), queue);
-        const auto sort_flat = [&](const auto& flat_keys, const auto& flat_values) {
-            run_radix_sort(type_of<key>(), order, length_of(flat_values), elements_of(flat_keys),
-                           elements_of(flat_values), queue);
-        };
-        if constexpr (lies_in_buffer<view_t<R>> && lies_in_buffer<view_t<decltype(values)>>) {
-            sort_flat(keys, values);
+        sort_columns(keys, values, compare, target_of(keys, queue));
+    }
+
+private:
+    template <view Keys, view Values, class Compare>
+    static void sort_columns(const Keys& keys, const Values& values, const Compare& compare, const target& where) {
+        if constexpr (lies_in_buffer<Keys> && lies_in_buffer<Values>) {
+            const key_chain chain = sort_keys_of<value_t<Keys>>(compare);
+            if constexpr (!standard_order<Compare, value_t<Keys>>)
+                if (!suits_radix_sort(chain, capacity_of(keys), where))
+                    return run_merge_sort(views::zip(keys, values), by_key(compare), one_segment(capacity_of(keys)),
+                                          where.queue());
+            run_radix_sort(chain, length_of(values), elements_of(keys), elements_of(values), where);
+        } else if constexpr (sizeof(std::tuple<value_t<Keys>, value_t<Values>>) <= widest_radix_element) {
+            run_sort(views::zip(keys, values), by_key(compare), where);
         } else { // one command writes both back, so that no failure can part a key from its value
-            const target where = target_of(keys, queue);
             const auto flat_keys = scratch_copy(keys, where);
             const auto flat_values = scratch_copy(values, where);
-            sort_flat(flat_keys, flat_values);
+            sort_columns(flat_keys, flat_values, compare, where);
             run_map(views::zip(flat_keys, flat_values), views::zip(keys, values), where.queue());
         }
     }

@@ -9,7 +9,7 @@ namespace rill::detail {
 /// several vectors in flight.
 inline constexpr library_text chunk_text = R"(
 #define BLOCK $block
-#define WIDE _Pragma("clang loop interleave_count(4) ")
+#define WIDE RILL_VECTORISED _Pragma("clang loop interleave_count(4) ")
 #define CHUNK ((ulong)get_group_id(0))
 #define CHUNK_BEGIN (CHUNK * $chunk_size)
 #define CHUNK_END min(CHUNK_BEGIN + $chunk_size, $size)

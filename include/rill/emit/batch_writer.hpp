@@ -169,8 +169,7 @@ private:
     bool may_keep(const walked_row& row, const nest& own) const {
         const node end = trace_.after(first_);
         const auto repeats = [](const instruction& in) {
-            return in.code == op::counter || in.code == op::loop ||
-                   (in.code == op::nest && from_bits<nest_form>(in.detail).is_in_order);
+            return in.code == op::counter || (in.code == op::nest && from_bits<nest_form>(in.detail).is_in_order);
         };
         return row.is_read && row.even != no_node &&
                !analysis_.changes(row.access, first_, trace_.has(first_, end, repeats) ? end : own.start);

@@ -37,6 +37,7 @@ struct device_traits {
     unsigned nvidia_architecture = 0; ///< 9 for sm_90; 0 on other vendors' devices
     schedule chosen_schedule = schedule::gpu_portable;
     exchange chosen_exchange = exchange::local_memory;
+    bool vectorises_unasked = true; ///< otherwise only the loops that are marked for it
     std::string build_options = {};
     std::string identity = {}; ///< tells apart all devices and drivers whose binaries may differ
 

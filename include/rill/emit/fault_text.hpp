@@ -10,6 +10,11 @@ namespace rill::detail {
 /// takes neither a lock nor 64-bit atomics. The first read is a plain one, since millions of errors would queue up for
 /// an atomic. The first to note an error raises the alarm, if there is one.
 inline constexpr std::string_view error_report_text = R"(#define RILL_NO_POSITION 0xfffffffeul
+#ifdef __clang__ // or a loop would save its registers for the call in every turn
+#define RILL_RARELY(condition) __builtin_expect(condition, 0)
+#else
+#define RILL_RARELY(condition) (condition)
+#endif
 static RILL_COLD void rill_note_fault(volatile __global uint* report, __global uint* alarm, const ulong at,
                                       const uint kind, const ulong value, const ulong limit) {
     const uint position = min(at, RILL_NO_POSITION);

@@ -126,6 +126,7 @@ private:
     }
 
     void write_each(const nest& own) {
+        if (has_vectors_ && !own.is_shared && is_short(own)) line("RILL_VECTORISED");
         term(own, {}, open_loop(own));
         close();
     }

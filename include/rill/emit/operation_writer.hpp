@@ -59,8 +59,9 @@ protected:
                         ';');
         case op::check:
             if (!mutes_checks_)
-                line("if (rill_sound && !", names_[in.a], ") rill_note_fault(rill_report, rill_alarm, rill_position, ",
-                     in.detail, ", ", names_[in.b], ", ", names_[in.c], ");");
+                line("if (RILL_RARELY(rill_sound && !", names_[in.a],
+                     ")) rill_note_fault(rill_report, rill_alarm, rill_position, ", in.detail, ", ", names_[in.b], ", ",
+                     names_[in.c], ");");
             return define("bool", name = fresh_name(at), "rill_sound &= " + names_[in.a]);
         default: return write_value(at);
         }

@@ -148,7 +148,7 @@ private:
         node inner_end = 0;
         for (node at = start + 1; at < end && guard_ == no_node; ++at) {
             const instruction& in = trace_[at];
-            for (const op costly : {op::loop, op::counter, op::call, op::builtin, op::element, op::print})
+            for (const op costly : {op::counter, op::call, op::builtin, op::element, op::print})
                 if (in.code == costly) return;
             if (in.code != op::block || at < inner_end) continue;
             if (!in.type && trace_[at + 1].code == op::fork && trace_[at + 1].a < at) guard_ = at;

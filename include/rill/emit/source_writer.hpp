@@ -26,8 +26,8 @@ public:
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      in_order_macro, description_.prelude[0], description_.prelude[1], fault_reporter(),
-                      shares_rows_ ? sharing_text : "", types_.definitions(), parameters,
+                      in_order_macro, vectors_macro(), description_.prelude[0], description_.prelude[1],
+                      fault_reporter(), shares_rows_ ? sharing_text : "", types_.definitions(), parameters,
                       helpers_.definitions(description_.is_an_engines ? text : ""), functions_, text);
     }
 
@@ -41,6 +41,12 @@ private:
 #define RILL_IN_ORDER
 #endif
 )";
+
+    /// `RILL_VECTORISED` marks a loop that is meant for vectors, and whose folds may be regrouped.
+    const char* vectors_macro() const {
+        return traits_.vectorises_unasked ? "#define RILL_VECTORISED\n"
+                                          : "#define RILL_VECTORISED _Pragma(\"clang loop vectorize(enable) \")\n";
+    }
 
     /// A call costs a GPU registers, of which a kernel on rows has none to spare. A copy at each check costs build
     /// time.

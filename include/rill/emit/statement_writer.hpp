@@ -42,6 +42,7 @@ private:
     /// Every path of a block with forks ends by assigning its result and leaving a `do { } while (0)`.
     void write_block(node start) override {
         if (trace_.nest_of(start) != no_node) return write_nest(start);
+        if (trace_[start + 1].is_endless_counter()) return write_while(start + 1);
         const auto end = static_cast<node>(trace_[start].detail);
         if (!has_fork(start + 1, end)) {
             write_paths(start + 1, end - 1);
@@ -118,13 +119,12 @@ private:
 
     /// The test is written before the loop and again at the end of its body. A `break` between the two would leave a
     /// GPU's compiler with a loop whose turns it cannot count.
-    void write_loop(node start) {
-        node leave = start + 1;
-        while (trace_[leave].code != op::leave_unless) leave = trace_.after(leave);
-        const std::string goes_on = fresh_name(start);
+    void write_while(node counter) {
+        const node leave = trace_.test_of(counter);
+        const std::string goes_on = fresh_name(counter);
         const auto write_test = [&] {
             open("");
-            write_paths(start + 1, leave);
+            write_paths(counter + 2, leave);
             // The values after a failed check might never end the loop.
             line(goes_on, " = ", names_[trace_[leave].a], has_checks_ ? " & rill_sound;" : ";");
             close();
@@ -132,7 +132,7 @@ private:
         declare("bool", goes_on);
         write_test();
         open(concat("RILL_IN_ORDER while (", goes_on, ')'));
-        write_paths(leave + 1, static_cast<node>(trace_[start].detail) - 1);
+        write_paths(leave + 1, static_cast<node>(trace_[leave].detail) - 1);
         write_test();
         close();
     }
@@ -199,7 +199,6 @@ private:
         const instruction& in = trace_[at];
         switch (in.code) {
         case op::block: return write_block(at);
-        case op::loop: return write_loop(at);
         case op::next_turn: return leave_scope(in.a, "continue");
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');

@@ -125,8 +125,10 @@ public:
     }
 
     /// Divides the input for a GPU schedule, and gives the most tiles that there may be.
-    std::size_t use_tiles(tuning_row row, const tile_needs& needs) {
-        shape_ = shape_for(row, needs);
+    std::size_t use_tiles(tuning_row row, const tile_needs& needs) { return use_tiles(shape_for(row, needs), needs); }
+
+    std::size_t use_tiles(const tile_shape& shape, const tile_needs& needs) {
+        shape_ = shape;
         plan_.local_bytes = shape_.local_bytes(needs);
         packs_words = is_short();
         use_groups(*this, traits(), shape_.group);

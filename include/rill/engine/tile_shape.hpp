@@ -58,9 +58,9 @@ inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, c
         widest = std::max(widest, each.type->size);
         loaded += each.use == access::uses::read ? each.type->size : 0;
     }
-    const std::size_t items =
-        std::max<std::size_t>(1, std::min({tuning.items, tuning.bytes / std::max(loaded, needs.held_per_element),
-                                           most_unrolled_instructions / traced.instructions.size()}));
+    const std::size_t items = std::max<std::size_t>(
+        1, std::min({tuning.items, tuning.bytes / std::max(loaded, needs.held_per_element),
+                     most_unrolled_instructions / std::max<std::size_t>(traced.instructions.size(), 1)}));
     tile_shape shape;
     if (needs.layout == tile_layout::runs)
         shape.run = std::bit_floor(std::clamp<std::size_t>(16 / (widest ? widest : 4), 1, items));

@@ -135,18 +135,6 @@ auto with_input_apart(const V& in, const target& where, const Use& use, const Ou
     else return use(scratch_copy(in, where));
 }
 
-/// Calls `change` with the elements of `data` side by side: where they are, or in a copy that is then written back.
-template <view V, class Change>
-void change_contiguous(const V& data, const target& where, const Change& change) {
-    if constexpr (lies_in_buffer<V>) {
-        change(data);
-    } else {
-        const auto copy = scratch_copy(data, where);
-        change(copy);
-        run_map(copy, data, where.queue());
-    }
-}
-
 template <class View>
 struct host_access {
     using value_type = typename View::value_type;

@@ -14,17 +14,23 @@ enum class tuning_row : std::uint8_t {
     ragged_map, ///< of elements that cannot move in words
     reduce,
     fold,
+    exact_sum,
     scan,
     compact,
     expand,
     radix,
+    radix_long, ///< of 8 bytes
+    radix_wide, ///< of more
     radix_pairs,
     radix_byte_pairs,
     radix_long_pairs,
+    radix_piece, ///< it has the group of the passes, and at most 30 items
     lone_radix,
     merge,
     short_merge,
     merge_sort,
+    short_segments,
+    few_segments,
     find,
     extremum,
     keyed_scan,
@@ -90,6 +96,15 @@ struct tuning {
     /// By `hardware`: a sort takes no radix passes while its keys fill only this many waves for each of their bytes.
     std::array<std::size_t, 3> small_sort_waves{1, 1, 8};
 
+    /// A left fold of fewer reals than this runs on one work-item. A CPU needs 8 times as many, and this many cores.
+    std::size_t least_exact_sum = 1 << 15, least_cores_for_exact_sum = 8;
+
+    /// From this many bytes on, a radix sort looks for shortcuts, which takes six more launches.
+    std::size_t least_long_sort = std::size_t{1} << 25;
+
+    /// Keys of several words take a radix sort for each, so fewer elements than this are merged.
+    std::size_t least_size_for_long_keys = std::size_t{1} << 20;
+
     /// By `hardware`: a heavy function gets fewer elements for each work-item, until a compute unit has this many of
     /// those.
     std::array<std::size_t, 3> busy_work_items{1024, 1024, 0};
@@ -112,17 +127,23 @@ inline constexpr tuning tuning_table{{{
     {{{{256,  32, 16,  0},    {256,  32, 16, 0},   {32, 32, 8, 0}}},   1 << 10,     64},  // ragged_map
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // reduce
     {{{{256,  64, 16,  0},    {256,  32,  8, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // fold
+    {{{{256, 128, 32,  0},    {128,  64, 16, 0},   {32, 56, 7, 0}}},   1 << 15,     64},  // exact_sum
     {{{{128, 256, 64,  1},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // scan
     {{{{128, 256, 64,  2},    {256,  64, 16, 0},   {32, 32, 8, 0}}},   1 << 15,     64},  // compact
     {{{{256,  64,  8,  0},    {256,  64,  8, 0},   {32, 32, 8, 0}}},   1 << 12,     64},  // expand
     {{{{384, 132, 22,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix
+    {{{{256, 160, 20,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_long
+    {{{{256, 200, 22,  1},    {128,  96, 16, 0},   {32, 64, 4, 0}}},   1 << 15,     16},  // radix_wide
     {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_pairs
     {{{{256, 136, 20,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_byte_pairs
     {{{{256, 152, 34,  0},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_long_pairs
+    {{{{  0, 120, 30,  2},    {  0, 120, 30, 0},   { 0, 80, 10, 0}}},   1 << 15,     16},  // radix_piece
     {{{{256, 160, 20,  0},    {128,  64, 16, 0},   {64, 32, 4, 0}}},   1 << 15,     16},  // lone_radix
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
     {{{{128, 156, 11,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // short_merge
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
+    {{{{128, 256, 32,  0},    { 64, 128, 32, 0},   {32, 64, 8, 0}}},   1 << 12,     64},  // short_segments
+    {{{{512,  64,  4,  0},    {256,  64,  4, 0},   {32, 64, 4, 0}}},   1 << 12,     64},  // few_segments
     {{{{512,  64, 64,  2},    {256,  64, 32, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // find
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // extremum
     {{{{128, 256, 32,  1},    {256,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     64},  // keyed_scan
@@ -141,6 +162,9 @@ static_assert(tuning_table.rows.back().least_chunk != 0, "a row is missing");
 
 /// The waves that count a radix sort's digits, and that copy its result back.
 inline constexpr std::size_t counting_waves = 4, copying_waves = 8;
+
+/// A tile of the radix sort needs room for an element for each work-item.
+inline constexpr std::size_t widest_radix_element = 256;
 
 /// A launch whose size is on the device has at most this many waves, whose groups take turns. However many of them fit
 /// a compute unit, that number is likely to divide this one.

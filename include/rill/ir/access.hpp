@@ -57,6 +57,7 @@ struct access {
     bool is_span_written = false;
     std::shared_ptr<const grid> cells = nullptr; ///< with a step of 0, it may keep to these
     std::uint64_t rows = 0; ///< if not 0, each position keeps to its own row. Equal values stand for equal rows
+    std::uint8_t lead = 0;  ///< the indices before its first run
 
     /// Whether one parameter can serve both.
     bool operator==(const access& other) const { return memory == other.memory && repeats(other); }

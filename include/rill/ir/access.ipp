@@ -14,7 +14,7 @@ RILL_BODY bool access::repeats(const access& other) const {
 }
 
 RILL_BODY bool access::wide() const {
-    const auto first_byte = static_cast<std::size_t>(step == 1 ? offset : offset + 1) * type->size;
+    const auto first_byte = static_cast<std::size_t>(step == 1 ? offset + lead : offset + 1 - lead) * type->size;
     return is_consecutive() && (!memory || memory->wide_aligned) && first_byte % 16 == 0;
 }
 

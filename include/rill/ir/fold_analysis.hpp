@@ -17,6 +17,9 @@ public:
 
     fold_kind kind();
 
+    /// Once `kind` has found one: the most operators that a path applies to the state.
+    std::size_t depth() const;
+
 private:
     static constexpr node state_node = 1;
 
@@ -53,6 +56,9 @@ private:
 };
 
 fold_kind fold_kind_of(const trace& step);
+
+/// Whether `step` is a sum in which each path makes one addition or subtraction at most.
+bool adds_once(const trace& step);
 
 } // namespace rill::detail
 

@@ -26,6 +26,17 @@ RILL_BODY fold_kind fold_analysis::kind() {
     return state_->is_integer() ? extremum() : fold_kind::unknown;
 }
 
+RILL_BODY std::size_t fold_analysis::depth() const {
+    std::vector<std::size_t> depths(roles_.size());
+    const auto depth_of = [&](node at) { return role_of(at) == role::folded ? depths[at] : 0; };
+    for (node at = state_node + 1; at < roles_.size(); ++at) {
+        const instruction& in = trace_[at];
+        if (in.code == op::yield) depths[in.a] = std::max(depths[in.a], depth_of(in.b));
+        else depths[at] = std::max({depth_of(in.a), depth_of(in.b), depth_of(in.c)}) + (kind_of(in.code) == kind_);
+    }
+    return depths[0];
+}
+
 RILL_BODY fold_kind fold_analysis::kind_of(op code) {
     switch (code) {
     case op::add:
@@ -107,5 +118,10 @@ RILL_BODY fold_kind fold_analysis::extremum() const {
 }
 
 RILL_BODY fold_kind fold_kind_of(const trace& step) { return fold_analysis(step).kind(); }
+
+RILL_BODY bool adds_once(const trace& step) {
+    fold_analysis analysis(step);
+    return analysis.kind() == fold_kind::sum && analysis.depth() == 1;
+}
 
 } // namespace rill::detail

@@ -21,7 +21,7 @@ RILL_BODY interval interval_analysis::unwrapped(node at, int depth, const interv
     if (in.code == op::cast) return is_whole(trace_[in.a].type) ? (*this)(in.a, depth) : all;
     if (in.code == op::select) return side(in, true, depth).joined(side(in, false, depth));
     if (in.code == op::clamp) return {0, (*this)(in.b, depth).high};
-    if (in.code == op::counter) {
+    if (in.code == op::counter && !in.is_endless_counter()) {
         const __int128_t low = (*this)(in.a, depth).low;
         return {low, std::max(low, (*this)(in.b, depth).high - 1)};
     }

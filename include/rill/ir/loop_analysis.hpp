@@ -16,7 +16,7 @@ public:
 
     void simplify() {
         for (node at = 0; at < trace_.instructions.size(); ++at)
-            if (trace_[at].code == op::loop) find_counters(at);
+            if (trace_[at].is_endless_counter()) find_counters(at);
         if (!trace_.has_checks) return;
         trace_.has_checks = false;
         for (instruction& each : trace_.instructions) {
@@ -62,10 +62,10 @@ private:
         return trace_[list].a;
     }
 
-    /// A loop is a block that tests its state, and ends by storing what another block makes of that.
+    /// A turn starts with a block that tests the state, and ends by storing what another block makes of that.
     void find_counters(node loop) {
-        const instruction& update = trace_[end_of(loop) - 2];
-        for_each_condition(loop + 2, [&](const instruction& test) {
+        const instruction& update = trace_[end_of(trace_.test_of(loop)) - 2];
+        for_each_condition(loop + 3, [&](const instruction& test) {
             if (test.code != op::less && test.code != op::less_equal) return;
             const instruction& tested = trace_[test.a];
             const bool is_widened = tested.code == op::cast && tested.type->is_integer() &&

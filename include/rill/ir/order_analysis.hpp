@@ -1,4 +1,4 @@
-// Recognises comparators that are, whatever their spelling, `<` or `>` on numbers.
+// Recognises comparators that are, whatever their spelling, `key(a) < key(b)` for numbers, or a chain of those.
 #pragma once
 
 #include <rill/ir/trace.hpp>
@@ -7,8 +7,30 @@ namespace rill::detail {
 
 enum class sort_order : std::uint8_t { unknown, ascending, descending };
 
-/// What the trace of `compare(a, b)` amounts to, NaNs aside.
-sort_order traced_order(const trace& compare, bool has_mixed_types);
+/// An order by several keys, of which each breaks the ties of those before it. NaNs come last in each.
+struct key_chain {
+    struct key {
+        node value;
+        sort_order order;
+    };
+
+    trace terms; ///< it has no blocks. Node 0 is the element, and the keys need no other parameter
+    std::vector<key> keys;
+
+    const device_type* type_of(const key& each) const { return terms[each.value].type; }
+
+    /// Of the elements themselves, if they are their only key.
+    sort_order plain_order() const {
+        return keys.size() == 1 && keys[0].value == 0 ? keys[0].order : sort_order::unknown;
+    }
+};
+
+/// The chain of numbers that are their own keys.
+key_chain plain_chain(const device_type* number, sort_order order);
+
+/// The chain that the trace of `compare(a, b)` amounts to. It has no keys if there is none. A comparator that does not
+/// test its keys for NaN gives those no order, and so agrees with any.
+key_chain key_chain_of(const trace& compare);
 
 } // namespace rill::detail
 

@@ -22,7 +22,7 @@ public:
     bool is_short(node start) const {
         constexpr node most_instructions = 256;
         const node end = trace_.nest_of(start);
-        return end - start <= most_instructions && !trace_.has(start, end, {op::nest, op::counter, op::loop});
+        return end - start <= most_instructions && !trace_.has(start, end, {op::nest, op::counter});
     }
 
     /// None unless the nest is a short `each` or fold.

@@ -70,17 +70,15 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     atomic,   ///< on the place a with b, and with c if it compares; detail: its name
 
     // Control
-    block,        ///< a function call, with a value unless its type is null; detail: the first node after it
-    fork,         ///< on a; detail: its `otherwise`. Each side runs on to the end of a path, and they never join
-    otherwise,    ///< starts the false side
-    yield,        ///< ends a path of the block a, with the value b
-    loop,         ///< detail: the first node after its `repeat`
-    leave_unless, ///< leaves the loop unless a holds
-    repeat,       ///< ends the loop's body
-    counter,      ///< from a up to b. A fork on it follows, whose true side is a turn and whose false side comes after
-    next_turn,    ///< ends a path by going back to the counter a. A path that leaves the loop runs on in its turn
-    given,        ///< what a nest hands to its blocks. Its index is below a
-    nest,         ///< ends a nested algorithm on a positions, whose first blocks are b and c; detail: a `nest_form`
+    block,     ///< a function call, with a value unless its type is null; detail: the first node after it
+    fork,      ///< on a; detail: its `otherwise`. Each side runs on to the end of a path, and they never join
+    otherwise, ///< starts the false side
+    yield,     ///< ends a path of the block a, with the value b
+    counter,   ///< from a up to b. A fork on it follows, whose true side is a turn and whose false side comes after.
+               ///< Without bounds it is a block's whole content: a test, a fork on that, and a step on its true side
+    next_turn, ///< ends a path by going back to the counter a. A path that leaves the loop runs on in its turn
+    given,     ///< what a nest hands to its blocks. Its index is below a
+    nest,      ///< ends a nested algorithm on a positions, whose first blocks are b and c; detail: a `nest_form`
 };
 
 /// A nested algorithm is a block of three parts: its `given` values, the blocks that use them, and a `nest`, which says
@@ -127,6 +125,7 @@ struct instruction {
     std::uint64_t detail = 0;
 
     std::size_t number_index() const { return detail / 2; }
+    bool is_endless_counter() const { return code == op::counter && a == no_node; }
 
     template <class T>
     const T* detail_as() const {
@@ -184,10 +183,16 @@ struct trace {
 
     const instruction& operator[](node at) const { return instructions[at]; }
 
-    /// The node after `at`, and after all that lies in it if it is a block or a `loop`.
+    /// The node after `at`, and after all that lies in it if it is a block.
     node after(node at) const {
-        const bool has_inside = instructions[at].code == op::block || instructions[at].code == op::loop;
-        return has_inside ? static_cast<node>(instructions[at].detail) : at + 1;
+        return instructions[at].code == op::block ? static_cast<node>(instructions[at].detail) : at + 1;
+    }
+
+    /// The fork on the test of a counter without bounds.
+    node test_of(node counter) const {
+        node at = counter + 2;
+        while (instructions[at].code != op::fork) at = after(at);
+        return at;
     }
 
     /// Whether an instruction from `first` up to `end` passes a test.

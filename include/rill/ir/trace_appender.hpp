@@ -29,13 +29,14 @@ public:
 
     node emit_number(const number& value) {
         trace_.numbers.push_back(value);
-        return emit({.code = op::number, .type = value.type, .detail = 2 * (trace_.numbers.size() - 1)});
+        const std::size_t index = trace_.numbers.size() - 1;
+        return emit({.code = op::number, .type = value.type, .detail = 2 * index + value.may_be_literal});
     }
 
-    node emit_access(op code, node a, const access& used) {
+    node emit_access(op code, node a, const access& used, node check = no_node) {
         const auto index = static_cast<std::size_t>(std::ranges::find(trace_.accesses, used) - trace_.accesses.begin());
         if (index == trace_.accesses.size()) trace_.accesses.push_back(used);
-        return emit({code, a, no_node, no_node, used.type, index});
+        return emit({code, a, check, no_node, used.type, index});
     }
 
     node emit_check(node holds, fault kind, node value, node limit) {

@@ -26,6 +26,13 @@ inline exchange exchange_for(const device& target, const device_traits& traits) 
     return target.supports_extension("cl_khr_subgroup_shuffle") ? exchange::sub_groups : exchange::local_memory;
 }
 
+/// PoCL 5 and 6 were released with their vectorisers switched off, but they heed a loop's own pragma.
+inline bool has_idle_vectoriser(const device& target) {
+    const std::string version = target.driver_version();
+    return target.platform().name() == "Portable Computing Language" &&
+           (version.starts_with("5.") || version.starts_with("6."));
+}
+
 inline std::string build_options_for(const device& target, const device_traits& traits) {
     std::string options = "-w";
     if (traits.chosen_exchange == exchange::sub_groups)
@@ -56,6 +63,7 @@ RILL_BODY device_traits traits_of(const device& target) {
         traits.nvidia_architecture = target.get_info<unsigned>(nvidia_compute_capability);
     traits.chosen_schedule = schedule_for(target, traits);
     traits.chosen_exchange = exchange_for(target, traits);
+    traits.vectorises_unasked = !has_idle_vectoriser(target);
     traits.build_options = build_options_for(target, traits);
     traits.identity =
         concat(target.platform().version(), '\n', traits.name, '\n', target.version(), '\n', target.driver_version());

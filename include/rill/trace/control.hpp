@@ -48,12 +48,12 @@ traced_t<State> traced_loop(node initial, const Condition& condition, const Step
     const node state = tape.emit(op::variable, type_of<State>(), initial);
     const auto current = [&] { return unpack<State>(tape.emit(op::load, type_of<State>(), state)); };
 
-    tape.loop([&] {
-        const node goes_on = use_as<bool>(in_block<bool>(inside(condition), [&] { return condition(current()); }));
-        tape.emit(op::leave_unless, nullptr, goes_on);
-        const node next = tape.block(type_of<State>(), inside(step), [&] { return pack<State>(step(current())); });
-        tape.emit(op::store, nullptr, state, next);
-    });
+    tape.while_loop(
+        [&] { return use_as<bool>(in_block<bool>(inside(condition), [&] { return condition(current()); })); },
+        [&] {
+            const node next = tape.block(type_of<State>(), inside(step), [&] { return pack<State>(step(current())); });
+            tape.emit(op::store, nullptr, state, next);
+        });
     return current();
 }
 

@@ -17,6 +17,13 @@ fold_kind kind_of_fold(const Step& step) {
     }
 }
 
+/// Whether `step` adds one term at most to a state that is a `float` or a `double`, and so rounds only once.
+template <class State, class Element, class Step>
+bool adds_reals(const Step& step) {
+    if constexpr (std::floating_point<State>) return adds_once(probe_of<State, State, Element>(step));
+    else return false;
+}
+
 template <class T>
 T identity_of(fold_kind kind) {
     switch (kind) {

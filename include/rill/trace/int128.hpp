@@ -152,7 +152,7 @@ struct arithmetic_128 {
     }
 
     static traced<bool> less(const Wide& a, const Wide& b) {
-        return where(a.high == b.high, a.low < b.low, top(a) < top(b));
+        return where(top(a) == top(b), a.low < b.low, top(a) < top(b));
     }
     static traced<bool> greater(const Wide& a, const Wide& b) { return less(b, a); }
     static traced<bool> less_equal(const Wide& a, const Wide& b) { return !less(b, a); }

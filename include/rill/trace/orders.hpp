@@ -15,16 +15,26 @@ concept ordering_by = (std::is_arithmetic_v<Key> || is_short_real<Key>)&&(std::s
 template <class Compare, class Key>
 concept standard_order = ordering_by<Compare, std::less, Key> || ordering_by<Compare, std::greater, Key>;
 
-/// What `compare` amounts to on an `A` and a `B`, NaNs aside.
+template <class Compare, class Key>
+inline constexpr sort_order standard_order_of =
+    ordering_by<Compare, std::less, Key> ? sort_order::ascending : sort_order::descending;
+
+/// The keys by which `compare` orders an `A` and a `B`.
+template <class A, class B = A, class Compare>
+key_chain sort_keys_of(const Compare& compare) {
+    static_assert(plain_number<result_t<Compare, A, B>>, "rill: a comparator must return a bool");
+    if constexpr (standard_order<Compare, A> && std::same_as<A, B>)
+        return plain_chain(type_of<A>(), standard_order_of<Compare, A>);
+    else return key_chain_of(probe_of<bool, A, B>(compare));
+}
+
+/// Whether `compare` amounts to `<` or `>` on an `A` and a `B`, NaNs aside.
 template <class A, class B = A, class Compare>
 sort_order order_of(const Compare& compare) {
     static_assert(plain_number<result_t<Compare, A, B>>, "rill: a comparator must return a bool");
-    if constexpr (standard_order<Compare, A> && std::is_arithmetic_v<B>) {
-        return ordering_by<Compare, std::less, A> ? sort_order::ascending : sort_order::descending;
-    } else if constexpr (plain_number<A> && plain_number<B>) {
-        return traced_order(probe_of<bool, A, B>(compare), !std::same_as<A, B>);
-    }
-    return sort_order::unknown;
+    if constexpr (standard_order<Compare, A> && std::is_arithmetic_v<B>) return standard_order_of<Compare, A>;
+    else if constexpr (plain_number<A> && plain_number<B>) return sort_keys_of<A, B>(compare).plain_order();
+    else return sort_order::unknown;
 }
 
 /// `compare`, completed to the order that `sort` gives: if it is `<` or `>`, NaNs come last. It refers to `compare`.

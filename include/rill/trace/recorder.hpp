@@ -168,10 +168,15 @@ public:
         return explore_repeated({result, permitted_, &body, run_erased<Body>});
     }
 
-    /// Records a loop, of which `turn` makes one turn.
-    template <class Turn>
-    void loop(const Turn& turn) {
-        record_loop(&turn, [](const void* erased) { (*static_cast<const Turn*>(erased))(); });
+    /// Records a loop that calls `step` while the node that `test` gives holds. It is a `for` loop without bounds.
+    template <class Test, class Step>
+    void while_loop(const Test& test, const Step& step) {
+        const scoped_value inside(is_in_loop_, true);
+        block(nullptr, permitted_, [&] {
+            for (turn now = first_turn(no_node, no_node); now.exists && branch(test()); now = next_turn(now.counter))
+                step();
+            return no_node;
+        });
     }
 
     /// A turn of a `for` loop, or if it has none, what follows the loop.
@@ -180,7 +185,7 @@ public:
         bool exists;
     };
 
-    /// Starts a `for` loop from `first` up to `last`, which have one type.
+    /// Starts a `for` loop from `first` up to `last`, which have one type, or are both `no_node`.
     turn first_turn(node first, node last);
 
     turn next_turn(node counter);
@@ -312,8 +317,6 @@ private:
     [[gnu::cold]] node replay(const erased_block& traced);
 
     node explore_repeated(const erased_block& traced);
-
-    void record_loop(const void* turn, void (*run)(const void*));
 
     /// Whether every path from `at` to the end of its block divides by a host number that is zero.
     [[gnu::cold]] bool always_divides_by_zero(node at) const;

@@ -22,7 +22,7 @@ RILL_BODY recorder& recorder::refuse_outside() {
 RILL_BODY node recorder::emit(const instruction& next) {
     if (is_recorded()) {
         const instruction& earlier = trace_[cursor_];
-        const bool patched = next.code == op::block || next.code == op::fork || next.code == op::loop;
+        const bool patched = next.code == op::block || next.code == op::fork;
         require_same(earlier.code == next.code && earlier.type == next.type && earlier.a == next.a &&
                      earlier.b == next.b && earlier.c == next.c && (patched || earlier.detail == next.detail));
         ++spent_;
@@ -147,8 +147,7 @@ RILL_BODY bool recorder::branch(node condition) {
         if (++paths_ > max_traced_paths)
             fail("a device function has more than ", max_traced_paths,
                  " paths. A loop on host numbers is unrolled, and `for (auto i : rill::loop(rill::lift(n)))` is not. "
-                 "For "
-                 "a `while` on device data, use that with a `break`, or rill::while_loop. To choose between values "
+                 "For a `while` on device data, use that with a `break`, or rill::while_loop. To choose between values "
                  "without adding a path, use rill::where");
         open_forks_.push_back(at);
     }
@@ -185,9 +184,7 @@ RILL_BODY void recorder::require_same(bool same) {
         fail("a device function did something else when it was called again. It runs on the host only to be "
              "traced, not for each element, so it must not use host state that changes: a counter, a random "
              "engine, or a plain variable that a loop's body sets. Make such a variable a traced number, started from "
-             "rill::lift, or keep it "
-             "in the while_loop's "
-             "state, and take random numbers from Rill's engines");
+             "rill::lift, or keep it in the while_loop's state, and take random numbers from Rill's engines");
 }
 
 RILL_BODY void recorder::append(const instruction& next) {

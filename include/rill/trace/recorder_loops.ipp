@@ -1,29 +1,9 @@
-// Records loops: a `while_loop`, whose body is a function, and a `for` loop, whose body is a part of one.
+// Records loops: a nested algorithm, whose body is a function, and a `for` loop, whose body is a part of one.
 #pragma once
 
 #include <rill/trace/recorder.hpp>
 
 namespace rill::detail {
-
-RILL_BODY void recorder::record_loop(const void* turn, void (*run)(const void*)) {
-    const bool is_new = at_frontier();
-    const node start = emit(op::loop, nullptr);
-    trace_.has_loops = true;
-    const scoped_value inside(is_in_loop_, true);
-    const std::size_t turns = vetting_ ? vetting_->visit_while_loop(start, leg_.turns) : std::size_t{is_new};
-    for (std::size_t k = 0; k < turns && (!vetting_ || vetting_->has_room()); ++k) {
-        const scoped_value inner(leg_.turns, k % 3);
-        cursor_ = start + 1;
-        run(turn);
-        emit(op::repeat, nullptr);
-    }
-    if (is_new) {
-        trace_.instructions[start].detail = cursor_;
-        end_nodes_after(start);
-    }
-    require_same(end_of(start) > start);
-    cursor_ = end_of(start);
-}
 
 RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
     trace_.has_loops = true;
@@ -32,7 +12,7 @@ RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
     const node start = cursor_;
     require_same(is_recorded() && trace_[start].code == op::block);
     // The loop is known by the node before its block, since that has visits of its own.
-    const std::size_t turns = vetting_->visit_while_loop(start - 1, leg_.turns);
+    const std::size_t turns = vetting_->visit_nest(start - 1, leg_.turns);
     for (std::size_t k = 0; k < turns && vetting_->has_room(); ++k) {
         const scoped_value inner(leg_.turns, k % 3);
         cursor_ = start;
@@ -45,7 +25,7 @@ RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
 
 RILL_BODY recorder::turn recorder::first_turn(node first, node last) {
     trace_.has_loops = true;
-    const node counter = emit(op::counter, trace_[first].type, first, last);
+    const node counter = emit(op::counter, first == no_node ? type_of<bool>() : trace_[first].type, first, last);
     loops_.push_back(
         {counter, block_, 0, vetting_ ? vetting_->visit_for_loop(counter, leg_.turns) : itinerary{}, leg_});
     return enter_turn(loops_.back());

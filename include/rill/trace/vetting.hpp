@@ -88,9 +88,9 @@ public:
     }
 
     /// Gives its number of turns.
-    std::size_t visit_while_loop(node loop, std::size_t turns) {
+    std::size_t visit_nest(node loop, std::size_t turns) {
         has_loops_ = true;
-        return visit(loop, loop, op::repeat).second ? trial_.turns : turns;
+        return visit(loop, loop, op::nest).second ? trial_.turns : turns;
     }
 
     bool has_room() const { return spent_ < limit; }

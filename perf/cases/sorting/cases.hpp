@@ -9,6 +9,8 @@ namespace perf {
 
 inline constexpr auto by_a_then_b = [](auto x, auto y) { return std::tie(x.a, x.b) < std::tie(y.a, y.b); };
 
+inline constexpr auto by_a = [](auto x, auto y) { return x.a < y.a; };
+
 // Sorts on the host take seconds for each call beyond this many rows.
 inline constexpr std::size_t host_sort_limit = std::size_t{1} << 24;
 
@@ -75,6 +77,30 @@ constexpr sort_of<sorted::records> sort_structs({
     .size_divisor = 4,
 });
 
+constexpr sort_of<sorted::keyed_records> sort_by_member({
+    .name = "sort_structs_by_member",
+    .model = model::sort<sorted::keyed_records>,
+    .size_divisor = 4,
+});
+
+template <auto Sorted>
+constexpr auto sort_keys(std::string_view name) {
+    return sort_of<Sorted>({name, model::sort<Sorted>});
+}
+
+// Further plain sorts of numbers.
+constexpr std::tuple other_keys{
+    case_of<in_place<in_order<sorted::words, false>>>({"sort_sorted", model::sort<sorted::words>}),
+    case_of<in_place<in_order<sorted::words, true>>>({"sort_reversed", model::sort<sorted::words>}),
+    sort_keys<sorted::doubles>("sort_doubles"),
+    sort_keys<sorted::skewed<word>>("sort_skewed"),
+    sort_keys<sorted::skewed<std::uint64_t>>("sort_skewed_64bit"),
+    sort_keys<sorted::few<word>>("sort_few"),
+    sort_keys<sorted::few<std::uint64_t>>("sort_few_64bit"),
+    sort_keys<sorted::prefixed<word>>("sort_prefixed"),
+    sort_keys<sorted::prefixed<std::uint64_t>>("sort_prefixed_64bit"),
+};
+
 // The output starts as a copy of the input, so that a full sort can compete without paying for one.
 constexpr case_of<shuffled<sorted::words>, prefilled<shuffled<sorted::words>>> top_k({"top_k", model::top_k});
 
@@ -91,6 +117,7 @@ constexpr auto segmented_sort(std::string_view name) {
 }
 
 constexpr auto segmented_sort_tiny = segmented_sort<tiny_segments>("segmented_sort_tiny");
+constexpr auto segmented_sort_short = segmented_sort<short_segments>("segmented_sort_short");
 constexpr auto segmented_sort_huge = segmented_sort<one_segment>("segmented_sort_huge");
 constexpr auto segmented_sort_mixed = segmented_sort<mixed_segments>("segmented_sort_mixed");
 

@@ -41,6 +41,33 @@ namespace sorted {
 constexpr word words(std::size_t rank, std::size_t n) { return ascending_key<word>(rank, n); }
 constexpr word short_words(std::size_t rank, std::size_t n) { return ascending_key<std::uint16_t>(rank, n); }
 
+constexpr std::uint64_t longs(std::size_t rank, std::size_t n) { return ascending_key<std::uint64_t>(rank, n); }
+constexpr double doubles(std::size_t rank, std::size_t n) {
+    return static_cast<double>(longs(rank, n) >> 11) * 0x1p-53;
+}
+
+// The eighth power of a fraction, so half of the keys are in the lowest 256th of the range.
+template <class T>
+constexpr T skewed(std::size_t rank, std::size_t n) {
+    __uint128_t key = longs(rank, n);
+    for (int k = 0; k < 3; ++k) key = key * key >> 64;
+    return static_cast<T>(key >> (64 - 8 * sizeof(T)));
+}
+
+// Sixteen keys, which differ in every byte.
+template <class T>
+constexpr T few(std::size_t rank, std::size_t n) {
+    return ascending_key<T>(16 * rank / n, 16);
+}
+
+// The top half is one of 64 prefixes.
+template <class T>
+constexpr T prefixed(std::size_t rank, std::size_t n) {
+    constexpr int half = 4 * sizeof(T);
+    const std::size_t each = std::max<std::size_t>(n / 64, 1);
+    return ascending_key<T>(rank / each, 64) >> half << half | ascending_key<T>(rank % each, each) >> half;
+}
+
 // The values that belong to `words`.
 constexpr word payloads(std::size_t rank, std::size_t n) { return random_word(12, words(rank, n)); }
 
@@ -50,7 +77,20 @@ constexpr record records(std::size_t rank, std::size_t n) {
     return {static_cast<word>(key >> 32), static_cast<word>(key), random_word(13, key), random_word(14, key)};
 }
 
+// By a alone.
+constexpr record keyed_records(std::size_t rank, std::size_t n) {
+    const word key = words(rank, n);
+    return {key, random_word(12, key), random_word(13, key), random_word(14, key)};
+}
+
 } // namespace sorted
+
+template <auto Sorted, bool IsReversed>
+struct in_order : input<decltype(Sorted(0, 1))> {
+    static constexpr bool needs_power_of_two = true;
+
+    auto operator()(std::size_t i, std::size_t n) const { return Sorted(IsReversed ? n - 1 - i : i, n); }
+};
 
 template <auto Sorted>
 struct shuffled : input<decltype(Sorted(0, 1))> {
@@ -101,6 +141,16 @@ private:
         if (i + 1 == length(n)) return n;
         i -= huge_count;
         return i < medium_count(n) ? huge_rows(n) + cut(i, medium) : tiny_start(n) + cut(i - medium_count(n), tiny);
+    }
+};
+
+// Segments of 16 to 32 rows.
+struct short_segments : input<std::int32_t> {
+    static std::size_t huge_rows(std::size_t /*n*/) { return 0; }
+    static std::size_t length(std::size_t n) { return (n + 23) / 24 + 1; }
+
+    std::int32_t operator()(std::size_t i, std::size_t n) const {
+        return static_cast<std::int32_t>(i + 1 == length(n) ? n : i == 0 ? 0 : 24 * i - scramble(i) % 9);
     }
 };
 

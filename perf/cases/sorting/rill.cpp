@@ -18,11 +18,14 @@ void add(roster& contenders) {
         return *middle_of(keys);
     });
     c.add(cases::sort_short_keys, sort);
+    std::apply([&](const auto&... each) { (c.add(each, sort), ...); }, cases::other_keys);
     c.add(cases::sort_structs, [](auto& rows) { rill::sort(rows, by_a_then_b); });
+    c.add(cases::sort_by_member, [](auto& rows) { rill::sort(rows, by_a); });
     c.add(cases::merge, [](auto& in, auto& out) {
         return rill::merge(in.begin(), middle_of(in), middle_of(in), in.end(), out.begin());
     });
     c.add(cases::segmented_sort_tiny, segmented_sort);
+    c.add(cases::segmented_sort_short, segmented_sort);
     c.add(cases::segmented_sort_huge, segmented_sort);
     c.add(cases::segmented_sort_mixed, segmented_sort);
 

@@ -75,7 +75,7 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
         const ulong size = min((ulong)BLOCK, end - i);
         uchar keeps[BLOCK];
         $value values[BLOCK], kept[BLOCK], others[BLOCK];
-        for (ulong j = 0; j < size; ++j) {
+        RILL_VECTORISED for (ulong j = 0; j < size; ++j) {
             const $item x = $in(i + j);
             keeps[j] = x.first;
             values[j] = x.second;
@@ -87,9 +87,9 @@ RILL_INLINE void write_chunk($parameters, ulong i, const ulong end, ulong at) {
             count += keeps[j];
         }
         const ulong fitting = min(count, sub_sat($room, at));
-        for (ulong k = 0; k < fitting; ++k) $out(at + k, kept[k]);
+        RILL_VECTORISED for (ulong k = 0; k < fitting; ++k) $out(at + k, kept[k]);
         const ulong rest = $splits ? min(size - count, sub_sat($rejected_room, i - at)) : 0;
-        for (ulong k = 0; k < rest; ++k) $rejected(i - at + k, others[k]);
+        RILL_VECTORISED for (ulong k = 0; k < rest; ++k) $rejected(i - at + k, others[k]);
         at += count;
     }
     if (end == $size) $count(at);
@@ -125,7 +125,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 inline constexpr library_text expand_chunk_text = R"(
 RILL_INLINE ulong chunk_total($parameters, ulong i, const ulong end) {
     ulong count = 0;
-    for (; i < end; ++i) count += $in(i);
+    RILL_VECTORISED for (; i < end; ++i) count += $in(i);
     return count;
 }
 

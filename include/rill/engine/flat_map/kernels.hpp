@@ -63,7 +63,7 @@ inline constexpr library_text flat_map_chunk_text = R"(
 KERNEL flat_map($parameters) {
     ulong source = closed_by($arguments, CHUNK_BEGIN), place = CHUNK_BEGIN - source;
     for (const ulong last = CHUNK_END - closed_by($arguments, CHUNK_END); place < last; ++source)
-        for (const ulong start = START(source), end = min($end(source), last); place < end; ++place)
+        RILL_VECTORISED for (const ulong start = START(source), end = min($end(source), last); place < end; ++place)
             $write(source, place - start, place);
 }
 )";

@@ -12,30 +12,35 @@ struct fold_job {
     traced_value init;
     traced_function step;
     traced_output states, out;
+    bool is_real_sum; ///< each step adds one `float` or `double` to a state of that type
+    bool has_states;  ///< they are not discarded
 };
 
 plan plan_fold(tracer& traced, const fold_job& job, const device_profile& device);
 
 template <class State, view In, class Step, view States, class Output>
-fold_job trace_fold(tracer& kernel, const In& in, const State& init, const Step& step, const States& states,
-                    const Output& output) {
+fold_job trace_fold(tracer& kernel, const In& in, const State& init, const Step& step, bool is_real_sum,
+                    const States& states, const Output& output) {
     return {
         .in = kernel.input<value_t<In>>(in),
         .init = kernel.value<State>([&]() -> const State& { return init; }),
         .step = kernel.function<State, State, value_t<In>>(step),
         .states = kernel.output<State>(states),
         .out = output(),
+        .is_real_sum = is_real_sum,
+        .has_states = !std::same_as<States, discard_view>,
     };
 }
 
 /// Writes every state of that fold to `out`, which is no longer than `in`.
 template <class State, view In, class Step, view Out>
-void run_serial_scan(const In& in, const State& init, const Step& step, const Out& out, optional_queue queue) {
+void run_left_scan(const In& in, const State& init, const Step& step, bool is_real_sum, const Out& out,
+                   optional_queue queue) {
     if (is_none(length_of(out))) return;
     write_in_place_or_apart(out, queue, [&](const auto& to) {
         tracer kernel(length_of(out));
         const fold_job job =
-            trace_fold(kernel, in, init, step, to, [&] { return kernel.output<State>(discard_view{}); });
+            trace_fold(kernel, in, init, step, is_real_sum, to, [&] { return kernel.output<State>(discard_view{}); });
         const overlap hazard = kernel.hazard();
         if (hazard == overlap::none) kernel.run(plan_fold, job, queue);
         return hazard;
@@ -53,8 +58,8 @@ result_in<Form, State> run_fold(const In& in, const State& init, const Step& ste
     }
     tracer kernel(length_of(in));
     delivery<Form, State> last(kernel, queue);
-    return last.run(plan_fold,
-                    trace_fold(kernel, in, init, traced_step, discard_view{}, [&] { return last.output(); }));
+    return last.run(plan_fold, trace_fold(kernel, in, init, traced_step, adds_reals<State, value_t<In>>(step),
+                                          discard_view{}, [&] { return last.output(); }));
 }
 
 } // namespace rill::detail

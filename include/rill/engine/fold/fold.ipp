@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/engine/fold/exact_sum.hpp>
 #include <rill/engine/fold/fold.hpp>
 #include <rill/engine/plan_builder.hpp>
 
@@ -39,6 +40,7 @@ RILL_BODY plan plan_fold(tracer& traced, const fold_job& job, const device_profi
     use_items(kernel, job.in);
     kernel.fill("init", job.init).fill("step", job.step).fill("states", job.states).fill("out", job.out);
     kernel.type("state", job.init.type);
+    if (job.is_real_sum && suits_exact_sum(kernel)) return plan_exact_sum(kernel, job), kernel.finish();
     if (kernel.is_on(schedule::cpu)) kernel.use_chunks(tuning_row::fold, job.in.type->size, 1);
     else
         kernel.use_tiles(tuning_row::fold,

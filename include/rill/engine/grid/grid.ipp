@@ -36,7 +36,7 @@ RILL_BODY plan plan_grid(tracer& traced, const grid_job& job, const device_profi
     use_interior(kernel, job);
     if (kernel.is_on(schedule::cpu)) {
         const std::size_t chunks = kernel.use_chunks(tuning_row::grid, job.read.type->size);
-        kernel.append(grid_chunk_text);
+        kernel.append(grid_chunk_text).constant("is_long_function", kernel.recorded().instructions.size() > 256);
         kernel.launch_once("map_grid", chunks);
     } else {
         kernel.launch_once("map_grid", use_grid_tiles(kernel, job));

@@ -50,8 +50,13 @@ KERNEL map_grid($parameters) {
             if (column >= $first_column && column < inner_end) {
                 const ulong count = min((ulong)BLOCK, inner_end - column);
                 $item x[BLOCK];
+#if $is_long_function // whose chain of operations would leave a core waiting
+                WIDE
+#else
+                RILL_VECTORISED
+#endif
                 for (ulong j = 0; j < count; ++j) x[j] = $read(i + j, plane, row, column + j, true);
-                for (ulong j = 0; j < count; ++j) $write(i + j, plane, row, column + j, x[j]);
+                RILL_VECTORISED for (ulong j = 0; j < count; ++j) $write(i + j, plane, row, column + j, x[j]);
                 column += count;
             } else {
                 $write(i, plane, row, column, $read(i, plane, row, column, false));

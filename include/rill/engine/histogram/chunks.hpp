@@ -39,7 +39,7 @@ RILL_INLINE void fold_part($parameters, ulong i, const ulong end, const ulong ta
     for (; i + BLOCK <= end; i += BLOCK) {
         uint bins[BLOCK];
         $word words[WORDS][BLOCK];
-        for (ulong j = 0; j < BLOCK; ++j) {
+        RILL_VECTORISED for (ulong j = 0; j < BLOCK; ++j) {
             const $entry x = $in(i + j);
             bins[j] = x.first - slice.first < slice.count ? x.first : slice.waste + (uint)j % WASTE_CELLS;
             const sum_words parts = {x.second};

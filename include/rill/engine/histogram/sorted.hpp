@@ -25,8 +25,8 @@ void tally_by_sorting(const In& entries, const Out& out, const T& init, const Op
 
     run_map(views::repeat(init), out, queue);
     if (most == 0) return;
-    run_radix_sort(type_of<std::uint32_t>(), sort_order::ascending, kept, untyped_elements(bins.window()),
-                   untyped_elements(values.window()), queue);
+    run_radix_sort(plain_chain(type_of<std::uint32_t>(), sort_order::ascending), kept, elements_of(bins),
+                   elements_of(values), where);
 
     const auto filled = scratch_view<std::uint32_t>(where, std::min(most, out.size()));
     const auto totals = scratch_view<T>(where, filled.size());

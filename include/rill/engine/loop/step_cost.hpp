@@ -16,7 +16,7 @@ inline std::optional<std::size_t> most_turns(const plan& planned) {
     node busy_until = 0;
     for (node at = 0; at < traced.instructions.size(); ++at) {
         const instruction& in = traced[at];
-        if (in.code == op::loop || in.code == op::call) return {};
+        if (in.is_endless_counter() || in.code == op::call) return {};
         const node nest = traced.nest_of(at);
         if (nest == no_node && in.code != op::counter) continue;
         if (at < busy_until) return {};

@@ -5,17 +5,24 @@
 
 namespace rill::detail {
 
+/// The tiles start after the first `$lead` elements. A store is slow while a load of the same place is under way, so
+/// a map that `$exchanges` elements makes the address of each store wait for all loads.
 inline constexpr library_text map_tile_text = R"(
 KERNEL map($parameters) {
-    const ulong tile = (ulong)get_group_id(0) * TILE;
+    const ulong tile = $lead + (ulong)get_group_id(0) * TILE;
     if (tile + TILE <= $size) {
-        const ulong first = tile + ID * RUN;
+        ulong first = tile + ID * RUN;
         $item x[ROWS][RUN];
         $in_runs(first, GROUP * RUN, x);
+#if $exchanges
+        union { $item item; uint words[(sizeof($item) + 3) / 4]; } seen = {x[0][0]};
+        EACH(w, sizeof($item) / 4) first += seen.words[w] & $zero;
+#endif
         EACH(r, ROWS) $out_run(first + r * GROUP * RUN, x[r]);
     } else {
         for (ulong i = tile + ID; i < $size; i += GROUP) $out(i, $in(i));
     }
+    if (get_group_id(0) == 0) for (ulong i = ID; i < min((ulong)$lead, $size); i += GROUP) $out(i, $in(i));
 }
 )";
 

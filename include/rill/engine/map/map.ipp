@@ -16,7 +16,27 @@ inline bool writes_some_elements(const trace& traced, node function) {
            traced.has(function, traced.after(function), writes);
 }
 
+/// Ranges that all start equally far from a 16-byte boundary can move in words from a later one on. That takes another
+/// program, so only long ones do. The lead also reaches a cache line of the output.
+inline void use_lead(plan_builder& kernel) {
+    std::vector<access>& accesses = kernel.recorded().accesses;
+    const auto aligns_all = [&](std::uint8_t lead) {
+        for (access& each : accesses) each.lead = lead;
+        return std::all_of(accesses.begin(), accesses.end(),
+                           [](const access& each) { return !each.is_consecutive() || each.wide(); });
+    };
+    const auto out = std::find_if(accesses.begin(), accesses.end(),
+                                  [](const access& each) { return each.step == 1 && each.may_write(); });
+    if (!kernel.is_short() && out != accesses.end() && !aligns_all(0)) {
+        const auto lead = static_cast<std::uint8_t>(-out->offset & 127);
+        if (aligns_all(lead)) return static_cast<void>(kernel.argument("lead", lead));
+    }
+    aligns_all(0);
+    kernel.constant("lead", 0);
+}
+
 inline void use_map_tiles(plan_builder& kernel, const map_job& job) {
+    use_lead(kernel);
     const trace& traced = kernel.recorded();
     const tile_layout layout =
         writes_some_elements(traced, job.in.block())
@@ -27,7 +47,12 @@ inline void use_map_tiles(plan_builder& kernel, const map_job& job) {
     for (const access& each : traced.accesses)
         if (each.use == access::uses::write) held = std::max(held, each.type->size);
     kernel.use_tiles(row, {.held_per_element = held, .layout = layout, .has_one_run = true});
-    kernel.append(map_tile_text);
+    const auto is_written = [](const access& each) { return each.use == access::uses::write; };
+    const bool exchanges = std::count_if(traced.accesses.begin(), traced.accesses.end(), is_written) > 1 &&
+                           overlaps(traced, kernel.size(), kernel.size());
+    kernel.append(map_tile_text).constant("exchanges", exchanges);
+    if (exchanges) kernel.argument("zero", std::uint32_t{0});
+    else kernel.constant("zero", 0);
 }
 
 inline void use_map_chunks(plan_builder& kernel, const map_job& job) {
@@ -36,7 +61,7 @@ inline void use_map_chunks(plan_builder& kernel, const map_job& job) {
     const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size());
     const bool writes_words = std::ranges::any_of(
         kernel.recorded().accesses, [](const access& each) { return each.use == access::uses::write && each.wide(); });
-    if (writes_words && !in_place && item->is_number() &&
+    if (writes_words && !in_place && kernel.traits().vectorises_unasked && item->is_number() &&
         kernel.length().least() * item->size > kernel.traits().cache_size) {
         kernel.runs = {.length = 128 / item->size, .bypasses_cache = true};
         kernel.append(map_uncached_text).constant("run", kernel.runs.length);

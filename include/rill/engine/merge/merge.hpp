@@ -1,10 +1,8 @@
 // The merge engine: stable merges and merge sorts of any elements under any comparator.
 #pragma once
 
+#include <rill/engine/spare.hpp>
 #include <rill/engine/transfer.hpp>
-#include <rill/range/zip.hpp>
-
-#include <optional>
 
 namespace rill::detail {
 
@@ -35,11 +33,10 @@ struct merge_job {
     merge_order order;
 };
 
-/// The data moves between its own place and a spare one.
 struct merge_sort_job {
-    traced_input data, spare;
-    traced_output data_out, spare_out;
+    traced_sides sides;
     merge_order order;
+    bool has_alike_ties = false;                        ///< nothing tells apart elements of which neither comes first
     untyped_elements whole_data = {}, whole_spare = {}; ///< the same two places, if the elements lie side by side
 };
 
@@ -51,6 +48,18 @@ struct tile_sort_job {
     std::size_t* tile; ///< the planner sets it to their size
 };
 
+/// It gives the host whether the offsets ascend within the data, and if not, it changes nothing.
+struct few_segments_job {
+    traced_input data;
+    traced_output data_out;
+    merge_order order;
+    traced_output is_sound;
+};
+
+/// Whether one group of a GPU schedule can hold that many elements, and that many offsets.
+bool fits_one_group(std::size_t count, std::size_t item_size, const target& where);
+
+plan plan_few_segments(tracer& traced, const few_segments_job& job, const device_profile& device);
 plan plan_tile_sort(tracer& traced, const tile_sort_job& job, const device_profile& device);
 plan plan_merge(tracer& traced, const merge_job& job, const device_profile& device);
 plan plan_merge_sort(tracer& traced, const merge_sort_job& job, const device_profile& device);
@@ -97,47 +106,32 @@ std::size_t run_tile_sort(const In& in, const Out& out, const Compare& compare, 
     return tile;
 }
 
-/// Room for `size` elements that wastes nothing on padding: the members of a padded tuple get a column each.
-template <class T>
-struct unpadded {
-    static constexpr std::size_t element_size = sizeof(T);
-    static auto room(std::size_t size) { return temporary_view<T>(size); }
-};
-
-/// Each column takes four of a kernel's parameters, of which a device may allow as few as 128.
-inline constexpr std::size_t most_spare_columns = 8;
-
-template <class... Members>
-    requires(sizeof...(Members) > 0 && sizeof...(Members) <= most_spare_columns &&
-             (unpadded<Members>::element_size + ... + 0) < sizeof(std::tuple<Members...>))
-struct unpadded<std::tuple<Members...>> {
-    static constexpr std::size_t element_size = (unpadded<Members>::element_size + ...);
-    static auto room(std::size_t size) { return views::zip(unpadded<Members>::room(size)...); }
-};
-
-/// Room for a copy of `data` that is no larger than the data, which may be a zip of columns.
-template <view V>
-auto spare_for(const V& data) {
-    if constexpr (lies_in_buffer<V>) return temporary_view<value_t<V>>(capacity_of(data));
-    else return unpadded<value_t<V>>::room(capacity_of(data));
+/// Sorts each segment of a short range and gives true, if the offsets ascend within it.
+template <view V, class Compare, view Offsets>
+bool try_sort_few_segments(const V& data, const Compare& compare, const Offsets& offsets, const target& where) {
+    using T = value_t<V>;
+    const extent size = length_of(data), ends = length_of(offsets);
+    if (size.is_on_device() || ends.is_on_device() || size.most() < 2 ||
+        !fits_one_group(std::max(size.most(), ends.most()), sizeof(T), where))
+        return false;
+    tracer kernel(size);
+    delivery<to_caller, bool> is_sound(kernel, where.queue());
+    const few_segments_job job{kernel.input<T>(data), kernel.output<T>(data),
+                               trace_order<T>(kernel, compare, segments<Offsets>{offsets, size.most()}),
+                               is_sound.output()};
+    require_columns_apart(kernel.recorded(), size.most());
+    return is_sound.run(plan_few_segments, job);
 }
 
 /// Sorts each segment of `data`, stably.
 template <view V, class Compare, class Offsets>
-void run_merge_sort(const V& data, const Compare& compare, const segments<Offsets>& parts, optional_queue queue) {
-    using T = value_t<V>;
+void run_merge_sort(const V& data, const Compare& compare, const segments<Offsets>& parts, optional_queue queue,
+                    bool has_alike_ties = false) {
     const auto spare = spare_for(data);
     tracer kernel(length_of(data));
-    merge_sort_job job{
-        .data = kernel.input<T>(data),
-        .spare = kernel.input<T>(spare),
-        .data_out = kernel.output<T>(data),
-        .spare_out = kernel.output<T>(spare),
-        .order = trace_order<T>(kernel, compare, parts),
-    };
-    require_columns_apart(kernel.recorded(), capacity_of(data));
-    if constexpr (lies_in_buffer<V>)
-        job.whole_data = untyped_elements(whole_of(data).window()), job.whole_spare = untyped_elements(spare.window());
+    merge_sort_job job{trace_sides(kernel, data, spare), trace_order<value_t<V>>(kernel, compare, parts),
+                       has_alike_ties};
+    if constexpr (lies_in_buffer<V>) job.whole_data = elements_of(data), job.whole_spare = elements_of(spare);
     kernel.run(plan_merge_sort, job, queue);
 }
 

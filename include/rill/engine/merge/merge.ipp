@@ -1,9 +1,12 @@
 #pragma once
 
 #include <rill/device/search.hpp>
+#include <rill/device/warp.hpp>
 #include <rill/engine/merge/chunks.hpp>
+#include <rill/engine/merge/few_segments.hpp>
 #include <rill/engine/merge/merge.hpp>
 #include <rill/engine/merge/paths.hpp>
+#include <rill/engine/merge/short_segments.hpp>
 #include <rill/engine/merge/tiles.hpp>
 #include <rill/engine/plan_builder.hpp>
 
@@ -124,13 +127,27 @@ RILL_BODY plan plan_merge(tracer& traced, const merge_job& job, const device_pro
     return kernel.finish();
 }
 
+RILL_BODY bool fits_one_group(std::size_t count, std::size_t item_size, const target& where) {
+    const device_traits& traits = where.traits();
+    if (traits.is_on(schedule::cpu) || item_size > traits.local_memory / 64) return false;
+    return count <= few_segments_shape(item_size, profile_of(where)).tile();
+}
+
+RILL_BODY plan plan_few_segments(tracer& traced, const few_segments_job& job, const device_profile& device) {
+    plan_builder kernel(traced, device);
+    kernel.note_rewriting();
+    kernel.use_tiles(few_segments_shape(job.data.type->size, device), few_segments_needs(job.data.type->size));
+    use_warps(kernel.constant("has_warps", device.traits.runs_ptx()), device.traits);
+    kernel.append(few_segments_text).type("item", job.data.type).fill("data", job.data).fill("data_out", job.data_out);
+    kernel.fill("compare", job.order.compare).fill("offset", job.order.offset).fill("is_sound", job.is_sound);
+    kernel.count<std::uint32_t>("segments", job.order.segments);
+    kernel.launch("sort_few_segments", 1);
+    return kernel.finish();
+}
+
 RILL_BODY plan plan_tile_sort(tracer& traced, const tile_sort_job& job, const device_profile& device) {
     plan_builder kernel(traced, device);
-    kernel.append(sort_ends_text)
-        .fill("data", job.in)
-        .fill("data_out", job.out)
-        .fill("spare", job.in)
-        .fill("spare_out", job.out);
+    use_sides(kernel.append(sort_ends_text), {job.in, job.in, job.out, job.out});
     kernel.constant("from_spare", false).constant("to_spare", false);
     kernel.count("width", 0);
     merge_passes passes(kernel, job.order, job.in.type);
@@ -144,19 +161,19 @@ RILL_BODY plan plan_tile_sort(tracer& traced, const tile_sort_job& job, const de
 /// On a CPU, elements that lie side by side move whole.
 inline kernel_text use_places(plan_builder& kernel, const merge_sort_job& job) {
     if (!job.whole_data.memory) return indexed_places_text;
-    kernel.fill("items", kernel.pointer(job.data.type, job.whole_data.memory, job.whole_data.offset));
-    kernel.fill("spare_items", kernel.pointer(job.data.type, job.whole_spare.memory));
+    kernel.fill("items", kernel.pointer(job.sides.data.type, job.whole_data.memory, job.whole_data.offset));
+    kernel.fill("spare_items", kernel.pointer(job.sides.data.type, job.whole_spare.memory));
     kernel.argument("zero", std::int64_t{0});
     return pointed_places_text;
 }
 
 RILL_BODY plan plan_merge_sort(tracer& traced, const merge_sort_job& job, const device_profile& device) {
     plan_builder kernel(traced, device);
-    kernel.append(sort_ends_text).fill("data", job.data).fill("data_out", job.data_out);
-    kernel.fill("spare", job.spare).fill("spare_out", job.spare_out);
+    if (sort_by_network(kernel, job)) return kernel.finish();
+    use_sides(kernel.append(sort_ends_text), job.sides);
     const auto from_spare = kernel.argument("from_spare", false), to_spare = kernel.argument("to_spare", false);
     const auto run_width = kernel.argument("width", std::uint64_t{0});
-    merge_passes passes(kernel, job.order, job.data.type);
+    merge_passes passes(kernel, job.order, job.sides.data.type);
     if (kernel.is_on(schedule::cpu)) passes.use_chunks(tuning_row::merge_sort, use_places(kernel, job));
     else passes.use_tiles(tuning_row::merge_sort);
     kernel.append(kernel.is_on(schedule::cpu) ? sort_chunk_text : sort_tile_text);

@@ -11,13 +11,15 @@ inline constexpr library_text finish_part_text = R"(
 
 // Sorts the `size` elements at `from` into `home`, which is either `from` or `other`. Only the bits in which the keys
 // differ take passes.
-RILL_INLINE void sort_in_cache(side_t from, side_t other, const ulong size, const bool home_is_other,
+RILL_INLINE void sort_in_cache($parameters, side_t from, side_t other, const ulong size, const bool home_is_other,
                                const bool with_values) {
     key_bits low = ALL_BITS, high = 0, differing = 0;
-    const key_bits some = ordered(from.keys[0]);
+    const key_bits some = KEY_AT(from, 0);
     // The copy draws both sides into the cache, and lets the passes start from whichever makes them end at home.
     for (ulong i = 0; i < size; ++i) {
-        const key_bits key = ordered(other.keys[i] = from.keys[i]);
+        const element_t x = GET(from, i);
+        const key_bits key = KEY_OF(x);
+        PUT(other, i, x);
         low = key < low ? key : low;
         high = key > high ? key : high;
         differing |= key ^ some;
@@ -37,7 +39,7 @@ RILL_INLINE void sort_in_cache(side_t from, side_t other, const ulong size, cons
 
     $sum counts[1 << WIDEST_DIGIT], places[1 << WIDEST_DIGIT];
     for (uint digit = 0; digit <= mask; ++digit) counts[digit] = 0;
-    for (ulong i = 0; i < size; ++i) ++counts[(key_bits)(ordered(from.keys[i]) - low) >> shift & mask];
+    for (ulong i = 0; i < size; ++i) ++counts[(key_bits)(KEY_AT(from, i) - low) >> shift & mask];
     for (uint pass = 0; pass < passes; ++pass, shift += width) {
         $sum place = 0;
         for (uint digit = 0; digit <= mask; ++digit) {
@@ -47,9 +49,10 @@ RILL_INLINE void sort_in_cache(side_t from, side_t other, const ulong size, cons
         }
         const bool more = pass + 1 < passes;
         for (ulong i = 0; i < size; ++i) {
-            const key_bits key = from.keys[i], rest = (key_bits)(ordered(key) - low) >> shift;
+            const element_t x = GET(from, i);
+            const key_bits rest = (key_bits)(KEY_OF(x) - low) >> shift;
             const $sum at = places[rest & mask]++;
-            other.keys[at] = key;
+            PUT(other, at, x);
             if (with_values) other.values[at] = from.values[i];
             if (more) ++counts[rest >> width & mask];
         }
@@ -62,7 +65,7 @@ RILL_INLINE void sort_in_cache(side_t from, side_t other, const ulong size, cons
 
 inline constexpr library_text lone_chunk_text = R"(
 KERNEL sort_alone($parameters) {
-    sort_in_cache(side_at($arguments, false, 0), side_at($arguments, true, 0), $size, false, $has_values);
+    sort_in_cache($arguments, side_at($arguments, false, 0), side_at($arguments, true, 0), $size, false, $has_values);
 }
 )";
 
@@ -88,19 +91,20 @@ RILL_INLINE uint search_splitters($parameters, const key_bits key) {
 }
 
 RILL_INLINE uint part_of($parameters, const key_bits key, const key_bits low, const uint shift) {
-    const uint part = $cell_parts[cell_of(ordered(key), low, shift)];
-    return part != CROWDED ? part : search_splitters($arguments, ordered(key));
+    const uint part = $cell_parts[cell_of(key, low, shift)];
+    return part != CROWDED ? part : search_splitters($arguments, key);
 }
 
 KERNEL choose_splitters($parameters) {
-    const side_t sample = side_at($arguments, true, 0);
+    const side_t home = side_at($arguments, false, 0), sample = side_at($arguments, true, 0);
     const ulong stride = $size / SAMPLES;
-    for (ulong k = 0; k < SAMPLES; ++k) sample.keys[k] = $keys[k * stride + (k * 0x9e3779b97f4a7c15ul >> 24) % stride];
-    sort_in_cache(sample, side_at($arguments, true, SAMPLES), SAMPLES, false, false);
+    for (ulong k = 0; k < SAMPLES; ++k)
+        PUT(sample, k, GET(home, k * stride + (k * 0x9e3779b97f4a7c15ul >> 24) % stride));
+    sort_in_cache($arguments, sample, side_at($arguments, true, SAMPLES), SAMPLES, false, false);
 
-    const key_bits low = ordered(sample.keys[0]);
+    const key_bits low = KEY_AT(sample, 0);
     uint shift = 0;
-    while ((key_bits)(ordered(sample.keys[SAMPLES - 1]) - low) >> shift >= CELLS) ++shift;
+    while ((key_bits)(KEY_AT(sample, SAMPLES - 1) - low) >> shift >= CELLS) ++shift;
     LOW = low;
     CELL_SHIFT = shift;
 
@@ -108,7 +112,7 @@ KERNEL choose_splitters($parameters) {
     ushort crowd[CELLS] = {0};
     key_bits drawn = 0;
     for (uint k = 0; k < PARTS - 1; ++k) {
-        const key_bits key = ordered(sample.keys[(k + 1) * (SAMPLES / PARTS)]);
+        const key_bits key = KEY_AT(sample, (k + 1) * (SAMPLES / PARTS));
         $splitters[k] = key + (k > 0 && key == drawn && key < ALL_BITS);
         drawn = key;
         ++crowd[cell_of($splitters[k], low, shift)];
@@ -124,7 +128,9 @@ KERNEL count_parts($parameters) {
     const key_bits low = LOW;
     const uint shift = CELL_SHIFT;
     $sum counts[PARTS] = {0};
-    for (ulong i = CHUNK_BEGIN, end = CHUNK_END; i < end; ++i) ++counts[part_of($arguments, $keys[i], low, shift)];
+    const side_t home = side_at($arguments, false, 0);
+    for (ulong i = CHUNK_BEGIN, end = CHUNK_END; i < end; ++i)
+        ++counts[part_of($arguments, KEY_AT(home, i), low, shift)];
     for (uint part = 0; part < PARTS; ++part) $counts[CHUNK * PARTS + part] = counts[part];
 }
 
@@ -141,10 +147,10 @@ KERNEL split($parameters) {
     const uint shift = CELL_SHIFT;
     const side_t from = side_at($arguments, false, 0), to = side_at($arguments, true, 0);
     for (ulong i = CHUNK_BEGIN, end = CHUNK_END; i < end; ++i) {
-        const key_bits key = from.keys[i];
-        const $sum at = places[part_of($arguments, key, low, shift)]++;
-        RILL_PREFETCH((__global char*)&to.keys[at] + 64, 1);
-        to.keys[at] = key;
+        const element_t x = GET(from, i);
+        const $sum at = places[part_of($arguments, KEY_OF(x), low, shift)]++;
+        FETCH(to, at + 63 / sizeof(element_t) + 1, 1);
+        PUT(to, at, x);
         if ($has_values) {
             RILL_PREFETCH((__global char*)&to.values[at] + 64, 1);
             to.values[at] = from.values[i];
@@ -155,31 +161,33 @@ KERNEL split($parameters) {
 KERNEL finish_parts($parameters) {
     const ulong begin = $part_starts[CHUNK], end = CHUNK + 1 < PARTS ? $part_starts[CHUNK + 1] : $size;
     const side_t part = side_at($arguments, true, begin), home = side_at($arguments, false, begin);
-    if (begin < end) sort_in_cache(part, home, end - begin, true, $has_values);
+    if (begin < end) sort_in_cache($arguments, part, home, end - begin, true, $has_values);
 }
 )";
 
-inline void radix_sort_chunks(plan_builder& kernel, const radix_shape& sorted) {
+inline void radix_sort_chunks(plan_builder& kernel, radix_data& data) {
     constexpr std::size_t parts = 256, samples = 16 * parts, cells = 4096;
-    const device_type* count = sorted.add.type;
-    const std::size_t chunks = kernel.use_chunks(tuning_row::radix, sorted.bits->size);
-    use_spare_side(kernel, sorted);
+    const device_type* count = data.add.type;
+    const std::size_t chunks = kernel.use_chunks(tuning_row::radix, data.element->size);
+    data.use_sides();
     kernel.append(finish_part_text).type("sum", count);
     const extent is_split = one_if_below(1, kernel.parts()) * one_if_below(2 * samples - 1, kernel.length());
     const extent is_alone = kernel.length().at_most(1).less_by(is_split);
     if (is_alone.most() > 0) kernel.append(lone_chunk_text);
-    if (is_split.most() == 0) return kernel.launch("sort_alone", is_alone);
+    if (is_split.most() == 0) return data.for_each_word([&] { kernel.launch("sort_alone", is_alone); });
 
     kernel.append(split_text).constant("parts", parts).constant("samples", samples).constant("cells", cells);
-    kernel.scratch("splitters", sorted.bits, parts);
+    kernel.scratch("splitters", word_of_size(data.key_size()), parts);
     kernel.scratch("cell_parts", type_of<std::uint16_t>(), cells + 1);
     kernel.scratch("counts", count, chunks * parts);
     kernel.scratch("part_starts", count, parts);
-    kernel.launch("sort_alone", is_alone);
-    kernel.launch("choose_splitters", is_split);
-    kernel.launch("count_parts", is_split * kernel.parts());
-    kernel.launch("split", is_split * kernel.parts());
-    kernel.launch("finish_parts", is_split * parts);
+    data.for_each_word([&] {
+        kernel.launch("sort_alone", is_alone);
+        kernel.launch("choose_splitters", is_split);
+        kernel.launch("count_parts", is_split * kernel.parts());
+        kernel.launch("split", is_split * kernel.parts());
+        kernel.launch("finish_parts", is_split * parts);
+    });
 }
 
 } // namespace rill::detail

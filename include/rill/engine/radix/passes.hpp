@@ -12,9 +12,7 @@ inline constexpr library_text radix_digits_text = R"(
     RILL_UNROLL for (uint k = 0, digit = ID * SHARE; k < SHARE; ++k, ++digit) \
         if (GROUP * SHARE == DIGITS || digit < DIGITS)
 
-RILL_INLINE uint digit_of(const key_bits key, const uint pass) {
-    return (uint)(ordered(key) >> 8 * pass % KEY_WIDTH) % DIGITS;
-}
+RILL_INLINE uint digit_of(const key_bits key, const uint pass) { return (uint)(key >> 8 * pass % KEY_WIDTH) % DIGITS; }
 )";
 
 /// A pass takes its tiles in portions of `$portion_size`, one after the other, since each tile of a portion needs a
@@ -35,13 +33,14 @@ inline constexpr library_text radix_portions_text = R"(
 
 /// Onesweep: a tile publishes its counts, and each work-item looks back for its digit until it meets a whole prefix.
 inline constexpr library_text digit_look_back_text = R"(
+#define EPOCH ($epoch + ROUND * $words + ($words > 1 ? $word : 0))
 #define DIGIT_WORD(tile) ($status + 1 + (ulong)(tile) * DIGITS + digit)
 #define IS_PREFIX (1ul << (PAYLOAD_BITS - 1))
 #define DEPTH ($has_values ? 2 : 4)
 
 RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const uint count,
                                 const bool counts_only) {
-    store_word(DIGIT_WORD(tile), stamped($epoch + ROUND, (tile ? 0 : IS_PREFIX) | count));
+    store_word(DIGIT_WORD(tile), stamped(EPOCH, (tile ? 0 : IS_PREFIX) | count));
 }
 
 RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, const uint count) {
@@ -51,13 +50,13 @@ RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, co
         ulong words[DEPTH];
         EACH(k, DEPTH) words[k] = load_word(DIGIT_WORD(max(left, k + 1) - (k + 1)));
         EACH(k, DEPTH) {
-            if (done || epoch_of(words[k]) != $epoch + ROUND) break;
+            if (done || epoch_of(words[k]) != EPOCH) break;
             before += words[k] % IS_PREFIX;
             done = words[k] & IS_PREFIX;
             --left;
         }
     }
-    if (tile) store_word(DIGIT_WORD(tile), stamped($epoch + ROUND, IS_PREFIX | (before + count)));
+    if (tile) store_word(DIGIT_WORD(tile), stamped(EPOCH, IS_PREFIX | (before + count)));
     const sum_t place = START(digit) + before;
     if ($has_portions && tile == $portion_size - 1) NEXT_START(digit) = place + count;
     return place;
@@ -77,8 +76,8 @@ RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, co
 }
 )";
 
-/// Keys are put in order in local memory first, so that those with one digit leave side by side. Narrow values follow
-/// the same way; for wide ones only their places in the tile do.
+/// Elements are put in order in local memory first, so that those with one digit leave side by side. Narrow values
+/// follow the same way; for wide ones only their places in the tile do. Only plain elements get their digits twice.
 inline constexpr library_text radix_tile_text = R"(
 #if $stages_values
 typedef value_t staged_t;
@@ -94,31 +93,43 @@ typedef struct {
     group_memory group;
     rank_memory rank;
     sum_t shifts[DIGITS];
-    union { key_bits keys[TILE]; staged_t values[$has_values ? TILE : 1]; } staged;
+    union { element_t elements[TILE]; staged_t values[$has_values ? TILE : 1]; } staged;
+    uchar digits[$is_plain ? 1 : TILE];
 } tile_memory;
 
-// The last tile is padded with keys that rank behind all of its own.
-RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const bool from_spare,
-                           __local tile_memory* memory, const bool counts_only) {
-    const side_t from = side_at($arguments, from_spare, TILE_START(tile)), to = side_at($arguments, !from_spare, 0);
-    const uint size = min((ulong)TILE, $size - TILE_START(tile)), own = WARP * 32 * ROWS + LANE;
-    key_bits keys[ROWS];
-    if (size == TILE) EACH(r, ROWS) keys[r] = from.keys[own + 32 * r];
-    else EACH(r, ROWS) keys[r] = own + 32 * r < size ? from.keys[own + 32 * r] : LAST_KEY;
+// A tile is only counted, is one of many that groups sort at once, or is the next of those that one group sorts.
+typedef enum { COUNTED, SHARED, IN_TURN } tile_role;
+
+// Moves `size` elements from the start of `from`. IN_TURN, the caller keeps the `next_places` of its own digits. A short
+// tile is padded with digits that rank behind all of its own.
+RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, const uint size, const uint pass,
+                           const tile_role role, const uint tile, sum_t* next_places, __local tile_memory* memory) {
+    const uint own = WARP * 32 * ROWS + LANE;
+    element_t x[ROWS];
+#if $is_plain
+    if (size == TILE) EACH(r, ROWS) x[r] = GET(from, own + 32 * r);
+    else EACH(r, ROWS) x[r] = own + 32 * r < size ? GET(from, own + 32 * r) : (element_t)$last_element;
+#define DIGIT(r) digit_of(KEY_OF(x[r]), pass)
+#else
+    uint digits[ROWS];
+    EACH(r, ROWS) x[r] = GET(from, min(own + 32 * r, size - 1));
+    EACH(r, ROWS) digits[r] = digit_of(KEY_OF(x[r]), pass) | (own + 32 * r < size ? 0 : DIGITS - 1);
+#define DIGIT(r) digits[r]
+#endif
 
     // Counting comes before ranking, so that later tiles rarely wait.
     clear_bins(&memory->rank);
-    EACH(r, ROWS) atomic_inc(&memory->rank.bins[WARP][digit_of(keys[r], pass)]);
+    EACH(r, ROWS) atomic_inc(&memory->rank.bins[WARP][DIGIT(r)]);
     barrier(CLK_LOCAL_MEM_FENCE);
     uint counts[SHARE];
     sum_t share = 0, all;
     EACH_OWN_DIGIT(k, digit) {
         counts[k] = 0;
         EACH(warp, WARPS) counts[k] += memory->rank.bins[warp][digit];
-        announce_digit($arguments, tile, digit, counts[k], counts_only);
+        if (role != IN_TURN) announce_digit($arguments, tile, digit, counts[k], role == COUNTED);
         share += counts[k];
     }
-    if (counts_only) return;
+    if (role == COUNTED) return;
 
     const sum_t earlier = group_scan($arguments, share, &memory->group, &all);
     uint first = ID ? earlier : 0, next = first;
@@ -130,20 +141,26 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint ranks[ROWS];
-    EACH(r, ROWS) memory->staged.keys[ranks[r] = next_rank(digit_of(keys[r], pass), &memory->rank)] = keys[r];
+    EACH(r, ROWS) {
+        memory->staged.elements[ranks[r] = next_rank(DIGIT(r), &memory->rank)] = x[r];
+        if (!$is_plain) memory->digits[ranks[r]] = DIGIT(r);
+    }
     staged_t values[ROWS];
     if ($has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
     EACH_OWN_DIGIT(k, digit) {
-        memory->shifts[digit] = digit_place($arguments, tile, digit, counts[k]) - first;
+        const sum_t place = role == IN_TURN ? next_places[k] : digit_place($arguments, tile, digit, counts[k]);
+        if (role == IN_TURN) next_places[k] += counts[k];
+        memory->shifts[digit] = place - first;
         first += counts[k];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     sum_t places[ROWS];
     EACH(r, ROWS) {
-        const key_bits key = memory->staged.keys[r * GROUP + ID];
-        places[r] = memory->shifts[digit_of(key, pass)] + r * GROUP + ID;
-        if (r * GROUP + ID < size) to.keys[places[r]] = key;
+        const uint at = r * GROUP + ID;
+        const element_t moved = memory->staged.elements[at];
+        places[r] = memory->shifts[$is_plain ? digit_of(KEY_OF(moved), pass) : memory->digits[at]] + at;
+        if (at < size) PUT(to, places[r], moved);
     }
     if (!$has_values) return;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -154,36 +171,75 @@ RILL_INLINE void sort_tile($parameters, const uint tile, const uint pass, const 
 )";
 
 /// Which passes are needed is known only on the device, so that the host never waits. The histograms borrow the
-/// spare keys' memory, which is idle until the first pass.
+/// spare side's memory, which is idle until the first pass. For a long input, each group also notes how neighbouring
+/// keys follow each other, and draws some of a random `$sample`.
 inline constexpr library_text radix_kernels_text = R"(
-#define HISTOGRAMS ((__global uint*)$spare_keys)
+#define HISTOGRAMS IDLE_MEMORY
+
+// What the kernels note for each other. All but the first are for long inputs alone.
+#define IS_NEEDED $notes               // for each pass
+#define ENDING $notes[PASSES]
+#define VARYING $notes[PASSES + 1]     // a bit for each byte in which the keys differ
+#define LOW_BITS $notes[PASSES + 2]    // that the passes leave alone
+#define LEFT_PIECES $notes[PASSES + 3] // how many
+#define TRENDS ($notes + PASSES + 4)   // for each histogram
+enum { BY_PASSES, IN_PIECES, TURNED, MIRRORED };
+enum { ASCENDS = 1, DESCENDS = 2, TIES = 4 };
 
 RILL_INLINE bool is_in_spare_before($parameters, const uint pass) {
     uint made = 0;
-    EACH(earlier, PASSES) made += earlier < pass && $is_needed[earlier];
+    EACH(earlier, PASSES) made += earlier < pass && IS_NEEDED[earlier];
     return made % 2;
 }
 
+RILL_INLINE uint trend_of(const key_bits key, const key_bits next) {
+    return key < next ? ASCENDS : next < key ? DESCENDS : TIES;
+}
+
+// The column of a bin tells its pass. Neighbouring work-items count the digits of their keys in different orders, so
+// they never meet in a bank.
+#define COLUMNS $columns
+RILL_INLINE void count_key(const key_bits key, __local uint* bins) {
+    const key_bits turned = rotate(key, (key_bits)(KEY_WIDTH - 8 * (ID % PASSES)));
+    EACH(k, PASSES) atomic_inc(&bins[digit_of(turned, k) * COLUMNS + (ID + k) % COLUMNS]);
+}
+
 KERNEL count_all_digits($parameters) {
-    __local uint bins[PASSES * DIGITS];
-    for (uint k = ID; k < PASSES * DIGITS; k += GROUP) bins[k] = 0;
+    __local uint bins[DIGITS * COLUMNS], all_trends;
+    for (uint k = ID; k < DIGITS * COLUMNS; k += GROUP) bins[k] = 0;
+    if (ID == 0) all_trends = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
+    const side_t home = side_at($arguments, false, 0);
     const ulong step = get_num_groups(0) * GROUP;
     ulong i = get_group_id(0) * GROUP + ID;
-    for (; i + 7 * step < $size; i += 8 * step) {
+    draw_sample($arguments);
+    uint trends = $is_long ? 0 : ASCENDS | DESCENDS;
+    for (; i + 7 * step + 1 < $size; i += 8 * step) {
         key_bits keys[8];
-        EACH(r, 8) keys[r] = $keys[i + r * step];
-        EACH(r, 8) EACH(pass, PASSES) atomic_inc(&bins[pass * DIGITS + digit_of(keys[r], pass)]);
+        EACH(r, 8) keys[r] = KEY_AT(home, i + r * step);
+        if (~trends & (ASCENDS | DESCENDS)) EACH(r, 8) trends |= trend_of(keys[r], KEY_AT(home, i + r * step + 1));
+        EACH(r, 8) count_key(keys[r], bins);
     }
-    for (; i < $size; i += step) EACH(pass, PASSES) atomic_inc(&bins[pass * DIGITS + digit_of($keys[i], pass)]);
+    for (; i < $size; i += step) {
+        const key_bits key = KEY_AT(home, i);
+        if ($is_long && i + 1 < $size) trends |= trend_of(key, KEY_AT(home, i + 1));
+        count_key(key, bins);
+    }
+    if ($is_long) atomic_or(&all_trends, trends);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint k = ID; k < PASSES * DIGITS; k += GROUP) HISTOGRAMS[get_group_id(0) * PASSES * DIGITS + k] = bins[k];
+    for (uint k = ID; k < PASSES * DIGITS; k += GROUP) {
+        const uint digit = k / PASSES, pass = k % PASSES;
+        uint count = 0;
+        EACH(copy, COLUMNS / PASSES) count += bins[digit * COLUMNS + (k + copy * PASSES) % COLUMNS];
+        HISTOGRAMS[(get_group_id(0) * PASSES + pass) * DIGITS + digit] = count;
+    }
+    if ($is_long && ID == 0) TRENDS[get_group_id(0)] = all_trends;
 }
 
 // One group for each pass.
 KERNEL plan_passes($parameters) {
     __local group_memory memory;
-    const uint pass = get_group_id(0), first_digit = digit_of($keys[0], pass);
+    const uint pass = get_group_id(0), first_digit = digit_of(KEY_AT(side_at($arguments, false, 0), 0), pass);
     sum_t counts[SHARE], share = 0, all;
     EACH_OWN_DIGIT(k, digit) {
         counts[k] = 0;
@@ -191,7 +247,7 @@ KERNEL plan_passes($parameters) {
         // building it.
         _Pragma("unroll 16") for (uint h = 0; h < $histogram_count; ++h)
             counts[k] += HISTOGRAMS[((ulong)h * PASSES + pass) * DIGITS + digit];
-        if (digit == first_digit) $is_needed[pass] = counts[k] != $size;
+        if (digit == first_digit) IS_NEEDED[pass] = counts[k] != $size;
         share += counts[k];
     }
     const sum_t earlier = group_scan($arguments, share, &memory, &all);
@@ -202,48 +258,63 @@ KERNEL plan_passes($parameters) {
     }
 }
 
+RILL_INLINE void take_tile($parameters, const uint tile, const tile_role role, __local tile_memory* memory) {
+    const bool from_spare = is_in_spare_before($arguments, $pass);
+    const side_t from = side_at($arguments, from_spare, TILE_START(tile)), to = side_at($arguments, !from_spare, 0);
+    if ($tiles_ahead && ID == 0 && TILE_START((ulong)tile + $tiles_ahead + 1) <= $size) {
+        FETCH(from, $tiles_ahead * TILE, TILE);
+        if ($has_values) RILL_PREFETCH(from.values, TILE * sizeof(value_t));
+    }
+    sort_tile($arguments, from, to, min((ulong)TILE, $size - TILE_START(tile)), $pass, role, tile, 0, memory);
+}
+
 KERNEL sort_by_digit($parameters) {
     __local tile_memory memory;
-    if (!$is_needed[$pass]) return;
-    const uint tile = claim_tile($arguments, &memory.group);
-    const bool from_spare = is_in_spare_before($arguments, $pass);
-    const ulong ahead = TILE_START((ulong)tile + $tiles_ahead);
-    if ($tiles_ahead && ID == 0 && ahead + TILE <= $size) {
-        const side_t later = side_at($arguments, from_spare, ahead);
-        RILL_PREFETCH(later.keys, TILE * sizeof(key_bits));
-        const side_t own = side_at($arguments, from_spare, TILE_START(tile));
-        if ($has_values) RILL_PREFETCH(own.values, TILE * sizeof(value_t));
-    }
-    sort_tile($arguments, tile, $pass, from_spare, &memory, false);
+    if (!IS_NEEDED[$pass]) return;
+    take_tile($arguments, claim_tile($arguments, &memory.group), SHARED, &memory);
     LAST_BARRIER;
 }
 
-#define COPY_ALL(type, to, from, first, end)                                                      \
+// All work-items together run `HOLD(i)` and later `DROP(i)` for each i from `first` up to `end`, four at a time.
+#define EACH_OF_ALL(type, first, end, HOLD, DROP)                                                     \
     for (ulong i = (first) + get_global_id(0), step = get_global_size(0); i < (end); i += 4 * step) { \
-        type held[4];                                                                             \
-        EACH(r, 4) held[r] = ((__global type*)from)[min(i + r * step, (end) - 1)];                \
-        EACH(r, 4) if (i + r * step < (end)) ((__global type*)to)[i + r * step] = held[r];        \
+        type held[4];                                                                                 \
+        EACH(r, 4) held[r] = HOLD(min(i + r * step, (ulong)(end) - 1));                               \
+        EACH(r, 4) if (i + r * step < (end)) DROP(i + r * step, held[r]);                             \
     }
 
 // Copies `count` words, as many as possible 16 bytes at a time.
-#define COPY_WORDS(word, to, from, count) {                                          \
-    const ulong wide = (size_t)to % 16 ? 0 : (count) / (16 / sizeof(word));          \
-    COPY_ALL(uint4, to, from, 0, wide)                                               \
-    COPY_ALL(word, to, from, wide * (16 / sizeof(word)), count) }
+#define WIDE_AT(i) ((__global uint4*)from)[i]
+#define WIDE_TO(i, x) ((__global uint4*)to)[i] = x
+#define WORD_AT(i) from[i]
+#define WORD_TO(i, x) to[i] = x
+#define COPY_WORDS(word, target, source, count) {                                              \
+    __global word *const to = target, *const from = source;                                    \
+    const ulong wide = 16 % sizeof(word) || (size_t)to % 16 ? 0 : (count) * sizeof(word) / 16; \
+    EACH_OF_ALL(uint4, 0, wide, WIDE_AT, WIDE_TO)                                              \
+    EACH_OF_ALL(word, wide * 16 / sizeof(word), count, WORD_AT, WORD_TO) }
 
-// Leaves in the data's own place what `$pass` would read.
+// Leaves in the data's own place what `$pass` would read. One pass later, a shortcut's ending has run too.
 KERNEL bring_home($parameters) {
-    if (!is_in_spare_before($arguments, $pass)) return;
-    COPY_WORDS(key_bits, $keys, $spare_keys, $size)
-    if ($has_values) COPY_WORDS($value_word, $values, $spare_values, $size * $value_words)
+    const bool has_ended = $is_long && $pass > PASSES && ENDING != BY_PASSES;
+    if (has_ended ? ENDING != MIRRORED : !is_in_spare_before($arguments, $pass)) return;
+    const side_t home = side_at($arguments, false, 0), spare = side_at($arguments, true, 0);
+#ifdef IS_VIEWED
+#define SPARE_AT(i) GET(spare, i)
+#define HOME_TO(i, x) PUT(home, i, x)
+    EACH_OF_ALL(element_t, 0, $size, SPARE_AT, HOME_TO)
+#else
+    COPY_WORDS(element_t, home.elements, spare.elements, $size)
+    if ($has_values) COPY_WORDS($value_word, home.values->words, spare.values->words, $size * $value_words)
+#endif
 }
 )";
 
 inline constexpr library_text radix_totals_kernels_text = R"(
 KERNEL count_digit($parameters) {
     __local tile_memory memory;
-    if (!$is_needed[$pass]) return;
-    sort_tile($arguments, get_group_id(0), $pass, is_in_spare_before($arguments, $pass), &memory, true);
+    if (!IS_NEEDED[$pass]) return;
+    take_tile($arguments, get_group_id(0), COUNTED, &memory);
     LAST_BARRIER;
 }
 
@@ -251,7 +322,7 @@ KERNEL count_digit($parameters) {
 KERNEL place_digit($parameters) {
     __local group_memory memory;
     const uint digit = get_group_id(0), tiles_left = ($size - TILE_START(0) + TILE - 1) / TILE;
-    const uint tiles = $is_needed[$pass] ? min(tiles_left, $portion_size) : 0;
+    const uint tiles = IS_NEEDED[$pass] ? min(tiles_left, $portion_size) : 0;
     sum_t place = START(digit), all;
     for (uint first = 0; first < tiles; first += GROUP) {
         const uint tile = first + ID;

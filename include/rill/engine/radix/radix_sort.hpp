@@ -1,21 +1,35 @@
-// The radix sort engine: a stable sort of numbers that lie side by side, with values of any type or none.
+// The radix sort engine: a stable sort of any elements by a chain of keys.
 #pragma once
 
-#include <rill/engine/tracer.hpp>
+#include <rill/engine/spare.hpp>
 #include <rill/trace/orders.hpp>
 
 namespace rill::detail {
 
+/// Its elements either lie side by side, with values of any type or none, or are those of a view.
 struct radix_job {
-    const device_type* key;
-    sort_order order;
-    untyped_elements keys, values;
+    const key_chain& chain;
+    untyped_elements elements = {}, values = {};
+    std::optional<traced_sides> viewed = {};
 };
+
+/// Whether `chain` has keys, and this engine is the quicker one for it.
+bool suits_radix_sort(const key_chain& chain, std::size_t size, const target& where);
 
 plan plan_radix_sort(tracer& traced, const radix_job& job, const device_profile& device);
 
-void run_radix_sort(const device_type* key, sort_order order, const extent& size, const untyped_elements& keys,
-                    const untyped_elements& values, optional_queue queue);
+void run_radix_sort(const key_chain& chain, const extent& size, const untyped_elements& elements,
+                    const untyped_elements& values, const target& where);
+
+template <view V>
+void run_radix_sort(const key_chain& chain, const V& data, const target& where) {
+    if constexpr (lies_in_buffer<V>) {
+        run_radix_sort(chain, length_of(data), elements_of(data), {}, where);
+    } else {
+        tracer kernel(length_of(data));
+        kernel.run(plan_radix_sort, {.chain = chain, .viewed = trace_sides(kernel, data, spare_for(data))}, where);
+    }
+}
 
 } // namespace rill::detail
 

@@ -17,14 +17,14 @@ KERNEL make_runs($parameters) {
     __local key_bits run[GROUP];
     const uint first = get_group_id(0) * GROUP, size = min((uint)GROUP, (uint)$size - first), own = min(ID, size - 1);
     const side_t from = side_at($arguments, false, first), to = side_at($arguments, $from_spare, first);
-    const key_bits key = from.keys[own];
-    run[ID] = ordered(key);
+    const element_t x = GET(from, own);
+    const key_bits key = run[ID] = KEY_OF(x);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     uint rank = 0;
-    _Pragma("unroll 8") for (uint k = 0; k < own; ++k) rank += run[k] <= ordered(key);
-    _Pragma("unroll 8") for (uint k = own + 1; k < size; ++k) rank += run[k] < ordered(key);
-    if (ID < size) to.keys[rank] = key;
+    _Pragma("unroll 8") for (uint k = 0; k < own; ++k) rank += run[k] <= key;
+    _Pragma("unroll 8") for (uint k = own + 1; k < size; ++k) rank += run[k] < key;
+    if (ID < size) PUT(to, rank, x);
     if ($has_values) for (uint w = 0; w < $value_words; ++w) {
         const $value_word word = from.values[own].words[w];
         barrier(CLK_GLOBAL_MEM_FENCE);
@@ -33,14 +33,14 @@ KERNEL make_runs($parameters) {
 }
 
 // How many keys of the SEARCHES runs from `first` go before `key`, which is at `own`. Nothing from `end` on counts.
-RILL_INLINE uint rank_in_runs($parameters, const __global key_bits* keys, const uint first, const uint end,
-                              const key_bits key, const uint own) {
+RILL_INLINE uint rank_in_runs($parameters, const side_t from, const uint first, const uint end, const key_bits key,
+                              const uint own) {
     uint passed[SEARCHES] = {0}, rank = 0;
     for (uint left = $width; left > 0; left /= 2) {
         const uint step = (left + 1) / 2;
         EACH(r, SEARCHES) {
             const uint probe = first + r * $width + passed[r] + step - 1;
-            const key_bits other = ordered(keys[min(probe, end - 1)]);
+            const key_bits other = KEY_AT(from, min(probe, end - 1));
             passed[r] += (probe < end) & ((other < key) | ((other == key) & (probe < own))) ? step : 0;
         }
     }
@@ -54,18 +54,19 @@ KERNEL merge_runs($parameters) {
     const uint at = get_group_id(0) * 32 + LANE, own = min(at, (uint)$size - 1);
     const uint begin = own - own % $span, end = min(begin + $span, (uint)$size);
     const side_t from = side_at($arguments, $from_spare, 0), to = side_at($arguments, !$from_spare, 0);
-    const key_bits key = from.keys[own];
+    const element_t x = GET(from, own);
+    const key_bits key = KEY_OF(x);
 
     uint rank = 0;
     for (uint first = begin + WARP * SEARCHES * $width; first < end; first += WARPS * SEARCHES * $width)
-        rank += rank_in_runs($arguments, from.keys, first, end, ordered(key), own);
+        rank += rank_in_runs($arguments, from, first, end, key, own);
     ranks[WARP][LANE] = rank;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (WARP > 0 || at != own) return;
     uint place = begin;
     EACH(warp, WARPS) place += ranks[warp][ID];
-    to.keys[place] = key;
+    PUT(to, place, x);
     if ($has_values) to.values[place] = from.values[own];
 }
 )";
@@ -73,32 +74,39 @@ KERNEL merge_runs($parameters) {
 /// The most keys for which `sort_small` is quicker than the passes of a radix sort, which wider keys need more of.
 inline std::size_t most_small_keys(const device_profile& device, std::size_t key_size) {
     const std::size_t waves = device.tuned.small_sort_waves[static_cast<std::size_t>(hardware_of(device.traits))];
-    return std::max(keys_per_histogram,
-                    waves * device.traits.compute_units * device.tile(tuning_row::lone_radix).group * key_size);
+    return waves * device.traits.compute_units * device.tile(tuning_row::lone_radix).group * key_size;
 }
 
-inline void sort_small(plan_builder& kernel, const radix_shape& sorted) {
-    const std::size_t size = kernel.size(), key_size = sorted.bits->size;
+inline bool is_small_sort(const plan_builder& kernel, const radix_data& data) {
+    return kernel.size() <= most_small_keys(kernel.device(), data.key_size()) || most_histograms(data) == 0;
+}
+
+inline void sort_small(plan_builder& kernel, radix_data& data) {
+    const std::size_t size = kernel.size(), key_size = data.key_size();
     kernel.use_tiles(tuning_row::lone_radix, {.held_per_element = key_size, .local_per_item = key_size + 4});
     use_warps(kernel, kernel.traits());
-    use_spare_side(kernel, sorted);
+    data.use_sides();
     kernel.append(small_sort_text);
 
     // A last merge of more runs than usual takes less time than one more launch.
     constexpr std::size_t ways = 16, most_ways = 64;
     const auto span_from = [&](std::size_t width) { return size <= most_ways * width ? size : ways * width; };
-    bool in_spare = false;
-    for (std::size_t each = kernel.group(); each < size; each = span_from(each)) in_spare = !in_spare;
+    bool starts_in_spare = false;
+    for (std::size_t each = kernel.group(); each < size; each = span_from(each)) starts_in_spare = !starts_in_spare;
 
-    const auto from_spare = kernel.argument("from_spare", in_spare);
+    const auto from_spare = kernel.argument("from_spare", starts_in_spare);
     const auto width = kernel.argument("width", std::uint32_t{0}), span = kernel.argument("span", std::uint32_t{0});
-    kernel.launch("make_runs", divide_up(kernel.length(), kernel.group()));
-    for (std::size_t each = kernel.group(); each < size; each = span_from(each), in_spare = !in_spare) {
+    data.for_each_word([&] {
+        bool in_spare = starts_in_spare;
         kernel.set(from_spare, in_spare);
-        kernel.set(width, static_cast<std::uint32_t>(each));
-        kernel.set(span, static_cast<std::uint32_t>(span_from(each)));
-        kernel.launch("merge_runs", divide_up(kernel.length(), 32));
-    }
+        kernel.launch("make_runs", divide_up(kernel.length(), kernel.group()));
+        for (std::size_t each = kernel.group(); each < size; each = span_from(each), in_spare = !in_spare) {
+            kernel.set(from_spare, in_spare);
+            kernel.set(width, static_cast<std::uint32_t>(each));
+            kernel.set(span, static_cast<std::uint32_t>(span_from(each)));
+            kernel.launch("merge_runs", divide_up(kernel.length(), 32));
+        }
+    });
 }
 
 } // namespace rill::detail

@@ -1,87 +1,185 @@
 // The radix sort on the GPU schedules: one read finds the histograms of all 8-bit digits, and then each digit on which
-// the keys differ takes one stable pass.
+// the keys differ takes one stable pass, unless there is a shortcut.
 #pragma once
 
 #include <rill/device/digit_rank.hpp>
+#include <rill/device/network.hpp>
 #include <rill/engine/radix/keys.hpp>
 #include <rill/engine/radix/passes.hpp>
+#include <rill/engine/radix/pieces.hpp>
+#include <rill/engine/radix/shortcuts.hpp>
 
 namespace rill::detail {
 
 inline constexpr std::size_t radix_digits = 256;
 
-/// The memory of this many keys holds one histogram for each pass.
-inline constexpr std::size_t keys_per_histogram = radix_digits * sizeof(std::uint32_t);
-
-/// A large input is at least this many times the size of the words of one portion.
-inline constexpr std::size_t least_data_to_words = 8;
-
-inline tuning_row radix_tuning_for(std::size_t key_size, std::size_t value_size) {
-    if (value_size == 0) return tuning_row::radix;
-    if (key_size == 1 && value_size == 1) return tuning_row::radix_byte_pairs;
-    return key_size == 8 && value_size == 8 ? tuning_row::radix_long_pairs : tuning_row::radix_pairs;
+/// How many histograms of all passes fit the idle memory.
+inline std::size_t most_histograms(const radix_data& data) {
+    return data.idle_bytes() / (data.key_size() * radix_digits * sizeof(std::uint32_t));
 }
 
-/// For an input that has room for at least `keys_per_histogram` keys.
-inline void radix_sort_tiles(plan_builder& kernel, const radix_shape& sorted) {
-    const device_traits& traits = kernel.traits();
-    const device_type* count = sorted.add.type;
-    const std::size_t size = kernel.size(), key_size = sorted.bits->size, value_size = sorted.value_size;
-    const bool stages_values = value_size <= 8, portable = kernel.is_on(schedule::gpu_portable);
-    const std::size_t staged = std::max(key_size, stages_values ? value_size : 2);
-    const tile_needs needs{
-        .held_per_element = std::max<std::size_t>(staged, 4),
-        .local_per_element = staged,
-        .local_per_item = rank_memory_per_item(traits) + group_memory_per_item(traits, count->size),
-        .local_per_group = radix_digits * count->size,
-        .layout = tile_layout::singles,
-    };
-    const tuning_row row = radix_tuning_for(key_size, value_size);
-    const std::size_t tiles = kernel.use_tiles(row, needs);
-    const extent histograms =
-        kernel.parts().at_most(std::min(counting_waves * traits.compute_units, size / keys_per_histogram));
-    const std::size_t word_bytes = radix_digits * (portable ? count->size : sizeof(std::uint64_t));
-    const std::size_t most_portions =
-        divide_up(least_data_to_words * word_bytes, kernel.tile() * (key_size + value_size));
-    const std::size_t portion_size =
-        divide_up(tiles, std::min(most_portions, divide_up(tiles, kernel.device().tuned.most_undivided_tiles)));
-    const std::size_t portions = divide_up(tiles, portion_size), slots = portion_size * radix_digits;
+inline tuning_row radix_tuning_for(std::size_t element_size, std::size_t value_size) {
+    if (element_size > 8) return tuning_row::radix_wide;
+    if (value_size == 0) return element_size > 4 ? tuning_row::radix_long : tuning_row::radix;
+    if (element_size == 1 && value_size == 1) return tuning_row::radix_byte_pairs;
+    return element_size == 8 && value_size == 8 ? tuning_row::radix_long_pairs : tuning_row::radix_pairs;
+}
 
-    // The look-back keeps a count of any width in one status word.
-    if (portable) kernel.use_hand_offs(sorted.add, slots);
-    else use_published_sums(kernel, traits, sorted.add, kernel.status(1 + slots, portions * key_size));
-    use_digit_ranks(kernel, traits);
-    use_spare_side(kernel, sorted);
-    kernel.use_prefetch(row);
-    kernel.append(radix_digits_text).append(radix_portions_text);
-    kernel.append(portable ? digit_totals_text : digit_look_back_text)
-        .append(radix_tile_text)
-        .append(radix_kernels_text);
-    if (portable) kernel.append(radix_totals_kernels_text);
-    kernel.scratch("starts", count, (portions + 1) * key_size * radix_digits);
-    kernel.scratch("is_needed", type_of<std::uint32_t>(), key_size);
-    kernel.constant("stages_values", stages_values).constant("has_portions", most_portions > 1);
-    kernel.count<std::uint32_t>("histogram_count", histograms);
-    kernel.argument("portion_size", static_cast<std::uint32_t>(portion_size));
-    const auto portion = kernel.argument("portion", std::uint32_t{0}), pass = kernel.argument("pass", std::uint32_t{0});
+/// For an input that has room for a histogram.
+class radix_passes {
+public:
+    radix_passes(plan_builder& kernel, radix_data& data)
+        : kernel_(kernel), data_(data), pass_(kernel.argument("pass", std::uint32_t{0})),
+          portion_(kernel.argument("portion", std::uint32_t{0})),
+          is_long_(kernel.size() * (data.element->size + data.value_size) >= kernel.device().tuned.least_long_sort) {
+        const device_traits& traits = kernel.traits();
+        const std::size_t passes = data.key_size();
+        const tuning_row row = use_tiles();
+        use_portions();
+        use_digit_ranks(kernel, traits);
+        data.use_sides();
+        kernel.use_prefetch(row);
+        kernel.append(radix_digits_text).append(radix_portions_text);
+        kernel.append(is_portable() ? digit_totals_text : digit_look_back_text);
+        kernel.append(radix_tile_text).append(is_long_ ? draw_sample_text : no_sample_text);
+        kernel.append(radix_kernels_text).constant("is_long", is_long_);
+        if (is_portable()) kernel.append(radix_totals_kernels_text);
+        histograms_ = kernel.parts().at_most(std::min(counting_waves * traits.compute_units, most_histograms(data)));
+        kernel.scratch("starts", data.add.type, (portions_ + 1) * passes * radix_digits);
+        kernel.scratch("notes", type_of<std::uint32_t>(), passes + 4 + histograms_.most());
+        kernel.count<std::uint32_t>("histogram_count", histograms_);
+        const std::size_t most_columns = std::bit_floor((traits.local_memory - 64) / (4 * radix_digits));
+        kernel.constant("columns", is_long_ ? std::clamp<std::size_t>(most_columns, passes, 32) : passes);
+        kernel.argument("last_element", data.last_element());
+        if (is_long_) use_shortcuts();
+    }
 
-    kernel.launch("count_all_digits", histograms);
-    const extent any = kernel.length().at_most(1);
-    kernel.launch("plan_passes", any * key_size);
-    const extent copying_groups = kernel.parts().at_most(copying_waves * traits.compute_units);
-    kernel.rescue_with("bring_home", copying_groups); // the earlier portions of a pass may have overwritten keys
-    for (std::uint32_t byte = 0; byte < key_size; kernel.set(pass, ++byte)) {
-        for (std::uint32_t k = 0; k < portions; ++k) {
-            const extent groups = kernel.parts().less_by(k * portion_size).at_most(portion_size);
-            if (portions > 1) kernel.set(portion, k);
-            if (portable) {
-                kernel.launch("count_digit", groups);
-                kernel.launch("place_digit", groups.at_most(1) * radix_digits);
+    void sort_by_word() {
+        const extent any = kernel_.length().at_most(1);
+        const extent copying_groups = kernel_.parts().at_most(copying_waves * kernel_.traits().compute_units);
+        const auto passes = static_cast<std::uint32_t>(data_.key_size());
+        kernel_.set(pass_, std::uint32_t{0});
+        kernel_.launch("count_all_digits", histograms_);
+        if (cut_ > 0) kernel_.launch("survey_keys", any * (4 * data_.key_size() * shares_));
+        kernel_.launch("plan_passes", any * data_.key_size());
+        if (is_long_) kernel_.launch("choose_shortcut", any);
+        // The earlier portions of a pass may have overwritten elements.
+        if (!std::exchange(is_rescued_, true)) kernel_.rescue_with("bring_home", copying_groups);
+        for (std::uint32_t byte = 0; byte < passes; kernel_.set(pass_, ++byte)) launch_pass();
+        if (cut_ > 0) {
+            const extent pieces = divide_up(kernel_.length(), cut_) * 2;
+            kernel_.launch("cut_pieces", divide_up(pieces, kernel_.group()));
+            kernel_.launch("sort_pieces", pieces);
+            kernel_.launch("sort_left_pieces", copying_groups);
+        }
+        if (is_long_) {
+            kernel_.launch("turn_around", copying_groups);
+            kernel_.set(pass_, passes + 1);
+        }
+        kernel_.launch("bring_home", copying_groups);
+    }
+
+private:
+    bool is_portable() const { return kernel_.is_on(schedule::gpu_portable); }
+    std::size_t group_memory() const { return group_memory_per_item(kernel_.traits(), data_.add.type->size); }
+
+    tuning_row use_tiles() {
+        const bool stages_values = data_.value_size <= 8;
+        const std::size_t staged = std::max(data_.element->size, stages_values ? data_.value_size : 2);
+        const tuning_row row = radix_tuning_for(data_.element->size, data_.value_size);
+        kernel_.use_tiles(row, {.held_per_element = std::max<std::size_t>(staged, 4) + (data_.is_plain ? 0 : 4),
+                                .local_per_element = staged + !data_.is_plain,
+                                .local_per_item = rank_memory_per_item(kernel_.traits()) + group_memory(),
+                                .local_per_group = radix_digits * data_.add.type->size,
+                                .layout = tile_layout::singles});
+        kernel_.constant("stages_values", stages_values);
+        return row;
+    }
+
+    /// A large input is at least eight times the size of the words of one portion.
+    void use_portions() {
+        const std::size_t tiles = divide_up(kernel_.size(), kernel_.tile());
+        const std::size_t word_bytes = radix_digits * (is_portable() ? data_.add.type->size : sizeof(std::uint64_t));
+        const std::size_t most = divide_up(8 * word_bytes, kernel_.tile() * (data_.element->size + data_.value_size));
+        const std::size_t wanted = std::min(most, divide_up(tiles, kernel_.device().tuned.most_undivided_tiles));
+        portion_size_ = divide_up(tiles, wanted), portions_ = divide_up(tiles, portion_size_);
+        kernel_.constant("has_portions", most > 1);
+        kernel_.argument("portion_size", static_cast<std::uint32_t>(portion_size_));
+
+        // The look-back keeps a count of any width in one status word.
+        const std::size_t slots = portion_size_ * radix_digits, launches = portions_ * data_.key_size() * data_.words();
+        if (is_portable()) kernel_.use_hand_offs(data_.add, slots);
+        else use_published_sums(kernel_, kernel_.traits(), data_.add, kernel_.status(1 + slots, launches));
+    }
+
+    /// A sample as large as the root of the size has one pair of mates for every two that a key has.
+    void use_shortcuts() {
+        const std::size_t room = kernel_.traits().local_memory - kernel_.group() * group_memory() - 256;
+        const std::size_t slots = std::min<std::size_t>(std::bit_floor(room / 8), 4096), batch = 8 * kernel_.group();
+        const auto root = static_cast<std::size_t>(std::sqrt(static_cast<double>(kernel_.size())));
+        const std::size_t samples = divide_up(std::min<std::size_t>(root, 1 << 16), batch) * batch;
+        shares_ = divide_up(samples, slots / 2);
+        kernel_.append(radix_survey_text).append(radix_turn_text);
+        kernel_.constant("slots", slots).constant("has_alike_ties", data_.has_alike_ties);
+        kernel_.argument("samples", static_cast<std::uint32_t>(samples));
+        kernel_.argument("shares", static_cast<std::uint32_t>(shares_));
+        kernel_.scratch("sample", word_of_size(data_.key_size()), samples);
+        kernel_.scratch("survey", type_of<std::uint32_t>(), 8 * data_.key_size() * shares_);
+        kernel_.note_local_memory(room);
+        use_pieces(room);
+    }
+
+    /// A mark takes four bytes of local memory, and its share of the bins one or two more.
+    void use_pieces(std::size_t room) {
+        const bool marks_are_keys = data_.has_alike_ties && data_.is_plain && data_.key_size() == 4;
+        const std::size_t group = kernel_.group(), most_marks = marks_are_keys ? room : 8190, most_bins = 4096;
+        const std::size_t staged =
+            std::max({std::size_t{marks_are_keys ? 5U : 6U}, data_.element->size, data_.value_word->size});
+        const tile_tuning& tuned = kernel_.device().tile(tuning_row::radix_piece);
+        const std::size_t most_rows =
+            std::min({tuned.items, std::max<std::size_t>(tuned.bytes / data_.element->size, 10),
+                      std::min(room / staged, most_marks) / group,
+                      most_unrolled_instructions / kernel_.recorded().instructions.size()});
+        const std::size_t rows = most_rows < 2 ? 0 : most_rows - (most_rows - 2) % 4;
+        cut_ = data_.key_size() >= 4 ? rows * group * 7 / 8 : 0;
+        kernel_.constant("has_pieces", cut_ > 0).constant("piece_rows", rows);
+        if (cut_ == 0) return;
+
+        const std::size_t most_bins_each = std::min({room / 4 / group - rows, most_bins / group, rows + 1});
+        kernel_.append(network_text).append(radix_cuts_text).append(radix_marks_text).append(radix_piece_text);
+        kernel_.append(radix_left_pieces_text).constant("cut", cut_).constant("bins_each", (most_bins_each - 1) | 1);
+        kernel_.constant("piece_depth", static_cast<std::size_t>(std::bit_width(rows - 1)));
+        kernel_.constant("cuts_ahead",
+                         kernel_.traits().has_prefetch() ? tuned.waves * kernel_.traits().compute_units : 0);
+        kernel_.constant("marks_are_keys", marks_are_keys);
+        kernel_.scratch("bounds", type_of<std::uint64_t>(), 2 * divide_up(kernel_.size(), cut_));
+        kernel_.scratch("left_pieces", type_of<std::uint32_t>(), 2 * divide_up(kernel_.size(), cut_));
+    }
+
+    void launch_pass() {
+        for (std::uint32_t k = 0; k < portions_; ++k) {
+            const extent groups = kernel_.parts().less_by(k * portion_size_).at_most(portion_size_);
+            if (portions_ > 1) kernel_.set(portion_, k);
+            if (is_portable()) {
+                kernel_.launch("count_digit", groups);
+                kernel_.launch("place_digit", groups.at_most(1) * radix_digits);
             }
-            kernel.launch("sort_by_digit", groups);
+            kernel_.launch("sort_by_digit", groups);
         }
     }
-    kernel.launch("bring_home", copying_groups);
+
+    plan_builder& kernel_;
+    radix_data& data_;
+    number_argument pass_, portion_;
+    bool is_long_, is_rescued_ = false;
+    extent histograms_;
+    std::size_t portions_ = 1, portion_size_ = 0;
+    std::size_t shares_ = 0, cut_ = 0; ///< without pieces, `cut_` is zero
+};
+
+inline void radix_sort_tiles(plan_builder& kernel, radix_data& data) {
+    radix_passes passes(kernel, data);
+    data.for_each_word([&] { passes.sort_by_word(); });
 }
 
 } // namespace rill::detail

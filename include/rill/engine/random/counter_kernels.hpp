@@ -42,7 +42,7 @@ KERNEL generate($parameters) {
         uint words[BLOCK * WORDS];
         WIDE for (ulong b = 0; b < BLOCK / PER_BLOCK; ++b) make_block($arguments, first / PER_BLOCK + b, words + 4 * b);
         const ulong count = min((ulong)BLOCK, end - first);
-        for (ulong j = sub_sat($skipped, first); j < count; ++j)
+        RILL_VECTORISED for (ulong j = sub_sat($skipped, first); j < count; ++j)
             $out(first + j - $skipped, draw($arguments, words + j * WORDS));
     }
 }

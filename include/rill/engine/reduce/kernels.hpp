@@ -37,7 +37,7 @@ RILL_INLINE $sum fold_chunk($parameters, ulong i, const ulong end) {
     $sum sum = $identity;
 #if $is_integer && $fronts > 1
     const ulong apart = (end - i) / ($fronts * BLOCK) * BLOCK;
-    for (const ulong stop = i + apart; i < stop; ++i)
+    RILL_VECTORISED for (const ulong stop = i + apart; i < stop; ++i)
         RILL_UNROLL for (uint k = 0; k < $fronts; ++k) sum = $combine(sum, $in(i + k * apart));
     i += ($fronts - 1) * apart;
 #elif !$is_integer

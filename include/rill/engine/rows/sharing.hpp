@@ -37,7 +37,8 @@ public:
                 continue;
             }
             if (last != no_node) loops.emplace_back(at, last);
-            if (in.code == op::counter) loops.emplace_back(at, static_cast<node>(trace_[at + 1].detail));
+            if (in.code == op::counter && !in.is_endless_counter())
+                loops.emplace_back(at, static_cast<node>(trace_[at + 1].detail));
             if (!can_be_repeated(in)) found.admit_pieces = false;
             ++at;
         }
@@ -56,7 +57,7 @@ private:
     /// In a loop, the number of nests would not be known.
     bool can_be_repeated(const instruction& in) const {
         if (in.code == op::element) return !trace_.accesses[in.detail].is_span_written;
-        return in.code != op::counter && in.code != op::loop && in.code != op::nest && in.code != op::claim;
+        return in.code != op::counter && in.code != op::nest && in.code != op::claim;
     }
 
     /// Lanes read a span for themselves unless it is written, so two spans of one memory could tell them apart.

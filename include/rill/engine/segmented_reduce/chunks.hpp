@@ -31,7 +31,7 @@ RILL_INLINE item_t fold_stretch($parameters, ulong i, const ulong end) {
         const ulong apart = (end - i) / FRONTS;
         item_t folds[FRONTS];
         RILL_UNROLL for (uint k = 0; k < FRONTS; ++k) folds[k] = $in(i + k * apart);
-        for (ulong j = i + 1; j < i + apart; ++j)
+        RILL_VECTORISED for (ulong j = i + 1; j < i + apart; ++j)
             RILL_UNROLL for (uint k = 0; k < FRONTS; ++k) folds[k] = $op(folds[k], $in(j + k * apart));
         fold = folds[0];
         RILL_UNROLL for (uint k = 1; k < FRONTS; ++k) fold = $op(fold, folds[k]);

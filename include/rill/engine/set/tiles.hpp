@@ -62,6 +62,21 @@ RILL_INLINE uint walk($parameters, uint a, uint b, const uint a_end, const uint 
     return kept;
 }
 
+// The same where neither range can run out. The elements after the caller's own then keep the walk on its way.
+RILL_INLINE uint walk_inside($parameters, uint a, uint b, const uint end, const __local item_t* items, item_t x[ROWS]) {
+    uint kept = 0;
+    item_t next_a = items[a], next_b = items[b];
+    EACH(r, ROWS) {
+        const bool is_less = $first_is_less(next_a, next_b);
+        const bool is_greater = !is_less && $second_is_less(next_a, next_b);
+        x[r] = $keeps_lone_second && is_greater ? next_b : next_a;
+        if ((2 * r < ROWS - 1 || a + b < end) && IS_KEPT(is_less, is_greater)) kept |= 1u << r;
+        if (!is_greater) next_a = items[++a];
+        if (!is_less) next_b = items[++b];
+    }
+    return kept;
+}
+
 RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory* memory, const bool totals_only) {
     const place_t from = place_before($arguments, tile), to = place_before($arguments, (ulong)tile + 1);
     const bool is_sound = from.a <= to.a && from.b <= to.b;
@@ -78,7 +93,9 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     if (!is_sound || end.x < a || end.y < b) $report_disorder;
 
     item_t x[ROWS];
-    const uint kept = walk($arguments, a, a_size + b, end.x, a_size + end.y, memory->items, x);
+    const bool is_inside = ID / 32 < GROUP / 32 - 1 && a + ROWS < a_size && b + ROWS < b_size;
+    const uint kept = is_inside ? walk_inside($arguments, a, a_size + b, end.x + a_size + end.y, memory->items, x)
+                                : walk($arguments, a, a_size + b, end.x, a_size + end.y, memory->items, x);
     sum_t total;
     const sum_t before = group_scan($arguments, popcount(kept), &memory->sweep.runs, &total);
     total = min(total, (sum_t)(a_size + b_size));
