@@ -16,11 +16,15 @@ target_include_directories(rill INTERFACE
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(rill INTERFACE OpenCL::OpenCL Threads::Threads Boost::headers)
 
-# Libraries that a program loads find its state by this symbol: see runtime/process_state.hpp.
+# Libraries that a program loads find its state by this symbol: see core/shared_state.hpp.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    set(rill_link_options -Wl,--export-dynamic-symbol=rill_process_state_3)
+    set(rill_link_options -Wl,--export-dynamic-symbol=rill_shared_state_4)
     target_link_options(rill INTERFACE ${rill_link_options})
 endif()
+
+# A unit that uses Rill has more sections than Windows' object files hold by default.
+target_compile_options(rill INTERFACE
+    $<$<AND:$<PLATFORM_ID:Windows>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wa,-mbig-obj> $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/bigobj>)
 
 # The drop-in's paths lie in a folder of their own, so that only the programs that link it lose the real Boost.Compute.
 include(cmake/boost-compute-headers.cmake)
@@ -42,16 +46,16 @@ target_link_libraries(rill_mpi INTERFACE rill MPI::MPI_CXX)
 option(RILL_COMPILED "Build and install rill::compiled, with which programs compile faster" OFF)
 if(PROJECT_IS_TOP_LEVEL)
     option(BUILD_TESTING "Build the tests and the examples" ON)
+    option(RILL_BUILD_EXAMPLES "Build the examples even without the tests" OFF)
     option(RILL_TEST_SANITIZERS "Build the tests that need the compiler's sanitizers" ON)
     option(RILL_BUILD_PERF "Build the benchmarks" OFF)
 endif()
 
-# The bodies that are no templates. Shared libraries may link it too. See core/body.hpp for its visibility.
-if(RILL_COMPILED OR (PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR RILL_BUILD_PERF)))
+# The bodies that are no templates. Shared libraries may link it too.
+if(RILL_COMPILED OR (PROJECT_IS_TOP_LEVEL AND (BUILD_TESTING OR RILL_BUILD_EXAMPLES OR RILL_BUILD_PERF)))
     add_library(rill_compiled STATIC src/compiled.cpp)
     add_library(rill::compiled ALIAS rill_compiled)
-    set_target_properties(rill_compiled PROPERTIES EXPORT_NAME compiled OUTPUT_NAME rill POSITION_INDEPENDENT_CODE ON
-        CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
+    set_target_properties(rill_compiled PROPERTIES EXPORT_NAME compiled OUTPUT_NAME rill POSITION_INDEPENDENT_CODE ON)
     target_link_libraries(rill_compiled PUBLIC rill)
     target_compile_definitions(rill_compiled INTERFACE RILL_COMPILED)
 endif()
@@ -71,9 +75,11 @@ if(NOT MPI_CXX_FOUND)
     message(STATUS "MPI was not found, so its tests, example and benchmark are left out")
 endif()
 
+if(BUILD_TESTING OR RILL_BUILD_EXAMPLES)
+    add_subdirectory(example)
+endif()
 if(BUILD_TESTING)
     enable_testing()
-    add_subdirectory(example)
     add_subdirectory(test)
 endif()
 if(RILL_BUILD_PERF)

@@ -74,12 +74,13 @@ rill_write_additions(rill/compat/functional/proto.hpp lambda)
 rill_write_additions(rill/compat/interop/eigen.hpp interop/eigen interop/eigen/core)
 rill_write_additions(rill/compat/interop/opencv.hpp interop/opencv/core interop/opencv/ocl)
 rill_write_additions("rill/compat/interop/opencv.hpp;opencv2/highgui.hpp" interop/opencv interop/opencv/highgui)
-rill_write_additions("rill/compat/interop/opengl.hpp;GL/glx.h" interop/opengl interop/opengl/context)
-rill_write_additions("rill/compat/interop/opengl.hpp;GL/gl.h" interop/opengl/acquire interop/opengl/opengl_buffer
-    interop/opengl/opengl_renderbuffer interop/opengl/opengl_texture)
-rill_write_headers("#include <rill/compat/core/config.hpp>\n#include <CL/cl_gl.h>"
+rill_write_additions("rill/compat/interop/opengl.hpp;boost/compute/interop/opengl/gl.hpp"
+    interop/opengl/acquire interop/opengl/opengl_buffer interop/opengl/opengl_renderbuffer interop/opengl/opengl_texture)
+rill_write_headers("#include <boost/compute/interop/opengl/acquire.hpp>\n#ifdef __linux__\n#include <GL/glx.h>\n#endif"
+    interop/opengl interop/opengl/context)
+rill_write_headers("#include <rill/compat/core/config.hpp>\n#include <rill/compat/interop/window_system.hpp>"
     interop/opengl/cl_gl interop/opengl/cl_gl_ext)
-rill_write_headers("#include <GL/gl.h>" interop/opengl/gl)
+rill_write_headers("#ifdef __APPLE__\n#include <OpenGL/gl.h>\n#else\n#include <GL/gl.h>\n#endif" interop/opengl/gl)
 
 rill_write_additions(rill/compat/interop/qt_core.hpp interop/qt/qpoint interop/qt/qpointf interop/qt/qtcore
     interop/qt/qvector)

@@ -56,6 +56,15 @@ set_tests_properties(${suites} PROPERTIES TIMEOUT 1200 COST 300)
 rill_add_test(no_stray_cases rill_tests --run_test=!host --run_test=!device --run_test=!checked)
 set_property(TEST no_stray_cases PROPERTY PASS_REGULAR_EXPRESSION "no test cases matching filter")
 
+# In GNU's dialect, which is the compilers' default, the standard's traits count the 128-bit integers as numbers.
+add_executable(rill_gnu_tests main.cpp trace/more_numbers.cpp)
+target_link_libraries(rill_gnu_tests PRIVATE rill::compiled Boost::unit_test_framework)
+target_compile_definitions(rill_gnu_tests PRIVATE BOOST_TEST_DYN_LINK)
+target_compile_options(rill_gnu_tests PRIVATE -ffp-contract=off)
+set_target_properties(rill_gnu_tests PROPERTIES CXX_EXTENSIONS ON)
+rill_add_test(gnu_dialect rill_gnu_tests)
+set_property(TEST gnu_dialect PROPERTY ENVIRONMENT RILL_CACHE_DIR=)
+
 add_subdirectory(compat)
 add_subdirectory(compile_fail)
 add_subdirectory(doc)

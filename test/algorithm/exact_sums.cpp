@@ -56,16 +56,17 @@ void check_hard_inputs(std::size_t size) {
     check<T>("log-normal", from(std::lognormal_distribution(0.0, 3.0)), 0);
     check<T>("noise", from(std::normal_distribution(0.0, 1.0)), 0);
     check<T>("ties", among({1, 3, -1, 2, 0.5}), 1.5F * whole);
-    check<T>("ties up to a power of two", among({0.5, 1.5, 1}), whole - static_cast<T>(size / 2));
-    check<T>("ones that come to a halt", among({1}), whole - static_cast<T>(size / 3));
+    check<T>("ties up to a power of two", among({0.5, 1.5, 1}), whole - std::floor(static_cast<T>(size) / 2));
+    check<T>("ones that come to a halt", among({1}), whole - std::floor(static_cast<T>(size) / 3));
     check<T>("hovering", among({-1, -0.75, -0.5, 0.5, 1, 1.25}), whole);
     check<T>("hovering below zero", among({-1, 0.25, 0.5, 0.75}), -whole);
     check<T>("cancelling", draws([&](std::size_t i) { return i % 3 == 1 ? T{0.1F} : i % 3 ? -whole : whole; }), 0);
     check<T>("rare leaps", draws([&](std::size_t i) { return i % 1009 > 1 ? T{0.3F} : i % 1009 ? -whole : whole; }), 0);
-    check<T>("denormals", among({limits::denorm_min(), -limits::denorm_min(), limits::min() / 4096}), 0);
+    if (sizeof(T) == 8 || !ordering::device_traits().flushes_denormals)
+        check<T>("denormals", among({limits::denorm_min(), -limits::denorm_min(), limits::min() / 4096}), 0);
     check<T>("negative zeros", among({-T{0}}), -T{0});
     check<T>("one positive zero", draws([&](std::size_t i) { return i == size / 2 ? T{0} : -T{0}; }), -T{0});
-    check<T>("overflowing", among({limits::max() / static_cast<T>(size / 2 + 1)}), 0);
+    check<T>("overflowing", among({limits::max() / (static_cast<T>(size) / 2 + 1)}), 0);
     check<T>("infinities",
              draws([&](std::size_t i) { return i == size / 3   ? -infinity
                                                : i == size / 2 ? infinity
@@ -85,7 +86,7 @@ BOOST_FIXTURE_TEST_SUITE(left_folds_of_reals, exact_sums::always_parallel)
 using namespace exact_sums;
 
 BOOST_AUTO_TEST_CASE(floats) {
-    for (const std::ptrdiff_t size : {std::ptrdiff_t{1}, {225}, {3001}, {40'003}, ordering::scaled(600'001)})
+    for (const std::ptrdiff_t size : std::vector<std::ptrdiff_t>{1, 225, 3001, 40'003, ordering::scaled(600'001)})
         check_hard_inputs<float>(static_cast<std::size_t>(size));
     if (ordering::device_traits().is_gpu) check_hard_inputs<float>(5'000'011);
 }

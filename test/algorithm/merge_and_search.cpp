@@ -182,6 +182,9 @@ BOOST_AUTO_TEST_CASE(set_operations_at_tile_edges_and_with_runs_of_every_length)
 }
 
 BOOST_AUTO_TEST_CASE(set_operations_on_unsorted_ranges_are_refused_or_repeat_nothing) {
+    const rill::detail::retuned with_several_warps([](auto& all) { // only then do some walk without bounds
+        all[rill::detail::tuning_row::set].tiles.back() = {.group = 64, .bytes = 248, .items = 31, .waves = 0};
+    });
     for (const std::ptrdiff_t size : {5, 61, 3001, 50'000}) {
         const entries a = entries_of({shape::uniform, size});
         guarded first(a, 0), second(entries_of({shape::uniform, size * 3 / 5}, 1), 0);

@@ -144,6 +144,32 @@ BOOST_AUTO_TEST_CASE(columns_sort_as_tuples_and_nans_go_last) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_merge_sort_puts_nans_last_too) {
+    const rill::detail::retuned long_keys_merge([](auto& all) { all.least_size_for_long_keys = SIZE_MAX; });
+    const auto compare = [](auto a, auto b) {
+        return std::tie(b.weight, a.id, a.level) < std::tie(a.weight, b.id, b.level);
+    };
+    const auto before = [](const row& a, const row& b) {
+        const auto heavier = nans_last(std::greater<>{});
+        if (heavier(a.weight, b.weight) || heavier(b.weight, a.weight)) return heavier(a.weight, b.weight);
+        return std::tie(a.id, a.level) < std::tie(b.id, b.level);
+    };
+    const auto tags_of = [](const std::vector<row>& rows) {
+        std::vector<u32> tags(rows.size());
+        std::ranges::transform(rows, tags.begin(), &row::tag);
+        return tags;
+    };
+    for (const auto& [size, length] : {std::pair(3001, 3001), std::pair(3003, 7), std::pair(60, 20)}) {
+        auto rows = rows_of(size);
+        for (row& each : rows) each.weight = each.tag % 3 ? each.weight : NAN;
+        rill::vector data(rows);
+        if (length == size) rill::sort(data, compare);
+        else rill::segmented_sort(data, rill::views::iota(0, size + 1) | rill::views::stride(length), compare);
+        for (auto at = rows.begin(); at != rows.end(); at += length) std::stable_sort(at, at + length, before);
+        BOOST_TEST(same(tags_of(rill::to_host(data)), tags_of(rows)));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_key_that_reads_the_sorted_range_sees_it_as_it_was) {
     for (const std::ptrdiff_t size : sizes()) {
         auto next = positions(size);

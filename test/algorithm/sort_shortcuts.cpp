@@ -107,12 +107,11 @@ BOOST_AUTO_TEST_CASE(keys_with_values_of_several_words) {
     });
 }
 
-BOOST_AUTO_TEST_CASE(structs_in_a_view_whose_size_is_on_the_device) {
+BOOST_AUTO_TEST_CASE(structs_in_a_view) {
     for_each_input([](const std::vector<u64>& wide) {
         auto entries = made_of<entry>(wide, [](u64 key, u32 i) { return entry{static_cast<u32>(key >> 32), i}; });
         rill::vector data(entries);
-        const rill::scalar<std::size_t> size(wide.size() - 5);
-        rill::sort(data | rill::views::reverse | rill::views::take(size), std::greater<>{}, &entry::key);
+        rill::sort(data | rill::views::reverse | rill::views::take(wide.size() - 5), std::greater<>{}, &entry::key);
         std::stable_sort(entries.rbegin(), entries.rend() - 5, [](entry a, entry b) { return a.key > b.key; });
         BOOST_TEST(same(rill::to_host(data), entries));
     });

@@ -1,3 +1,5 @@
+find_package(PNG REQUIRED)
+
 function(rill_test_example name script)
     rill_add_test(example.${name} Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:${name}>)
 endfunction()
@@ -21,3 +23,4 @@ rill_add_test(example.opencl_interop opencl_interop)
 rill_add_test(example.particles particles 100000)
 rill_add_test(example.query query 100000)
 rill_add_test(example.ray_tracer ray_tracer ray_tracer.png 200)
+rill_add_test(example.self_test self_test 100003)

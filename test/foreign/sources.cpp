@@ -13,7 +13,7 @@ namespace {
 using namespace rill::detail;
 using rill::_1, rill::_2;
 
-device_traits gpu(const char* name, unsigned nvidia_architecture, exchange form) {
+device_traits gpu(const char* name, unsigned nvidia_architecture, schedule kind, exchange form) {
     return {.name = name,
             .is_gpu = true,
             .has_double = true,
@@ -23,7 +23,7 @@ device_traits gpu(const char* name, unsigned nvidia_architecture, exchange form)
             .max_allocation = std::size_t{1} << 34,
             .max_parameter_bytes = 4096,
             .nvidia_architecture = nvidia_architecture,
-            .chosen_schedule = schedule::gpu,
+            .chosen_schedule = kind,
             .chosen_exchange = form};
 }
 
@@ -117,7 +117,6 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
                                                 "fold_shares",
                                                 "tally",
                                                 "clear_tables",
-                                                "sort_alone",
                                                 "make_runs",
                                                 "sort_by_digit",
                                                 "sort_pieces",
@@ -142,6 +141,7 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
         for (const plan::step& each : planned.steps)
             if (const auto* launch = std::get_if<plan::launch>(&each)) expected.erase(std::string(launch->kernel));
     };
+    if (traits.is_on(schedule::gpu)) expected.insert("sort_alone");
     if (traits.runs_ptx()) expected.insert("iterate");
     call_every_engine(all);
     call_in_loops(all);
@@ -161,7 +161,10 @@ int main(int argc, char** argv) try {
     if (argc != 2) refuse("usage: foreign_sources FOLDER");
     bool is_whole = true;
     for (const device_traits& each :
-         {gpu("sm_90", 9, exchange::ptx), gpu("sm_70", 7, exchange::ptx), gpu("sub_groups", 0, exchange::sub_groups)})
+         {gpu("sm_90", 9, schedule::gpu, exchange::ptx), gpu("sm_70", 7, schedule::gpu, exchange::ptx),
+          gpu("amd", 0, schedule::gpu, exchange::amd_permute),
+          gpu("intel", 0, schedule::gpu_portable, exchange::intel_shuffle),
+          gpu("khronos", 0, schedule::gpu_portable, exchange::khr_shuffle)})
         is_whole = write_sources(each, argv[1]) && is_whole;
     return is_whole ? 0 : 1;
 } catch (const std::exception& failure) {

@@ -113,7 +113,7 @@ BOOST_AUTO_TEST_CASE(status_words_of_old_launches_are_not_believed_when_the_epoc
 
     status(); // the pool's only status block for this queue, which all the scans then borrow
     scan(1, size);
-    status()->epoch = detail::last_epoch - 1;
+    status()->epoch = detail::last_epoch(detail::traits_of(system::default_device())) - 1;
     scan(2, 1); // leaves the words of epoch 1 in place
     scan(3, size);
     if (where.traits().chosen_schedule == detail::schedule::gpu) BOOST_TEST(status()->epoch == 1U);

@@ -2,8 +2,11 @@
 #include "driver_layer.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
 #include <mutex>
+#include <string>
 #include <unordered_map>
 #include <utility>
 
@@ -21,6 +24,7 @@ struct ledger {
     std::size_t builds = 0, allocations = 0, allocated_bytes = 0;
     fault* armed = nullptr;
     std::function<void()> pause;
+    guise worn = std::getenv("RILL_TEST_MODEST") ? modest : guise{};
 };
 
 ledger& the_ledger() {
@@ -52,6 +56,13 @@ void note_release(const void* held) {
 
 cl_int verdict_on(call kind) {
     return in_ledger([&](ledger& all) { return all.armed ? all.armed->verdict(kind) : CL_SUCCESS; });
+}
+
+guise worn() { return in_ledger(std::mem_fn(&ledger::worn)); }
+
+/// Changes each `word` in an answer to another of the same length.
+void overwrite(char* answer, const char* word, const char* other) {
+    while ((answer = std::strstr(answer, word))) std::copy_n(other, std::strlen(word), answer);
 }
 
 template <class Function>
@@ -100,6 +111,13 @@ fault::~fault() {
     in_ledger([](ledger& all) { all.armed = nullptr; });
 }
 
+disguise::disguise(const guise& worn)
+    : before_(in_ledger([&](ledger& all) { return std::exchange(all.worn, worn); })) {}
+
+disguise::~disguise() {
+    in_ledger([&](ledger& all) { all.worn = before_; });
+}
+
 cl_int fault::verdict(call kind) {
     return kind == kind_ && ++seen_ > skipped_ && seen_ - skipped_ <= count_ ? status_ : CL_SUCCESS;
 }
@@ -145,9 +163,10 @@ LAYER_CREATE(cl_command_queue, CommandQueue, (cl_context owner, cl_device_id dev
 LAYER_CREATE(cl_program, ProgramWithSource, (cl_context owner, cl_uint count, const char** texts, const size_t* sizes),
              (owner, count, texts, sizes))
 
-#define LAYER_ENQUEUE(Name, parameters, arguments)                                                                     \
+#define LAYER_ENQUEUE(Name, parameters, arguments, ...)                                                                \
     extern "C" cl_int clEnqueue##Name(LAYER_LIST parameters, cl_uint count, const cl_event* after, cl_event* done) {   \
         LAYER_NEXT(clEnqueue##Name);                                                                                   \
+        __VA_ARGS__;                                                                                                   \
         cl_int status = verdict_on(call::enqueue);                                                                     \
         if (status == CL_SUCCESS) status = next(LAYER_LIST arguments, count, after, done);                             \
         if (status == CL_SUCCESS && done) note_reference(*done);                                                       \
@@ -156,7 +175,8 @@ LAYER_CREATE(cl_program, ProgramWithSource, (cl_context owner, cl_uint count, co
 LAYER_ENQUEUE(NDRangeKernel,
               (cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t* first, const size_t* size,
                const size_t* group),
-              (queue, kernel, rank, first, size, group))
+              (queue, kernel, rank, first, size, group),
+              if (group && *group > worn().kernel_group_limit) return CL_INVALID_WORK_GROUP_SIZE)
 LAYER_ENQUEUE(ReadBuffer, (cl_command_queue queue, cl_mem from, cl_bool waits, size_t first, size_t bytes, void* to),
               (queue, from, waits, first, bytes, to))
 LAYER_ENQUEUE(WriteBuffer,
@@ -194,7 +214,9 @@ extern "C" cl_int clBuildProgram(cl_program program, cl_uint count, const cl_dev
     LAYER_NEXT(clBuildProgram);
     if (const auto pause = in_ledger([](ledger& all) { return ++all.builds, std::exchange(all.pause, {}); })) pause();
     const cl_int verdict = verdict_on(call::build);
-    return verdict == CL_SUCCESS ? next(program, count, devices, options, notify, data) : verdict;
+    std::string all = options ? options : "";
+    if (worn().flushes_denormals) all += " -cl-denorms-are-zero";
+    return verdict == CL_SUCCESS ? next(program, count, devices, all.c_str(), notify, data) : verdict;
 }
 
 extern "C" cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
@@ -202,6 +224,37 @@ extern "C" cl_kernel clCreateKernel(cl_program program, const char* name, cl_int
     cl_kernel made = made_unless_faulty(call::build, status, [&] { return next(program, name, status); });
     note_reference(made);
     return made;
+}
+
+extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info asked, size_t room, void* answer, size_t* size) {
+    LAYER_NEXT(clGetDeviceInfo);
+    const guise shown = worn();
+    if (asked == CL_DEVICE_PROFILE && shown.lacks_long) {
+        const std::string profile = "EMBEDDED_PROFILE";
+        if (answer) std::memcpy(answer, profile.c_str(), std::min(room, profile.size() + 1));
+        if (size) *size = profile.size() + 1;
+        return CL_SUCCESS;
+    }
+    const cl_int status = next(device, asked, room, answer, size);
+    if (status != CL_SUCCESS || !answer) return status;
+    auto* const abilities = static_cast<cl_device_fp_config*>(answer);
+    if (asked == CL_DEVICE_DOUBLE_FP_CONFIG && shown.lacks_double) *abilities = 0;
+    if (asked == CL_DEVICE_SINGLE_FP_CONFIG && shown.flushes_denormals)
+        *abilities &= ~cl_device_fp_config{CL_FP_DENORM};
+    if (asked == CL_DEVICE_EXTENSIONS && shown.lacks_double) overwrite(static_cast<char*>(answer), "fp64", "none");
+    if (asked == CL_DEVICE_EXTENSIONS && shown.lacks_long_atomics)
+        overwrite(static_cast<char*>(answer), "int64", "never");
+    return status;
+}
+
+extern "C" cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info asked,
+                                           size_t room, void* answer, size_t* size) {
+    LAYER_NEXT(clGetKernelWorkGroupInfo);
+    const cl_int status = next(kernel, device, asked, room, answer, size);
+    auto* const limit = static_cast<std::size_t*>(answer);
+    if (status == CL_SUCCESS && limit && asked == CL_KERNEL_WORK_GROUP_SIZE)
+        *limit = std::min(*limit, worn().kernel_group_limit);
+    return status;
 }
 
 #pragma GCC diagnostic pop

@@ -1,4 +1,5 @@
-// A layer between the tests and the OpenCL loader, which counts what is made and makes chosen calls fail.
+// A layer between the tests and the OpenCL loader, which counts what is made, makes chosen calls fail, and
+// disguises the device as a lesser one.
 #pragma once
 
 #include <rill/core/opencl.hpp>
@@ -43,6 +44,29 @@ private:
     call kind_;
     std::size_t skipped_, count_, seen_ = 0;
     cl_int status_;
+};
+
+/// What a device claims and enforces in the place of its own abilities.
+struct guise {
+    bool lacks_double = false, lacks_long_atomics = false, flushes_denormals = false;
+    bool lacks_long = false; ///< it has the embedded profile
+    std::size_t kernel_group_limit = SIZE_MAX;
+};
+
+/// What Apple's GPUs and those of phones are like. With `RILL_TEST_MODEST` set, all devices start in it.
+inline constexpr guise modest{
+    .lacks_double = true, .lacks_long_atomics = true, .flushes_denormals = true, .kernel_group_limit = 64};
+
+/// While it lives, all devices wear a guise. Rill asks a device what it is once for each context.
+class disguise {
+public:
+    explicit disguise(const guise& worn);
+    disguise(const disguise&) = delete;
+    disguise& operator=(const disguise&) = delete;
+    ~disguise();
+
+private:
+    guise before_;
 };
 
 } // namespace layer

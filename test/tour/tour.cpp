@@ -375,10 +375,8 @@ void radix_pairs(const command_queue& queue) {
 
 /// One pass leaves pieces, of which one has a crowded bin. Then the elements are turned around.
 void radix_shortcuts(const command_queue& queue) {
-    const rill::detail::retuned as_long([](rill::detail::tuning& all) { all.least_long_sort = 0; },
-                                        queue.get_context());
     const auto by_half = [](auto a, auto b) { return (a | 1) < (b | 1); };
-    words keys = random_values(2001, UINT32_MAX);
+    words keys = random_values(4201, UINT32_MAX);
     for (u32 k = 0; k < 66; ++k) keys[k] = 0xffff'0000 + 2 * k;
     check_sort(keys, by_half, queue);
     std::ranges::sort(keys, std::greater<>{});

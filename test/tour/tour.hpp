@@ -35,6 +35,7 @@ inline void divide_finely(rill::detail::tuning& all) {
     all.small_sort_waves.fill(1);
     all.most_short_size = 1000;
     all.most_undivided_tiles = 6;
+    all.least_long_sort = 16'500;
     all.least_twister_part = 4096;
     all.least_exact_sum = 2000, all.least_cores_for_exact_sum = 1;
 }

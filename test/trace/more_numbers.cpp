@@ -69,6 +69,13 @@ BOOST_AUTO_TEST_CASE(short_reals_sort_with_nans_last) {
     check_sort<bfloat16>();
 }
 
+BOOST_AUTO_TEST_CASE(wide_integers_sort) {
+    const __int128_t large = __int128_t{1} << 99;
+    rill::vector<__int128_t> numbers{large, -1, 5, -large};
+    rill::sort(numbers);
+    BOOST_TEST((rill::to_host(numbers) == std::vector<__int128_t>{-large, -1, 5, large}));
+}
+
 BOOST_AUTO_TEST_CASE(sums_are_wider_than_their_terms) {
     BOOST_TEST(rill::reduce(rill::vector<half>(100'000, 1.5F)) == 150'000.0F);
     const rill::vector<std::int64_t> large(100'000, INT64_MIN + 1);

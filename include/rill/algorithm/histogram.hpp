@@ -17,7 +17,7 @@ concept binnable = plain_number<T> && std::is_arithmetic_v<T>;
 
 /// Wide enough for the end of any integer type's range.
 template <class T>
-concept integer_bound = std::integral<T> || std::same_as<T, __int128_t>;
+concept integer_bound = std::integral<T> || std::same_as<T, int128>;
 
 template <class T>
 concept bin_bound = integer_bound<T> || binnable<T>;
@@ -69,8 +69,8 @@ struct histogram_function {
 private:
     template <std::integral T, integer_bound Low, integer_bound High>
     static auto even_bins(std::uint32_t bins, Low low, High high, const target&) {
-        constexpr __int128_t reach = __int128_t{1} << 64;
-        const __int128_t from = +low, to = +high;
+        constexpr int128 reach = int128{1} << 64;
+        const int128 from = +low, to = +high;
         if (from >= to) refuse_bounds(low, high, "low must be below high");
         if (from < -reach || to > reach) refuse_bounds(low, high, "neither may be beyond 2^64 in magnitude");
         return even_integer_bins<T>(bins, from, to);
@@ -90,7 +90,7 @@ private:
         const auto spelled = []<class T>(T bound) {
             std::array<char, 32> text{};
             const auto shown =
-                static_cast<std::conditional_t<std::same_as<T, __int128_t>, double, decltype(+bound)>>(bound);
+                static_cast<std::conditional_t<std::same_as<T, int128>, double, decltype(+bound)>>(bound);
             return std::string(text.data(), std::to_chars(text.data(), text.data() + text.size(), shown).ptr);
         };
         refuse("a histogram's bins run from ", spelled(low), " to ", spelled(high), ", but ", rule);

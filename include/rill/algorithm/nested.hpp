@@ -57,8 +57,10 @@ traced_t<typename R::value_type> value_at(const R& range, const traced<std::size
     return convert<typename R::value_type>(range.element(index));
 }
 
+// These name no type that `T` decides. Clang would form it before it has checked `R`, and fail for any other call.
+
 template <inner_range R, class T = sum_t<typename R::value_type>, class Operator = std::plus<>>
-traced_t<host_t<T>> run_nested(reduce_function<>, const R& range, const T& init = {}, const Operator& op = {}) {
+auto run_nested(reduce_function<>, const R& range, const T& init = {}, const Operator& op = {}) {
     using sum = host_t<T>;
     const auto term = [&](const auto& i) { return convert<sum>(value_at(range, i)); };
     const auto join = joining<sum>(op);
@@ -70,7 +72,7 @@ traced_t<host_t<T>> run_nested(reduce_function<>, const R& range, const T& init 
 }
 
 template <inner_range R, class T, class Operator = std::plus<>>
-traced_t<host_t<T>> run_nested(accumulate_function<>, const R& range, const T& init, const Operator& op = {}) {
+auto run_nested(accumulate_function<>, const R& range, const T& init, const Operator& op = {}) {
     using sum = host_t<T>;
     return nested<sum>([&] {
         traced_t<sum> total = convert<sum>(init);

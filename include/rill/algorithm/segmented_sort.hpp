@@ -47,7 +47,8 @@ offsets_survey<typename Form::length> survey_offsets(const Offsets& offsets, con
             const auto origin = cast<std::size_t>(rill::min(first, last)), end = cast<std::size_t>(last);
             const traced<bool> are_sound((first >= 0) & (end <= value_of(size)) & (shortest >= 0));
             expect(are_sound, "the offsets must ascend within the range");
-            return std::pair(rill::where(are_sound, origin, 0UL), rill::where(are_sound, end - origin, 0UL));
+            return std::pair(rill::where(are_sound, origin, std::size_t{0}),
+                             rill::where(are_sound, end - origin, std::size_t{0}));
         };
         const auto span = evaluate<Form, std::pair<std::size_t, std::size_t>>(judge, queue);
         return {as_length(size_in<0>(span), most_of(size)), as_length(size_in<1>(span), most_of(size)), most_of(size)};
@@ -86,7 +87,7 @@ struct segmented_sort_function {
             sort_function{}(slice(data, first, count), compare, queue);
         };
         const bool has_alike_ties = std::integral<value_t<R>> && order_of<value_t<R>>(compare) != sort_order::unknown;
-        sort_segments<Form>(data, view_of(offsets), sort_order_of(compare), sort_part, has_alike_ties, queue);
+        sort_segments<Form>(data, view_of(offsets), compare, sort_part, has_alike_ties, queue);
     }
 };
 
@@ -103,8 +104,7 @@ struct segmented_sort_by_key_function {
         const auto sort_part = [&](std::size_t first, std::size_t count) {
             sort_by_key_function{}(slice(keys, first, count), advanced(first_value, first), compare, queue);
         };
-        const auto order = sort_order_of(compare);
-        sort_segments<Form>(views::zip(keys, values), view_of(offsets), by_key(order), sort_part, false, queue);
+        sort_segments<Form>(views::zip(keys, values), view_of(offsets), by_key(compare), sort_part, false, queue);
     }
 };
 
@@ -124,7 +124,7 @@ struct segmented_top_k_function {
         const auto count = [&](const auto& begin, const auto& end) { // bad offsets may not have been heard of yet
             const auto first = cast<std::size_t>(begin), last = cast<std::size_t>(end);
             return rill::where((first <= last) & (last <= value_of(length_of(sorted))), rill::min(last - first, most),
-                               0UL);
+                               std::size_t{0});
         };
         const auto best = [sorted](const auto& begin, const auto&, const auto& rank) {
             return sorted.read({begin + rank});

@@ -1,8 +1,9 @@
 // Sorting. Every sort is stable.
 //
-// A comparator that comes down to `<` or `>` on keys that are numbers, one after the other, takes a radix sort. There
-// -0.0 equals +0.0, and NaNs go last in both directions. All else takes a merge sort. If its comparator is no strict
-// weak order, the elements end in some order, and none is lost. Both need scratch memory for one copy of the data.
+// A comparator that comes down to `<` or `>` on keys that are numbers, one after the other, takes a radix sort unless
+// the keys are very long. In such keys, -0.0 equals +0.0, and NaNs go last in both directions. All else takes a merge
+// sort. If its comparator is no strict weak order, the elements end in some order, and none is lost. Both need scratch
+// memory for one copy of the data.
 #pragma once
 
 #include <rill/algorithm/forms.hpp>

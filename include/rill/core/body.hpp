@@ -9,7 +9,3 @@
 #else
 #define RILL_BODY inline
 #endif
-
-/// Marks state that templates share with those bodies. The dynamic linker may bind a shared library's call of a body to
-/// another module's copy, so it must join their state too.
-#define RILL_SHARED_STATE [[gnu::visibility("default")]]

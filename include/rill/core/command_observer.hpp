@@ -2,13 +2,12 @@
 #pragma once
 
 #include <rill/core/body.hpp>
+#include <rill/core/shared_state.hpp>
 
 namespace rill::detail {
 
 class command_observer {
 public:
-    RILL_SHARED_STATE static inline thread_local command_observer* current = nullptr;
-
     command_observer() = default;
     command_observer(const command_observer&) = delete;
     command_observer& operator=(const command_observer&) = delete;
@@ -21,7 +20,7 @@ public:
 };
 
 inline void before_command() {
-    if (command_observer::current) command_observer::current->before_command();
+    if (this_thread().observer) this_thread().observer->before_command();
 }
 
 } // namespace rill::detail

@@ -102,7 +102,7 @@ public:
                                   static_cast<unsigned>(std::countr_zero(sizeof(T) / (std::integral<T> ? 1 : 4))));
     }
 
-#if CL_TARGET_OPENCL_VERSION >= 210
+#ifdef CL_VERSION_2_1
     /// @name The host's clock as the device sees it, alone or after the device's own: in nanoseconds, or as durations
     /// @{
     std::uint64_t get_host_timer() const {

@@ -22,7 +22,7 @@ struct answer_table : Rows... {
 };
 
 using info_answers = answer_table<
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
     answered_by<unsigned, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, CL_DEVICE_IMAGE_PITCH_ALIGNMENT,
                 CL_DEVICE_MAX_ON_DEVICE_EVENTS, CL_DEVICE_MAX_ON_DEVICE_QUEUES, CL_DEVICE_MAX_PIPE_ARGS,
                 CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS,
@@ -33,7 +33,7 @@ using info_answers = answer_table<
     answered_by<std::uint64_t, CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, CL_DEVICE_SVM_CAPABILITIES>,
     answered_by<std::size_t, CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE>,
 #endif
-#if CL_TARGET_OPENCL_VERSION >= 210
+#ifdef CL_VERSION_2_1
     answered_by<std::string, CL_DEVICE_IL_VERSION>, answered_by<unsigned, CL_DEVICE_MAX_NUM_SUB_GROUPS>,
     answered_by<bool, CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS>,
     answered_by<std::uint64_t, CL_PLATFORM_HOST_TIMER_RESOLUTION>,

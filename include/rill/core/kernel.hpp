@@ -105,7 +105,7 @@ public:
         (set_arg(index++, args), ...);
     }
 
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
     /// @name Set an argument to an address in shared virtual memory
     /// @{
     void set_arg_svm_ptr(std::size_t index, const void* address) {
@@ -125,7 +125,7 @@ public:
     }
 #endif
 
-#if CL_TARGET_OPENCL_VERSION >= 210
+#ifdef CL_VERSION_2_1
     /// Another kernel, whose arguments start as this one's and are its own.
     kernel clone() const { return kernel(detail::create("clCloneKernel", clCloneKernel, get()), false); }
 #endif

@@ -13,5 +13,13 @@
 #error "Rill needs OpenCL 1.2 or later: set CL_TARGET_OPENCL_VERSION to at least 120"
 #endif
 
+// Apple's header declares 1.2 whatever is asked, so the code tests `CL_VERSION_2_0` and its kin.
+#ifdef __APPLE__
+#ifndef CL_SILENCE_DEPRECATION
+#define CL_SILENCE_DEPRECATION
+#endif
+#include <OpenCL/opencl.h>
+#else
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
+#endif

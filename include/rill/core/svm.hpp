@@ -3,7 +3,7 @@
 
 #include <rill/core/context.hpp>
 
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
 
 namespace rill {
 

@@ -47,7 +47,7 @@ inline constexpr library_text sub_group_id_text = R"(
 /// Gives `GROUP`, `ID`, `EACH` and `KERNEL`. All other primitives of the GPU schedules follow it.
 inline void use_groups(kernel_description& kernel, const device_traits& traits, std::size_t group_size) {
     kernel.append(group_text).append(work_item_text).constant("group", group_size);
-    kernel.append(traits.chosen_exchange == exchange::sub_groups ? sub_group_id_text : local_id_text);
+    kernel.append(traits.has_sub_groups() ? sub_group_id_text : local_id_text);
 }
 
 } // namespace rill::detail

@@ -20,12 +20,25 @@ RILL_INLINE uint word_from_below(uint word, const uint distance) {
 }
 )";
 
+inline constexpr library_text khr_shuffle_text = R"(
+#define RILL_SHUFFLE(word, lane) sub_group_shuffle(word, lane)
+)";
+
+inline constexpr library_text intel_shuffle_text = R"(
+#define RILL_SHUFFLE(word, lane) intel_sub_group_shuffle(word, lane)
+)";
+
+/// From gfx10 on, the instruction reaches only 32 lanes, which is what OpenCL's sub-groups have there.
+inline constexpr library_text amd_permute_text = R"(
+#define RILL_SHUFFLE(word, lane) (uint)__builtin_amdgcn_ds_bpermute(4 * (lane), word)
+)";
+
 inline constexpr library_text sub_group_shuffle_text = R"(
 #define LANES min((uint)GROUP, get_max_sub_group_size())
 #define MOST_WARPS GROUP
 
 RILL_INLINE uint word_from_below(const uint word, const uint distance) {
-    return sub_group_shuffle(word, sub_sat(get_sub_group_local_id(), distance));
+    return RILL_SHUFFLE(word, sub_sat(get_sub_group_local_id(), distance));
 }
 )";
 
@@ -96,6 +109,9 @@ RILL_INLINE sum_t group_total($parameters, const sum_t own, __local group_memory
 
 /// For text that has `sum_t`, `sum_words` and `COMBINE`.
 inline void append_group_scan(kernel_description& kernel, exchange form) {
+    if (form == exchange::khr_shuffle) kernel.append(khr_shuffle_text);
+    if (form == exchange::intel_shuffle) kernel.append(intel_shuffle_text);
+    if (form == exchange::amd_permute) kernel.append(amd_permute_text);
     if (form == exchange::local_memory) kernel.append(local_scan_text);
     else kernel.append(form == exchange::ptx ? ptx_shuffle_text : sub_group_shuffle_text).append(shuffled_scan_text);
     kernel.append(group_scan_text);

@@ -28,7 +28,7 @@ inline void use_status(kernel_description& kernel, const status_words& status) {
 
 // `claim_tile` gives a group its number. A group may wait for those with lower ones.
 
-/// NVIDIA's GPUs start work-groups in the order of their numbers, and on `gpu-portable` none waits.
+/// For groups that do not wait, and for NVIDIA's GPUs, which start them in order. CUB relies on that too.
 inline constexpr library_text numbered_tiles_text = R"(
 RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) { return get_group_id(0); }
 )";
@@ -49,6 +49,35 @@ inline constexpr library_text atomic_status_text = R"(
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 RILL_INLINE ulong load_word(__global ulong* at) { return atom_add(at, 0); }
 RILL_INLINE void store_word(__global ulong* at, const ulong word) { atom_xchg(at, word); }
+)";
+
+inline constexpr library_text whole_polls_text = R"(
+RILL_INLINE ulong poll_word(__global ulong* at, const uint polls_left) { return load_word(at); }
+)";
+
+/// With 32-bit atomics, each half of a word carries its epoch and the top bit of its payload. A word whose halves
+/// disagree is not there yet. The bit below that top one is lost.
+///
+/// A plain load is much cheaper than two atomics on a GPU, but a cache may answer it with an old word for ever. So one
+/// poll in eight is atomic, and the last one always.
+inline constexpr library_text halved_status_text = R"(
+#define HALF_PAYLOAD (PAYLOAD_BITS / 2 - 1)
+#define PAYLOAD_OF(bits) ((uint)(bits) % (1 << HALF_PAYLOAD))
+
+RILL_INLINE ulong poll_word(__global ulong* at, const uint polls_left) {
+    uint2 halves;
+    if ($has_plain_polls && polls_left % 8 != 1) halves = *(volatile __global uint2*)at;
+    else halves = (uint2)(atomic_or((__global uint*)at, 0), atomic_or((__global uint*)at + 1, 0));
+    const ulong tag = halves.x >> HALF_PAYLOAD;
+    const ulong word = tag << (PAYLOAD_BITS - 1) | (ulong)PAYLOAD_OF(halves.y) << HALF_PAYLOAD | PAYLOAD_OF(halves.x);
+    return halves.y >> HALF_PAYLOAD == tag ? word : 0;
+}
+
+RILL_INLINE void store_word(__global ulong* at, const ulong word) {
+    const uint tag = (uint)(word >> (PAYLOAD_BITS - 1)) << HALF_PAYLOAD;
+    atomic_xchg((__global uint*)at, tag | PAYLOAD_OF(word));
+    atomic_xchg((__global uint*)at + 1, tag | PAYLOAD_OF(word >> HALF_PAYLOAD));
+}
 )";
 
 /// Elsewhere, and where a group takes several, tiles are handed out as their work starts. So a group only ever waits
@@ -75,18 +104,23 @@ RILL_INLINE void publish($parameters, const uint slot, const sum_t sum) {
     EACH(w, SUM_WORDS) store_word(WORDS_OF(slot) + w, stamped($epoch, parts.words[w]));
 }
 
-RILL_INLINE sum_t await($parameters, const uint slot) {
+// Gives whether the slot has its sum yet.
+RILL_INLINE bool poll($parameters, const uint slot, const uint polls_left, sum_t* sum) {
     sum_words parts;
-    bool whole;
-    do {
-        whole = true;
-        EACH(w, SUM_WORDS) {
-            const ulong word = load_word(WORDS_OF(slot) + w);
-            whole &= epoch_of(word) == $epoch;
-            parts.words[w] = (uint)word;
-        }
-    } while (!whole);
-    return parts.value;
+    bool whole = true;
+    EACH(w, SUM_WORDS) {
+        const ulong word = poll_word(WORDS_OF(slot) + w, polls_left);
+        whole &= epoch_of(word) == $epoch;
+        parts.words[w] = (uint)word;
+    }
+    if (whole) *sum = parts.value;
+    return whole;
+}
+
+RILL_INLINE sum_t await($parameters, const uint slot) {
+    sum_t sum;
+    while (!poll($arguments, slot, 1, &sum)) {}
+    return sum;
 }
 )";
 
@@ -95,12 +129,15 @@ constexpr std::size_t status_words_for(std::size_t slots, std::size_t sum_size) 
     return 1 + slots * ((sum_size + 3) / 4);
 }
 
-/// On the `gpu` schedule. Also gives `load_word` and `store_word`, for protocols of an engine's own.
+/// Also gives `poll`, and `poll_word` and `store_word` for protocols of an engine's own. On `gpu-portable`, nothing
+/// promises that a sum ever comes.
 inline void use_published_sums(kernel_description& kernel, const device_traits& traits, const traced_function& combine,
                                const status_words& status) {
     use_group_scan(kernel, traits, combine);
     use_status(kernel, status);
-    kernel.append(traits.runs_ptx() ? ptx_status_text : atomic_status_text);
+    if (traits.is_on(schedule::gpu_portable))
+        kernel.append(halved_status_text).constant("has_plain_polls", traits.is_gpu);
+    else kernel.append(traits.runs_ptx() ? ptx_status_text : atomic_status_text).append(whole_polls_text);
     kernel.append(traits.runs_ptx() && !kernel.has_device_size() ? numbered_tiles_text : drawn_tiles_text);
     kernel.append(published_sums_text);
 }

@@ -75,11 +75,31 @@ public:
         return name;
     }
 
+    /// For a device that takes denormal `float`s for zero: the function that gives an `int` in the same order.
+    [[gnu::cold]] std::string rank() {
+        define_once(
+            "RILL_INLINE int rill_rank(const float x) { return as_int(x) < 0 ? INT_MIN - as_int(x) : as_int(x); }\n\n");
+        return "rill_rank";
+    }
+
+    /// For such a device: the function that makes a `double` of any `float`.
+    [[gnu::cold]] std::string exact_widening() {
+        define_once(concat("RILL_INLINE double rill_widened(const float x) {\n    const int rank = ", rank(),
+                           "(x);\n    return rank != 0 && abs(rank) < 1 << 23 ? rank * 0x1p-149 : x;\n}\n\n"));
+        return "rill_widened";
+    }
+
     /// The function for the atomic `operation` on `type`.
     [[gnu::cold]] std::string atomic(std::string_view operation, const device_type* type) {
-        if (type->size == 8)
-            define_once("#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
-                        "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n");
+        if (type->size == 8) {
+            const bool is_extended = type->is_integer() && (operation == "min" || operation == "max" ||
+                                                            operation == "and" || operation.ends_with("or"));
+            const char* extension = is_extended ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics";
+            const device_traits& traits = types_.traits();
+            if (!(is_extended ? traits.has_long_bit_atomics : traits.has_long_atomics))
+                refuse(traits.name, " has no 64-bit atomics (", extension, "). Use atomic_", operation, " on 32 bits");
+            define_once(concat("#pragma OPENCL EXTENSION ", extension, " : enable\n"));
+        }
         const char* prefix = type->size == 8 ? "atom_" : "atomic_";
         if (type->is_integer()) return concat(prefix, operation);
 

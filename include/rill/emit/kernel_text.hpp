@@ -24,8 +24,7 @@ class library_text;
 /// OpenCL C with `$holes`. A literal is hashed at compile time, so looking its program up costs nothing.
 class kernel_text {
 public:
-    consteval kernel_text(const char* literal)
-        : text_(literal, __builtin_strlen(literal)), hash_(detail::stable_hash(text_)) {}
+    consteval kernel_text(const char* literal) : text_(literal), hash_(detail::stable_hash(text_)) {}
 
     /// Text made at run time, which is hashed here. It must outlive the kernels that use it.
     explicit kernel_text(std::string_view text) : text_(text), hash_(detail::stable_hash(text_)) {}
@@ -49,7 +48,8 @@ namespace detail {
 /// as a `kernel_text` would, costs each translation unit half a second.
 class library_text {
 public:
-    consteval library_text(const char* literal) : text_(literal, __builtin_strlen(literal)) {}
+    template <std::size_t Size>
+    consteval library_text(const char (&literal)[Size]) : text_(literal, Size - 1) {}
 
     operator kernel_text() const {
         if (hash_ == 0) hash_ = stable_hash(text_);

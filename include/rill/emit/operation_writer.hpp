@@ -141,6 +141,9 @@ private:
         case op::cast:
             if (trace_[in.a].type->is_short_real()) a = concat(helpers_.widening(trace_[in.a].type), '(', a, ')');
             if (in.type->is_short_real()) return concat(helpers_.narrowing(in.type), '(', a, ')');
+            if (is_flushed(in.a) && in.type->is_boolean()) return concat(helpers_.rank(), '(', a, ") != 0");
+            if (is_flushed(in.a) && in.type->is_real() && in.type->size == 8)
+                return concat(helpers_.exact_widening(), '(', a, ')');
             return in.type->kind == kinds::boolean ? a + " != 0" : concat('(', types_.value(in.type), ')', a);
         case op::negate: return wraps(in) ? wrapping(in, "0", "-", a) : '-' + a;
         case op::complement: return '~' + a;
@@ -162,8 +165,18 @@ private:
             static constexpr std::array symbols{"+",  "-",  "*", "/", "%",  "&",  "|",  "^",
                                                 "<<", ">>", "<", ">", "<=", ">=", "==", "!="};
             const char* symbol = symbols.at(static_cast<std::size_t>(in.code) - static_cast<std::size_t>(op::add));
+            if (in.code >= op::less && is_flushed(in.a))
+                return concat("isunordered(", a, ", ", b, ") ? ",
+                              in.code == op::not_equal ? "true : " : "false : ", helpers_.rank(), '(', a, ") ", symbol,
+                              ' ', helpers_.rank(), '(', b, ')');
             return wraps(in) ? wrapping(in, a, symbol, b) : concat(a, ' ', symbol, ' ', b);
         }
+    }
+
+    /// Whether the device would take this value for zero if it were denormal.
+    bool is_flushed(node value) const {
+        return types_.traits().flushes_denormals && trace_[value].type->kind == kinds::floating &&
+               trace_[value].type->size == 4;
     }
 
     /// Regrouping a signed sum may overflow where the host's order does not, so these are computed as unsigned.

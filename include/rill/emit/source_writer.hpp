@@ -6,6 +6,7 @@
 #include <rill/emit/sharing_text.hpp>
 #include <rill/emit/stage_writer.hpp>
 #include <rill/emit/statement_writer.hpp>
+#include <rill/emit/volatile_members.hpp>
 
 namespace rill::detail {
 
@@ -22,13 +23,14 @@ public:
         for (const kernel_text& each : description_.texts)
             text += filled(has_stages() ? stage_writer(description_, traits_).staged(each.text()) : each.text()) + '\n';
         const std::string parameters = parameter_macros();
-        return concat(traits_.has_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
+        text = concat(traits_.has_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
                       in_order_macro, vectors_macro(), description_.prelude[0], description_.prelude[1],
                       fault_reporter(), shares_rows_ ? sharing_text : "", types_.definitions(), parameters,
                       helpers_.definitions(description_.is_an_engines ? text : ""), functions_, text);
+        return traits_.overlooks_struct_copies ? with_volatile_members(text) : text;
     }
 
 private:

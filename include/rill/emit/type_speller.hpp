@@ -17,6 +17,7 @@ public:
 
     explicit type_speller(const device_traits& traits) : traits_(traits) {}
 
+    const device_traits& traits() const { return traits_; }
     const std::string& definitions() const { return definitions_; }
 
     /// The type as it lies in memory, where OpenCL has no `bool`, and no 16-bit reals without an extension.
@@ -30,7 +31,9 @@ public:
         case kinds::bfloat16: return as_unsigned(type);
         case kinds::floating:
             if (type->size == 8 && !traits_.has_double)
-                refuse(traits_.name, " has no double precision. Use float, and write constants as 0.5f");
+                refuse(traits_.name,
+                       " has no double precision. Use float for elements, their members and captured values. Write "
+                       "constants as 0.5f, and cast an integer to float before rill::math takes it");
             return type->size == 8 ? "double" : "float";
         case kinds::vector: return concat(stored(type->members[0].type), type->members.size());
         default: return defined(type);
@@ -134,6 +137,8 @@ private:
         const bool packed = std::any_of(type->members.begin(), type->members.end(), [&](const auto& each) {
             return each.offset % each.type->alignment != 0 || each.type->alignment > type->alignment;
         });
+        if (packed && traits_.needs_aligned_members)
+            refuse(traits_.name, " has no packed structs: its driver misplaces their members in local memory");
         const std::string members =
             type->kind == kinds::record
                 ? record_members(type, packed)

@@ -169,6 +169,12 @@ public:
         constant("tiles_ahead", traits().has_prefetch() ? device_.tile(row).waves * traits().compute_units : 0);
     }
 
+    /// Gives `$most_polls`, after which a group that `gives_up` stops waiting for another, and `$stall_period`.
+    void use_patience(bool gives_up) {
+        constant("most_polls", gives_up ? device_.tuned.most_polls : 0);
+        constant("stall_period", gives_up ? device_.tuned.stall_period : 0);
+    }
+
     /// Gives the group's scan, and `slots` places in which groups pass on a sum, for that many `launches`.
     void use_hand_offs(const traced_function& combine, std::size_t slots, std::size_t launches = 1) {
         const device_type* sum = combine.type;

@@ -32,8 +32,9 @@ struct tile_needs {
     std::size_t local_per_item = 0;
     std::size_t local_per_group = 0;
     tile_layout layout = tile_layout::runs;
-    bool writes_runs = true;  ///< otherwise its outputs are single results
-    bool has_one_run = false; ///< with runs, each work-item takes one
+    bool writes_runs = true;                                          ///< otherwise its outputs are single results
+    bool has_one_run = false;                                         ///< with runs, each work-item takes one
+    std::size_t most_bytes = std::numeric_limits<std::size_t>::max(); ///< that a work-item holds
     std::size_t largest_group = std::numeric_limits<std::size_t>::max();
 };
 
@@ -59,7 +60,7 @@ inline tile_shape fit_tile(const tile_tuning& tuning, const tile_needs& needs, c
         loaded += each.use == access::uses::read ? each.type->size : 0;
     }
     const std::size_t items = std::max<std::size_t>(
-        1, std::min({tuning.items, tuning.bytes / std::max(loaded, needs.held_per_element),
+        1, std::min({tuning.items, std::min(tuning.bytes, needs.most_bytes) / std::max(loaded, needs.held_per_element),
                      most_unrolled_instructions / std::max<std::size_t>(traced.instructions.size(), 1)}));
     tile_shape shape;
     if (needs.layout == tile_layout::runs)

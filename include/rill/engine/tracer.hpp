@@ -44,6 +44,29 @@ using planner = plan (*)(tracer&, const Job&, const device_profile&);
 
 device_profile profile_of(const target& where);
 
+/// Lowers a device's limit on a group until a plan's kernels keep theirs.
+class group_fitter {
+public:
+    explicit group_fitter(const target& where);
+    group_fitter(const group_fitter&) = delete;
+    group_fitter& operator=(const group_fitter&) = delete;
+    ~group_fitter();
+
+    /// A planner uses up its tracer.
+    tracer& copy_of(const tracer& original);
+
+    device_profile profile() const;
+
+    /// It is also true if no lower limit can help. The launch then says what is wrong.
+    bool accept(const plan& planned);
+    bool accept(const std::optional<plan>& planned) { return !planned || accept(*planned); }
+
+private:
+    const target& where_;
+    std::unique_ptr<tracer> attempt_;
+    std::unique_ptr<device_traits> lowered_;
+};
+
 /// A job that holds nothing but what its trace and its size tell. A loop need not plan it to know it again.
 template <class Job>
 concept told_by_trace = Job::is_told_by_trace;
@@ -137,12 +160,21 @@ public:
     /// Plans `job` and runs it. A `result` is written if the plan has one for the host.
     template <class Job>
     void run(planner<Job> plan_of, const Job& job, const target& where, void* result = nullptr) {
-        if (told_by_trace<Job> && call_recorder::active()) {
-            if (result || !is_recorded(bits_of(plan_of), where))
-                record_plan(plan_of(*this, job, profile_of(where)), where, result);
-        } else {
-            run_plan(plan_of(*this, job, profile_of(where)), where, result);
-        }
+        const bool is_told = told_by_trace<Job> && call_recorder::active();
+        if (is_told && !result && is_recorded(bits_of(plan_of), where)) return;
+        const plan planned = fitted_plan(plan_of, job, where);
+        if (is_told) record_plan(planned, where, result);
+        else run_plan(planned, where, result);
+    }
+
+    /// What `plan_of` makes of the job, for groups that its kernels allow. How large those may be can depend on a
+    /// kernel's registers, and so shows only once it is built.
+    template <class Plan, class Job>
+    Plan fitted_plan(Plan (*plan_of)(tracer&, const Job&, const device_profile&), const Job& job, const target& where) {
+        if (!where.traits().limits_groups_by_kernel()) return plan_of(*this, job, profile_of(where));
+        for (group_fitter groups(where);;)
+            if (Plan planned = plan_of(groups.copy_of(*this), job, groups.profile()); groups.accept(planned))
+                return planned;
     }
 
     template <class Job>

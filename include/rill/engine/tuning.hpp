@@ -109,9 +109,16 @@ struct tuning {
     /// those.
     std::array<std::size_t, 3> busy_work_items{1024, 1024, 0};
 
-    /// A compaction works in place only where its count reaches the host without another command, since the elements
-    /// would be lost if that failed. Tests lift this rule to run the kernel on other devices.
+    /// A compaction works in place only where its count has two ways to the host, since the elements would be
+    /// lost without it. Tests lift this rule to run the kernel on other devices.
     bool packs_in_place_anywhere = false;
+
+    /// On `gpu-portable`, a group does the work of one that it has looked for this often. Tests make one tile in each
+    /// `stall_period` keep its sums to itself.
+    std::size_t most_polls = 256, stall_period = 0;
+
+    /// The loop in which a sweep does that work takes registers, so its work-items hold no more than this.
+    std::size_t most_bytes_when_helping = 224;
 
     /// A jump of the Mersenne Twister takes about as long as making this many words.
     std::size_t least_twister_part = std::size_t{1} << 20;

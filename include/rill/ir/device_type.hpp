@@ -1,6 +1,8 @@
 // The types that a device can hold, and how their bytes are laid out.
 #pragma once
 
+#include <rill/core/wide_integer.hpp>
+
 #include <algorithm>
 #include <cstdint>
 #include <string>

@@ -9,12 +9,12 @@ namespace rill::detail {
 
 /// The integers from `low` to `high`, both included.
 struct interval {
-    __int128_t low, high;
+    int128 low, high;
 
     /// All values of an integer type or of `bool`.
     static interval of(const device_type* type);
 
-    bool holds(__int128_t value) const { return low <= value && value <= high; }
+    bool holds(int128 value) const { return low <= value && value <= high; }
     bool holds(const interval& other) const { return low <= other.low && other.high <= high; }
     interval met(const interval& other) const { return {std::max(low, other.low), std::min(high, other.high)}; }
     interval joined(const interval& other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
@@ -35,7 +35,7 @@ public:
     /// `at` is an integer or a `bool`.
     interval operator()(node at, int depth = 8) const {
         const interval all = interval::of(trace_[at].type);
-        if (at == index_) return {0, std::max<__int128_t>(size_, 1) - 1};
+        if (at == index_) return {0, std::max<int128>(size_, 1) - 1};
         for (const known_interval& each : known_)
             if (each.at == at) return each.values;
         const interval found = depth > 0 ? unwrapped(at, depth - 1, all) : all;

@@ -6,7 +6,7 @@ namespace rill::detail {
 
 RILL_BODY interval interval::of(const device_type* type) {
     if (type->kind == device_type::kinds::boolean) return {0, 1};
-    const __int128_t count = __int128_t{1} << 8 * type->size;
+    const int128 count = int128{1} << 8 * type->size;
     const bool is_signed = type->kind == device_type::kinds::signed_integer;
     return is_signed ? interval{-count / 2, count / 2 - 1} : interval{0, count - 1};
 }
@@ -14,18 +14,18 @@ RILL_BODY interval interval::of(const device_type* type) {
 RILL_BODY interval interval_analysis::unwrapped(node at, int depth, const interval& all) const {
     const instruction& in = trace_[at];
     if (in.code == op::number) {
-        const __int128_t bits = trace_.numbers[in.number_index()].bits;
-        const __int128_t value = bits > all.high ? bits + 2 * all.low : bits;
+        const int128 bits = trace_.numbers[in.number_index()].bits;
+        const int128 value = bits > all.high ? bits + 2 * all.low : bits;
         return {value, value};
     }
     if (in.code == op::cast) return is_whole(trace_[in.a].type) ? (*this)(in.a, depth) : all;
     if (in.code == op::select) return side(in, true, depth).joined(side(in, false, depth));
     if (in.code == op::clamp) return {0, (*this)(in.b, depth).high};
     if (in.code == op::counter && !in.is_endless_counter()) {
-        const __int128_t low = (*this)(in.a, depth).low;
+        const int128 low = (*this)(in.a, depth).low;
         return {low, std::max(low, (*this)(in.b, depth).high - 1)};
     }
-    if (in.code == op::given && in.a != no_node) return {0, std::max<__int128_t>((*this)(in.a, depth).high - 1, 0)};
+    if (in.code == op::given && in.a != no_node) return {0, std::max<int128>((*this)(in.a, depth).high - 1, 0)};
     if (in.code == op::block) return has_one_path(at) ? (*this)(trace_[last_of(at)].b, depth) : all;
     if (in.code < op::add || in.code > op::shift_right) return all;
     return combined(in.code, (*this)(in.a, depth), (*this)(in.b, depth), all);
@@ -37,7 +37,7 @@ RILL_BODY interval interval_analysis::combined(op code, const interval& a, const
     if (code == op::bit_and && (a.low >= 0 || b.low >= 0))
         return {0, std::min(a.low >= 0 ? a.high : all.high, b.low >= 0 ? b.high : all.high)};
     if (a.low < 0 || b.low < 0) return all;
-    constexpr __int128_t safe_factor = __int128_t{1} << 62;
+    constexpr int128 safe_factor = int128{1} << 62;
     if (code == op::multiply && std::max(a.high, b.high) < safe_factor) return {a.low * b.low, a.high * b.high};
     if (code == op::divide && b.low > 0) return {a.low / b.high, a.high / b.low};
     if (code == op::remainder && b.low > 0) return {0, std::min(a.high, b.high - 1)};

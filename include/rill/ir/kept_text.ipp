@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/core/shared_state.hpp>
 #include <rill/ir/kept_text.hpp>
 
 #include <mutex>
@@ -10,16 +11,10 @@ namespace rill::detail {
 struct kept_texts {
     std::mutex mutex;
     std::unordered_map<std::uint64_t, kept_text> by_key;
-
-    /// It is never destroyed, since errors are printed as the program ends.
-    RILL_SHARED_STATE static kept_texts& all() {
-        static auto* const only = new kept_texts;
-        return *only;
-    }
 };
 
 RILL_BODY const kept_text& keep_text(std::string_view text) {
-    kept_texts& kept = kept_texts::all();
+    kept_texts& kept = made_once(shared().texts);
     const std::lock_guard lock(kept.mutex);
     for (std::uint64_t key = std::hash<std::string_view>{}(text);; ++key) {
         const auto [at, is_new] = kept.by_key.try_emplace(key);
@@ -29,7 +24,7 @@ RILL_BODY const kept_text& keep_text(std::string_view text) {
 }
 
 RILL_BODY const kept_text* kept_text_of(std::uint64_t key) {
-    kept_texts& kept = kept_texts::all();
+    kept_texts& kept = made_once(shared().texts);
     const std::lock_guard lock(kept.mutex);
     const auto found = kept.by_key.find(key);
     return found == kept.by_key.end() ? nullptr : &found->second;

@@ -73,7 +73,7 @@ private:
             const node value = is_widened ? tested.a : test.a;
             const std::optional<part> counter = part_read_by(value);
             if (!counter || counter->variable != update.a) return;
-            const std::optional<__int128_t> step = longest_step(update.b, *counter);
+            const std::optional<int128> step = longest_step(update.b, *counter);
             const node first = value_in(trace_[update.a].a, *counter);
             if (!step || first == no_node) return;
 
@@ -108,15 +108,15 @@ private:
     }
 
     /// The most that a path of `body` adds to `counter`, if each adds a host number that is not negative.
-    std::optional<__int128_t> longest_step(node body, const part& counter) {
-        __int128_t longest = 0;
+    std::optional<int128> longest_step(node body, const part& counter) {
+        int128 longest = 0;
         for (node at = body; at < end_of(body); ++at) {
             if (trace_[at].code != op::yield || trace_[at].a != body) continue;
             const node next = value_in(trace_[at].b, counter);
             if (next == no_node || trace_[next].code != op::add) return {};
             const instruction &sum = trace_[next], &added = trace_[sum.b];
             if (added.code != op::number || part_read_by(sum.a) != counter) return {};
-            const __int128_t step = interval_of(sum.b).low;
+            const int128 step = interval_of(sum.b).low;
             if (step < 0) return {};
             if (step == 1) trace_.numbers[added.number_index()].may_be_literal = true;
             longest = std::max(longest, step);

@@ -19,6 +19,10 @@ struct key_chain {
 
     const device_type* type_of(const key& each) const { return terms[each.value].type; }
 
+    bool has_reals() const {
+        return std::ranges::any_of(keys, [&](const key& each) { return type_of(each)->is_real(); });
+    }
+
     /// Of the elements themselves, if they are their only key.
     sort_order plain_order() const {
         return keys.size() == 1 && keys[0].value == 0 ? keys[0].order : sort_order::unknown;

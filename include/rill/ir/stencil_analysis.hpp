@@ -16,7 +16,7 @@ public:
     /// Has the function skip those clamps in the interior, and gives that: for each axis, a part of its extent.
     std::array<interval, 3> skip_clamps(const std::array<std::size_t, 3>& extents) {
         std::array<interval, 3> interior{};
-        for (std::size_t axis = 0; axis < 3; ++axis) interior[axis] = {0, __int128_t{extents[axis]} - 1};
+        for (std::size_t axis = 0; axis < 3; ++axis) interior[axis] = {0, int128{extents[axis]} - 1};
         node is_inside = no_node;
         for (node at = function_; at < trace_[function_].detail; ++at) {
             instruction& in = trace_.instructions[at];
@@ -34,7 +34,7 @@ private:
     /// A value that is `distance` more than a coordinate, wherever that is in `exact`.
     struct shift {
         std::size_t axis;
-        __int128_t distance;
+        int128 distance;
         interval exact;
 
         void keep_within(const interval& values) { exact = exact.met({values.low - distance, values.high - distance}); }
@@ -60,10 +60,10 @@ private:
     }
 
     /// A large unsigned number is added as the negative one with its bits.
-    __int128_t as_literal(const instruction& added) {
+    int128 as_literal(const instruction& added) {
         number& value = trace_.numbers[added.number_index()];
         value.may_be_literal = true;
-        const __int128_t count = __int128_t{1} << 8 * added.type->size;
+        const int128 count = int128{1} << 8 * added.type->size;
         return value.bits < count / 2 ? value.bits : value.bits - count;
     }
 

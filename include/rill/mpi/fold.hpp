@@ -32,7 +32,7 @@ struct mpi_reduce_function : on_each_rank {
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
         const auto in = view_of(range);
         const target where = target_of(in, queue);
-        if constexpr (std::is_arithmetic_v<T>) {
+        if constexpr (standard_number<T>) {
             if (const fold_kind kind = kind_of_fold<T, T>(op); kind != fold_kind::unknown) {
                 const T own = rill::reduce(in, identity_of<T>(kind), op, where.queue());
                 const auto join = [kind](const auto& a, const auto& b) { return combine(kind, a, b); };

@@ -14,7 +14,7 @@ template <class T>
 auto& reference_to(const access& used, node index, node check) {
     using type = traced_t<std::remove_const_t<T>>;
     recorder& tape = recorder::active();
-    const scoped_value zeros(structs_take_defaults, false);
+    const scoped_value zeros(this_thread().structs_take_defaults, false);
     auto& found = tape.keep<type>();
     bind_parts(found, tape.emit_access(op::element, index, used, check), true);
     return static_cast<std::conditional_t<std::is_const_v<T>, const type, type>&>(found);

@@ -50,8 +50,8 @@ private:
 
     detail::access reached_by(detail::node index) const {
         const auto [low, high] = detail::recorder::active().interval_of(index);
-        const auto element = [&](__int128_t at) {
-            return static_cast<std::int64_t>(window_.offset + std::min<__int128_t>(at, size()));
+        const auto element = [&](detail::int128 at) {
+            return static_cast<std::int64_t>(window_.offset + std::min<detail::int128>(at, size()));
         };
         detail::access used = window_.anywhere(detail::access::uses::spanned);
         used.reach = {element(low), element(high + 1)};

@@ -29,7 +29,9 @@ struct call_signature {
 class call_recorder : public command_observer {
 public:
     /// Null outside a loop's body.
-    static call_recorder* active() { return static_cast<call_recorder*>(current); } // NOLINT(*-static-cast-downcast)
+    static call_recorder* active() {
+        return static_cast<call_recorder*>(this_thread().observer); // NOLINT(*-static-cast-downcast)
+    }
 
     /// Starts on a call, and gives its signature, to which the caller adds.
     virtual call_signature& begin_call(const target& where) = 0;

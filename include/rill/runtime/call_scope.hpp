@@ -23,10 +23,12 @@ public:
     ~call_scope();
 
     /// The name of the caller's outermost call, which is empty if it is in none.
-    static const char* current_name() { return current_ ? current_->name_ : ""; }
+    static const char* current_name() {
+        return this_thread().outermost_call ? this_thread().outermost_call->name_ : "";
+    }
 
     /// There must be one.
-    static call_scope& current() { return *current_; }
+    static call_scope& current() { return *this_thread().outermost_call; }
 
     /// A call that takes its input in pieces says where the current one starts, for its errors.
     std::uint64_t first_position = 0;
@@ -40,8 +42,6 @@ public:
     void hold_for(const void* key, std::shared_ptr<void> value) { held_.emplace_back(key, std::move(value)); }
 
 private:
-    RILL_SHARED_STATE static inline thread_local call_scope* current_ = nullptr;
-
     const char* name_;
     std::uint64_t number_ = 0;
     std::int64_t start_ = 0; ///< in the profile

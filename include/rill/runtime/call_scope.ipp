@@ -5,16 +5,16 @@
 namespace rill::detail {
 
 RILL_BODY call_scope::call_scope(const char* name) : name_(name) {
-    if (current_) return;
-    current_ = this;
-    if (span_observer && *name) start_ = span_observer(name, 0);
+    if (this_thread().outermost_call) return;
+    this_thread().outermost_call = this;
+    if (shared().span_observer && *name) start_ = shared().span_observer(name, 0);
 }
 
 RILL_BODY call_scope::~call_scope() {
-    if (current_ != this) return;
+    if (this_thread().outermost_call != this) return;
     for (auto& each : held_) each.second.reset(); // this may use the device, still as a part of the call
-    current_ = nullptr;
-    if (start_) span_observer(name_, start_);
+    this_thread().outermost_call = nullptr;
+    if (start_) shared().span_observer(name_, start_);
 }
 
 RILL_BODY std::uint64_t call_scope::number() {

@@ -5,11 +5,7 @@
 #include <rill/runtime/environment.hpp>
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace rill::detail {
 
@@ -39,16 +35,9 @@ public:
 private:
     static constexpr std::string_view format = "rill program cache 1\n", prefix = "rill-program-";
 
-    struct close_file {
-        void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-    };
-
     static std::string header(const std::string& key, std::string_view bytes);
 
-    std::string path_of(const std::string& key) const;
-
-    /// Reads a file and marks it as used. A binary is code, so one that anybody else could have written counts as none.
-    std::string use_private_file(const std::string& path) const;
+    std::filesystem::path path_of(const std::string& key) const;
 
     std::filesystem::path folder_;
     std::uintmax_t max_bytes_;

@@ -1,18 +1,22 @@
 #pragma once
 
 #include <rill/runtime/disk_cache.hpp>
+#include <rill/runtime/host_files.hpp>
 
 namespace rill::detail {
 
 RILL_BODY disk_cache disk_cache::from_environment() {
-    if (const char* chosen = std::getenv("RILL_CACHE_DIR")) return disk_cache(chosen);
-    if (const std::string caches = environment("XDG_CACHE_HOME"); !caches.empty()) return disk_cache(caches + "/rill");
-    const std::string home = environment("HOME");
-    return disk_cache(home.empty() ? "" : home + "/.cache/rill");
+    if (const auto chosen = path_in_environment("RILL_CACHE_DIR")) return disk_cache(*chosen);
+    const std::filesystem::path caches = folder_of_caches();
+    return disk_cache(caches.empty() ? caches : caches / "rill");
 }
 
 RILL_BODY disk_cache::binary disk_cache::load(const std::string& key) const {
-    const std::string contents = enabled() ? use_private_file(path_of(key)) : "";
+    if (!enabled()) return {};
+    std::error_code failure;
+    const std::filesystem::path path = path_of(key);
+    const std::uintmax_t size = std::filesystem::file_size(path, failure); // it fails for a pipe, which would wait
+    const std::string contents = failure || size > max_bytes_ ? "" : read_private_file(path, size);
     const std::size_t binary_start = contents.find('\n', format.size() + key.size() + 1) + 1;
     const std::string_view stored = std::string_view(contents).substr(binary_start);
     if (!contents.starts_with(header(key, stored))) return {};
@@ -22,15 +26,13 @@ RILL_BODY disk_cache::binary disk_cache::load(const std::string& key) const {
 RILL_BODY void disk_cache::store(const std::string& key, const binary& compiled) const {
     if (!enabled()) return;
     std::error_code failure;
-    if (std::filesystem::create_directories(folder_, failure)) chmod(folder_.c_str(), S_IRWXU);
+    if (std::filesystem::create_directories(folder_, failure))
+        std::filesystem::permissions(folder_, std::filesystem::perms::owner_all, failure);
 
-    const std::string bytes(compiled.begin(), compiled.end()), path = path_of(key);
-    std::string draft = path + ".XXXXXX";
-    const int descriptor = mkstemp(draft.data());
-    if (descriptor < 0) return;
-    const std::string contents = header(key, bytes) + bytes;
-    const bool whole = ::write(descriptor, contents.data(), contents.size()) == std::ssize(contents);
-    if (close(descriptor) != 0 || !whole || std::rename(draft.c_str(), path.c_str()) != 0) unlink(draft.c_str());
+    const std::string bytes(compiled.begin(), compiled.end()), contents = header(key, bytes) + bytes;
+    const std::filesystem::path path = path_of(key), draft = make_draft(path, contents);
+    if (std::filesystem::file_size(draft, failure) == contents.size()) std::filesystem::rename(draft, path, failure);
+    std::filesystem::remove(draft, failure);
     trim(max_bytes_);
 }
 
@@ -38,12 +40,13 @@ RILL_BODY void disk_cache::trim(std::uintmax_t bytes) const {
     struct cached {
         std::filesystem::file_time_type last_use;
         std::uintmax_t size;
-        std::string path;
+        std::filesystem::path path;
     };
+    const std::filesystem::path own_prefix = prefix;
     std::vector<cached> files;
     std::error_code failure, vanished;
     for (std::filesystem::directory_iterator at(folder_, failure), end; at != end; at.increment(failure)) {
-        if (!at->path().filename().native().starts_with(prefix)) continue;
+        if (!at->path().filename().native().starts_with(own_prefix.native())) continue;
         cached file{at->last_write_time(vanished), at->file_size(vanished), at->path()};
         if (!vanished) files.push_back(std::move(file));
     }
@@ -51,7 +54,7 @@ RILL_BODY void disk_cache::trim(std::uintmax_t bytes) const {
     std::uintmax_t total = 0;
     for (const cached& each : files) {
         total += std::max<std::uintmax_t>(each.size, 1);
-        if (total > bytes) unlink(each.path.c_str());
+        if (total > bytes) std::filesystem::remove(each.path, vanished);
     }
 }
 
@@ -59,23 +62,8 @@ RILL_BODY std::string disk_cache::header(const std::string& key, std::string_vie
     return concat(format, key, '\n', stable_hash(bytes), '\n');
 }
 
-RILL_BODY std::string disk_cache::path_of(const std::string& key) const {
-    return concat(folder_.native(), '/', prefix, stable_hash(key), ".bin");
-}
-
-RILL_BODY std::string disk_cache::use_private_file(const std::string& path) const {
-    std::error_code failure;
-    if (!std::filesystem::is_regular_file(path, failure)) return {}; // opening a pipe would wait
-    const std::unique_ptr<std::FILE, close_file> file(std::fopen(path.c_str(), "rb"));
-    struct stat facts {};
-    if (!file || fstat(fileno(file.get()), &facts) != 0) return {};
-    const auto size = static_cast<std::size_t>(facts.st_size);
-    if (facts.st_uid != geteuid() || (facts.st_mode & (S_IWGRP | S_IWOTH)) != 0 || size > max_bytes_) return {};
-
-    futimens(fileno(file.get()), nullptr);
-    std::string contents(size, '\0');
-    contents.resize(std::fread(contents.data(), 1, size, file.get()));
-    return contents;
+RILL_BODY std::filesystem::path disk_cache::path_of(const std::string& key) const {
+    return folder_ / concat(prefix, stable_hash(key), ".bin");
 }
 
 } // namespace rill::detail

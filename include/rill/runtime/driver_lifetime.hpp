@@ -13,7 +13,8 @@ public:
     /// Call it before the drivers are loaded, so that it is destroyed right after their statics.
     static void watch() { static const driver_lifetime watcher; }
 
-    /// A CPU's driver compiles inside the process, as late as a kernel's first launch, and crashes without its statics.
+    /// Most drivers compile as late as a kernel's first launch, and crash without their statics. Only NVIDIA's is known
+    /// to outlive them.
     static void require_compiler(const device_traits& traits);
 
     driver_lifetime(const driver_lifetime&) = delete;

@@ -133,11 +133,13 @@ RILL_BODY void error_log::tidy() {
 }
 
 RILL_BODY void error_log::forget_at_thread_end() {
-    struct farewell {
-        error_log& log;
+    static error_log* const the_log = this; // a process has only one
 
+    // MinGW frees a thread's variables before it destroys them, so this one holds nothing.
+    struct farewell {
         ~farewell() {
             if (fork_guard::is_child()) return;
+            error_log& log = *the_log;
             const auto self = std::this_thread::get_id();
             const std::lock_guard lock(log.mutex_);
             for (const auto& each : log.errors_) std::erase(each->owed, self), std::erase(each->told, self);
@@ -145,7 +147,7 @@ RILL_BODY void error_log::forget_at_thread_end() {
                 if (each->thread == self) each->thread = {};
         }
     };
-    static thread_local const farewell last_act{*this};
+    static thread_local const farewell last_act;
 }
 
 } // namespace rill::detail

@@ -32,7 +32,7 @@ private:
 [[gnu::cold]] buffer buffer_on_host(const command_queue& queue, std::size_t bytes);
 
 /// It is made and read on a queue that has no other work, so neither waits for the program's. On NVIDIA's driver it has
-/// an alarm: a word that stays mapped, as a `mailbox` does, so that it takes no command to see that all is well.
+/// an alarm: a word in the host's memory, which is mapped after the launch as a `mailbox` is.
 class error_report {
 public:
     /// A kernel's parameters for it: the report and the alarm.
@@ -45,13 +45,16 @@ public:
 
     ~error_report();
 
+    /// Takes the alarm back from the host, before a launch on `queue`.
+    void arm(const command_queue& queue);
+
     arguments as_arguments() const { return {memory_.get(), alarm_.get()}; }
 
     /// Gives the event from which on the report may be read. Where there is no alarm, a copy of the first word follows
     /// the launch, which costs less than a read that blocks. The launch will run, so this must not fail.
     event follow(const command_queue& queue, event launched) noexcept;
 
-    /// Whether the launch is known to have met an error, though it may still be running.
+    /// A hint that the launch has met an error, though it may still be running.
     bool shows_fault() const { return is_raised_ && *static_cast<const volatile std::uint32_t*>(is_raised_); }
 
     /// The event that `follow` gave must be complete.
@@ -64,7 +67,7 @@ private:
 
     command_queue idle_;
     buffer memory_, alarm_;
-    std::uint32_t* is_raised_ = nullptr;
+    std::uint32_t* is_raised_ = nullptr; ///< while the alarm is mapped
     std::uint32_t first_word_ = nothing;
 };
 

@@ -65,20 +65,30 @@ RILL_BODY error_report::error_report(command_queue idle, const device_traits& tr
     idle_.enqueue_write_buffer_async(memory_, 0, sizeof blank, blank.data()).wait();
     if (!traits.has_host_buffers) return;
     alarm_ = buffer_on_host(idle_, sizeof *is_raised_);
-    is_raised_ = static_cast<std::uint32_t*>(
-        idle_.enqueue_map_buffer(alarm_, CL_MAP_READ | CL_MAP_WRITE, 0, sizeof *is_raised_));
-    *is_raised_ = 0;
+    const std::uint32_t silent = 0;
+    idle_.enqueue_write_buffer_async(alarm_, 0, sizeof silent, &silent).wait();
 }
 
 RILL_BODY error_report::~error_report() {
-    if (is_raised_) ignoring_errors([&] { idle_.enqueue_unmap_buffer(alarm_, is_raised_); });
+    ignoring_errors([&] { arm(idle_); });
+}
+
+RILL_BODY void error_report::arm(const command_queue& queue) {
+    if (!is_raised_) return;
+    check(clEnqueueUnmapMemObject(queue, alarm_, is_raised_, 0, nullptr, nullptr), "clEnqueueUnmapMemObject");
+    is_raised_ = nullptr;
 }
 
 RILL_BODY event error_report::follow(const command_queue& queue, event launched) noexcept {
-    if (is_raised_) return launched;
     first_word_ = 0;
-    ignoring_errors(
-        [&] { launched = queue.enqueue_read_buffer_async(memory_, 0, sizeof first_word_, &first_word_, launched); });
+    ignoring_errors([&] {
+        event followed;
+        if (alarm_)
+            is_raised_ = static_cast<std::uint32_t*>(
+                queue.enqueue_map_buffer_async(alarm_, CL_MAP_READ, 0, sizeof *is_raised_, followed, launched));
+        else followed = queue.enqueue_read_buffer_async(memory_, 0, sizeof first_word_, &first_word_, launched);
+        launched = followed;
+    });
     return launched;
 }
 

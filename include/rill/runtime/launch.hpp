@@ -34,6 +34,10 @@ public:
     prepared_kernel(const kernel_description& description, const trace& traced, std::vector<storage*> memory,
                     const target& where, const own_parameters& own = {});
 
+    /// Builds the program if need be.
+    static std::shared_ptr<built_program> program_of(const kernel_description& description, const trace& traced,
+                                                     const target& where);
+
     /// A `group_size` of zero leaves the choice to the driver.
     void launch(std::string_view name, std::size_t work_items, std::size_t group_size,
                 const launch_extras& extras = {}) const;

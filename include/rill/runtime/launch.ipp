@@ -39,6 +39,14 @@ RILL_BODY prepared_kernel::prepared_kernel(const kernel_description& description
     collect_arguments(traced, parameter_layout(description, traced, recipe->is_literal, where.traits()));
 }
 
+RILL_BODY std::shared_ptr<built_program> prepared_kernel::program_of(const kernel_description& description,
+                                                                     const trace& traced, const target& where) {
+    const auto recipe = where.programs().recipe(description.key(traced));
+    const std::lock_guard lock(recipe->mutex);
+    if (!recipe->built || !literals_match(*recipe, traced)) rebuild(*recipe, description, traced, where);
+    return recipe->built;
+}
+
 RILL_BODY void prepared_kernel::launch(std::string_view name, std::size_t work_items, std::size_t group_size,
                                        const launch_extras& extras) const {
     if (work_items == 0) return;
@@ -47,6 +55,7 @@ RILL_BODY void prepared_kernel::launch(std::string_view name, std::size_t work_i
     std::optional<checked_launch> checked;
     if (reports_) {
         checked.emplace(where_.new_report()).reads_ahead = reads_ahead_;
+        checked->report->arm(where_.queue());
         checked->call_names.assign(extras.call_names.begin(), extras.call_names.end());
     }
     event launched, ended;

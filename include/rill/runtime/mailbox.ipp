@@ -5,23 +5,26 @@
 
 namespace rill::detail {
 
-RILL_BODY void mailbox::clear(std::size_t bytes) const {
-    if (block_->mapped) std::memset(block_->mapped.get(), 0, bytes);
-    else where_.zero(*block_, 0, bytes);
-}
-
+// A read also stands in for a map that fails, since a compaction in place would lose its elements without the count.
 RILL_BODY void mailbox::collect(void* to, std::size_t bytes) const {
-    if (!block_->mapped) return where_.read(*block_, 0, bytes, to);
-    where_.queue().finish();
-    std::memcpy(to, block_->mapped.get(), bytes);
+    const command_queue& queue = where_.queue();
+    void* const seen =
+        where_.traits().has_host_buffers
+            ? clEnqueueMapBuffer(queue, block_->memory, CL_FALSE, CL_MAP_READ, 0, bytes, 0, nullptr, nullptr, nullptr)
+            : nullptr;
+    if (!seen) return where_.read(*block_, 0, bytes, to);
+    const auto unmap = [&](void* address) {
+        clEnqueueUnmapMemObject(queue, block_->memory, address, 0, nullptr, nullptr);
+    };
+    const std::unique_ptr<void, decltype(unmap)> mapping(seen, unmap);
+    queue.finish();
+    std::memcpy(to, seen, bytes);
 }
 
 RILL_BODY scratch_pool::lease mailbox::in_host_memory(std::size_t bytes) const {
-    auto block = where_.home().scratch().borrow(bytes, scratch_kind::mailbox, where_.queue(), [&](std::size_t rounded) {
+    return where_.home().scratch().borrow(bytes, scratch_kind::mailbox, where_.queue(), [&](std::size_t rounded) {
         return context_state::with_room([&] { return allocate(rounded); });
     });
-    if (!block->mapped) keep_mapped(*block, CL_MAP_READ | CL_MAP_WRITE, where_.queue());
-    return block;
 }
 
 RILL_BODY storage mailbox::allocate(std::size_t bytes) const {

@@ -6,9 +6,6 @@
 
 namespace rill::detail {
 
-/// Sets `block.mapped`, for as long as the block lives.
-[[gnu::cold]] void keep_mapped(scratch_block& block, cl_map_flags flags, const command_queue& queue);
-
 /// Mapped scratch memory. Its borrower waits for the commands that use it, so all queues share these blocks, which are
 /// slow to make.
 scratch_pool::lease pinned_block(const target& where, std::size_t bytes);

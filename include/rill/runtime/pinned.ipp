@@ -5,7 +5,9 @@
 
 namespace rill::detail {
 
-RILL_BODY void keep_mapped(scratch_block& block, cl_map_flags flags, const command_queue& queue) {
+/// Sets `block.mapped`, for as long as the block lives.
+[[gnu::cold]] inline void keep_mapped(scratch_block& block, const command_queue& queue) {
+    constexpr cl_map_flags flags = CL_MAP_READ | CL_MAP_WRITE;
     block.mapped = {
         context_state::with_room([&] { return queue.enqueue_map_buffer(block.memory, flags, 0, block.bytes); }),
         [queue, memory = block.memory](void* address) {
@@ -19,7 +21,7 @@ RILL_BODY scratch_pool::lease pinned_block(const target& where, std::size_t byte
         const auto make = [&] { return buffer(home.get_context(), rounded, buffer::alloc_host_ptr); };
         return storage(home.with_room(make), rounded, &home);
     });
-    if (!block->mapped) keep_mapped(*block, CL_MAP_READ | CL_MAP_WRITE, where.queue());
+    if (!block->mapped) keep_mapped(*block, where.queue());
     return block;
 }
 

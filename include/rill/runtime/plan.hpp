@@ -22,7 +22,11 @@ std::shared_ptr<temporary> make_temporary(std::size_t count, std::size_t element
 
 /// The bits of a status word below its epoch.
 inline constexpr unsigned status_payload_bits = 40;
-inline constexpr std::uint32_t last_epoch = (std::uint32_t{1} << (64 - status_payload_bits)) - 1;
+
+/// Without 64-bit atomics, each half of a word has the epoch.
+inline std::uint32_t last_epoch(const device_traits& traits) {
+    return (std::uint32_t{1} << (64 - status_payload_bits) / (traits.is_on(schedule::gpu_portable) ? 2 : 1)) - 1;
+}
 
 struct plan {
     struct launch {

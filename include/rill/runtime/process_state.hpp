@@ -52,16 +52,16 @@ private:
 /// Finds the state of a context. A state lives while a container does, and while it is among the last few looked up.
 class context_registry {
 public:
-    using shared_state = std::shared_ptr<context_state>;
+    using shared_context = std::shared_ptr<context_state>;
 
     template <class Make>
-    shared_state find_or(cl_context owner, const Make& make) {
-        shared_state state = locked_find_or(owner, make);
+    shared_context find_or(cl_context owner, const Make& make) {
+        shared_context state = locked_find_or(owner, make);
         recent_.keep(state);
         return state;
     }
 
-    std::vector<shared_state> all();
+    std::vector<shared_context> all();
 
     void forget_idle() { recent_.take_all(); }
 
@@ -69,22 +69,21 @@ private:
     using entry = std::pair<cl_context, std::weak_ptr<context_state>>;
 
     template <class Make>
-    shared_state locked_find_or(cl_context owner, const Make& make) {
+    shared_context locked_find_or(cl_context owner, const Make& make) {
         const std::lock_guard lock(mutex_);
         for (const entry& each : known_)
             if (auto state = each.first == owner ? each.second.lock() : nullptr) return state;
         std::erase_if(known_, [](const entry& each) { return each.second.expired(); });
-        shared_state made = make();
+        shared_context made = make();
         known_.emplace_back(owner, made);
         return made;
     }
 
     std::mutex mutex_;
     std::vector<entry> known_;
-    last_few<shared_state, 8> recent_;
+    last_few<shared_context, 8> recent_;
 };
 
-/// It is never destroyed, since static destructors may still call Rill.
 struct process_state {
     context_registry contexts;
     last_few<command_queue, 16> used_queues;
@@ -101,12 +100,6 @@ struct process_state {
     /// Lets the work on the used queues end. It gives up after `patience`, since a queue may wait for this thread.
     [[gnu::cold]] void let_work_end(std::chrono::seconds patience);
 };
-
-// The dynamic linker joins the copies of this symbol, also those of libraries built with hidden visibility. Raise its
-// number, here and in CMakeLists.txt, whenever the layout or the meaning of anything that it reaches changes.
-extern "C" {
-[[gnu::visibility("default")]] inline std::atomic<process_state*> rill_process_state_3 = nullptr;
-}
 
 process_state& this_process();
 

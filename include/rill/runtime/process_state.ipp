@@ -4,8 +4,8 @@
 
 namespace rill::detail {
 
-RILL_BODY std::vector<context_registry::shared_state> context_registry::all() {
-    std::vector<shared_state> alive;
+RILL_BODY std::vector<context_registry::shared_context> context_registry::all() {
+    std::vector<shared_context> alive;
     const std::lock_guard lock(mutex_);
     for (const entry& each : known_)
         if (auto state = each.second.lock()) alive.push_back(std::move(state));
@@ -24,11 +24,6 @@ RILL_BODY void process_state::let_work_end(std::chrono::seconds patience) {
     }
 }
 
-RILL_BODY process_state& this_process() {
-    process_state* known = rill_process_state_3;
-    if (known) return *known;
-    auto made = std::make_unique<process_state>();
-    return rill_process_state_3.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
-}
+RILL_BODY process_state& this_process() { return made_once(shared().process); }
 
 } // namespace rill::detail

@@ -30,7 +30,7 @@ inline std::int64_t nanoseconds_now() {
 
 RILL_BODY void start_profile() {
     if (logging().trace) this_process().trace_file.open();
-    if (logging().times() && !span_observer) span_observer = observe_span;
+    if (logging().times() && !shared().span_observer) shared().span_observer = observe_span;
 }
 
 RILL_BODY logged_command::logged_command(const command_queue& queue) : queue_(queue) {

@@ -64,7 +64,12 @@ public:
     /// Kernels hold their arguments, so the caller must hold the context's launch lock.
     kept_kernel& kernel_named(std::string_view name, std::size_t arity);
 
+    /// The most work-items that a group of one kernel may have. It is thread-safe.
+    std::size_t group_limit(std::string_view name, const device& target);
+
 private:
+    std::mutex mutex_;
+    std::vector<std::pair<std::string, std::size_t>> limits_;
     program program_;
     const device_traits& traits_;
     std::vector<std::pair<std::string, kept_kernel>> kernels_;

@@ -14,6 +14,15 @@ RILL_BODY kept_kernel& built_program::kernel_named(std::string_view name, std::s
     return kernels_.emplace_back(name, kept_kernel{std::move(made)}).second;
 }
 
+RILL_BODY std::size_t built_program::group_limit(std::string_view name, const device& target) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [known, limit] : limits_)
+        if (known == name) return limit;
+    driver_lifetime::require_compiler(traits_);
+    const kernel asked(program_, std::string(name));
+    return limits_.emplace_back(name, asked.get_work_group_info<std::size_t>(target, CL_KERNEL_WORK_GROUP_SIZE)).second;
+}
+
 RILL_BODY std::shared_ptr<built_program> program_cache::build(const std::string& source,
                                                               std::string_view more_options) {
     const std::string options = concat(traits_.build_options, more_options.empty() ? "" : " ", more_options);
@@ -30,6 +39,7 @@ RILL_BODY void program_cache::clear() {
 }
 
 RILL_BODY program program_cache::load_or_compile(const std::string& source, const std::string& options) const {
+    if (!traits_.objection.empty()) refuse("no kernel can run on ", traits_.name, ": ", traits_.objection);
     driver_lifetime::require_compiler(traits_);
     const observed_span building("build");
     if (logging().source) static_cast<void>(std::fprintf(stderr, "// rill: building\n%s\n", source.c_str()));

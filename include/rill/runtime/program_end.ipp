@@ -9,7 +9,7 @@
 namespace rill::detail {
 
 RILL_BODY program_end::program_end() {
-    if (!device_error_thrower) device_error_thrower = [] { this_process().errors.throw_owed(); };
+    if (!shared().device_error_thrower) shared().device_error_thrower = [] { this_process().errors.throw_owed(); };
     static thread_local const finisher last_act;
 }
 

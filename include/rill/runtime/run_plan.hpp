@@ -10,7 +10,10 @@ namespace rill::detail {
 /// writes it to `result`.
 void run_plan(const plan& planned, const target& where, void* result = nullptr);
 
-/// The same in the body of a loop, for a call whose signature has been given to its recorder.
+/// The lowest limit on a group that one of the plan's launches would pass, or zero. It builds the program.
+std::size_t broken_group_limit(const plan& planned, const target& where);
+
+/// What `run_plan` does in the body of a loop, for a call whose signature has been given to its recorder.
 void record_plan(const plan& planned, const target& where, const void* result);
 
 } // namespace rill::detail

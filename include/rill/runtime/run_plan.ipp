@@ -58,9 +58,7 @@ private:
             auto& status = static_cast<scratch_block&>(real(*epochs->status));
             kernel_.change_number(epochs->number, bits_of(fresh_epochs(status, epochs->count)));
         } else if (const auto* clear = std::get_if<plan::clear>(&any)) {
-            storage& memory = real(*clear->memory);
-            if (mailbox_ && &memory == mailbox_->memory().get()) mailbox_->clear(clear->bytes);
-            else where_.zero(memory, 0, clear->bytes);
+            where_.zero(real(*clear->memory), 0, clear->bytes);
         } else if (const auto* copy = std::get_if<plan::copy>(&any)) {
             where_.copy(real(*copy->from), copy->from_offset, real(*copy->to), copy->to_offset, copy->bytes);
         }
@@ -68,7 +66,7 @@ private:
 
     /// Status words are cleared only when they are new, or when their epochs run out.
     std::uint32_t fresh_epochs(scratch_block& status, std::size_t count) const {
-        if (status.epoch == 0 || status.epoch + count > last_epoch) {
+        if (status.epoch == 0 || status.epoch + count > last_epoch(where_.traits())) {
             where_.zero(status, 0, status.bytes);
             status.epoch = 0;
         }
@@ -93,6 +91,18 @@ RILL_BODY void run_plan(const plan& planned, const target& where, void* result) 
     plan_run run(planned, where);
     run.take_steps();
     run.collect(result);
+}
+
+RILL_BODY std::size_t broken_group_limit(const plan& planned, const target& where) {
+    if (where.state().takes_plans) return 0;
+    const std::shared_ptr<built_program> program = prepared_kernel::program_of(planned.program, planned.traced, where);
+    std::size_t broken = 0;
+    for (const plan::step& each : planned.steps) {
+        const auto* const launch = std::get_if<plan::launch>(&each);
+        const std::size_t limit = launch ? program->group_limit(launch->kernel, where.state().id) : 0;
+        if (launch && limit < launch->group_size && (broken == 0 || limit < broken)) broken = limit;
+    }
+    return broken;
 }
 
 RILL_BODY void record_plan(const plan& planned, const target& where, const void* result) {

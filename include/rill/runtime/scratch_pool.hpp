@@ -20,7 +20,7 @@ enum class scratch_kind : std::uint8_t {
 struct scratch_block : storage {
     scratch_kind kind = scratch_kind::plain;
     std::uint32_t epoch = 0;                ///< of a status block: the highest that any word in it may carry
-    std::shared_ptr<void> mapped = nullptr; ///< of a block in the host's memory: where the host sees it
+    std::shared_ptr<void> mapped = nullptr; ///< of a pinned block: where the host sees it
 };
 
 /// A block is lent for as long as a copy of its pointer lives. It is only lent again for the queue that used it,

@@ -15,9 +15,6 @@ std::string lowercase(std::string text);
 
 /// The state of the default context.
 struct process_default {
-    /// Picks the default device in the place of `RILL_DEVICE`, if it is set.
-    RILL_SHARED_STATE static inline std::atomic<device (*)()> chooser = nullptr;
-
     /// Null until `state` has been called.
     static context_state* existing();
 

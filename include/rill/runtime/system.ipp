@@ -59,7 +59,8 @@ RILL_BODY std::vector<platform> system::platforms() {
     detail::driver_lifetime::watch();
     cl_uint count = 0;
     const cl_int status = clGetPlatformIDs(0, nullptr, &count);
-    if (status != CL_PLATFORM_NOT_FOUND_KHR) detail::check(status, "clGetPlatformIDs");
+    constexpr cl_int no_platform = -1001; // from a loader, which Apple's header does not know
+    if (status != no_platform) detail::check(status, "clGetPlatformIDs");
     std::vector<cl_platform_id> ids(count);
     if (count > 0) detail::check(clGetPlatformIDs(count, ids.data(), nullptr), "clGetPlatformIDs");
     return {ids.begin(), ids.end()};
@@ -97,7 +98,7 @@ RILL_BODY void system::trim_disk_cache(std::size_t bytes) { detail::disk_cache::
 RILL_BODY detail::context_state& system::default_state() {
     detail::require_own_driver();
     return detail::process_default::state([] {
-        const auto choose = detail::process_default::chooser.load();
+        const auto choose = detail::shared().device_chooser.load();
         return detail::context_state::of(context(choose ? choose() : find_device(detail::environment("RILL_DEVICE"))));
     });
 }

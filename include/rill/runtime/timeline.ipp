@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/runtime/host_files.hpp>
 #include <rill/runtime/timeline.hpp>
 
 namespace rill::detail {
@@ -7,7 +8,7 @@ namespace rill::detail {
 RILL_BODY void timeline::open() {
     const std::lock_guard lock(mutex_);
     if (file_) return;
-    const std::string path = concat("rill-trace-", getpid(), ".json");
+    const std::string path = concat("rill-trace-", process_id(), ".json");
     file_ = std::fopen(path.c_str(), "w");
     if (!file_) refuse("RILL_LOG asks for a trace, but ", path, " cannot be written in the current folder");
     static_cast<void>(std::fputs("[\n]", file_));

@@ -24,7 +24,7 @@ template <class T, class Members, std::size_t Count>
 struct constructed_struct : Members {
     constructed_struct() : Members() {
         if constexpr (std::default_initializable<T>)
-            if (structs_take_defaults) {
+            if (this_thread().structs_take_defaults) {
                 const T defaults{};
                 layout<T>::apply(defaults, [&](const auto&... parts) { assign(parts...); });
             }

@@ -118,16 +118,13 @@ void bind_parts(Traced& into, node whole, bool is_place) {
     }
 }
 
-/// Whether a traced struct that is made without values takes those of the host's `T{}`.
-RILL_SHARED_STATE inline thread_local bool structs_take_defaults = true;
-
 /// A traced `T` whose parts are all about to be set.
 template <class T>
 traced_t<T> blank() {
     if constexpr (plain_number<T>) {
         return {};
     } else {
-        const scoped_value zeros(structs_take_defaults, false);
+        const scoped_value zeros(this_thread().structs_take_defaults, false);
         return traced_t<T>{};
     }
 }

@@ -24,7 +24,7 @@ auto& chosen_element(Array& items, const traced<Index>& index) {
         for_each_symbol(item, [&](const symbol& each) { parts.push_back(const_cast<symbol*>(&each)); });
     const std::size_t width = parts.size() / items.size();
 
-    const scoped_value zeros(structs_take_defaults, false);
+    const scoped_value zeros(this_thread().structs_take_defaults, false);
     auto& chosen = tape.keep<std::remove_cvref_t<decltype(*items.data())>>();
     std::size_t part = 0;
     for_each_symbol(chosen, [&](symbol& each) {

@@ -23,11 +23,10 @@ Target atomic_update(const char* name, Target& target, Update update, const Oper
         return traced_from<type>(tape.emit(
             {op::atomic, nodes[0], nodes[1], nodes[2], type_of<type>(), reinterpret_cast<std::uintptr_t>(name)}));
     } else {
-        type before{};
-        __atomic_load(&target, &before, __ATOMIC_RELAXED);
-        for (;;) {
-            type after = update(before, static_cast<type>(operands)...);
-            if (__atomic_compare_exchange(&target, &before, &after, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) break;
+        const std::atomic_ref<type> shared_target(target);
+        type before = shared_target.load(std::memory_order_relaxed);
+        while (!shared_target.compare_exchange_weak(before, update(before, static_cast<type>(operands)...),
+                                                    std::memory_order_relaxed)) {
         }
         return before;
     }

@@ -51,10 +51,10 @@ RILL_BODY node checked_divisor(node dividend, node divisor) {
     const bool may_overflow = divisors.holds(-1) && tape.interval_of(dividend).holds(all.low);
     if (!divisors.holds(0) && !may_overflow) return divisor;
 
-    const auto literal = [&](__int128_t value) {
+    const auto literal = [&](int128 value) {
         return tape.emit_number({static_cast<std::uint64_t>(value & (all.high - all.low)), type, true});
     };
-    const auto differs = [&](node value, __int128_t from) {
+    const auto differs = [&](node value, int128 from) {
         return tape.emit(op::not_equal, type_of<bool>(), value, literal(from));
     };
     node has_quotient = differs(divisor, 0);

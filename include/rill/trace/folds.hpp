@@ -9,7 +9,7 @@ namespace rill::detail {
 /// What `state = step(state, element)` amounts to. For a floating-point state, that is only up to rounding.
 template <class State, class Element, class Step>
 fold_kind kind_of_fold(const Step& step) {
-    if constexpr (std::is_arithmetic_v<State>) {
+    if constexpr (standard_number<State>) {
         using checked [[maybe_unused]] = result_t<Step, State, Element>;
         return fold_kind_of(probe_of<State, State, Element>(step));
     } else {

@@ -12,10 +12,15 @@ namespace rill::detail {
 /// The named namespaces around `Tag`, from the compiler's spelling of it.
 template <class Tag>
 std::string scope_of() {
+#ifdef _MSC_VER
+    std::string scope = __FUNCSIG__;
+    scope.erase(0, scope.rfind("<struct ") + 8);
+#else
     std::string scope = __PRETTY_FUNCTION__;
     scope.erase(0, scope.find("Tag = ") + 6);
+#endif
     scope.erase(scope.rfind("rill_function_"));
-    for (const std::string_view unnamed : {"{anonymous}::", "(anonymous namespace)::"})
+    for (const std::string_view unnamed : {"{anonymous}::", "(anonymous namespace)::", "`anonymous-namespace'::"})
         for (auto at = scope.find(unnamed); at != std::string::npos; at = scope.find(unnamed))
             scope.erase(at, unnamed.size());
     return scope;

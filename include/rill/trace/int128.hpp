@@ -33,7 +33,7 @@ half_128 sign_of(const traced<T>& number) {
 
 /// It depends on `T`, so that the operators below are found for it.
 template <class T>
-using unsigned_128 = traced_int128<std::conditional_t<sizeof(T) == 16, __uint128_t, T>>;
+using unsigned_128 = traced_int128<std::conditional_t<sizeof(T) == 16, uint128, T>>;
 
 } // namespace detail
 
@@ -43,7 +43,7 @@ template <detail::integer_128 T>
 class traced_int128 {
 public:
     using rill_host_type = T;
-    static constexpr bool is_signed = std::same_as<T, __int128_t>;
+    static constexpr bool is_signed = std::same_as<T, detail::int128>;
 
     traced_int128() = default;
     traced_int128(const detail::half_128& low, const detail::half_128& high) : low(low), high(high) {}

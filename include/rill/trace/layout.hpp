@@ -21,7 +21,11 @@ concept plain_number =
     ((std::is_arithmetic_v<T> || std::is_enum_v<T>)&&!std::same_as<T, long double> && !__is_class(T) && sizeof(T) <= 8);
 
 template <class T>
-concept integer_128 = std::same_as<T, __int128_t> || std::same_as<T, __uint128_t>;
+concept integer_128 = std::same_as<T, int128> || std::same_as<T, uint128>;
+
+/// Some libraries and dialects count the 128-bit integers as arithmetic, and others do not.
+template <class T>
+concept standard_number = std::is_arithmetic_v<T> && !integer_128<T>;
 
 template <class T>
 concept real_number = std::floating_point<T> || is_short_real<T>;

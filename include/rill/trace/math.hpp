@@ -65,7 +65,7 @@ constexpr auto as_unsigned(T value) {
 
 template <std::integral T>
 constexpr auto widest(T value) {
-    return static_cast<std::conditional_t<std::is_signed_v<T>, __int128_t, __uint128_t>>(value);
+    return static_cast<std::conditional_t<std::is_signed_v<T>, int128, uint128>>(value);
 }
 
 template <std::integral T>

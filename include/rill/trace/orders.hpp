@@ -8,8 +8,8 @@ namespace rill::detail {
 
 /// `Compare` is `Order<>` or `Order<Key>`.
 template <class Compare, template <class> class Order, class Key>
-concept ordering_by = (std::is_arithmetic_v<Key> || is_short_real<Key>)&&(std::same_as<Compare, Order<void>> ||
-                                                                          std::same_as<Compare, Order<Key>>);
+concept ordering_by = (standard_number<Key> || is_short_real<Key>)&&(std::same_as<Compare, Order<void>> ||
+                                                                     std::same_as<Compare, Order<Key>>);
 
 /// Its order is known from its type, so a program that sorts with it compiles no merge sort.
 template <class Compare, class Key>
@@ -32,7 +32,7 @@ key_chain sort_keys_of(const Compare& compare) {
 template <class A, class B = A, class Compare>
 sort_order order_of(const Compare& compare) {
     static_assert(plain_number<result_t<Compare, A, B>>, "rill: a comparator must return a bool");
-    if constexpr (standard_order<Compare, A> && std::is_arithmetic_v<B>) return standard_order_of<Compare, A>;
+    if constexpr (standard_order<Compare, A> && standard_number<B>) return standard_order_of<Compare, A>;
     else if constexpr (plain_number<A> && plain_number<B>) return sort_keys_of<A, B>(compare).plain_order();
     else return sort_order::unknown;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/core/message.hpp>
+#include <rill/core/shared_state.hpp>
 #include <rill/ir/interval_analysis.hpp>
 #include <rill/ir/path_analysis.hpp>
 #include <rill/trace/layout.hpp>
@@ -19,9 +20,6 @@ namespace rill {
 inline constexpr std::size_t max_traced_paths = 2048;
 
 namespace detail {
-
-/// How many of the program's device functions the thread is inside of, to trace them.
-RILL_SHARED_STATE inline thread_local unsigned device_functions_running = 0;
 
 /// A node, and the recorder that it belongs to.
 struct tagged_node {
@@ -70,9 +68,12 @@ public:
 
     recorder();
 
-    static recorder* active_or_null() { return active_; }
+    static recorder* active_or_null() { return this_thread().active_recorder; }
 
-    static recorder& active() { return active_ ? *active_ : refuse_outside(); }
+    static recorder& active() {
+        recorder* const known = active_or_null();
+        return known ? *known : refuse_outside();
+    }
 
     const trace& recorded() const { return trace_; }
     const instruction& operator[](node at) const { return trace_[at]; }
@@ -281,8 +282,8 @@ private:
     public:
         block_scope(recorder& owner, node start, permissions permitted)
             : owner_(owner), outer_forks_(owner.open_forks_.size()), outer_loops_(owner.loops_.size()),
-              active_in_(active_, &owner), block_in_(owner.block_, start), paths_in_(owner.paths_, 1),
-              permitted_in_(owner.permitted_, permitted) {}
+              active_in_(this_thread().active_recorder, &owner), block_in_(owner.block_, start),
+              paths_in_(owner.paths_, 1), permitted_in_(owner.permitted_, permitted) {}
 
         block_scope(const block_scope&) = delete;
         block_scope& operator=(const block_scope&) = delete;
@@ -320,8 +321,6 @@ private:
 
     /// Whether every path from `at` to the end of its block divides by a host number that is zero.
     [[gnu::cold]] bool always_divides_by_zero(node at) const;
-
-    RILL_SHARED_STATE static inline thread_local recorder* active_ = nullptr;
 
     trace trace_;
     std::uint32_t serial_;

@@ -147,8 +147,9 @@ RILL_BODY bool recorder::branch(node condition) {
         if (++paths_ > max_traced_paths)
             fail("a device function has more than ", max_traced_paths,
                  " paths. A loop on host numbers is unrolled, and `for (auto i : rill::loop(rill::lift(n)))` is not. "
-                 "For a `while` on device data, use that with a `break`, or rill::while_loop. To choose between values "
-                 "without adding a path, use rill::where");
+                 "For a `while` on device data, use that with a `break`, or rill::while_loop with a state that starts "
+                 "from "
+                 "rill::lift. To choose between values without adding a path, use rill::where");
         open_forks_.push_back(at);
     }
     if (vetting_ ? leg_.goal < end_of(at) : std::ranges::binary_search(open_forks_, at)) return true;
@@ -257,7 +258,7 @@ RILL_BODY node recorder::explore_function(vetting_history& function, const erase
     trace_.authors = (trace_.authors ^ reinterpret_cast<std::uintptr_t>(&function)) * 0x9e3779b97f4a7c15;
     if (is_in_function_ || !at_frontier()) return explore(traced);
     const scoped_value inside(is_in_function_, true);
-    const scoped_value running(device_functions_running, device_functions_running + 1);
+    const scoped_value running(this_thread().device_functions_running, this_thread().device_functions_running + 1);
     const std::size_t first_number = trace_.numbers.size();
     const node start = explore(traced), length = cursor_ - start;
     std::uint64_t hash = length;

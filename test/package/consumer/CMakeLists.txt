@@ -20,11 +20,14 @@ endif()
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE rill::rill)
 
-add_executable(linked main.cpp)
-target_link_libraries(linked PRIVATE rill::compiled)
+# Conan's package and vcpkg's have only headers.
+if(TARGET rill::compiled)
+    add_executable(linked main.cpp)
+    target_link_libraries(linked PRIVATE rill::compiled)
 
-add_executable(ported ported.cpp)
-target_link_libraries(ported PRIVATE rill::boost_compute rill::compiled)
+    add_executable(ported ported.cpp)
+    target_link_libraries(ported PRIVATE rill::boost_compute rill::compiled)
+endif()
 
 if(USE_MPI)
     add_executable(ranked ranked.cpp)

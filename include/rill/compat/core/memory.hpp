@@ -177,7 +177,7 @@ public:
 };
 /// @}
 
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
 /// A queue of packets between kernels.
 class pipe : public memory_object {
 public:

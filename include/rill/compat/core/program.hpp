@@ -81,7 +81,7 @@ public:
                        false);
     }
 
-#if CL_TARGET_OPENCL_VERSION >= 210
+#ifdef CL_VERSION_2_1
     /// @name From and to an intermediate language, such as SPIR-V
     /// @{
     static program create_with_il(const void* il, size_t size, const context& owner) {
@@ -154,7 +154,7 @@ public:
     }
     /// @}
 
-#if CL_TARGET_OPENCL_VERSION >= 210
+#ifdef CL_VERSION_2_1
     kernel clone() const { return base::clone(); }
 
     /// @name The answer of `clGetKernelSubGroupInfo`, or none if the device has no sub-groups

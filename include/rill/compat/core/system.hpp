@@ -19,7 +19,7 @@ public:
     enum properties : cl_command_queue_properties {
         enable_profiling = CL_QUEUE_PROFILING_ENABLE,
         enable_out_of_order_execution = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
         on_device = CL_QUEUE_ON_DEVICE,
         on_device_default = CL_QUEUE_ON_DEVICE_DEFAULT,
 #endif
@@ -75,13 +75,13 @@ public:
         return base::enqueue_native_kernel(call, &function, sizeof function, 0, nullptr, nullptr, after);
     }
 
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
     /// A new queue for `target`, on the host or on the device.
     command_queue(const rill::context& owner, const rill::device& target, cl_command_queue_properties flags = 0)
         : context_object(flags & on_device ? made_on_device(owner, target, flags) : base(owner, target, flags)) {}
 #endif
 
-#if CL_TARGET_OPENCL_VERSION >= 210
+#ifdef CL_VERSION_2_1
     /// @name The queue that kernels enqueue to
     /// @{
     command_queue get_default_device_queue() const { return command_queue(get_info<CL_QUEUE_DEVICE_DEFAULT>()); }
@@ -103,7 +103,7 @@ public:
     }
 #endif
 
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
 private:
     static base made_on_device(const context& owner, const device& target, cl_command_queue_properties flags) {
         const cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, flags, 0};
@@ -150,7 +150,7 @@ inline bool is_amd_device(const device& target) { return target.platform().vendo
 }
 
 /// The variables count whichever of the two interfaces is called first.
-inline const bool environment_is_heeded = (rill::detail::process_default::chooser = device_from_environment) != nullptr;
+inline const bool environment_is_heeded = (rill::detail::shared().device_chooser = device_from_environment) != nullptr;
 
 } // namespace detail
 
@@ -189,7 +189,7 @@ public:
     /// use that context.
     static command_queue& default_queue(const rill::command_queue& own) {
         if (!own) return default_queue();
-        const auto& state = process_default::state([&] {
+        auto& state = process_default::state([&] {
             auto adopted = rill::detail::context_state::of(own.get_context());
             adopted->default_queue() = own;
             return adopted;

@@ -1,35 +1,11 @@
 // OpenGL's buffers, renderbuffers and textures as OpenCL's memory, on a device that has `cl_khr_gl_sharing`.
 #pragma once
 
+#include <rill/compat/interop/window_system.hpp>
 #include <rill/compat/text/meta_kernel.hpp>
-
-#include <CL/cl_gl.h>
-#include <dlfcn.h>
 
 namespace boost::compute {
 namespace detail {
-
-/// What `function` of `library` gives, or null if the program has not loaded that. So it need link only the window
-/// system that it uses.
-inline cl_context_properties ask_if_loaded(const char* library, const char* function) {
-    const std::unique_ptr<void, int (*)(void*)> loaded(dlopen(library, RTLD_LAZY | RTLD_NOLOAD), dlclose);
-    const auto ask = reinterpret_cast<void* (*)()>(loaded ? dlsym(loaded.get(), function) : nullptr);
-    return reinterpret_cast<cl_context_properties>(ask ? ask() : nullptr);
-}
-
-/// The properties of a context of `driver` that shares with this thread's OpenGL context, which is EGL's or GLX's.
-inline std::array<cl_context_properties, 7> sharing_properties(const platform& driver) {
-    const auto id = reinterpret_cast<cl_context_properties>(driver.id());
-    if (const auto current = ask_if_loaded("libEGL.so.1", "eglGetCurrentContext"))
-        return {CL_CONTEXT_PLATFORM, id,
-                CL_GL_CONTEXT_KHR,   current,
-                CL_EGL_DISPLAY_KHR,  ask_if_loaded("libEGL.so.1", "eglGetCurrentDisplay")};
-    return {CL_CONTEXT_PLATFORM, id,
-            CL_GL_CONTEXT_KHR,   ask_if_loaded("libGLX.so.0", "glXGetCurrentContext"),
-            CL_GLX_DISPLAY_KHR,  ask_if_loaded("libGLX.so.0", "glXGetCurrentDisplay")};
-}
-
-inline constexpr const char* gl_sharing = "cl_khr_gl_sharing";
 
 /// Memory that an object of OpenGL's owns.
 template <class Base>
@@ -75,14 +51,8 @@ inline event hand_over(const char* call, auto command, cl_uint count, const cl_m
 inline context opengl_create_shared_context() {
     for (const device& each : system::devices()) {
         if (!each.supports_extension(detail::gl_sharing)) continue;
-        const auto properties = detail::sharing_properties(each.platform());
-        const auto ask = reinterpret_cast<cl_int(CL_API_CALL*)(const cl_context_properties*, cl_gl_context_info, size_t,
-                                                               void*, size_t*)>(
-            each.platform().get_extension_function_address("clGetGLContextInfoKHR"));
-        cl_device_id current = nullptr;
-        // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle
-        if (ask) ask(properties.data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof current, &current, nullptr);
-        if (current == each.id()) return context(each, properties.data());
+        const detail::sharing_list properties = detail::sharing_properties(each.platform());
+        if (detail::drives_opengl(each, properties)) return context(each, properties.data());
     }
     throw unsupported_extension_error(detail::gl_sharing);
 }

@@ -147,7 +147,7 @@ private:
 
 } // namespace detail
 
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
 /// An address in shared virtual memory, which is a kernel argument and an iterator. It does not own the memory.
 template <class T>
 class svm_ptr : public detail::iterator_facade<svm_ptr<T>, T> {

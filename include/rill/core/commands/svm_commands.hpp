@@ -10,7 +10,7 @@ class svm_commands : public image_commands {
 public:
     using image_commands::image_commands;
 
-#if CL_TARGET_OPENCL_VERSION >= 200
+#ifdef CL_VERSION_2_0
     /// Returns when the bytes have arrived. Either side may be the host's own memory, and the two must not overlap.
     event enqueue_svm_memcpy(void* to, const void* from, std::size_t size, const wait_list& after = {}) const {
         return enqueue_and_wait("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, after, blocking, to, from, size);
@@ -48,7 +48,7 @@ public:
     }
 #endif
 
-#if CL_TARGET_OPENCL_VERSION >= 210
+#ifdef CL_VERSION_2_1
     /// Moves memory to the queue's device, or to the host, ahead of its use. A `size` of zero is the whole allocation.
     event enqueue_svm_migrate_memory(const void* address, std::size_t size = 0, cl_mem_migration_flags flags = 0,
                                      const wait_list& after = {}) const {

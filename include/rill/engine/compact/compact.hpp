@@ -102,7 +102,7 @@ std::optional<typename Form::length> try_compact_in_place(const In& in, const Da
 
 template <class Form, view In, view Out>
 typename Form::length expand_into(const In& in, const Out& out, optional_queue queue) {
-    using count = std::uint64_t;
+    using count = std::size_t;
     const auto write = [&](const auto& i, const auto& start, const auto& room, const auto& all_fit) {
         return fold_outputs<count>(in, {i, position::walks::in_order}, start, [&](const auto& at, const auto& x) {
             if_then(all_fit | (at < room), [&] { write_converted(out, {at, position::walks::in_order}, x); });

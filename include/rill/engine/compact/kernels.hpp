@@ -50,6 +50,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     if (ID == 0) announce($arguments, tile, total, false);
 #endif
     const ulong start = tile_prefix($arguments, tile, total, &memory->sweep), first = (ulong)tile * TILE;
+    if (LEAVES_TILE(&memory->sweep)) return;
 
     const bool stays = $in_place && start == first && total == TILE;
     EACH_PLACE(k, start, (stays ? 0 : total), $room) $out(start + k, memory->shared.kept[k]);
@@ -112,6 +113,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     const sum_t total = scan_runs($arguments, tile, memory->runs, &memory->sweep, totals_only, true);
     if (totals_only) return;
     const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
+    if (LEAVES_TILE(&memory->sweep)) return;
 
     for (uint r = 0; r < ROWS; ++r) {
         ulong at = start + (RUN_AT(r) ? memory->runs[SLOT(RUN_AT(r))] : 0);

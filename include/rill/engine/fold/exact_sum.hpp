@@ -1,7 +1,7 @@
 // Plans a fold that is a sum of reals, in rounds of guesses and trials.
 #pragma once
 
-#include <rill/engine/fold/fold.hpp>
+#include <rill/engine/fold/job.hpp>
 #include <rill/engine/fold/trial_tiles.hpp>
 #include <rill/engine/fold/trials.hpp>
 #include <rill/engine/plan_builder.hpp>

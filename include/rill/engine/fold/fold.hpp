@@ -1,20 +1,11 @@
 // The left fold, for operators whose answer would change if they were regrouped.
 #pragma once
 
+#include <rill/engine/fold/job.hpp>
 #include <rill/engine/map/map.hpp>
 #include <rill/engine/reduce/reduce.hpp>
 
 namespace rill::detail {
-
-/// `state = step(state, element)` from left to right. Every state goes to `states`, and the last one to `out`.
-struct fold_job {
-    traced_input in;
-    traced_value init;
-    traced_function step;
-    traced_output states, out;
-    bool is_real_sum; ///< each step adds one `float` or `double` to a state of that type
-    bool has_states;  ///< they are not discarded
-};
 
 plan plan_fold(tracer& traced, const fold_job& job, const device_profile& device);
 

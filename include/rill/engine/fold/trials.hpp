@@ -120,7 +120,8 @@ KERNEL try_tiles($parameters) {
 }
 
 RILL_INLINE void guess_starts($parameters, const ulong front, const real_bits sum, __local sum_memory* memory) {
-    const ulong share = (TILES - front + GROUP - 1) / GROUP, first = front + ID * share, end = min(first + share, TILES);
+    const ulong share = (TILES - front + GROUP - 1) / GROUP;
+    const ulong first = front + ID * share, end = min(first + share, TILES);
     real own = NO_TERM, guess = as_$state(sum);
     _Pragma("unroll 8") for (ulong tile = first; tile < end; ++tile) own += $totals[tile];
     memory->ends[ID] = as_$bits(own);

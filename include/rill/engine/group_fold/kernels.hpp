@@ -49,6 +49,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     }
 
     const sum_t prefix = tile_prefix($arguments, tile, total, &memory->sweep);
+    if (LEAVES_TILE(&memory->sweep)) return;
     const uint heads = total.first - sub_sat(((ulong)tile + 1) * TILE, $size);
     for (uint k = ID; k < min((uint)total.first, heads + 1); k += GROUP) {
         head_t head = memory->shared.heads[k];

@@ -30,9 +30,9 @@ template <std::integral T>
 class even_integer_bins {
 public:
     /// `low < high`, and neither is beyond 2^64 in magnitude.
-    even_integer_bins(std::uint32_t bins, __int128_t low, __int128_t high) : bins_(bins) {
-        const __int128_t first = std::max<__int128_t>(low, +std::numeric_limits<T>::min());
-        const __int128_t last = std::min<__int128_t>(high - 1, +std::numeric_limits<T>::max());
+    even_integer_bins(std::uint32_t bins, int128 low, int128 high) : bins_(bins) {
+        const int128 first = std::max<int128>(low, +std::numeric_limits<T>::min());
+        const int128 last = std::min<int128>(high - 1, +std::numeric_limits<T>::max());
         if (last < first) {
             start_[0] = bins;
             return;
@@ -59,13 +59,13 @@ private:
     /// In base 2^32: the whole part, and then the fraction.
     using fixed_point = std::array<std::uint32_t, 6>;
 
-    static std::size_t width_of(__int128_t value) {
+    static std::size_t width_of(int128 value) {
         std::size_t width = 0;
         while (value >> width != 0) ++width;
         return width;
     }
 
-    fixed_point quotient(__int128_t rest, __int128_t divisor) const {
+    fixed_point quotient(int128 rest, int128 divisor) const {
         fixed_point digits{};
         for (std::size_t k = 0; k < digits_; ++k, rest = rest % divisor << 32)
             digits[k] = static_cast<std::uint32_t>(rest / divisor);

@@ -72,7 +72,7 @@ public:
             if (where_.traits().is_on(schedule::cpu)) job_.visits = visit_own_table();
             else if constexpr (atomic_integer<sum>) job_.visits = visit_shared_table();
         }
-        const std::optional<plan> planned = plan_tally(kernel_, job_, profile_of(where_));
+        const std::optional<plan> planned = kernel_.fitted_plan(plan_tally, job_, where_);
         if (planned) run_plan(*planned, where_);
         return planned.has_value();
     }
@@ -165,7 +165,7 @@ void run_reduce_by_bin(const In& entries, const Out& out, const T& init, const O
         tally<T, In, Fold> call(entries, out, fold, queue);
         if (!call.run()) tally_by_sorting(entries, out, init, op, call.where());
     };
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (standard_number<T>) {
         const fold_kind kind = kind_of_fold<T, T>(op);
         if (kind != fold_kind::unknown) return run(known_bin_fold<T, Operator>{kind, init, op});
     }

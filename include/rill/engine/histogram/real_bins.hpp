@@ -71,8 +71,11 @@ public:
         int exponent = 0;
         const bool is_exact = std::floating_point<T> && low == 0 && std::frexp(slope, &exponent) == 0.5L &&
                               std::ldexp(high, exponent - 1) == bins;
-        if (is_exact) return;
-        doubt_ = 4 * std::numeric_limits<Real>::epsilon() * static_cast<Real>(bins);
+        const bool flushes = std::same_as<T, float> && where.traits().flushes_denormals;
+        const long double flushed = flushes ? limits::min() * slope : 0; // the bins that a denormal value spans
+        if (is_exact && flushed < 1) return;
+        doubt_ = 4 * std::numeric_limits<Real>::epsilon() * static_cast<Real>(bins) +
+                 static_cast<Real>(std::min<long double>(flushed, bins));
         levels_ = static_cast<unsigned>(std::bit_width(static_cast<std::uint32_t>(3 * doubt_) + 1));
         find_edges(low, high, where);
     }
@@ -144,11 +147,15 @@ private:
             whole_function("edge", exact_edge_text));
         const auto edge_at = [&](const traced<std::size_t>& k) {
             constexpr bool is_real = std::floating_point<T>;
+            constexpr int least = is_real ? limits::min_exponent - limits::digits : 0;
             const auto [magnitude, exponent, sign] =
-                exact_edge(exact_of(low, high), exact_of(high, low), k, bins_, is_real ? limits::digits : 64,
-                           is_real ? limits::min_exponent - limits::digits : 0);
+                exact_edge(exact_of(low, high), exact_of(high, low), k, bins_, is_real ? limits::digits : 64, least);
             if constexpr (is_real) {
-                return math::ldexp(cast<T>(magnitude), exponent) * cast<T>(sign);
+                // The smallest are made of their bits, since a device may flush them to zero.
+                using bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+                const auto tiny =
+                    rill::bit_cast<T>(cast<bits>(magnitude) | cast<bits>(sign < 0) << (8 * sizeof(T) - 1));
+                return rill::where(exponent == least, tiny, math::ldexp(cast<T>(magnitude), exponent) * cast<T>(sign));
             } else {
                 constexpr auto most = static_cast<std::uint64_t>(std::numeric_limits<edge>::max());
                 const auto size = rill::where(exponent > 0, UINT64_MAX, magnitude);

@@ -38,7 +38,9 @@ public:
         const std::optional<cycle_facts> facts = facts_of(cycle, profile_of(where));
         if (!facts) return {};
         tracer nothing(0);
-        return loop_fuser(cycle, *facts, nothing, where).finish(stop);
+        std::optional<fused_loop> fused = loop_fuser(cycle, *facts, nothing, where).finish(stop);
+        if (fused && where.traits().limits_groups_by_kernel() && broken_group_limit(fused->planned, where)) return {};
+        return fused;
     }
 
 private:

@@ -3,7 +3,7 @@
 
 #include <rill/engine/loop/fusion.hpp>
 #include <rill/engine/loop/step_recorder.hpp>
-#include <rill/runtime/mailbox.hpp>
+#include <rill/runtime/pinned.hpp>
 
 namespace rill::detail {
 
@@ -45,9 +45,12 @@ public:
     /// For a loop with a condition: tells where the latest batch stops, if it does.
     class stop_reader {
     public:
-        explicit stop_reader(const loop_replay& loop) : box_(loop.where_, sizeof own_) {
+        explicit stop_reader(const loop_replay& loop) {
             // NVIDIA's driver would wait at once for a read into memory that is not pinned.
-            if (box_.memory()->mapped) words_ = static_cast<stop_words*>(box_.memory()->mapped.get());
+            if (loop.where_.traits().has_host_buffers) {
+                pinned_ = pinned_block(loop.where_, sizeof own_);
+                words_ = static_cast<stop_words*>(pinned_->mapped.get());
+            }
             read_ = loop.where_.start_read(*loop.stop_, 0, sizeof own_, words_);
             loop.where_.queue().flush();
         }
@@ -67,7 +70,7 @@ public:
         }
 
     private:
-        mailbox box_;
+        scratch_pool::lease pinned_;
         stop_words own_{}, *words_ = &own_;
         event read_;
     };

@@ -22,10 +22,9 @@ inline std::optional<std::size_t> most_turns(const plan& planned) {
         if (at < busy_until) return {};
         busy_until = nest != no_node ? nest : static_cast<node>(traced[at + 1].detail);
         const interval_analysis bounds(traced, no_node, 0);
-        const __int128_t count = nest != no_node ? bounds(traced[nest].a).high : bounds(in.b).high - bounds(in.a).low;
+        const int128 count = nest != no_node ? bounds(traced[nest].a).high : bounds(in.b).high - bounds(in.a).low;
         const bool is_known = count < longest_known / 2 - 1; // a traced `int` is not
-        if (is_known)
-            turns = std::max(turns, planned.positions * static_cast<std::size_t>(std::max<__int128_t>(count, 1)));
+        if (is_known) turns = std::max(turns, planned.positions * static_cast<std::size_t>(std::max<int128>(count, 1)));
         else if (traced.row_length == 0 || traced[nest != no_node ? traced[nest].a : in.b].type->size < 8) return {};
     }
     return turns;

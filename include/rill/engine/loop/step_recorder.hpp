@@ -55,7 +55,7 @@ public:
 
     /// From now on, calls are run as they are made.
     void give_up() {
-        const scoped_value unobserved(command_observer::current, nullptr);
+        const scoped_value unobserved(this_thread().observer, nullptr);
         has_given_up_ = true;
         if (!step_.calls.empty()) run_calls(std::exchange(step_.calls, {}), where());
         blocks_.clear();
@@ -76,7 +76,7 @@ private:
     };
 
     void run_body(const loop_body& body) {
-        const scoped_value observed(command_observer::current, this);
+        const scoped_value observed(this_thread().observer, this);
         condition_ = body();
     }
 
@@ -122,7 +122,7 @@ private:
     void take(const plan& planned, const target& where) override {
         if (!planned.program.is_an_engines || where.queue() != queue_) give_up();
         if (has_given_up_) {
-            const scoped_value unobserved(command_observer::current, nullptr);
+            const scoped_value unobserved(this_thread().observer, nullptr);
             return run_plan(planned, where);
         }
         plan& kept = step_.calls.emplace_back(signature_, planned, call_scope::current_name()).planned;
@@ -137,7 +137,7 @@ private:
             if (each.memory.use_count() == 1 && each.memory->kind == kind && each.bytes == bytes &&
                 each.queue == where.queue().get())
                 return each.memory;
-        const scoped_value unobserved(command_observer::current, nullptr);
+        const scoped_value unobserved(this_thread().observer, nullptr);
         scratch_pool::lease made = where.scratch(bytes, 1, kind);
         if (has_given_up_) return made;
         if (homes_.empty() || homes_.back().get() != &where.home()) homes_.push_back(where.home().shared_from_this());

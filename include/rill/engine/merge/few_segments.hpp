@@ -2,7 +2,6 @@
 // takes all elements through a bitonic network, in which they are ordered by segment first.
 #pragma once
 
-#include <rill/engine/merge/merge.hpp>
 #include <rill/engine/plan_builder.hpp>
 
 namespace rill::detail {

@@ -1,8 +1,8 @@
 // The merge engine: stable merges and merge sorts of any elements under any comparator.
 #pragma once
 
-#include <rill/engine/spare.hpp>
-#include <rill/engine/transfer.hpp>
+#include <rill/engine/merge/jobs.hpp>
+#include <rill/trace/orders.hpp>
 
 namespace rill::detail {
 
@@ -17,44 +17,6 @@ inline auto one_segment(std::size_t size) {
     return segments<strided_view<iota_view<std::size_t>>>{
         {views::iota(std::size_t{0}), 0, static_cast<std::int64_t>(size), 2}, size};
 }
-
-/// How elements are ordered, and which of them may pass each other.
-struct merge_order {
-    traced_function compare;
-    traced_function offset; ///< of a segment
-    extent segments;
-    std::size_t longest_segment;
-};
-
-struct merge_job {
-    traced_input first, second;
-    traced_output out;
-    extent first_size;
-    merge_order order;
-};
-
-struct merge_sort_job {
-    traced_sides sides;
-    merge_order order;
-    bool has_alike_ties = false;                        ///< nothing tells apart elements of which neither comes first
-    untyped_elements whole_data = {}, whole_spare = {}; ///< the same two places, if the elements lie side by side
-};
-
-/// On the GPU schedules: sorts each tile of `in` alone, into `out`.
-struct tile_sort_job {
-    traced_input in;
-    traced_output out;
-    merge_order order;
-    std::size_t* tile; ///< the planner sets it to their size
-};
-
-/// It gives the host whether the offsets ascend within the data, and if not, it changes nothing.
-struct few_segments_job {
-    traced_input data;
-    traced_output data_out;
-    merge_order order;
-    traced_output is_sound;
-};
 
 /// Whether one group of a GPU schedule can hold that many elements, and that many offsets.
 bool fits_one_group(std::size_t count, std::size_t item_size, const target& where);
@@ -72,6 +34,13 @@ merge_order trace_order(tracer& kernel, const Compare& compare, const segments<O
         .segments = minus(length_of(parts.offsets), 1),
         .longest_segment = parts.longest,
     };
+}
+
+template <class T, class Compare, class Offsets>
+merge_order trace_sort_order(tracer& kernel, const Compare& compare, const segments<Offsets>& parts) {
+    merge_order order = trace_order<T>(kernel, compare, parts);
+    order.keys = sort_keys_of<T>(compare);
+    return order;
 }
 
 /// Merges two sorted views, as elements of type `T`, into `out`, which is no longer than both. Of equal elements, those
@@ -101,7 +70,7 @@ std::size_t run_tile_sort(const In& in, const Out& out, const Compare& compare, 
     std::size_t tile = 0;
     tracer kernel(length_of(in));
     const tile_sort_job job{kernel.input<T>(in), kernel.output<T>(out),
-                            trace_order<T>(kernel, compare, one_segment(kernel.size())), &tile};
+                            trace_sort_order<T>(kernel, compare, one_segment(kernel.size())), &tile};
     kernel.run(plan_tile_sort, job, where);
     return tile;
 }
@@ -117,7 +86,7 @@ bool try_sort_few_segments(const V& data, const Compare& compare, const Offsets&
     tracer kernel(size);
     delivery<to_caller, bool> is_sound(kernel, where.queue());
     const few_segments_job job{kernel.input<T>(data), kernel.output<T>(data),
-                               trace_order<T>(kernel, compare, segments<Offsets>{offsets, size.most()}),
+                               trace_sort_order<T>(kernel, compare, segments<Offsets>{offsets, size.most()}),
                                is_sound.output()};
     require_columns_apart(kernel.recorded(), size.most());
     return is_sound.run(plan_few_segments, job);
@@ -129,7 +98,7 @@ void run_merge_sort(const V& data, const Compare& compare, const segments<Offset
                     bool has_alike_ties = false) {
     const auto spare = spare_for(data);
     tracer kernel(length_of(data));
-    merge_sort_job job{trace_sides(kernel, data, spare), trace_order<value_t<V>>(kernel, compare, parts),
+    merge_sort_job job{trace_sides(kernel, data, spare), trace_sort_order<value_t<V>>(kernel, compare, parts),
                        has_alike_ties};
     if constexpr (lies_in_buffer<V>) job.whole_data = elements_of(data), job.whole_spare = elements_of(spare);
     kernel.run(plan_merge_sort, job, queue);

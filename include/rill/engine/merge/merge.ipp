@@ -5,6 +5,7 @@
 #include <rill/engine/merge/chunks.hpp>
 #include <rill/engine/merge/few_segments.hpp>
 #include <rill/engine/merge/merge.hpp>
+#include <rill/engine/merge/order.hpp>
 #include <rill/engine/merge/paths.hpp>
 #include <rill/engine/merge/short_segments.hpp>
 #include <rill/engine/merge/tiles.hpp>
@@ -22,7 +23,7 @@ public:
           piece_size_(kernel.argument("piece_size", std::uint64_t{0})),
           pass_(kernel.argument("pass", std::uint32_t{0})), whole_segments_(kernel.argument("whole_segments", false)) {
         kernel.note_rewriting();
-        kernel.fill("compare", order.compare).fill("offset", order.offset).type("item", item);
+        use_order(kernel, order).type("item", item);
         kernel.constant("alignment", std::max(item->alignment, std::size_t{1} << std::countr_zero(item->size | 16)));
         kernel.constant("segmented", order.segments.most() > 1);
         kernel.count("segments", order.segments);
@@ -136,10 +137,13 @@ RILL_BODY bool fits_one_group(std::size_t count, std::size_t item_size, const ta
 RILL_BODY plan plan_few_segments(tracer& traced, const few_segments_job& job, const device_profile& device) {
     plan_builder kernel(traced, device);
     kernel.note_rewriting();
-    kernel.use_tiles(few_segments_shape(job.data.type->size, device), few_segments_needs(job.data.type->size));
+    tile_shape shape = few_segments_shape(job.data.type->size, device);
+    // The group may have shrunk since the range was found to fit.
+    shape.rows = std::max(shape.rows, divide_up(std::max(kernel.size(), job.order.segments.most() + 1), shape.group));
+    kernel.use_tiles(shape, few_segments_needs(job.data.type->size));
     use_warps(kernel.constant("has_warps", device.traits.runs_ptx()), device.traits);
     kernel.append(few_segments_text).type("item", job.data.type).fill("data", job.data).fill("data_out", job.data_out);
-    kernel.fill("compare", job.order.compare).fill("offset", job.order.offset).fill("is_sound", job.is_sound);
+    use_order(kernel, job.order).fill("is_sound", job.is_sound);
     kernel.count<std::uint32_t>("segments", job.order.segments);
     kernel.launch("sort_few_segments", 1);
     return kernel.finish();

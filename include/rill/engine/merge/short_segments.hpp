@@ -2,8 +2,7 @@
 #pragma once
 
 #include <rill/device/network.hpp>
-#include <rill/engine/merge/merge.hpp>
-#include <rill/engine/plan_builder.hpp>
+#include <rill/engine/merge/order.hpp>
 
 namespace rill::detail {
 
@@ -65,7 +64,7 @@ inline bool sort_by_network(plan_builder& kernel, const merge_sort_job& job) {
     kernel.use_tiles({.group = kernel.shape_for(tuning_row::short_segments, needs).group, .rows = wires}, needs);
     kernel.append(network_text).append(short_segments_text).type("item", item);
     kernel.fill("data", job.sides.data).fill("data_out", job.sides.data_out);
-    kernel.fill("compare", order.compare).fill("offset", order.offset).constant("has_alike_ties", job.has_alike_ties);
+    use_order(kernel, order).constant("has_alike_ties", job.has_alike_ties);
     kernel.constant("depth", static_cast<std::size_t>(std::countr_zero(wires)));
     kernel.count("segments", segments);
     kernel.launch("sort_by_network", divide_up(segments, kernel.group()));

@@ -109,7 +109,8 @@ KERNEL choose_splitters($parameters) {
     CELL_SHIFT = shift;
 
     // A key that is drawn twice gets a part to itself, which then needs no sorting.
-    ushort crowd[CELLS] = {0};
+    ushort crowd[CELLS];
+    for (uint cell = 0; cell < CELLS; ++cell) crowd[cell] = 0; // Mesa never ends compiling so long an initialiser
     key_bits drawn = 0;
     for (uint k = 0; k < PARTS - 1; ++k) {
         const key_bits key = KEY_AT(sample, (k + 1) * (SAMPLES / PARTS));

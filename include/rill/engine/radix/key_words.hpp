@@ -1,8 +1,8 @@
 // Turns a chain of keys into functions that give unsigned words, whose order is the chain's.
 #pragma once
 
+#include <rill/engine/chain_writer.hpp>
 #include <rill/engine/plan_builder.hpp>
-#include <rill/ir/order_analysis.hpp>
 
 namespace rill::detail {
 
@@ -29,13 +29,12 @@ public:
     traced_function function(trace& traced, std::size_t index, const device_type* element) {
         trace_appender tape(traced);
         tape_ = &tape;
-        copies_.assign(chain_.terms.instructions.size(), no_node);
         traced.authors ^= index == 0 ? chain_.terms.authors : 0;
         const node block = tape.block(type_, [&] {
-            copies_[0] = tape.emit({.code = op::parameter, .type = element});
+            key_reader read(chain_, tape, tape.emit({.code = op::parameter, .type = element}));
             node word = no_node;
             for (std::size_t k = firsts_[index]; k < firsts_[index + 1]; ++k) {
-                const node part = tape.emit(op::cast, type_, ordered(chain_.keys[k]));
+                const node part = tape.emit(op::cast, type_, ordered(chain_.keys[k], read));
                 if (word != no_node) word = tape.emit(op::shift_left, type_, word, literal(type_, width_of(k)));
                 word = word == no_node ? part : tape.emit(op::bit_or, type_, word, part);
             }
@@ -64,27 +63,12 @@ private:
 
     node literal(const device_type* type, std::uint64_t bits) { return tape_->emit_number({bits, type, true}); }
 
-    node copy(node term) {
-        if (term == no_node) return no_node;
-        if (copies_[term] != no_node) return copies_[term];
-        const trace& terms = chain_.terms;
-        const instruction& in = terms[term];
-        const node a = copy(in.a), b = copy(in.b), c = copy(in.c);
-        switch (in.code) {
-        case op::number: return copies_[term] = tape_->emit_number(terms.numbers[in.number_index()]);
-        case op::check: return copies_[term] = tape_->emit_check(a, static_cast<fault>(in.detail), b, c);
-        case op::scalar:
-        case op::element: return copies_[term] = tape_->emit_access(in.code, a, terms.accesses[in.detail], b);
-        default: return copies_[term] = tape_->emit({in.code, a, b, c, in.type, in.detail});
-        }
-    }
-
     /// An unsigned number that ascends in the order wanted. Both zeros give the same one, and NaNs the highest.
-    node ordered(const key_chain::key& key) {
+    node ordered(const key_chain::key& key, key_reader& read) {
         trace_appender& tape = *tape_;
         const device_type *const number = chain_.type_of(key), *const bits = word_of_size(number->size);
         const bool descends = key.order == sort_order::descending;
-        node value = tape.emit(number->is_real() ? op::reinterpret : op::cast, bits, copy(key.value));
+        node value = tape.emit(number->is_real() ? op::reinterpret : op::cast, bits, read(key));
         if (number->is_boolean() && chain_.keys.size() > 1)
             return descends ? tape.emit(op::bit_xor, bits, value, literal(bits, 1)) : value;
         if (number->kind == device_type::kinds::signed_integer)
@@ -105,7 +89,6 @@ private:
     std::vector<std::size_t> firsts_; ///< the first key of each word, and then the number of keys
     const device_type* type_;
     trace_appender* tape_ = nullptr;
-    std::vector<node> copies_; ///< of the chain's terms, in the function that is being added
 };
 
 } // namespace rill::detail

@@ -1,8 +1,8 @@
 // What all forms of the radix sort know about its elements, their keys and their values.
 #pragma once
 
+#include <rill/engine/radix/job.hpp>
 #include <rill/engine/radix/key_words.hpp>
-#include <rill/engine/radix/radix_sort.hpp>
 
 namespace rill::detail {
 

@@ -28,51 +28,41 @@ inline constexpr library_text radix_portions_text = R"(
 #define NEXT_START(digit) $starts[(ROUND + PASSES) * DIGITS + (digit)]
 )";
 
-// Each schedule defines `announce_digit`, which passes on how many keys of a tile have a digit, and `digit_place`,
-// which gives the index in the output of the first of them.
-
 /// Onesweep: a tile publishes its counts, and each work-item looks back for its digit until it meets a whole prefix.
+/// With `$most_polls`, it counts the digit itself in a tile that is late.
 inline constexpr library_text digit_look_back_text = R"(
 #define EPOCH ($epoch + ROUND * $words + ($words > 1 ? $word : 0))
 #define DIGIT_WORD(tile) ($status + 1 + (ulong)(tile) * DIGITS + digit)
 #define IS_PREFIX (1ul << (PAYLOAD_BITS - 1))
 #define DEPTH ($has_values ? 2 : 4)
 
-RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const uint count,
-                                const bool counts_only) {
-    store_word(DIGIT_WORD(tile), stamped(EPOCH, (tile ? 0 : IS_PREFIX) | count));
+RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const ulong payload) {
+    if (!$stall_period || tile % max($stall_period, 1) != 1) store_word(DIGIT_WORD(tile), stamped(EPOCH, payload));
 }
 
-RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, const uint count) {
+// The index in the output of the first of a tile's `count` elements with this digit. `from` starts at that tile.
+RILL_INLINE sum_t digit_place($parameters, const side_t from, const uint tile, const uint digit, const uint count) {
     sum_t before = 0;
     bool done = tile == 0;
-    for (uint left = tile; !done;) {
+    for (uint left = tile, polls = 0; !done;) {
         ulong words[DEPTH];
-        EACH(k, DEPTH) words[k] = load_word(DIGIT_WORD(max(left, k + 1) - (k + 1)));
+        EACH(k, DEPTH) words[k] = poll_word(DIGIT_WORD(max(left, k + 1) - (k + 1)), $most_polls - polls);
         EACH(k, DEPTH) {
             if (done || epoch_of(words[k]) != EPOCH) break;
             before += words[k] % IS_PREFIX;
             done = words[k] & IS_PREFIX;
-            --left;
+            --left, polls = 0;
+        }
+        if ($most_polls && !done && ++polls > $most_polls) {
+            const long first = -(long)(tile - --left) * TILE;
+            for (long i = first; i < first + TILE; ++i) before += digit_of(KEY_AT(from, i), $pass) == digit;
+            done = left == 0, polls = 0;
         }
     }
-    if (tile) store_word(DIGIT_WORD(tile), stamped(EPOCH, IS_PREFIX | (before + count)));
+    if (tile) announce_digit($arguments, tile, digit, IS_PREFIX | (before + count));
     const sum_t place = START(digit) + before;
     if ($has_portions && tile == $portion_size - 1) NEXT_START(digit) = place + count;
     return place;
-}
-)";
-
-inline constexpr library_text digit_totals_text = R"(
-#define DIGIT_TOTAL(tile) $totals[(ulong)digit * $portion_size + (tile)]
-
-RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const uint count,
-                                const bool counts_only) {
-    if (counts_only) DIGIT_TOTAL(tile) = count;
-}
-
-RILL_INLINE sum_t digit_place($parameters, const uint tile, const uint digit, const uint count) {
-    return DIGIT_TOTAL(tile);
 }
 )";
 
@@ -97,11 +87,11 @@ typedef struct {
     uchar digits[$is_plain ? 1 : TILE];
 } tile_memory;
 
-// A tile is only counted, is one of many that groups sort at once, or is the next of those that one group sorts.
-typedef enum { COUNTED, SHARED, IN_TURN } tile_role;
+// A tile is one of many that groups sort at once, or is the next of those that one group sorts.
+typedef enum { SHARED, IN_TURN } tile_role;
 
-// Moves `size` elements from the start of `from`. IN_TURN, the caller keeps the `next_places` of its own digits. A short
-// tile is padded with digits that rank behind all of its own.
+// Moves `size` elements from the start of `from`. IN_TURN, the caller keeps the `next_places` of its own digits. A
+// short tile is padded with digits that rank behind all of its own.
 RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, const uint size, const uint pass,
                            const tile_role role, const uint tile, sum_t* next_places, __local tile_memory* memory) {
     const uint own = WARP * 32 * ROWS + LANE;
@@ -126,10 +116,9 @@ RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, cons
     EACH_OWN_DIGIT(k, digit) {
         counts[k] = 0;
         EACH(warp, WARPS) counts[k] += memory->rank.bins[warp][digit];
-        if (role != IN_TURN) announce_digit($arguments, tile, digit, counts[k], role == COUNTED);
+        if (role == SHARED) announce_digit($arguments, tile, digit, (tile ? 0 : IS_PREFIX) | counts[k]);
         share += counts[k];
     }
-    if (role == COUNTED) return;
 
     const sum_t earlier = group_scan($arguments, share, &memory->group, &all);
     uint first = ID ? earlier : 0, next = first;
@@ -148,7 +137,7 @@ RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, cons
     staged_t values[ROWS];
     if ($has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
     EACH_OWN_DIGIT(k, digit) {
-        const sum_t place = role == IN_TURN ? next_places[k] : digit_place($arguments, tile, digit, counts[k]);
+        const sum_t place = role == IN_TURN ? next_places[k] : digit_place($arguments, from, tile, digit, counts[k]);
         if (role == IN_TURN) next_places[k] += counts[k];
         memory->shifts[digit] = place - first;
         first += counts[k];
@@ -258,20 +247,17 @@ KERNEL plan_passes($parameters) {
     }
 }
 
-RILL_INLINE void take_tile($parameters, const uint tile, const tile_role role, __local tile_memory* memory) {
+KERNEL sort_by_digit($parameters) {
+    __local tile_memory memory;
+    if (!IS_NEEDED[$pass]) return;
+    const uint tile = claim_tile($arguments, &memory.group);
     const bool from_spare = is_in_spare_before($arguments, $pass);
     const side_t from = side_at($arguments, from_spare, TILE_START(tile)), to = side_at($arguments, !from_spare, 0);
     if ($tiles_ahead && ID == 0 && TILE_START((ulong)tile + $tiles_ahead + 1) <= $size) {
         FETCH(from, $tiles_ahead * TILE, TILE);
         if ($has_values) RILL_PREFETCH(from.values, TILE * sizeof(value_t));
     }
-    sort_tile($arguments, from, to, min((ulong)TILE, $size - TILE_START(tile)), $pass, role, tile, 0, memory);
-}
-
-KERNEL sort_by_digit($parameters) {
-    __local tile_memory memory;
-    if (!IS_NEEDED[$pass]) return;
-    take_tile($arguments, claim_tile($arguments, &memory.group), SHARED, &memory);
+    sort_tile($arguments, from, to, min((ulong)TILE, $size - TILE_START(tile)), $pass, SHARED, tile, 0, &memory);
     LAST_BARRIER;
 }
 
@@ -307,31 +293,6 @@ KERNEL bring_home($parameters) {
     COPY_WORDS(element_t, home.elements, spare.elements, $size)
     if ($has_values) COPY_WORDS($value_word, home.values->words, spare.values->words, $size * $value_words)
 #endif
-}
-)";
-
-inline constexpr library_text radix_totals_kernels_text = R"(
-KERNEL count_digit($parameters) {
-    __local tile_memory memory;
-    if (!IS_NEEDED[$pass]) return;
-    take_tile($arguments, get_group_id(0), COUNTED, &memory);
-    LAST_BARRIER;
-}
-
-// One group for each digit.
-KERNEL place_digit($parameters) {
-    __local group_memory memory;
-    const uint digit = get_group_id(0), tiles_left = ($size - TILE_START(0) + TILE - 1) / TILE;
-    const uint tiles = IS_NEEDED[$pass] ? min(tiles_left, $portion_size) : 0;
-    sum_t place = START(digit), all;
-    for (uint first = 0; first < tiles; first += GROUP) {
-        const uint tile = first + ID;
-        const sum_t earlier = group_scan($arguments, tile < tiles ? DIGIT_TOTAL(tile) : 0, &memory, &all);
-        if (tile < tiles) DIGIT_TOTAL(tile) = place + (ID ? earlier : 0);
-        place += all;
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
-    if (ID == 0) NEXT_START(digit) = place;
 }
 )";
 

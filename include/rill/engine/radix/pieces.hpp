@@ -123,12 +123,15 @@ RILL_INLINE void untie($parameters, const side_t from, const uint size, const bo
         const uint at = own + popcount(~left & (left - 1)), mark = MARKS[at];
         const key_bits key = KEY_AT(from, ORIGIN_OF(mark));
         uint rank = at;
-        for (uint k = at; k > 0 && CODE_OF(MARKS[k - 1] ^ mark) == 0; --k) rank -= KEY_AT(from, ORIGIN_OF(MARKS[k - 1])) > key;
-        for (uint k = at + 1; k < size && CODE_OF(MARKS[k] ^ mark) == 0; ++k) rank += KEY_AT(from, ORIGIN_OF(MARKS[k])) < key;
+        for (uint k = at; k > 0 && CODE_OF(MARKS[k - 1] ^ mark) == 0; --k)
+            rank -= KEY_AT(from, ORIGIN_OF(MARKS[k - 1])) > key;
+        for (uint k = at + 1; k < size && CODE_OF(MARKS[k] ^ mark) == 0; ++k)
+            rank += KEY_AT(from, ORIGIN_OF(MARKS[k])) < key;
         UNTIED[rank] = ORIGIN_OF(mark);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (; tied; tied &= tied - 1) MARKS[own + popcount(~tied & (tied - 1))] = UNTIED[own + popcount(~tied & (tied - 1))];
+    for (; tied; tied &= tied - 1)
+        MARKS[own + popcount(~tied & (tied - 1))] = UNTIED[own + popcount(~tied & (tied - 1))];
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 )";
@@ -167,7 +170,8 @@ KERNEL sort_pieces($parameters) {
 
     const uint size = piece.size;
     const bool has_marks = WARP * 32 * HELD < size;
-    const side_t from = side_at($arguments, PASSES_END_IN_SPARE, piece.first), to = side_at($arguments, false, piece.first);
+    const side_t from = side_at($arguments, PASSES_END_IN_SPARE, piece.first);
+    const side_t to = side_at($arguments, false, piece.first);
     if ($cuts_ahead && ID == 0 && size >= 32) {
         if (piece.first + $cuts_ahead * CUT + size <= $size) FETCH(from, $cuts_ahead * CUT, size);
         if ($has_values) RILL_PREFETCH(from.values, size * sizeof(value_t));

@@ -1,17 +1,10 @@
 // The radix sort engine: a stable sort of any elements by a chain of keys.
 #pragma once
 
-#include <rill/engine/spare.hpp>
+#include <rill/engine/radix/job.hpp>
 #include <rill/trace/orders.hpp>
 
 namespace rill::detail {
-
-/// Its elements either lie side by side, with values of any type or none, or are those of a view.
-struct radix_job {
-    const key_chain& chain;
-    untyped_elements elements = {}, values = {};
-    std::optional<traced_sides> viewed = {};
-};
 
 /// Whether `chain` has keys, and this engine is the quicker one for it.
 bool suits_radix_sort(const key_chain& chain, std::size_t size, const target& where);

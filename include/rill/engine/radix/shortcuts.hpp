@@ -64,10 +64,12 @@ KERNEL survey_keys($parameters) {
 
 // The passes that pieces can stand in for, from the first on. `mates` tells with how many keys a key shares the bits of
 // each level, in the mean.
-RILL_INLINE uint passes_to_leave($parameters, const __local float* mates, const __local uint* most, const uint varying) {
+RILL_INLINE uint passes_to_leave($parameters, const __local float* mates, const __local uint* most,
+                                 const uint varying) {
     const float most_in_run = 8 + 4.0f * PIECE * $samples / $size;
     uint left = PASSES - 1;
-    while (left > 0 && (mates[LEVELS - 1 - 4 * left] > 0.6f * PIECE || most[LEVELS - 1 - 4 * left] > most_in_run)) --left;
+    while (left > 0 && (mates[LEVELS - 1 - 4 * left] > 0.6f * PIECE || most[LEVELS - 1 - 4 * left] > most_in_run))
+        --left;
 
     // A piece spreads its keys evenly over as many bins. So those are as fine as the keys are dense around it.
     uint around = 0;
@@ -86,7 +88,8 @@ KERNEL choose_shortcut($parameters) {
     if ($has_pieces && ID < LEVELS) {
         float pairs = 0;
         uint highest = 0;
-        for (uint share = 0; share < $shares; ++share) pairs += PAIRS(ID, share), highest = max(highest, MOST(ID, share));
+        for (uint share = 0; share < $shares; ++share)
+            pairs += PAIRS(ID, share), highest = max(highest, MOST(ID, share));
         mates[ID] = 2 * pairs * $size / $samples / $samples, most[ID] = highest;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -144,7 +147,8 @@ KERNEL turn_around($parameters) {
         }
     }
     for (ulong i = get_global_id(0), end = !$has_alike_ties && ENDING == MIRRORED ? $size : 0; i < end; i += step) {
-        const ulong before = run_beside($arguments, home, i, false, 0), after = run_beside($arguments, home, i, true, 0);
+        const ulong before = run_beside($arguments, home, i, false, 0);
+        const ulong after = run_beside($arguments, home, i, true, 0);
         const ulong place = $size - 1 - i - after + before;
         PUT(spare, place, GET(home, i));
         if ($has_values) spare.values[place] = home.values[i];

@@ -30,8 +30,7 @@ class radix_passes {
 public:
     radix_passes(plan_builder& kernel, radix_data& data)
         : kernel_(kernel), data_(data), pass_(kernel.argument("pass", std::uint32_t{0})),
-          portion_(kernel.argument("portion", std::uint32_t{0})),
-          is_long_(kernel.size() * (data.element->size + data.value_size) >= kernel.device().tuned.least_long_sort) {
+          portion_(kernel.argument("portion", std::uint32_t{0})), is_long_(is_long(kernel, data)) {
         const device_traits& traits = kernel.traits();
         const std::size_t passes = data.key_size();
         const tuning_row row = use_tiles();
@@ -40,10 +39,10 @@ public:
         data.use_sides();
         kernel.use_prefetch(row);
         kernel.append(radix_digits_text).append(radix_portions_text);
-        kernel.append(is_portable() ? digit_totals_text : digit_look_back_text);
+        kernel.append(digit_look_back_text);
+        kernel.use_patience(kernel.is_on(schedule::gpu_portable));
         kernel.append(radix_tile_text).append(is_long_ ? draw_sample_text : no_sample_text);
         kernel.append(radix_kernels_text).constant("is_long", is_long_);
-        if (is_portable()) kernel.append(radix_totals_kernels_text);
         histograms_ = kernel.parts().at_most(std::min(counting_waves * traits.compute_units, most_histograms(data)));
         kernel.scratch("starts", data.add.type, (portions_ + 1) * passes * radix_digits);
         kernel.scratch("notes", type_of<std::uint32_t>(), passes + 4 + histograms_.most());
@@ -80,7 +79,12 @@ public:
     }
 
 private:
-    bool is_portable() const { return kernel_.is_on(schedule::gpu_portable); }
+    /// A size on the device may be far below its capacity, and would then pay for the shortcuts' launches in vain.
+    static bool is_long(const plan_builder& kernel, const radix_data& data) {
+        const std::size_t bytes = kernel.size() * (data.element->size + data.value_size);
+        return !kernel.length().is_on_device() && bytes >= kernel.device().tuned.least_long_sort;
+    }
+
     std::size_t group_memory() const { return group_memory_per_item(kernel_.traits(), data_.add.type->size); }
 
     tuning_row use_tiles() {
@@ -91,16 +95,17 @@ private:
                                 .local_per_element = staged + !data_.is_plain,
                                 .local_per_item = rank_memory_per_item(kernel_.traits()) + group_memory(),
                                 .local_per_group = radix_digits * data_.add.type->size,
-                                .layout = tile_layout::singles});
+                                .layout = tile_layout::singles,
+                                .largest_group = kernel_.traits().runs_ptx() ? SIZE_MAX : radix_digits});
         kernel_.constant("stages_values", stages_values);
         return row;
     }
 
-    /// A large input is at least eight times the size of the words of one portion.
+    /// A large input is at least ten times the size of the words of one portion.
     void use_portions() {
         const std::size_t tiles = divide_up(kernel_.size(), kernel_.tile());
-        const std::size_t word_bytes = radix_digits * (is_portable() ? data_.add.type->size : sizeof(std::uint64_t));
-        const std::size_t most = divide_up(8 * word_bytes, kernel_.tile() * (data_.element->size + data_.value_size));
+        const std::size_t word_bytes = radix_digits * sizeof(std::uint64_t);
+        const std::size_t most = divide_up(10 * word_bytes, kernel_.tile() * (data_.element->size + data_.value_size));
         const std::size_t wanted = std::min(most, divide_up(tiles, kernel_.device().tuned.most_undivided_tiles));
         portion_size_ = divide_up(tiles, wanted), portions_ = divide_up(tiles, portion_size_);
         kernel_.constant("has_portions", most > 1);
@@ -108,8 +113,7 @@ private:
 
         // The look-back keeps a count of any width in one status word.
         const std::size_t slots = portion_size_ * radix_digits, launches = portions_ * data_.key_size() * data_.words();
-        if (is_portable()) kernel_.use_hand_offs(data_.add, slots);
-        else use_published_sums(kernel_, kernel_.traits(), data_.add, kernel_.status(1 + slots, launches));
+        use_published_sums(kernel_, kernel_.traits(), data_.add, kernel_.status(1 + slots, launches));
     }
 
     /// A sample as large as the root of the size has one pair of mates for every two that a key has.
@@ -160,10 +164,6 @@ private:
         for (std::uint32_t k = 0; k < portions_; ++k) {
             const extent groups = kernel_.parts().less_by(k * portion_size_).at_most(portion_size_);
             if (portions_ > 1) kernel_.set(portion_, k);
-            if (is_portable()) {
-                kernel_.launch("count_digit", groups);
-                kernel_.launch("place_digit", groups.at_most(1) * radix_digits);
-            }
             kernel_.launch("sort_by_digit", groups);
         }
     }

@@ -10,7 +10,7 @@ namespace rill::detail::twister {
 /// All that decides the words to come.
 struct place {
     std::uint32_t seed = 0;
-    __uint128_t used = 0;
+    uint128 used = 0;
 
     bool operator==(const place&) const = default;
 };

@@ -4,6 +4,8 @@
 // characteristic polynomial, w(n + k) is the exclusive or of w(i + k) over the terms x^i of r.
 #pragma once
 
+#include <rill/core/wide_integer.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -56,7 +58,7 @@ inline polynomial squared(const polynomial& p, bool times_x) {
 }
 
 /// The remainder of x^`distance`.
-inline polynomial jump_of(__uint128_t distance) {
+inline polynomial jump_of(uint128 distance) {
     return distance == 0 ? polynomial{1} : squared(jump_of(distance / 2), distance % 2 != 0);
 }
 
@@ -71,7 +73,7 @@ inline const std::vector<polynomial>& doubling_jumps() {
 }
 
 /// The state of `std::mt19937(seed)` once it has given `distance` words.
-inline state state_after(std::uint32_t seed, __uint128_t distance) {
+inline state state_after(std::uint32_t seed, uint128 distance) {
     // The seeded words come first, and are never output.
     std::vector<std::uint32_t> w(2 * state_words + degree, seed);
     for (std::uint32_t k = 1; k < state_words; ++k) w[k] = 1812433253 * (w[k - 1] ^ w[k - 1] >> 30) + k;

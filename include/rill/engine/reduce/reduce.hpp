@@ -81,7 +81,7 @@ auto run_any_reduce(const In& in, const T& init, const Operator& op, const To& t
 /// `init` and the outputs of `in`, as `T`, folded with `op` in any order.
 template <class T, view In, class Operator, class To>
 auto run_reduce(const In& in, const T& init, const Operator& op, const To& to, optional_queue queue) {
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (standard_number<T>) {
         const auto step = [&](const auto& sum, const auto& x) { return detail::invoke(op, sum, convert<T>(x)); };
         const fold_kind kind = kind_of_fold<T, T>(op);
         if (kind != fold_kind::unknown) return run_known_fold<T>(kind, in, init, step, to, queue);

@@ -20,6 +20,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     if (totals_only) return;
 
     const sum_t prefix = tile_prefix($arguments, tile, total, &memory->sweep);
+    if (LEAVES_TILE(&memory->sweep)) return;
     const bool has_prefix = tile || $seeded;
     EACH(r, ROWS) {
         const bool is_first = RUN_AT(r) == 0;

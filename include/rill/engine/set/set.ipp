@@ -35,9 +35,9 @@ inline void walk_set_tiles(plan_builder& kernel, const set_job& job, const sweep
         .constant("seeded", counts.is_seeded)
         .constant("prefetches_input", false);
     kernel.scratch("places", type_of<std::uint64_t>(), 2 * tiles);
-    use_tile_sweep(kernel, tuning_row::set, counts.combine, tiles, set_tile_text);
+    const bool in_one_pass = use_tile_sweep(kernel, tuning_row::set, counts.combine, tiles, set_tile_text);
     kernel.launch("find_places", divide_up(minus(kernel.parts(), 1), kernel.group()));
-    launch_tile_sweep(kernel);
+    launch_tile_sweep(kernel, in_one_pass);
 }
 
 RILL_BODY plan plan_set(tracer& traced, const set_job& job, const device_profile& device) {

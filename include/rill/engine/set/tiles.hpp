@@ -63,14 +63,17 @@ RILL_INLINE uint walk($parameters, uint a, uint b, const uint a_end, const uint 
 }
 
 // The same where neither range can run out. The elements after the caller's own then keep the walk on its way.
-RILL_INLINE uint walk_inside($parameters, uint a, uint b, const uint end, const __local item_t* items, item_t x[ROWS]) {
+// None of those is kept, even if the ranges are not sorted.
+RILL_INLINE uint walk_inside($parameters, uint a, uint b, const uint a_end, const uint b_end,
+                             const __local item_t* items, item_t x[ROWS]) {
     uint kept = 0;
     item_t next_a = items[a], next_b = items[b];
     EACH(r, ROWS) {
         const bool is_less = $first_is_less(next_a, next_b);
         const bool is_greater = !is_less && $second_is_less(next_a, next_b);
         x[r] = $keeps_lone_second && is_greater ? next_b : next_a;
-        if ((2 * r < ROWS - 1 || a + b < end) && IS_KEPT(is_less, is_greater)) kept |= 1u << r;
+        const bool is_own = $keeps_lone_second && is_greater ? b < b_end : a < a_end;
+        if (is_own && IS_KEPT(is_less, is_greater)) kept |= 1u << r;
         if (!is_greater) next_a = items[++a];
         if (!is_less) next_b = items[++b];
     }
@@ -94,7 +97,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 
     item_t x[ROWS];
     const bool is_inside = ID / 32 < GROUP / 32 - 1 && a + ROWS < a_size && b + ROWS < b_size;
-    const uint kept = is_inside ? walk_inside($arguments, a, a_size + b, end.x + a_size + end.y, memory->items, x)
+    const uint kept = is_inside ? walk_inside($arguments, a, a_size + b, end.x, a_size + end.y, memory->items, x)
                                 : walk($arguments, a, a_size + b, end.x, a_size + end.y, memory->items, x);
     sum_t total;
     const sum_t before = group_scan($arguments, popcount(kept), &memory->sweep.runs, &total);
@@ -107,6 +110,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     uint rank = ID ? before : 0;
     if (rank + popcount(kept) <= total) EACH(r, ROWS) if (kept >> r & 1) memory->items[rank++] = x[r];
     const ulong start = tile_prefix($arguments, tile, total, &memory->sweep);
+    if (LEAVES_TILE(&memory->sweep)) return;
     EACH_PLACE(k, start, total, $room) $out(start + k, memory->items[k]);
     if (tile == get_num_groups(0) - 1 && ID == 0) $count(start + total);
 }

@@ -21,6 +21,22 @@ KERNEL sweep($parameters) {
 }
 )";
 
+/// The same where no group is promised that another goes on. If an earlier tile is late, a group drops its own, passes
+/// on that one's sums as its owner would, and starts again.
+inline constexpr library_text helping_kernels_text = R"(
+KERNEL sweep($parameters) {
+    __local tile_memory memory;
+    const uint own = claim_tile($arguments, &memory.sweep.runs);
+    for (uint tile = own; tile != NO_TILE;) {
+        if (ID == 0) memory.sweep.late_tile = NO_TILE, memory.sweep.is_helping = tile != own;
+        process_tile($arguments, tile, &memory, false);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        tile = IS_LATE(&memory.sweep) ? memory.sweep.late_tile : tile != own ? own : NO_TILE;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}
+)";
+
 inline constexpr library_text tile_totals_text = R"(
 KERNEL find_totals($parameters) {
     __local tile_memory memory;

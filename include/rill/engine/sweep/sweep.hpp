@@ -46,19 +46,30 @@ inline void sweep_chunks(plan_builder& kernel, const sweep& job, const sweep_tex
     kernel.launch("sweep", kernel.parts());
 }
 
-/// Gives `tile_prefix` to the engine's `text`, and puts the sweep's kernels after it.
-inline void use_tile_sweep(plan_builder& kernel, tuning_row row, const traced_function& combine, std::size_t tiles,
-                           kernel_text text) {
-    kernel.use_hand_offs(combine, 2 * tiles);
-    use_tile_prefix(kernel, kernel.traits());
-    kernel.use_prefetch(row);
-    kernel.append(tile_ahead_text).append(text).append(tile_kernels_text);
-    if (kernel.is_on(schedule::gpu_portable)) kernel.append(tile_totals_text);
+/// A group can stand in for a late one only while that one's input stays as it is.
+inline bool sweeps_in_one_pass(const plan_builder& kernel) {
+    return kernel.is_on(schedule::gpu) || !overlaps(kernel.recorded(), kernel.size(), kernel.size());
 }
 
-inline void launch_tile_sweep(plan_builder& kernel) {
+/// Gives `tile_prefix` to the engine's `text`, and puts the sweep's kernels after it. Gives whether one pass is enough.
+inline bool use_tile_sweep(plan_builder& kernel, tuning_row row, const traced_function& combine, std::size_t tiles,
+                           kernel_text text) {
+    const bool in_one_pass = sweeps_in_one_pass(kernel), helps = in_one_pass && !kernel.is_on(schedule::gpu);
+    if (in_one_pass)
+        use_published_sums(kernel, kernel.traits(), combine,
+                           kernel.status(status_words_for(2 * tiles, combine.type->size), 1));
+    else kernel.use_hand_offs(combine, 2 * tiles);
+    kernel.use_patience(helps);
+    use_tile_prefix(kernel, in_one_pass);
+    kernel.use_prefetch(row);
+    kernel.append(tile_ahead_text).append(text).append(helps ? helping_kernels_text : tile_kernels_text);
+    if (!in_one_pass) kernel.append(tile_totals_text);
+    return in_one_pass;
+}
+
+inline void launch_tile_sweep(plan_builder& kernel, bool in_one_pass) {
     const extent tiles = kernel.parts();
-    if (kernel.is_on(schedule::gpu_portable)) {
+    if (!in_one_pass) {
         kernel.launch("find_totals", minus(tiles, 1));
         kernel.launch("scan_totals", one_if_below(2, tiles));
     }
@@ -73,12 +84,12 @@ inline void sweep_tiles(plan_builder& kernel, const sweep& job, const sweep_text
         .local_per_run = sum_size,
         .local_per_item = 2 * group_memory_per_item(kernel.traits(), sum_size),
         .layout = own.layout,
+        .most_bytes = kernel.is_on(schedule::gpu) ? SIZE_MAX : kernel.device().tuned.most_bytes_when_helping,
     };
     const std::size_t tiles = kernel.use_tiles(own.row, needs);
     use_tile_load(kernel, job.in, job.padding.value());
     kernel.constant("prefetches_input", true);
-    use_tile_sweep(kernel, own.row, job.combine, tiles, own.tiles);
-    launch_tile_sweep(kernel);
+    launch_tile_sweep(kernel, use_tile_sweep(kernel, own.row, job.combine, tiles, own.tiles));
 }
 
 /// Completes the plan of a sweep over at least one element.
