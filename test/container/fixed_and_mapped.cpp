@@ -25,9 +25,10 @@ rill::command_queue own_queue(cl_command_queue_properties properties = 0) {
 class delay : public rill::user_event {
 public:
     delay() : user_event(system::default_context()) {}
+    ~delay() { opener_.join(); }
 
 private:
-    std::jthread opener_{[this] {
+    std::thread opener_{[this] {
         std::this_thread::sleep_for(std::chrono::milliseconds(30));
         set_status(complete);
     }};

@@ -48,11 +48,13 @@ boost::test_tools::assertion_result has_images(boost::unit_test::test_unit_id id
     return support::needs(rill::system::default_device().get_info<bool>(CL_DEVICE_IMAGE_SUPPORT), "images", id);
 }
 
+#ifdef CL_VERSION_2_0
 boost::test_tools::assertion_result has_svm(boost::unit_test::test_unit_id id) {
     const rill::device chosen = rill::system::default_device();
     return support::needs(chosen.check_version(2, 0) && chosen.get_info<std::uint64_t>(CL_DEVICE_SVM_CAPABILITIES) != 0,
                           "shared virtual memory", id);
 }
+#endif
 
 BOOST_FIXTURE_TEST_CASE(a_user_event_holds_back_a_command_and_its_callback, on_a_queue) {
     const rill::buffer from = buffer_of<int>({7}), to = buffer_of<int>({0});
@@ -293,6 +295,7 @@ BOOST_FIXTURE_TEST_CASE(a_sampler_decides_what_lies_between_and_beyond_pixels, o
     BOOST_TEST(red_at(1.25F, sampler(context, true, sampler::repeat, sampler::nearest)) == 10);
 }
 
+#ifdef CL_VERSION_2_0
 BOOST_FIXTURE_TEST_CASE(shared_virtual_memory_serves_the_host_kernels_and_algorithms, on_a_queue,
                         *boost::unit_test::precondition(has_svm)) {
     const rill::svm_ptr<int> numbers = rill::svm_alloc<int>(context, 4);
@@ -323,6 +326,7 @@ BOOST_FIXTURE_TEST_CASE(shared_virtual_memory_serves_the_host_kernels_and_algori
     BOOST_TEST(refuses("no shared virtual memory for 4611686018427387905 elements of 4 bytes",
                        [&] { return rill::svm_alloc<int>(context, SIZE_MAX / 4 + 2); }));
 }
+#endif
 
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE_END()

@@ -4,7 +4,11 @@
 
 #include <rill/runtime/error_report.hpp>
 
+#ifdef __APPLE__
+#include <malloc/malloc.h>
+#else
 #include <malloc.h>
+#endif
 
 namespace memory_tests {
 
@@ -15,8 +19,12 @@ using support::same;
 rill::command_queue new_queue() { return {system::default_context(), system::default_device()}; }
 
 std::size_t heap_bytes() {
+#ifdef __APPLE__
+    return mstats().bytes_used;
+#else
     const auto heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
+#endif
 }
 
 /// Ten calls, whose sizes, values and queue change with the round. Gives whether their results were right.

@@ -213,6 +213,21 @@ BOOST_AUTO_TEST_CASE(real_builtins_agree_to_rounding) {
     BOOST_TEST(agrees(integers(1, 20), native, 1e-2));
 }
 
+// The standard library's global templates for integers and for mixed types must not answer.
+BOOST_AUTO_TEST_CASE(unqualified_builtins_take_integers_and_mixed_types) {
+    const auto all = [](auto n) {
+        using namespace math;
+        const auto x = rill::cast<float>(n) / 4;
+        const auto count = rill::cast<unsigned>(n + 30);
+        const std::array alone{sqrt(count), exp(n / 8), fabs(n), floor(n), log2(count), ldexp(n, 3), ldexp(count, n)};
+        const std::array mixed{pow(x, 2),  pow(2, x),      pow(n, 3),      hypot(n, x), atan2(1.0, x),
+                               fmod(n, 7), copysign(1, n), fmax(n, count), fma(x, n, 1)};
+        const std::array classes{isfinite(n), isinf(n), isnan(n), isnormal(n), signbit(n), signbit(count)};
+        return std::tuple{alone, mixed, classes, ilogb(count), ldexp(x, 2), abs(n)};
+    };
+    BOOST_TEST(agrees(integers(-20, 21), all, 1e-9));
+}
+
 BOOST_AUTO_TEST_CASE(integer_builtins_agree) {
     const auto all = [](auto x) {
         const auto of = [&]<class T>(T) {

@@ -122,9 +122,15 @@ BOOST_AUTO_TEST_CASE(complex_products_and_quotients_hold_at_the_extremes) {
 }
 
 BOOST_AUTO_TEST_CASE(a_type_can_be_made_signed_or_unsigned) {
-    const auto is_near = [](auto x) { return rill::cast<std::make_unsigned_t<decltype(x)>>(x - 2) < 5U; };
+    const auto is_near = [](auto x) { return rill::cast<typename std::make_unsigned<decltype(x)>::type>(x - 2) < 5U; };
     BOOST_TEST(rill::count_if(rill::vector<int>{3, 1, 2, 9}, is_near) == 2U);
+    static_assert(std::same_as<std::make_signed<const rill::traced<unsigned>>::type, const rill::traced<int>>);
+    static_assert(std::same_as<std::underlying_type<rill::traced<rank>>::type, rill::traced<int>>);
+#ifndef _LIBCPP_VERSION // its aliases name the compiler's built-ins, which take no class
+    static_assert(std::same_as<std::make_unsigned_t<rill::traced<int>>, rill::traced<unsigned>>);
     static_assert(std::same_as<std::make_signed_t<const rill::traced<unsigned>>, const rill::traced<int>>);
+    static_assert(std::same_as<std::underlying_type_t<rill::traced<rank>>, rill::traced<int>>);
+#endif
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -99,7 +99,15 @@ namespace math {
     RILL_DETAIL_BUILTIN(math_operands, real_t, name, parameters, __VA_ARGS__)
 #define RILL_DETAIL_INTEGER(name, parameters, ...)                                                                     \
     RILL_DETAIL_BUILTIN(integer_math_operands, integer_t, name, parameters, static_cast<T>(__VA_ARGS__))
-#define RILL_DETAIL_STANDARD_1(name) RILL_DETAIL_REAL(name, (T x), std::name(x))
+// libc++ has global templates that take all that the traits call a number. The overload for `traced` goes before them.
+#define RILL_DETAIL_STANDARD_1(name)                                                                                   \
+    RILL_DETAIL_REAL(name, (T x), std::name(x))                                                                        \
+    template <class T>                                                                                                 \
+        requires detail::numeric<traced<T>>                                                                            \
+    auto name(const traced<T>& x) {                                                                                    \
+        return detail::builtin<detail::real_t<T>>(                                                                     \
+            #name, [](auto known) { return std::name(known); }, x);                                                    \
+    }
 #define RILL_DETAIL_STANDARD_2(name) RILL_DETAIL_REAL(name, (T x, T y), std::name(x, y))
 
 RILL_DETAIL_STANDARD_1(acos)
@@ -234,6 +242,12 @@ auto abs(const T& x) {
 template <detail::numeric T, detail::numeric Exponent>
 auto ldexp(const T& x, const Exponent& exponent) {
     return detail::builtin_with_int("ldexp", x, exponent, [](auto real, int n) { return std::ldexp(real, n); });
+}
+
+/// The same. It goes before libc++'s global template for integers.
+template <std::integral T>
+auto ldexp(const traced<T>& x, int exponent) {
+    return detail::builtin_with_int("ldexp", x, exponent, [](double real, int n) { return std::ldexp(real, n); });
 }
 
 /// `x` to an integer power. Unlike `pow(x, 2)`, it keeps a `float` a `float`.

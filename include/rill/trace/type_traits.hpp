@@ -47,6 +47,19 @@ RILL_DETAIL_TRANSFORMATION(underlying_type)
 
 } // namespace std
 
+// Before version 21, libc++ finds the result of its global `pow`, `hypot` and their kin with a class that does not
+// compile for a traced number. Without a result they drop out of overloading, and leave the call to `rill::math`.
+#if defined(_LIBCPP_VERSION) && _LIBCPP_VERSION >= 190000 && _LIBCPP_VERSION < 210000 && _LIBCPP_CLANG_VER != 1700
+_LIBCPP_BEGIN_NAMESPACE_STD
+template <class...>
+class __promote;
+
+template <class... T>
+    requires((__is_class(T) && is_arithmetic_v<T>) || ...)
+class __promote<T...> {};
+_LIBCPP_END_NAMESPACE_STD
+#endif
+
 #undef RILL_DETAIL_TRANSFORMATION
 #undef RILL_DETAIL_TRAIT
 #undef RILL_DETAIL_TRAIT_OF
