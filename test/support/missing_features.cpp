@@ -8,8 +8,7 @@ namespace {
 void skip_or_rethrow(const rill::error& refusal) {
     const rill::detail::device_traits traits = rill::detail::traits_of(rill::system::default_device());
     for (const auto& [is_lacking, feature] :
-         {std::pair(!traits.has_double, "double precision"), std::pair(!traits.has_long_atomics, "64-bit atomics"),
-          std::pair(traits.needs_aligned_members, "packed structs")}) {
+         {std::pair(!traits.has_double, "double precision"), std::pair(!traits.has_long_atomics, "64-bit atomics")}) {
         if (!is_lacking ||
             std::string_view(refusal.what()).find(std::string("has no ") + feature) == std::string_view::npos)
             continue;

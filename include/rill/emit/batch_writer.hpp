@@ -197,7 +197,7 @@ private:
 
     void declare_batch(std::size_t access, const std::string& name) {
         line("union { ", word_of(access), " word; ", types_.stored(trace_.accesses[access].type), " items[",
-             runs_.length, "]; } ", name, '[', runs_.count, "] = {0};");
+             runs_.length, "]; } ", name, '[', runs_.count, "] = ", types_.zeros(), ';');
     }
 
     /// Opens a loop over the runs of a batch, and gives the address of each.

@@ -41,7 +41,7 @@ struct device_traits {
     exchange chosen_exchange = exchange::local_memory;
     bool vectorises_unasked = true;       ///< otherwise only the loops that are marked for it
     bool overlooks_struct_copies = false; ///< see `with_volatile_members`
-    bool needs_aligned_members = false;
+    bool rounds_local_addresses = false;  ///< see `aligned_copies.hpp`
     std::string build_options = {};
     std::string identity = {};  ///< tells apart all devices and drivers whose binaries may differ
     std::string objection = {}; ///< if it is not empty: why no kernel may be built

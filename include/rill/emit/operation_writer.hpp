@@ -38,7 +38,8 @@ protected:
         case op::run_load: name = concat('s', in.detail); return;
         case op::run_store: return line("*s", in.detail, " = ", names_[in.a], ';');
         case op::element: name = element(in.detail, " + " + names_[in.a]); return;
-        case op::table: return line(types_.value(in.type), ' ', name = fresh_name(at), '[', in.detail, "] = {0};");
+        case op::table:
+            return line(types_.value(in.type), ' ', name = fresh_name(at), '[', in.detail, "] = ", types_.zeros(), ';');
         case op::cell: name = concat(names_[in.a], '[', cell_index(in), ']'); return;
         case op::reinterpret:
             line("const union { ", types_.stored(trace_[in.a].type), " from; ", types_.stored(in.type), " to; } ",

@@ -34,8 +34,8 @@ public:
         const auto element = [&](const instruction& moved) {
             const access& used = trace_.accesses[moved.detail];
             if (used.lags) {
-                before += concat("    ", type_of_run(moved), " s", moved.detail, "[1] = {0};\n    if (i) s",
-                                 moved.detail, "[0] = ", element_at(moved, "(i - 1)"), ";\n");
+                before += concat("    ", type_of_run(moved), " s", moved.detail, "[1] = ", types_.zeros(),
+                                 ";\n    if (i) s", moved.detail, "[0] = ", element_at(moved, "(i - 1)"), ";\n");
                 return concat('s', moved.detail, "[0]");
             }
             std::string plain = element_at(moved, "i");
@@ -115,10 +115,11 @@ private:
 
     /// An access that lags holds only the element before each run, and takes the others from its leader.
     std::string declaration(const instruction& moved) const {
-        if (lags(moved)) return concat("    ", type_of_run(moved), " s", moved.detail, '[', count_, "] = {0};\n");
+        if (lags(moved))
+            return concat("    ", type_of_run(moved), " s", moved.detail, '[', count_, "] = ", types_.zeros(), ";\n");
         const auto [word, words] = words_of(moved);
         return concat("    union { ", word, " words[", words, "]; ", type_of_run(moved), " items[", length_, "]; } s",
-                      moved.detail, '[', count_, is_late(moved) ? "] = {0};\n" : "];\n");
+                      moved.detail, '[', count_, is_late(moved) ? concat("] = ", types_.zeros()) : "]", ";\n");
     }
 
     std::string item(const instruction& moved, const char* j = "j") const {

@@ -14,7 +14,8 @@ class source_writer {
 public:
     source_writer(const kernel_description& description, const trace& traced, const parameter_layout& layout,
                   const device_traits& traits)
-        : description_(description), trace_(traced), layout_(layout), traits_(traits), types_(traits), helpers_(types_),
+        : description_(description), trace_(traced), layout_(layout), traits_(traits),
+          types_(traits, traits.rounds_local_addresses && has_local_memory(description)), helpers_(types_),
           statements_(traced, layout, types_, helpers_, traits, description.runs) {}
 
     [[gnu::cold]] std::string write() {
@@ -23,6 +24,7 @@ public:
         for (const kernel_text& each : description_.texts)
             text += filled(has_stages() ? stage_writer(description_, traits_).staged(each.text()) : each.text()) + '\n';
         const std::string parameters = parameter_macros();
+        if (!description_.is_an_engines) types_.require_aligned_local_members(text);
         text = concat(traits_.has_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
@@ -35,6 +37,11 @@ public:
 
 private:
     using kinds = filling::kinds;
+
+    static bool has_local_memory(const kernel_description& description) {
+        return std::ranges::any_of(description.texts,
+                                   [](const kernel_text& each) { return names_local_memory(each.text()); });
+    }
 
     /// `RILL_IN_ORDER` marks a loop whose floating-point sums must not be regrouped, as Intel's compiler would.
     static constexpr const char* in_order_macro = R"(#ifdef __INTEL_LLVM_COMPILER

@@ -1,6 +1,7 @@
 // The names and definitions of a trace's types, and its numbers as literals.
 #pragma once
 
+#include <rill/emit/aligned_copies.hpp>
 #include <rill/emit/device_traits.hpp>
 #include <rill/emit/words.hpp>
 #include <rill/ir/trace.hpp>
@@ -15,7 +16,8 @@ class type_speller {
 public:
     using kinds = device_type::kinds;
 
-    explicit type_speller(const device_traits& traits) : traits_(traits) {}
+    /// With `aligns_copies`, structs are declared as `aligned_copies.hpp` says.
+    type_speller(const device_traits& traits, bool aligns_copies) : traits_(traits), aligns_copies_(aligns_copies) {}
 
     const device_traits& traits() const { return traits_; }
     const std::string& definitions() const { return definitions_; }
@@ -43,6 +45,9 @@ public:
     /// The type of a variable or a parameter.
     std::string value(const device_type* type) { return type && type->kind == kinds::boolean ? "bool" : stored(type); }
 
+    /// The initialiser of an array of zeros. Not all compilers take empty braces, and `over_bytes` takes no others.
+    const char* zeros() const { return aligns_copies_ ? "{}" : "{0}"; }
+
     static std::string as_unsigned(const device_type* type) { return integer_name(type->size, false); }
 
     /// The unsigned type of this many `bytes`, which are a power of two up to 16.
@@ -65,6 +70,21 @@ public:
         case kinds::array: return concat(".item[", index, ']');
         case kinds::c_array: return concat('[', index, ']');
         default: return '.' + member_name(type, index);
+        }
+    }
+
+    /// Refuses a user's own kernel that the device might get wrong. Engines move a packed struct only as a whole.
+    [[gnu::cold]] void require_aligned_local_members(std::string_view kernel) const {
+        if (!aligns_copies_) return;
+        for (const auto& [type, name] : names_) {
+            if (!is_packed(type)) continue;
+            for (std::size_t i = 0; i < type->members.size(); ++i) {
+                const device_type::member& each = type->members[i];
+                const bool is_aligned = (each.offset | type->alignment) % each.type->alignment == 0;
+                if (!is_aligned && selects(kernel, member_name(type, i)))
+                    refuse(traits_.name, " misplaces unaligned members in local memory. In a kernel that has any, use ",
+                           type->name, "::", each.name, " only through a function hole");
+            }
         }
     }
 
@@ -121,11 +141,18 @@ private:
             };
             order[static_cast<std::size_t>(std::count_if(type->members.begin(), type->members.end(), before))] = i;
         }
-        for (const std::size_t i : order) {
-            const device_type::member& each = type->members[i];
+        const bool fills_gaps = aligns_copies_ && !packed && type->alignment == 2;
+        for (std::size_t k = 0; k < order.size(); ++k) {
+            const device_type::member& each = type->members[order[k]];
             pad_to(each.offset, each.type->alignment);
-            text += concat("    ", declare(each.type, member_name(type, i)), ";\n");
+            std::string declaration = declare(each.type, member_name(type, order[k]));
             end = each.offset + each.type->size;
+            const std::size_t next = k + 1 < order.size() ? type->members[order[k + 1]].offset : type->size;
+            if (fills_gaps && end % 2 != 0 && next == end + 1) {
+                declaration = with_next_byte(declaration, each.offset, each.type->size);
+                end = next;
+            }
+            text += concat("    ", declaration, ";\n");
         }
         pad_to(type->size, type->alignment);
         return text;
@@ -134,24 +161,25 @@ private:
     std::string defined(const device_type* type) {
         for (const auto& [known, name] : names_)
             if (known == type) return name;
-        const bool packed = std::any_of(type->members.begin(), type->members.end(), [&](const auto& each) {
-            return each.offset % each.type->alignment != 0 || each.type->alignment > type->alignment;
-        });
-        if (packed && traits_.needs_aligned_members)
-            refuse(traits_.name, " has no packed structs: its driver misplaces their members in local memory");
+        const bool packed = is_packed(type), is_bytes = packed && aligns_copies_;
+        if (is_bytes && !can_be_copied_as_bytes(type))
+            refuse(traits_.name, " misplaces the packed struct ", type->name,
+                   " in local memory. Its members are aligned already, so drop the packing");
         const std::string members =
             type->kind == kinds::record
                 ? record_members(type, packed)
                 : concat("    ", declare(type->members[0].type, concat("item[", type->members.size(), ']')), ";\n");
         std::string name = concat("rill_", leading_word(type->name), '_', names_.size());
-        definitions_ += concat("typedef struct __attribute__((", packed ? "packed, " : "", "aligned(", type->alignment,
-                               "))) {\n", members, "} ", name, ";\ntypedef char ", name, "_has_the_hosts_size[sizeof(",
-                               name, ") == ", type->size, " ? 1 : -1];\n\n");
+        definitions_ += concat("typedef ", is_bytes ? "union" : "struct", " __attribute__((", packed ? "packed, " : "",
+                               "aligned(", type->alignment, "))) {\n", is_bytes ? over_bytes(type, members) : members,
+                               "} ", name, ";\ntypedef char ", name, "_has_the_hosts_size[sizeof(", name,
+                               ") == ", type->size, " ? 1 : -1];\n\n");
         names_.emplace_back(type, name);
         return name;
     }
 
     const device_traits& traits_;
+    bool aligns_copies_;
     std::vector<std::pair<const device_type*, std::string>> names_;
     std::string definitions_;
 };

@@ -54,7 +54,8 @@ inline bool has_idle_vectoriser(const device& target) {
 }
 
 inline std::string build_options_for(const device& target, const device_traits& traits) {
-    std::string options = "-w";
+    // The unions of `aligned_copies.hpp` take a level of braces, so an initialiser must not lose values unnoticed.
+    std::string options = traits.rounds_local_addresses ? "-Wno-everything -Werror=excess-initializers" : "-w";
     if (traits.has_sub_groups() && !target.version().starts_with("OpenCL 1"))
         options += target.version().starts_with("OpenCL 2") ? " -cl-std=CL2.0" : " -cl-std=CL3.0";
     if (target.get_info<std::uint64_t>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
@@ -87,11 +88,11 @@ RILL_BODY device_traits traits_of(const device& target) {
     traits.chosen_schedule = schedule_for(target, traits);
     traits.chosen_exchange = exchange_for(target, traits);
     traits.vectorises_unasked = !has_idle_vectoriser(target);
+    traits.rounds_local_addresses = is_mesas(target) && traits.name.starts_with("llvmpipe");
     traits.build_options = build_options_for(target, traits);
     traits.identity =
         concat(target.platform().version(), '\n', traits.name, '\n', target.version(), '\n', target.driver_version());
     traits.overlooks_struct_copies = is_mesas(target);
-    traits.needs_aligned_members = is_mesas(target) && traits.name.starts_with("llvmpipe");
     traits.objection = objection_to(target, traits);
     return traits;
 }
