@@ -221,6 +221,7 @@ BOOST_AUTO_TEST_CASE(a_kernel_takes_local_memory_and_a_grid_of_two_dimensions) {
     BOOST_TEST(support::same(rill::to_host(square), std::array{1, 3, 2, 4}));
 }
 
+#ifdef CL_VERSION_2_1
 boost::test_tools::assertion_result can_clone(boost::unit_test::test_unit_id id) {
     return support::needs(system::default_device().check_version(2, 1), "OpenCL 2.1", id);
 }
@@ -235,6 +236,7 @@ BOOST_AUTO_TEST_CASE(a_cloned_kernel_has_arguments_of_its_own, *boost::unit_test
         system::default_queue().enqueue_nd_range_kernel(each, {}, rill::dim(1), {});
     BOOST_TEST(number.front() == 11);
 }
+#endif
 
 BOOST_AUTO_TEST_CASE(a_failed_call_names_itself_and_its_status) {
     const auto empty_buffer = [] { return rill::buffer(system::default_context(), 0); };
