@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <fstream>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -39,9 +40,7 @@ public:
     Number number(std::size_t index, const std::string& meaning) const {
         const std::string_view word = words_[index], digits = word.substr(word.starts_with('+') ? 1 : 0);
         Number value{};
-        const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-        if (failure != std::errc{} || end != digits.data() + digits.size())
-            fail('\'' + std::string(word.substr(0, 40)) + "' is not " + meaning);
+        if (!parse(digits, value)) fail('\'' + std::string(word.substr(0, 40)) + "' is not " + meaning);
         return value;
     }
 
@@ -50,6 +49,17 @@ public:
     }
 
 private:
+    template <class Number>
+    static bool parse(std::string_view digits, Number& value) {
+        if constexpr (requires { std::from_chars(digits.data(), digits.data(), value); }) {
+            const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+            return failure == std::errc{} && end == digits.data() + digits.size();
+        } else { // libc++ 19 has it only for integers
+            std::istringstream stream{std::string(digits)};
+            return stream >> value && stream.eof();
+        }
+    }
+
     void split() {
         constexpr std::string_view blanks = " \t\r";
         const std::string_view line = line_;

@@ -125,11 +125,13 @@ void with_workloads(word size, const auto& use) {
     };
     const auto offsets = views::iota(word{0}, size / 16 + 1) | views::transform(16 * rill::_1);
     const auto reduce_segments = [&] { rill::segmented_reduce(in, offsets, out.begin(), word{0}); };
+    const auto add_short_rows = [&] { rill::transform(in | views::segments(offsets), out, rill::reduce); };
     const auto sort_segments = [&] { rill::copy(in, out.begin()), rill::segmented_sort(out, offsets); };
     const auto add_in_order = [&] { number = std::bit_cast<word>(rill::accumulate(in, 0.0F)); };
     const auto by_difference = [](auto a, auto b) { return a / 2 - b / 2 >= 1U << 31; }; // it compares no keys
 
-    // The sorts' times include refilling their inputs. `lone_radix` and `short_merge` serve only small sizes.
+    // The sorts' times include refilling their inputs. `lone_radix`, `short_merge` and `knockout` serve only small
+    // sizes.
     const std::map<std::string, workload> workloads{
         {"map", {tuning_row::map, true, [&] { rill::transform(in, out.begin(), 3 * rill::_1 + 1); }, written}},
         {"ragged_map",
@@ -141,6 +143,7 @@ void with_workloads(word size, const auto& use) {
         {"set", {tuning_row::set, true, intersect, written}},
         {"flat_map", {tuning_row::flat_map, true, flatten, written}},
         {"rows", {tuning_row::rows, true, add_row_sums, written}},
+        {"staged_rows", {tuning_row::staged_rows, true, add_short_rows, written}},
         {"grid", {tuning_row::grid, true, blur, written}},
         {"transpose", {tuning_row::transpose, true, [&] { rill::streams::transpose(wide_in, tall_out); }, written}},
         {"expand", {tuning_row::expand, true, expand, written}},
@@ -167,6 +170,7 @@ void with_workloads(word size, const auto& use) {
          {tuning_row::radix_long_pairs, true, sorting_pairs(longs, long_values, as_long),
           order_of(long_values, rill::_1)}},
         {"lone_radix", {tuning_row::lone_radix, false, sorting(out, rill::_1), written}},
+        {"knockout", {tuning_row::knockout, false, [&] { rill::top_k(in, 10, out.begin()); }, written}},
         {"merge", {tuning_row::merge, true, merge, written}},
         {"short_merge", {tuning_row::short_merge, false, merge, written}},
         {"merge8", {tuning_row::merge, false, merge_bytes, order_of(bytes, rill::_1)}},

@@ -157,6 +157,22 @@ BOOST_AUTO_TEST_CASE(transform) {
     check_output<i64>(sample<i8>(-128, 127), rill::transform, STD(transform), cubic);
 }
 
+BOOST_AUTO_TEST_CASE(for_each_changes_two_ranges_of_a_zip) {
+    const auto mix = [](auto& wide, auto& narrow) { wide += narrow, narrow ^= 5; };
+    const auto narrows = random_values<i16>(large, -99, 99);
+    rill::vector<i16> changed;
+    const auto on_device = [&](auto first, auto last) {
+        changed = rill::vector<i16>(narrows.begin(), narrows.begin() + (last - first));
+        rill::for_each(rill::views::zip(rill::detail::between(first, last), changed), mix);
+    };
+    const auto on_host = [&](auto first, auto last) {
+        std::vector<i16> own(narrows.begin(), narrows.begin() + (last - first));
+        for (i16& each : own) mix(*first++, each);
+        BOOST_TEST_REQUIRE(same(rill::to_host(changed), own));
+    };
+    check_change(sample<int>(-999, 999), on_device, on_host);
+}
+
 BOOST_AUTO_TEST_CASE(transform_of_two_inputs) {
     const sample<i16> first(-999, 999);
     const auto onto_second = [](auto transform) {

@@ -70,6 +70,11 @@ void call_every_engine(operands& all) {
     for (const int length : {32, 1024, some}) rill::for_each(out | rill::views::chunk(length), on_rows);
     rill::for_each(out | rill::views::segments(in), on_rows);
     rill::transform(out | rill::views::segments(in), reals, rill::reduce);
+    rill::transform(out | rill::views::segments(in | rill::views::take(few)), reals, rill::reduce);
+    const auto survivors = in | rill::views::take(some) | rill::views::take(rill::async::count(in, 0));
+    rill::sort(survivors);
+    rill::async::top_k(survivors, 5, out);
+    rill::async::top_k(in | rill::views::take(few), 5, out);
     rill::set_union(in, in, out.begin());
     rill::remove_if(in, _1 > 0);
     const auto square = rill::streams::reshape(reals, rill::shape{1000, many / 1000});
@@ -133,7 +138,8 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
                                                 "write_sums",
                                                 "sort_left_pieces",
                                                 "sort_few_segments",
-                                                "sort_by_network"};
+                                                "sort_by_network",
+                                                "play_round"};
     state.traits = traits;
     const retuned in_place([](tuning& each) { each.packs_in_place_anywhere = true; }, all.queue.get_context());
     state.takes_plans = [&](const plan& planned) {
@@ -142,7 +148,7 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
             if (const auto* launch = std::get_if<plan::launch>(&each)) expected.erase(std::string(launch->kernel));
     };
     if (traits.is_on(schedule::gpu)) expected.insert("sort_alone");
-    if (traits.runs_ptx()) expected.insert("iterate");
+    if (traits.runs_ptx()) expected.insert({"iterate", "joined"});
     call_every_engine(all);
     call_in_loops(all);
 

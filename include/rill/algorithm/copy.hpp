@@ -4,6 +4,7 @@
 #include <rill/algorithm/algorithm.hpp>
 #include <rill/engine/compact/compact.hpp>
 #include <rill/engine/transfer.hpp>
+#include <rill/runtime/pinned.hpp>
 
 namespace rill {
 namespace detail {
@@ -81,12 +82,14 @@ private:
             if constexpr (lies_in_buffer<V>) return whole_of(range);
             else return whole_of(scratch_copy(range, where));
         }();
-        std::vector<staged_t<value_t<V>>> elements(all.size(), zeroed<staged_t<value_t<V>>>());
-        const event read = start_download(all, reinterpret_cast<value_t<V>*>(elements.data()), where);
+        // NVIDIA's driver would wait at once for a read into memory that is not pinned.
+        const scratch_pool::lease pinned = pinned_block(where, most_spare_bytes);
+        auto* const elements = static_cast<value_t<V>*>(pinned->mapped.get());
+        const event read = start_download(all, elements, where);
         try {
             const std::size_t size = known(length_of(range), where.queue());
             if (read) read.wait();
-            return {elements.begin(), advanced(elements.begin(), size)};
+            return {elements, elements + size};
         } catch (...) {
             if (read) ignoring_errors([&] { read.wait(); });
             throw;

@@ -7,6 +7,7 @@
 #include <rill/algorithm/predicates.hpp>
 #include <rill/algorithm/sort.hpp>
 #include <rill/engine/compact/compact.hpp>
+#include <rill/engine/knockout/knockout.hpp>
 #include <rill/engine/restore.hpp>
 #include <rill/trace/math.hpp>
 
@@ -134,8 +135,7 @@ struct top_k_function {
         const bool is_short = capacity_of(in) <= profile_of(where).tuned.most_short_size;
         if (is_short && most_of(count) <= most_in_knockout && sizeof(value_t<R>) <= widest_in_knockout &&
             !where.traits().is_on(schedule::cpu)) {
-            copy_elements(slice(knockout(in, most_of(count), sort_order_of(compare), where), 0, count), written,
-                          where.queue());
+            run_knockout(in, written, sort_order_of(compare), where);
         } else {
             const auto kept = candidates(in, count, compare, where);
             sort_function{}(kept, compare, where.queue());
@@ -145,31 +145,6 @@ struct top_k_function {
     }
 
 private:
-    /// A tile of such elements holds at least twice as many on any device.
-    static constexpr std::size_t most_in_knockout = 16, widest_in_knockout = 64;
-
-    /// Memory that starts with the first `k` of the sorted elements. Each round sorts tiles, and the first `k` of each
-    /// go on. That is more work than a sample, but takes few launches.
-    template <view V, class Compare>
-    static buffer_view<value_t<V>> knockout(const V& in, std::size_t k, const Compare& before, const target& where) {
-        extent size = length_of(in);
-        auto sorted = scratch_view<value_t<V>>(where, size.most());
-        for (std::size_t tile = run_tile_sort(in, sorted, before, where); size.most() > tile;) {
-            if (tile < 2 * k)
-                refuse(where.traits().name, " allows too few work-items in a group for a GPU schedule's top_k");
-            const extent whole = size / tile;
-            const extent left =
-                (whole * k + minus(size, whole * tile).at_most(k)).at_most(divide_up(size.most(), tile) * k);
-            const auto place = [&](const auto& i) { return i / k * tile + i % k; };
-            const auto winners =
-                trusted_gather(sorted, slice(views::iota(std::size_t{0}) | views::transform(place), 0, left));
-            sorted = scratch_view<value_t<V>>(where, left.most());
-            tile = run_tile_sort(winners, sorted, before, where);
-            size = left;
-        }
-        return sorted;
-    }
-
     /// A copy of some of `in`, in order, that has the first `count` of its sorted elements among them.
     template <view V, class Compare>
     static auto candidates(const V& in, const typename Form::length& count, const Compare& compare,

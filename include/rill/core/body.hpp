@@ -4,7 +4,9 @@
 
 /// Starts such a body. The library emits the very inline functions that other units would, so a program may mix the
 /// two forms.
-#ifdef RILL_DETAIL_BUILDS_LIBRARY
+#if defined(RILL_DETAIL_BUILDS_LIBRARY) && defined(__clang__)
+#define RILL_BODY [[gnu::weak]] // `used` would emit only one of the two forms of a constructor or a destructor
+#elif defined(RILL_DETAIL_BUILDS_LIBRARY)
 #define RILL_BODY [[gnu::used]] inline
 #else
 #define RILL_BODY inline

@@ -179,6 +179,12 @@ inline constexpr library_text plain_ordered_add_text = R"(
 RILL_INLINE uint ordered_add(__global uint* at, const uint x) { return atomic_add(at, x); }
 )";
 
+/// `ordered_add` puts the earlier stores of the caller's group before the later accesses of all that add after it. For
+/// a device that `orders_stores_between_groups`.
+inline void use_ordered_add(kernel_description& kernel, const device_traits& traits) {
+    kernel.append_once(traits.runs_ptx() ? ptx_ordered_add_text : plain_ordered_add_text);
+}
+
 inline constexpr library_text sign_off_text = R"(
 // One work-item calls it when its group has made its last store. It is true for the last group to do so, if any group
 // had a complaint. What that one then stores follows the stores of all others.
@@ -196,7 +202,8 @@ inline constexpr std::size_t most_groups_signing_off = 0xffff;
 /// For a device that `orders_stores_between_groups`.
 inline void use_sign_off(kernel_description& kernel, const device_traits& traits, const status_words& status) {
     use_status(kernel, status);
-    kernel.append(traits.runs_ptx() ? ptx_ordered_add_text : plain_ordered_add_text).append(sign_off_text);
+    use_ordered_add(kernel, traits);
+    kernel.append(sign_off_text);
 }
 
 } // namespace rill::detail

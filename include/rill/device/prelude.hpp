@@ -28,7 +28,11 @@ inline constexpr std::string_view ptx_prefetch_macro = R"(
                  : : "l"(((ulong)(start) + 15) & ~15ul), "r"((uint)((bytes) - 15) & ~15u))
 )";
 
-inline constexpr std::string_view ptx_atomic_macros = R"(
+/// NVIDIA's compiler would add up a pointer's parts anew for each index unless it is `RILL_OPAQUE`, and would put off
+/// loads to save registers unless the lanes of a warp meet at `RILL_ISSUE_LOADS`.
+inline constexpr std::string_view ptx_macros = R"(
+#define RILL_OPAQUE(pointer) asm("" : "+l"(pointer))
+#define RILL_ISSUE_LOADS asm volatile("{ .reg .b32 m; activemask.b32 m; bar.warp.sync m; }" : : : "memory")
 #define RILL_ATOMIC_ADD_float(before, at, x) \
     asm volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(before) : "l"(at), "f"(x) : "memory")
 #define RILL_ATOMIC_ADD_double(before, at, x) \
@@ -36,8 +40,7 @@ inline constexpr std::string_view ptx_atomic_macros = R"(
 )";
 
 inline void use_prelude(kernel_description& kernel, const device_traits& traits) {
-    kernel.prelude = {traits.has_prefetch() ? ptx_prefetch_macro : cache_macros,
-                      traits.runs_ptx() ? ptx_atomic_macros : ""};
+    kernel.prelude = {traits.has_prefetch() ? ptx_prefetch_macro : cache_macros, traits.runs_ptx() ? ptx_macros : ""};
 }
 
 } // namespace rill::detail

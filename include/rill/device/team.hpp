@@ -43,12 +43,14 @@ RILL_INLINE bool rill_team_all(const rill_team team, const bool holds) { return 
 RILL_INLINE void rill_team_barrier(const rill_team team) { barrier(CLK_GLOBAL_MEM_FENCE); }
 )";
 
-/// The teams of one warp may be on different paths, so each instruction names the lanes that take part.
+/// The teams of one warp may be on different paths, so each instruction names the lanes that take part. A GPU is
+/// quicker if all name the same, so a team that `is_in_step` with the others names the `members` of them all.
 inline constexpr library_text ptx_team_text = R"(
 RILL_INLINE uint first_in_warp(const rill_team team) { return (ID - team.lane) % 32; }
 
 RILL_INLINE uint members_in_warp(const rill_team team) {
-    return team.size >= 32 ? ~0u : ((1u << team.size) - 1) << first_in_warp(team);
+    if (team.size >= 32) return ~0u;
+    return team.is_in_step ? team.members : ((1u << team.size) - 1) << first_in_warp(team);
 }
 
 RILL_INLINE uint rill_team_word(const rill_team team, uint word, const uint lane, const bool is_near) {

@@ -52,9 +52,9 @@ RILL_INLINE bool await_tickets($parameters, const uint count) { return await_cou
 RILL_INLINE void finish_ticket($parameters) { count_one(DONE); }
 RILL_INLINE void call_off($parameters) { atomic_or(DONE, CALLED_OFF); }
 
-// Each group's last act.
-RILL_INLINE void leave($parameters) {
-    if (ordered_add(LEFT, 1) == get_num_groups(0) - 1) *DRAWN = *DONE = *LEFT = 0;
+// The last act of each of the `groups` that draw tickets.
+RILL_INLINE void leave($parameters, const uint groups) {
+    if (ordered_add(LEFT, 1) == groups - 1) *DRAWN = *DONE = *LEFT = 0;
 }
 )";
 
@@ -62,7 +62,7 @@ inline constexpr std::size_t ticket_counter_words = 96, most_tickets = std::size
 
 /// For a device that `orders_stores_between_groups`.
 inline void use_tickets(kernel_description& kernel, const device_traits& traits, const pointer_argument& counters) {
-    kernel.append(traits.runs_ptx() ? ptx_ordered_add_text : plain_ordered_add_text);
+    use_ordered_add(kernel, traits);
     kernel.append(traits.runs_ptx() ? ptx_counts_text : atomic_counts_text).append(tickets_text);
     kernel.fill("counters", counters);
 }

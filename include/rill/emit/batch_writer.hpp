@@ -9,6 +9,7 @@
 #include <rill/ir/row_analysis.hpp>
 
 #include <map>
+#include <set>
 
 namespace rill::detail {
 
@@ -26,8 +27,41 @@ protected:
         if (runs_.length > 1) std::erase_if(rows, [](const walked_row& row) { return row.even == no_node; });
         if (rows.empty()) return write_loops(own);
         open("");
-        write_batches(own, rows);
+        if (own.kind == nest_kind::fold && runs_.length == 1 && !runs_.hold_rows && !has_effects(own))
+            write_fold_in_batches(own);
+        else write_batches(own, rows);
         close();
+    }
+
+    /// Fills `terms` with a batch of a fold without effects: of `count` indices from `from` on, every `step`-th from
+    /// `lane` on. Those past the end repeat the last one, since a GPU has too few registers for conditions to keep so
+    /// many conditional loads under way. It notes no fault.
+    void write_terms(const nest& own, const std::string& from, const std::string& lane, const std::string& step,
+                     const std::string& count) {
+        const auto index = [&](const auto& r) {
+            return concat("min(", lane, " + ", r, " * ", step, ", ", count, " - 1)");
+        };
+        std::set<std::size_t> accesses;
+        for (node at = own.term; at < trace_.after(own.term); ++at)
+            if (trace_[at].code == op::element && accesses.insert(trace_[at].detail).second)
+                declare_pointer(concat("base", trace_[at].detail), trace_[at].detail, element(trace_[at].detail, ""));
+        mutes_checks_ = has_bases_ = true;
+        const std::vector<walked_row> rows = analysis_.rows_of(own.start);
+        for (std::size_t k = 0; k < rows.size(); ++k) {
+            const std::string first = concat(rows[k].first == no_node ? "" : names_[rows[k].first] + " + ",
+                                             own.first.empty() ? "" : own.first + " + ", from);
+            declare_pointer(concat("start", k), rows[k].access, element_at(rows[k].access, first));
+            line(types_.stored(trace_.accesses[rows[k].access].type), " row", k, '[', runs_.count, "];");
+            line("RILL_UNROLL for (uint r = 0; r < ", runs_.count, "; ++r) row", k, "[r] = start", k, '[', index('r'),
+                 "];");
+        }
+        if (types_.traits().runs_ptx()) line("RILL_ISSUE_LOADS;");
+        for (std::size_t r = 0; r < runs_.count; ++r) {
+            for (std::size_t k = 0; k < rows.size(); ++k) hold(own, rows[k], concat("row", k, '[', r, ']'));
+            term(own, concat("terms[", r, ']'), concat('(', from, " + ", index(r), ')'));
+        }
+        mutes_checks_ = has_bases_ = false;
+        held_.clear();
     }
 
     /// Declares the registers in which nests may keep the `even_row` at `at`.
@@ -107,12 +141,31 @@ private:
         if (own.kind == nest_kind::fold) join_lanes(own, mine, runs_.length);
     }
 
+    void write_fold_in_batches(const nest& own) {
+        const std::string done = own.variable("done"), mine = own.variable("mine"), count = own.variable("count_now");
+        movable(trace_[own.start].type, mine);
+        if (defers_faults(own)) line("const bool ", own.variable("was_sound"), " = rill_sound;");
+        open(concat("for (ulong ", done, " = 0; ", done, " < ", own.count, "; ", done, " += ", capacity(), ')'));
+        line("const uint ", count, " = min((ulong)(", own.count, " - ", done, "), (ulong)(", capacity(), "));");
+        line(types_.stored(trace_[own.start].type), " terms[", runs_.count, "];");
+        write_terms(own, done, "team.lane", "team.size", count);
+        for (std::size_t r = 0; r < runs_.count; ++r)
+            join_term(own, concat("terms[", r, ']'), concat("team.lane + ", r, " * team.size < ", count),
+                      r == 0 ? done + " == 0" : "");
+        close();
+        if (defers_faults(own)) write_search_for_fault(own);
+        join_lanes(own, mine);
+    }
+
+    bool has_effects(const nest& own) const {
+        return trace_.has(own.term, trace_.after(own.term), {op::print, op::call, op::claim, op::store, op::atomic});
+    }
+
     /// The call that notes a fault would keep the gathers of a batch from being under way at once. So terms without
     /// effects note none, and a lane that has met one runs them again.
     bool defers_faults(const nest& own) const {
-        const node end = trace_.after(own.term);
-        return own.kind == nest_kind::fold && trace_.has(own.term, end, {op::check}) &&
-               !trace_.has(own.term, end, {op::print, op::call, op::claim, op::store, op::atomic});
+        return own.kind == nest_kind::fold && trace_.has(own.term, trace_.after(own.term), {op::check}) &&
+               !has_effects(own);
     }
 
     void write_search_for_fault(const nest& own) {
@@ -138,15 +191,20 @@ private:
     void write_element(const nest& own, const std::string& index, const std::string& exists,
                        const std::string& is_first) {
         if (own.kind == nest_kind::each) return term(own, {}, index, exists);
-        const std::string total = own.variable("mine") + ".value", next = own.variable("term");
+        const std::string next = own.variable("term");
         open("");
         line(types_.value(trace_[own.start].type), ' ', next, ';');
         mutes_checks_ = defers_faults(own);
         term(own, next, index, is_harmless(own.term) ? "" : exists);
         mutes_checks_ = false;
+        join_term(own, next, exists, is_first);
+        close();
+    }
+
+    void join_term(const nest& own, const std::string& next, const std::string& exists, const std::string& is_first) {
+        const std::string total = own.variable("mine") + ".value";
         if (!is_first.empty()) line("if (", is_first, " && ", exists, ") ", total, " = ", next, ';');
         join(own, total, total, next, is_first.empty() ? exists : concat("!(", is_first, ") && ", exists));
-        close();
     }
 
     bool is_harmless(node block) const {
@@ -158,6 +216,11 @@ private:
         return !trace_.has(
             block, trace_.after(block),
             {op::check, op::print, op::call, op::claim, op::store, op::atomic, op::cell, op::divide, op::remainder});
+    }
+
+    void declare_pointer(const std::string& name, std::size_t access, const std::string& first) {
+        line("__global ", types_.stored(trace_.accesses[access].type), "* ", name, " = &", first, ';');
+        if (types_.traits().runs_ptx()) line("RILL_OPAQUE(", name, ");");
     }
 
     void hold(const nest& own, const walked_row& row, const std::string& name) {

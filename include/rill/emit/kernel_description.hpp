@@ -25,9 +25,17 @@ struct run_shape {
     bool match_rows = false;     ///< and each even row has just that length
 };
 
+/// A step of a program whose launches are joined: a stage that runs a `kernel`, or else the news that from the next
+/// stage on, a `number` of the trace has the value of `another`.
+struct joined_step {
+    std::string_view kernel;
+    std::size_t number = 0, another = 0;
+};
+
 struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
+    std::vector<joined_step> joined; ///< if it is not empty, the only kernel is the last text's
     run_shape runs;
     bool shares_pointers = false;          ///< functions get one pointer for accesses that are alike
     bool has_no_aliases = false;           ///< nothing that one pointer writes is touched through another

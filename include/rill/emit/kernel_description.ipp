@@ -45,7 +45,8 @@ RILL_BODY std::string kernel_description::key(const trace& traced) const {
     constexpr std::size_t word = sizeof(std::uint64_t);
     const std::string_view instructions(reinterpret_cast<const char*>(traced.instructions.data()),
                                         traced.instructions.size() * sizeof(instruction));
-    std::size_t most = (6 + 2 * texts.size() + 3 * holes.size() + 2 * traced.accesses.size()) * word;
+    std::size_t most =
+        (6 + 2 * texts.size() + 3 * holes.size() + 2 * traced.accesses.size() + 2 * joined.size()) * word;
     for (const hole& each : holes) most += each.name.size();
     std::string bytes;
     bytes.reserve(most + build_options.size() + instructions.size());
@@ -55,8 +56,8 @@ RILL_BODY std::string kernel_description::key(const trace& traced) const {
     const auto put = [&](auto... values) {
         for (const std::uint64_t each : {word_of(values)...}) std::memcpy(std::exchange(end, end + word), &each, word);
     };
-    put(texts.size() << 32 | holes.size(), traced.accesses.size(), runs.length << 32 | runs.count, traced.authors,
-        build_options.size());
+    put(texts.size() << 32 | holes.size(), joined.size() << 32 | traced.accesses.size(), runs.length << 32 | runs.count,
+        traced.authors, build_options.size());
     put(bits_of(std::array{runs.skips_filtered, runs.bypasses_cache, runs.hold_rows, runs.match_rows, shares_pointers,
                            has_no_aliases, packs_words}));
     for (const kernel_text& each : texts) put(each.hash(), each.text().size());
@@ -64,6 +65,7 @@ RILL_BODY std::string kernel_description::key(const trace& traced) const {
         put(each.name.size() << 8 | word_of(each.kind), each.value, each.type);
         for (const char letter : each.name) *end++ = letter;
     }
+    for (const joined_step& each : joined) put(each.kernel.data(), each.number << 32 | each.another);
     for (std::size_t i = 0; i < traced.accesses.size(); ++i) {
         const access& each = traced.accesses[i];
         put(each.type, 4 * (shares_pointers ? traced.first_alike(i) : 0) + 2 * (each.step == -1) + each.wide());

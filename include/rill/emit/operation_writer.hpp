@@ -37,7 +37,7 @@ protected:
         case op::carried: return;
         case op::run_load: name = concat('s', in.detail); return;
         case op::run_store: return line("*s", in.detail, " = ", names_[in.a], ';');
-        case op::element: name = element(in.detail, " + " + names_[in.a]); return;
+        case op::element: name = element_at(in.detail, names_[in.a]); return;
         case op::table:
             return line(types_.value(in.type), ' ', name = fresh_name(at), '[', in.detail, "] = ", types_.zeros(), ';');
         case op::cell: name = concat(names_[in.a], '[', cell_index(in), ']'); return;
@@ -70,11 +70,16 @@ protected:
 
     std::string fresh_name(node at) const { return concat('v', at - first_); }
 
+    std::string element_at(std::size_t access, const std::string& index) const {
+        return has_bases_ ? concat("base", access, '[', index, ']') : element(access, " + " + index);
+    }
+
     const trace& trace_;
     type_speller& types_;
     std::vector<std::string> names_; ///< for each node, an expression that may be repeated
     node first_ = 0;                 ///< of the function being written
     bool mutes_checks_ = false;      ///< they keep the function safe, but note nothing
+    bool has_bases_ = false;         ///< pointers `base0` and so on, which include the offsets of their accesses
 
 private:
     using kinds = device_type::kinds;

@@ -52,7 +52,9 @@ public:
             call += concat(", &s", each.detail);
             after += concat("    ", element(each), " = s", each.detail, ";\n");
         }
-        return concat(before, is_input_ ? "    return " : "    ", call, ");\n", after);
+        if (!is_input_) return concat(before, "    ", call, ");\n", after);
+        if (after.empty()) return concat(before, "    return ", call, ");\n");
+        return concat(before, "    const ", types_.value(range_.type), " x = ", call, ");\n", after, "    return x;\n");
     }
 
     /// `$input_runs(i, stride, x)` fills `x[r][j]` with element `i + r * stride + j`, issuing its loads before any

@@ -7,7 +7,7 @@ namespace rill::detail {
 
 /// `device/team.hpp` defines these functions. All lanes of a team call them together.
 inline constexpr std::string_view sharing_text = R"(
-typedef struct { uint size, lane; __local uint* words; } rill_team;
+typedef struct { uint size, lane; __local uint* words; bool is_in_step; uint members; } rill_team;
 
 // The `word` of `lane`. With `is_near`, that is among the same 32 lanes as the caller.
 RILL_INLINE uint rill_team_word(rill_team team, uint word, uint lane, bool is_near);

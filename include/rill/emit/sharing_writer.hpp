@@ -15,6 +15,7 @@ namespace rill::detail {
 struct sharing {
     bool in_team = false;   ///< the function has a parameter `team`
     bool in_pieces = false; ///< and one `piece`
+    bool has_fold = false;  ///< or instead one `fold`, which is the result of its only nest
 };
 
 class sharing_writer : public batch_writer {
@@ -29,11 +30,18 @@ protected:
         line("uint rill_nests_done = 0;");
     }
 
-    void write_nest(node start) {
+    nest nest_at(node start) const {
         const instruction& last = trace_[trace_.nest_of(start)];
         const auto [kind, is_in_order] = from_bits<nest_form>(last.detail);
+        return {start, last.b, last.c, kind, fresh_name(start), names_[last.a], sharing_.in_team && !is_in_order};
+    }
+
+    void write_nest(node start) {
+        if (sharing_.has_fold) return static_cast<void>(names_[start] = "fold");
+        const instruction& last = trace_[trace_.nest_of(start)];
+        const bool is_in_order = from_bits<nest_form>(last.detail).is_in_order;
         const sharing outer = sharing_;
-        const nest own{start, last.b, last.c, kind, fresh_name(start), names_[last.a], outer.in_team && !is_in_order};
+        const nest own = nest_at(start);
         const bool meets_writes = own.is_shared && trace_.has(start, trace_.after(start), [&](const instruction& in) {
             return in.code == op::element && trace_.accesses[in.detail].may_write();
         });

@@ -2,27 +2,25 @@
 #pragma once
 
 #include <rill/emit/fault_text.hpp>
-#include <rill/emit/run_writer.hpp>
+#include <rill/emit/function_writer.hpp>
 #include <rill/emit/sharing_text.hpp>
 #include <rill/emit/stage_writer.hpp>
-#include <rill/emit/statement_writer.hpp>
 #include <rill/emit/volatile_members.hpp>
 
 namespace rill::detail {
 
-class source_writer {
+class source_writer : private function_writer {
 public:
     source_writer(const kernel_description& description, const trace& traced, const parameter_layout& layout,
                   const device_traits& traits)
-        : description_(description), trace_(traced), layout_(layout), traits_(traits),
-          types_(traits, traits.rounds_local_addresses && has_local_memory(description)), helpers_(types_),
-          statements_(traced, layout, types_, helpers_, traits, description.runs) {}
+        : function_writer(description, traced, layout, traits), layout_(layout) {}
 
     [[gnu::cold]] std::string write() {
         require_distinct_holes();
-        std::string text;
+        const stage_writer stages(description_, traits_);
+        std::string text = description_.joined.empty() ? "" : filled(stages.joining_macros());
         for (const kernel_text& each : description_.texts)
-            text += filled(has_stages() ? stage_writer(description_, traits_).staged(each.text()) : each.text()) + '\n';
+            text += filled(has_stages() ? stages.staged(each.text()) : each.text()) + '\n';
         const std::string parameters = parameter_macros();
         if (!description_.is_an_engines) types_.require_aligned_local_members(text);
         text = concat(traits_.has_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
@@ -36,13 +34,6 @@ public:
     }
 
 private:
-    using kinds = filling::kinds;
-
-    static bool has_local_memory(const kernel_description& description) {
-        return std::ranges::any_of(description.texts,
-                                   [](const kernel_text& each) { return names_local_memory(each.text()); });
-    }
-
     /// `RILL_IN_ORDER` marks a loop whose floating-point sums must not be regrouped, as Intel's compiler would.
     static constexpr const char* in_order_macro = R"(#ifdef __INTEL_LLVM_COMPILER
 #define RILL_IN_ORDER _Pragma("clang loop vectorize(disable) ")
@@ -92,7 +83,9 @@ private:
                 concat("rill_m", i), concat("rill_m", passed_for(i)));
         std::string text, loads;
         if (has_stages()) {
-            text = concat("#define RILL_PASSED ", parameters, "\n#define RILL_PASSED_ON ", arguments, '\n');
+            text = concat("#define RILL_LAUNCHED ", parameters, '\n');
+            if (!description_.joined.empty()) add("const uint", "rill_stage", "rill_stage");
+            text += concat("#define RILL_PASSED ", parameters, "\n#define RILL_PASSED_ON ", arguments, '\n');
             for (const char* name : {"rill_group", "rill_groups"}) add("const uint", name, name);
         }
         for (std::size_t i = 0; i < trace_.accesses.size(); ++i) {
@@ -127,9 +120,21 @@ private:
             const std::string bits = layout_[i] == parameter_layout::places::word
                                          ? word(next++)
                                          : concat("rill_numbers[", i - layout_.first_in_buffer(), ']');
-            text += concat("#define rill_n", i, ' ', types_.at_start_of(bits, trace_.numbers[i].type), '\n');
+            text +=
+                concat("#define rill_n", i, ' ', by_stage(i, types_.at_start_of(bits, trace_.numbers[i].type)), '\n');
         }
         return text;
+    }
+
+    /// A number that starts as `value`, and that joined launches may change.
+    std::string by_stage(std::size_t number, std::string value) const {
+        std::size_t stage = 0;
+        for (const joined_step& each : description_.joined) {
+            if (!each.kernel.empty()) ++stage;
+            else if (each.number == number)
+                value = concat("(rill_stage < ", stage, " ? ", value, " : rill_n", each.another, ')');
+        }
+        return value;
     }
 
     std::size_t passed_for(std::size_t access) const {
@@ -176,14 +181,8 @@ private:
         if (const hole* input = find(word, "_runs", kinds::input)) return call(word, run_access(*input), rest);
         if (const hole* output = find(word, "_run", kinds::output)) return call(word, run_access(*output), rest);
         if (const hole* input = find(word, "_prefetch", kinds::input)) return call(word, prefetch(*input), rest);
-        if (const hole* input = find(word, "_in_team", kinds::input))
-            return call(word, shared_access(*input, false), rest);
-        if (const hole* input = find(word, "_in_pieces", kinds::input))
-            return call(word, shared_access(*input, true), rest);
-        if (const hole* input = find(word, "_row_length", kinds::input))
-            return call(word, row_bound(*input, word, &instruction::a), rest);
-        if (const hole* input = find(word, "_row_first", kinds::input))
-            return call(word, row_bound(*input, word, &instruction::b), rest);
+        for (const std::string_view part : row_parts)
+            if (const hole* input = find(word, part, kinds::input)) return call(word, row_part(*input, part), rest);
         if (find(word, "_memory", kinds::primitive)) return concat("rill_", word);
         refuse("the kernel's text has a hole $", word, " that nothing fills");
     }
@@ -197,105 +196,7 @@ private:
         return function + (rest.starts_with(')') ? "(RILL_ARGUMENTS" : "(RILL_ARGUMENTS, ");
     }
 
-    /// Defines the function `name` unless it is defined already.
-    template <class Body>
-    std::string define(const device_type* result, std::string name, const std::string& parameters, Body body) {
-        if (std::find(defined_.begin(), defined_.end(), name) != defined_.end()) return name;
-        defined_.push_back(name);
-        const std::string statements = body();
-        functions_ += concat("RILL_INLINE ", types_.value(result), ' ', name, "(RILL_PARAMETERS", parameters, ") {\n",
-                             statements, "}\n\n");
-        return name;
-    }
-
-    /// The elements of a function's runs are parameters, so that its callers decide how they move.
-    std::string parameters_of(const hole& owner) {
-        std::string text;
-        for (const instruction& each : instructions_of(trace_, owner, op::parameter))
-            text += concat(", const ", types_.value(each.type), " p", each.detail);
-        for (const instruction& each : instructions_of(trace_, owner, op::run_load))
-            text += concat(", const ", types_.stored(each.type), " s", each.detail);
-        for (const instruction& each : instructions_of(trace_, owner, op::run_store))
-            text += concat(", ", types_.stored(trace_.accesses[each.detail].type), "* s", each.detail);
-        return text;
-    }
-
-    std::string function_of(const hole& owner) {
-        return define(trace_[owner.block()].type, "rill_traced_" + owner.name, parameters_of(owner),
-                      [&] { return position_of(owner) + statements_.function_body(owner.block()); });
-    }
-
-    /// What a failed check reports as its place in the range.
-    std::string position_of(const hole& owner) const {
-        if (!trace_.has_checks) return "";
-        const bool has_none = owner.kind == kinds::function || owner.kind == kinds::argument;
-        return concat("    const ulong rill_position = ", has_none ? "RILL_NO_POSITION" : "p0", ";\n");
-    }
-
-    run_writer runs_of(const hole& range) { return {trace_, range, description_.runs, types_}; }
-
-    std::string single_access(const hole& range) {
-        const bool is_input = range.kind == kinds::input;
-        const std::string element = is_input ? "" : concat(", const ", types_.value(range.type), " x");
-        return define(is_input ? range.type : nullptr, "rill_one_" + range.name, ", const ulong i" + element,
-                      [&] { return runs_of(range).one(function_of(range)); });
-    }
-
-    std::string run_access(const hole& range) {
-        const std::string element = types_.stored(range.type);
-        const std::string rest = range.kind == kinds::input
-                                     ? concat("const ulong stride, ", element, " x[][", description_.runs.length, ']')
-                                     : concat("const ", element, "* x");
-        return define(nullptr, "rill_run_" + range.name, ", const ulong i, " + rest, [&] {
-            const run_writer runs = runs_of(range);
-            std::string passes;
-            if (runs.guard() != no_node)
-                passes = define(
-                    trace_[trace_[runs.guard() + 1].a].type, "rill_passes_" + range.name, parameters_of(range),
-                    [&] { return statements_.beginning_of(range.block(), runs.guard(), trace_[runs.guard() + 1].a); });
-            return runs.runs(function_of(range), passes);
-        });
-    }
-
-    /// `$input_in_team(team, i)`, which all lanes of the team call together, or `$input_in_pieces(team, piece, i)`.
-    std::string shared_access(const hole& range, bool in_pieces) {
-        shares_rows_ = true;
-        const std::string name = (in_pieces ? "pieces_" : "team_") + range.name;
-        const std::string shared = concat(", const rill_team team", in_pieces ? ", const rill_piece piece" : "");
-        const std::string function = define(range.type, "rill_in_" + name, shared + parameters_of(range), [&] {
-            return position_of(range) +
-                   statements_.function_body(range.block(), {!traits_.is_on(schedule::cpu), in_pieces});
-        });
-        return define(range.type, "rill_one_in_" + name, shared + ", const ulong i", [&] {
-            return runs_of(range).one(function, in_pieces ? "RILL_ARGUMENTS, team, piece" : "RILL_ARGUMENTS, team");
-        });
-    }
-
-    /// `$input_row_length(i)` or `$input_row_first(i)`, of an input that has an uneven row.
-    std::string row_bound(const hole& range, std::string_view word, node instruction::*which) {
-        const node row = trace_.uneven_row_of(range.block()), bound = trace_[row].*which;
-        const std::string function = define(trace_[bound].type, concat("rill_", word), parameters_of(range), [&] {
-            return position_of(range) + statements_.beginning_of(range.block(), row, bound);
-        });
-        return define(trace_[bound].type, concat("rill_one_", word), ", const ulong i",
-                      [&] { return runs_of(range).one(function); });
-    }
-
-    std::string prefetch(const hole& range) {
-        return define(nullptr, "rill_prefetch_" + range.name, ", const ulong i, const uint count",
-                      [&] { return runs_of(range).prefetch(); });
-    }
-
-    const kernel_description& description_;
-    const trace& trace_;
     const parameter_layout& layout_;
-    const device_traits& traits_;
-    type_speller types_;
-    helper_writer helpers_;
-    statement_writer statements_;
-    std::vector<std::string> defined_;
-    std::string functions_;
-    bool shares_rows_ = false;
 };
 
 } // namespace rill::detail

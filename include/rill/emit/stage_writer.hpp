@@ -7,6 +7,9 @@
 // - `$NAME_groups`: how many groups the kernel NAME has. A launch may then have fewer, which take turns.
 // - `$size_checks`, and `$size` with the macro `WHEN_EMPTY`: what one work-item does first.
 // - `$gate`, `$gate_side`, `$gate_step` and `$gate_condition`: see `gate_text`.
+//
+// If launches are joined, one kernel runs the others' stages. Its variable `rill_stage` says which one the macros
+// `RILL_STAGE_GROUPS` and `RILL_RUN_STAGE(group, stride, locals)` mean, and the numbers that differ between them.
 #pragma once
 
 #include <rill/emit/device_traits.hpp>
@@ -37,9 +40,31 @@ public:
             const std::string_view body = up_to('}', text);
             text.remove_prefix(body.size() + 1);
             result += group_function(name, body) + stage_function(name);
-            if (!description_.fused_call) result += kernel(name);
+            if (!description_.fused_call && (description_.joined.empty() || name == "joined")) result += kernel(name);
         }
         return result += text;
+    }
+
+    /// `RILL_STAGES`, `RILL_STAGE_LOCALS` and the macros above, before their holes are filled.
+    std::string joining_macros() const {
+        std::vector<std::pair<std::string_view, std::string>> kernels; // with the test for their stages
+        std::size_t stages = 0;
+        for (const joined_step& each : description_.joined) {
+            if (each.kernel.empty()) continue;
+            auto known = std::ranges::find(kernels, each.kernel, &decltype(kernels)::value_type::first);
+            if (known == kernels.end()) known = kernels.emplace(known, each.kernel, "false");
+            known->second += concat(" || rill_stage == ", stages++);
+        }
+        std::string locals, groups, calls;
+        for (const auto& [name, test] : kernels) {
+            locals += concat(locals_of(name), " of_", name, "; ");
+            groups += concat(test, " ? $", name, "_groups : ");
+            calls += concat("if (", test, ") ", stage_of(name), "(RILL_PASSED_ON, group, stride, 0, &locals.of_", name,
+                            "); else ");
+        }
+        return concat("#define RILL_STAGES ", stages, "\n#define RILL_STAGE_LOCALS union { ", locals,
+                      "}\n#define RILL_STAGE_GROUPS (", groups, "0)\n#define RILL_RUN_STAGE(group, stride, locals) ",
+                      calls, "{}\n");
     }
 
 private:
@@ -115,8 +140,9 @@ private:
 
     std::string kernel(std::string_view name) const {
         const bool is_gated = description_.find("gate") != nullptr;
-        return concat("\nKERNEL ", name, "(RILL_PASSED) {\n    __local ", locals_of(name), " locals;",
-                      is_gated ? gate_text : "", "\n    ", stage_of(name),
+        return concat("\nKERNEL ", name, "(RILL_LAUNCHED) {\n    __local ", locals_of(name), " locals;",
+                      description_.joined.empty() ? "" : "\n    const uint rill_stage = 0;", is_gated ? gate_text : "",
+                      "\n    ", stage_of(name),
                       "(RILL_PASSED_ON, get_group_id(0), get_num_groups(0), get_num_groups(0), &locals);\n",
                       is_gated ? "    LAST_BARRIER;\n" : "", '}');
     }

@@ -3,6 +3,7 @@
 
 #include <rill/emit/sharing_writer.hpp>
 #include <rill/ir/constant_variables.hpp>
+#include <rill/ir/plain_fold.hpp>
 
 namespace rill::detail {
 
@@ -30,7 +31,40 @@ public:
         return take_text();
     }
 
+    /// The body of a function that fills `terms` for a fold of the function `start`, and gives whether their checks
+    /// held. Of `count` elements from `first` on, it takes every `step`-th from `lane` on.
+    [[gnu::cold]] std::string terms_of(node start, const plain_fold& fold) {
+        begin_part(start, fold);
+        names_[fold.first] = "first";
+        write_terms(nest_at(fold.start), "0", "lane", "step", "count");
+        line("return ", has_checks_ ? "rill_sound;" : "true;");
+        return take_text();
+    }
+
+    /// The body of a function that notes the faults of the term for the element `i`.
+    [[gnu::cold]] std::string check_of_term(node start, const plain_fold& fold) {
+        begin_part(start, fold);
+        names_[fold.first] = "0";
+        line(types_.value(trace_[fold.start].type), " unused;");
+        term(nest_at(fold.start), "unused", "i");
+        return take_text();
+    }
+
+    /// The body of a function that joins `a` and `b` as that fold does.
+    [[gnu::cold]] std::string join_of(node start, const plain_fold& fold) {
+        begin_part(start, fold);
+        line(types_.value(trace_[fold.start].type), " joined;");
+        join(nest_at(fold.start), "joined", "a", "b");
+        line("return joined;");
+        return take_text();
+    }
+
 private:
+    void begin_part(node start, const plain_fold& fold) {
+        begin_function(start);
+        for (const node at : fold.known) write(at);
+    }
+
     void begin_function(node start, sharing shared = {}) {
         first_ = start;
         labels_ = 0;

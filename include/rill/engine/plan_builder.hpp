@@ -7,6 +7,7 @@
 #include <rill/device/prelude.hpp>
 #include <rill/device/tile.hpp>
 #include <rill/engine/isolation.hpp>
+#include <rill/engine/joined_launches.hpp>
 #include <rill/engine/tile_shape.hpp>
 #include <rill/engine/tracer.hpp>
 #include <rill/ir/run_cost.hpp>
@@ -61,7 +62,7 @@ public:
     /// @{
     template <plain_number T>
     number_argument number(T value) {
-        plan_.traced.numbers.push_back({bits_of(value), type_of<T>(), false});
+        plan_.traced.numbers.emplace_back(bits_of(value), type_of<T>(), false);
         return {plan_.traced.numbers.size() - 1, type_of<T>()};
     }
 
@@ -112,6 +113,14 @@ public:
         plan_.steps.emplace_back(plan::take_epochs{words, count, first.index()});
         return first;
     }
+
+    /// For `use_tickets`.
+    pointer_argument ticket_counters() {
+        const shared_memory counters =
+            make_temporary(ticket_counter_words, sizeof(std::uint32_t), scratch_kind::counters);
+        epochs(counters, 1); // which has them cleared when they are new
+        return pointer(type_of<std::uint32_t>(), counters);
+    }
     /// @}
 
     tile_shape shape_for(tuning_row row, const tile_needs& needs) const {
@@ -133,12 +142,14 @@ public:
         packs_words = is_short();
         use_groups(*this, traits(), shape_.group);
         use_tile(*this, shape_.rows, shape_.run);
+        parts_ = divide_up(length_, tile());
         return divide_up(size_, tile());
     }
 
     /// For a GPU schedule's kernel that has no tiles.
     void use_group_size(std::size_t group) {
         shape_ = {.group = group};
+        parts_ = divide_up(length_, group);
         plan_.local_bytes = 2 * sizeof(std::uint32_t) * group;
         packs_words = is_short();
         use_groups(*this, traits(), group);
@@ -148,7 +159,7 @@ public:
     std::size_t tile() const { return shape_.tile(); }
 
     /// How many tiles or chunks there are. With a size on the device, there may be none.
-    extent parts() const { return is_on(schedule::cpu) ? chunks_ : divide_up(length_, tile()); }
+    const extent& parts() const { return parts_; }
 
     /// Its groups take `bytes` of local memory besides what their tiles need.
     void note_local_memory(std::size_t bytes) { plan_.local_bytes += bytes; }
@@ -196,9 +207,9 @@ public:
         const std::size_t unit = std::min(block, least);
         const extent chunk_size = divide_up(divide_up(length_, wanted), unit).at_least(1) * unit;
         use_chunk(*this, {block, count(chunk_size)});
-        chunks_ = divide_up(length_, chunk_size).at_most(wanted.most());
-        if (!length_.is_on_device()) chunks_ = chunks_.at_least(1);
-        return chunks_.most();
+        parts_ = divide_up(length_, chunk_size).at_most(wanted.most());
+        if (!length_.is_on_device()) parts_ = parts_.at_least(1);
+        return parts_.most();
     }
 
     /// It may write an output more than once, which a ledger would take for an index that repeats.
@@ -235,11 +246,25 @@ public:
 
     /// Has `kernel` launched if a step that follows fails.
     void rescue_with(std::string_view kernel, const extent& groups) {
+        if (sizes_) return; // it will have only one launch
         plan_.rescue = launch_of(kernel, groups);
         plan_.rescued_from = plan_.steps.size();
     }
 
+    /// Whether its launches will be joined, if they are few enough. A loop keeps them apart, to fuse them with others.
+    bool may_join_launches() const {
+        return length_.is_on_device() && is_short() && traits().runs_ptx() &&
+               plan_.local_bytes + 512 <= traits().local_memory && !call_recorder::active() && !is_heavy(recorded());
+    }
+
+    /// The launches that follow are only for sizes from `least` to `most`. It needs `may_join_launches`.
+    void keep_to_sizes(std::size_t least, std::size_t most) {
+        if (!sizes_) sizes_ = {argument("least_size", std::uint64_t{0}), argument("most_size", std::uint64_t{0})};
+        set(sizes_->first, std::uint64_t{least}), set(sizes_->second, std::uint64_t{most});
+    }
+
     plan finish() {
+        if (sizes_ || (may_join_launches() && gains_from_joining(plan_, *this))) join_launches();
         plan_.program = std::move(*this);
         return std::move(plan_);
     }
@@ -249,26 +274,35 @@ private:
     struct group_formula {
         std::string_view kernel;
         std::size_t first;
-        std::vector<detail::number> numbers;
+        std::vector<std::uint64_t> numbers;
     };
 
     plan::launch launch_of(std::string_view kernel, const extent& groups) {
         if (!groups.is_on_device()) return {kernel, groups.most() * group(), group()};
-        trace alone;
-        trace_appender tape(alone);
-        groups.write(tape);
+        std::vector<std::uint64_t> numbers = groups.numbers();
         const auto known = std::ranges::find(formulas_, kernel, &group_formula::kernel);
         if (known == formulas_.end()) {
-            formulas_.push_back({kernel, plan_.traced.numbers.size(), std::move(alone.numbers)});
+            formulas_.push_back({kernel, plan_.traced.numbers.size(), std::move(numbers)});
             count<std::uint32_t>(concat(kernel, "_groups"), groups);
         } else {
-            if (known->numbers.size() != alone.numbers.size()) refuse("the groups of ", kernel, " have two formulas");
-            for (std::size_t k = 0; k < alone.numbers.size(); ++k)
-                if (std::exchange(known->numbers[k], alone.numbers[k]).bits != alone.numbers[k].bits)
-                    plan_.steps.emplace_back(plan::set{known->first + k, alone.numbers[k].bits});
+            if (known->numbers.size() != numbers.size()) refuse("the groups of ", kernel, " have two formulas");
+            for (std::size_t k = 0; k < numbers.size(); ++k)
+                if (std::exchange(known->numbers[k], numbers[k]) != numbers[k])
+                    plan_.steps.emplace_back(plan::set{known->first + k, numbers[k]});
         }
         const std::size_t most = traits().lets_groups_take_turns() ? looping_waves * traits().compute_units : SIZE_MAX;
         return {kernel, std::min(groups.most(), most) * group(), group()};
+    }
+
+    void join_launches() {
+        if (!sizes_) constant("least_size", 0).constant("most_size", unbounded);
+        const std::size_t groups = take_steps_into(joined, plan_) / group();
+        use_tickets(*this, traits(), ticket_counters());
+        append(joined_launches_text);
+        // A ticket costs more than a turn, so there are no more groups than are likely to run at once.
+        const std::size_t in_unit =
+            std::min(traits().local_memory / plan_.local_bytes, divide_up(joined_work_items, group()));
+        launch("joined", std::min(groups, traits().compute_units * in_unit));
     }
 
     bool has_heavy_work(tuning_row row) const { return spreads_heavy_work(row) && is_heavy(recorded()); }
@@ -293,11 +327,12 @@ private:
     }
 
     device_profile device_;
-    extent length_, chunks_;
+    extent length_, parts_;
     std::size_t size_;
     plan plan_;
     tile_shape shape_;
     std::vector<group_formula> formulas_;
+    std::optional<std::pair<number_argument, number_argument>> sizes_;
     bool has_launched_ = false, rewrites_ = false, has_crossed_changes_ = false;
 };
 

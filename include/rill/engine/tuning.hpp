@@ -31,6 +31,7 @@ enum class tuning_row : std::uint8_t {
     merge_sort,
     short_segments,
     few_segments,
+    knockout, ///< at most 32 items
     find,
     extremum,
     keyed_scan,
@@ -42,7 +43,8 @@ enum class tuning_row : std::uint8_t {
     transpose,
     set,
     flat_map,
-    rows, ///< `group` is the largest team, and a chunk is a piece
+    staged_rows, ///< a group's rows fill up to `waves` tiles
+    rows,        ///< `group` is the largest team, and a chunk is a piece
     count
 };
 
@@ -51,7 +53,7 @@ enum class tuning_row : std::uint8_t {
 constexpr bool spreads_heavy_work(tuning_row row) {
     using enum tuning_row;
     return row != fold && row != merge && row != short_merge && row != merge_sort && row != set && row != random &&
-           row != transpose;
+           row != transpose && row != staged_rows;
 }
 
 enum class hardware : std::uint8_t {
@@ -151,6 +153,7 @@ inline constexpr tuning tuning_table{{{
     {{{{128, 176, 17,  0},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 12,     64},  // merge_sort
     {{{{128, 256, 32,  0},    { 64, 128, 32, 0},   {32, 64, 8, 0}}},   1 << 12,     64},  // short_segments
     {{{{512,  64,  4,  0},    {256,  64,  4, 0},   {32, 64, 4, 0}}},   1 << 12,     64},  // few_segments
+    {{{{256, 128, 16,  0},    {256,  64,  8, 0},   {32, 32, 4, 0}}},   1 << 12,     64},  // knockout
     {{{{512,  64, 64,  2},    {256,  64, 32, 4},   {32, 32, 8, 4}}},   1 << 15,     64},  // find
     {{{{256,  64, 64,  8},    {256,  64, 32, 8},   {32, 32, 8, 4}}},   1 << 15,     64},  // extremum
     {{{{128, 256, 32,  1},    {256,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     64},  // keyed_scan
@@ -162,6 +165,7 @@ inline constexpr tuning tuning_table{{{
     {{{{256,  64,  8,  0},    {256,  32,  4, 0},   {32, 32, 2, 0}}},   1 << 14,     64},  // transpose
     {{{{128, 156, 31,  6},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // set
     {{{{256,  60, 15,  0},    {256,  28,  7, 0},   {32, 12, 3, 0}}},   1 << 14,     64},  // flat_map
+    {{{{128,  96,  6,  3},    {128,  96,  6, 3},   {32, 96, 3, 3}}},   1 << 13,     64},  // staged_rows
     {{{{1024, 128, 32, 0},    {256,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 13,     64},  // rows
 }}};
 // clang-format on
@@ -180,6 +184,9 @@ inline constexpr std::size_t looping_waves = 24;
 /// One launch of a fused loop has at most these many steps and stages, and takes at most these many nanoseconds.
 inline constexpr std::size_t most_fused_steps = 1024, most_fused_stages = 32, most_fused_time = 100'000'000;
 
+/// A plan with more launches than this keeps them apart. Joined, they get so many work-items for each compute unit.
+inline constexpr std::size_t most_joined_launches = 64, joined_work_items = 768;
+
 /// Up to this many waves, the groups of a short merge find their own splits.
 inline constexpr std::size_t most_searching_waves = 12;
 
@@ -196,6 +203,9 @@ inline constexpr std::size_t least_items_per_lane = 8, most_items_in_warp = 64;
 /// A group of teams that are no larger than a warp, and the runs that a lane loads at once if it cannot hold its row.
 /// A lane that is alone takes more, so that most rows need one batch.
 inline constexpr std::size_t small_team_group = 128, runs_in_batch = 4, runs_in_lone_batch = 6;
+
+/// The terms of a plain fold are staged if the rows are shorter than this in the mean, and the terms no wider.
+inline constexpr std::size_t least_unstaged_row = 64, widest_staged_term = 32;
 
 /// No uneven row is cut among fewer elements than this many pieces have, and no even row that is shorter than that.
 inline constexpr std::size_t least_uneven_pieces = 64, least_even_pieces = 16;

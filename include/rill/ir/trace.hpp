@@ -51,7 +51,8 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     check,       ///< whether a holds, and all checks before it did. If not, the `fault` in detail is noted with b and c
     print,       ///< detail: a `kept_text` for `printf`; a: the operands
     uneven_row,  ///< the position has a row of a elements, and others have other lengths. If there is a b, it
-                 ///< starts there, and no other position has its elements
+                 ///< starts there, and no other position has its elements. If there is a c, the next position's row
+                 ///< follows it, and all lie below c
     even_row,    ///< the position has a row of a elements from b on, and no more than the trace's `row_length`
 
     // Memory. detail: index into the trace's accesses

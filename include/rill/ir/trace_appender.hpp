@@ -19,7 +19,8 @@ public:
     }
 
     node emit(const instruction& next) {
-        trace_.instructions.push_back(next);
+        // Field by field, since a wide copy of what has only just been stored stalls.
+        trace_.instructions.emplace_back(next.code, next.a, next.b, next.c, next.type, next.detail);
         return static_cast<node>(trace_.instructions.size() - 1);
     }
 
@@ -28,7 +29,7 @@ public:
     }
 
     node emit_number(const number& value) {
-        trace_.numbers.push_back(value);
+        trace_.numbers.emplace_back(value.bits, value.type, value.may_be_literal);
         const std::size_t index = trace_.numbers.size() - 1;
         return emit({.code = op::number, .type = value.type, .detail = 2 * index + value.may_be_literal});
     }

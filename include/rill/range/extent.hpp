@@ -69,6 +69,9 @@ public:
     template <class Tape>
     void write_checks(Tape& tape) const;
 
+    /// The host numbers that `write` gives a tape, in their order.
+    std::vector<std::uint64_t> numbers() const;
+
 private:
     enum class kinds : std::uint8_t { cell, sum, difference, product, quotient, lesser, greater };
     struct term;

@@ -67,6 +67,19 @@ RILL_BODY void extent::for_each_cell(const std::function<void(const access&)>& v
     term_->b.for_each_cell(visit);
 }
 
+RILL_BODY std::vector<std::uint64_t> extent::numbers() const {
+    struct {
+        static node emit(op, const device_type*, node, node = no_node, node = no_node) { return 0; }
+        static node emit_access(op, node, const access&) { return 0; }
+        node emit_number(const number& value) { return all.push_back(value.bits), 0; }
+
+        std::vector<std::uint64_t> all;
+    } tape;
+    tape.all.reserve(16);
+    write(tape);
+    return std::move(tape.all);
+}
+
 RILL_BODY const memory_handle* extent::memory() const {
     const memory_handle* found = nullptr;
     if (term_) for_each_cell([&](const access& cell) { found = cell.memory.get(); });

@@ -130,14 +130,13 @@ struct segment_cut {
     row_bounds bounds(const position& at) const {
         const traced<std::size_t> index = at.index(), first(offsets.read({index}));
         const traced<std::size_t> last(offsets.read({index + fixed(std::size_t{1})}));
-        const traced<bool> is_sound((first <= last) & (last <= value_of(elements)));
-        if_then(!is_sound, [&] {
-            check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last),
-                          use_as<std::size_t>(value_of(elements)));
-        });
+        const node limit = use_as<std::size_t>(value_of(elements));
+        const traced<bool> is_sound((first <= last) & (last <= unpack<std::size_t>(limit)));
+        if_then(!is_sound, [&] { check_segment(use_as<std::size_t>(first), use_as<std::size_t>(last), limit); });
         const traced<std::size_t> length = where(is_sound, last - first, fixed(std::size_t{0}));
         const node own_first = at.is_own() ? use_as<std::size_t>(first) : no_node;
-        recorder::active().note_uneven_row(use_as<std::size_t>(length), own_first, most_of(elements));
+        recorder::active().note_uneven_row(use_as<std::size_t>(length), own_first,
+                                           at.is_own() && at.step == 1 ? limit : no_node, most_of(elements));
         return {first, length};
     }
 

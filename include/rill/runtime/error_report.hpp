@@ -1,4 +1,4 @@
-// The memory in which one launch notes the first error that it meets.
+// The memory in which a launch, or several of one call in a row, note the first error that they meet.
 #pragma once
 
 #include <rill/core/command_queue.hpp>

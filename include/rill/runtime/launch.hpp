@@ -16,6 +16,7 @@ struct launch_extras {
     std::span<const cl_event> after{};
     event* done = nullptr;                     ///< becomes the kernel's event
     std::span<const char* const> call_names{}; ///< see `plan::call_names`
+    bool is_followed = false;                  ///< by another launch of the same object, which takes over its report
 };
 
 /// Parameters that a kernel declares by itself, before `$parameters`.
@@ -79,6 +80,7 @@ private:
     std::vector<std::size_t> passed_numbers_; ///< those of the trace's that are words, from `first_number_` on
     std::size_t first_number_ = 0, first_in_buffer_ = 0, words_per_parameter_ = 1;
     scratch_pool::lease overflow_;
+    mutable std::shared_ptr<checked_launch> open_report_; ///< of launches that are followed
 };
 
 } // namespace rill::detail

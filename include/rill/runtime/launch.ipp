@@ -52,9 +52,11 @@ RILL_BODY void prepared_kernel::launch(std::string_view name, std::size_t work_i
     if (work_items == 0) return;
     before_command();
     const logged_command log(where_.queue());
-    std::optional<checked_launch> checked;
-    if (reports_) {
-        checked.emplace(where_.new_report()).reads_ahead = reads_ahead_;
+    std::shared_ptr<checked_launch> checked = std::exchange(open_report_, {});
+    const bool ends_report = reports_ && !extras.is_followed;
+    if (reports_ && !checked) {
+        checked = std::make_shared<checked_launch>(where_.new_report());
+        checked->reads_ahead = reads_ahead_;
         checked->report->arm(where_.queue());
         checked->call_names.assign(extras.call_names.begin(), extras.call_names.end());
     }
@@ -66,15 +68,16 @@ RILL_BODY void prepared_kernel::launch(std::string_view name, std::size_t work_i
         const cl_int status =
             clEnqueueNDRangeKernel(where_.queue(), kept.entry, 1, extras.offset ? &extras.offset : nullptr, &work_items,
                                    group_size ? &group_size : nullptr, static_cast<cl_uint>(extras.after.size()),
-                                   extras.after.data(), log || checked || extras.done ? &done : nullptr);
+                                   extras.after.data(), log || ends_report || extras.done ? &done : nullptr);
         if (status != CL_SUCCESS) throw_launch_failure(status, name, group_size, where_);
         launched = event(done, false);
-        if (checked) ended = checked->done = checked->report->follow(where_.queue(), launched);
+        if (ends_report) ended = checked->done = checked->report->follow(where_.queue(), launched);
     };
-    where_.submit(touched_, written_, enqueue, checked ? &*checked : nullptr);
+    where_.submit(touched_, written_, enqueue, ends_report ? checked.get() : nullptr);
+    if (!ends_report) open_report_ = std::move(checked);
     log.end(launched, name, work_items, "work-items");
-    if (extras.done) *extras.done = std::move(checked ? ended : launched);
-    if (reports_ && throws_at_once()) where_.queue().finish();
+    if (extras.done) *extras.done = std::move(ends_report ? ended : launched);
+    if (ends_report && throws_at_once()) where_.queue().finish();
 }
 
 RILL_BODY void prepared_kernel::change_number(std::size_t number, std::uint64_t bits) {

@@ -15,7 +15,7 @@ RILL_BODY std::shared_ptr<temporary> make_temporary(std::size_t count, std::size
 
 RILL_BODY plan::plan(kernel_description description, trace functions)
     : program(std::move(description)), traced(std::move(functions)) {
-    steps.reserve(8);
+    steps.reserve(16);
 }
 
 RILL_BODY plan::plan(const plan&) = default;

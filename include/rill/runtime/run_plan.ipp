@@ -16,9 +16,9 @@ public:
     void take_steps() {
         std::size_t next = 0;
         try {
-            for (; next < plan_.steps.size(); ++next) take(plan_.steps[next]);
+            for (; next < plan_.steps.size(); ++next) take(plan_.steps[next], is_followed(next));
         } catch (...) {
-            if (next >= plan_.rescued_from) take(plan_.rescue);
+            if (next >= plan_.rescued_from) take(plan_.rescue, false);
             throw;
         }
     }
@@ -49,9 +49,17 @@ private:
         return *borrowed_.emplace_back(&memory, mailbox_.emplace(where_, result_bytes_).memory()).second;
     }
 
-    void take(const plan::step& any) {
+    /// Whether the next command after a step is a launch. Any other would not know of the launch's errors.
+    bool is_followed(std::size_t step) const {
+        while (++step < plan_.steps.size() && std::holds_alternative<plan::set>(plan_.steps[step])) {
+        }
+        return step < plan_.steps.size() && std::holds_alternative<plan::launch>(plan_.steps[step]);
+    }
+
+    void take(const plan::step& any, bool is_followed) {
         if (const auto* launch = std::get_if<plan::launch>(&any)) {
-            kernel_.launch(launch->kernel, launch->work_items, launch->group_size, {.call_names = plan_.call_names});
+            kernel_.launch(launch->kernel, launch->work_items, launch->group_size,
+                           {.call_names = plan_.call_names, .is_followed = is_followed});
         } else if (const auto* set = std::get_if<plan::set>(&any)) {
             kernel_.change_number(set->number, set->bits);
         } else if (const auto* epochs = std::get_if<plan::take_epochs>(&any)) {

@@ -58,11 +58,18 @@ private:
 
     void give_back(std::unique_ptr<scratch_block> block);
 
-    std::size_t bytes_in_free_blocks() const;
+    /// Each call searches these several times, so they lie apart from their blocks.
+    struct free_block {
+        std::size_t bytes;
+        scratch_kind kind;
+        std::unique_ptr<scratch_block> block;
+    };
 
-    std::size_t max_bytes_;
+    std::unique_ptr<scratch_block> remove(std::vector<free_block>::iterator at);
+
+    std::size_t max_bytes_, free_bytes_ = 0;
     std::mutex mutex_;
-    std::vector<std::unique_ptr<scratch_block>> free_;
+    std::vector<free_block> free_; ///< the oldest first
 };
 
 } // namespace rill::detail

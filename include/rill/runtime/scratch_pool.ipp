@@ -7,11 +7,12 @@ namespace rill::detail {
 RILL_BODY void scratch_pool::clear() {
     const std::lock_guard lock(mutex_);
     free_.clear();
+    free_bytes_ = 0;
 }
 
 RILL_BODY std::size_t scratch_pool::free_bytes() {
     const std::lock_guard lock(mutex_);
-    return bytes_in_free_blocks();
+    return free_bytes_;
 }
 
 RILL_BODY std::size_t scratch_pool::rounded(std::size_t bytes) {
@@ -25,13 +26,12 @@ RILL_BODY std::unique_ptr<scratch_block> scratch_pool::take(std::size_t bytes, s
     const std::lock_guard lock(mutex_);
     auto best = free_.end();
     for (auto at = free_.begin(); at != free_.end(); ++at) {
-        const scratch_block& block = **at;
-        const bool fits = block.kind == kind && block.bytes >= bytes && block.last_queue == queue;
-        if (fits && (best == free_.end() || block.bytes < (*best)->bytes)) best = at;
+        const bool is_better =
+            at->kind == kind && at->bytes >= bytes && (best == free_.end() || at->bytes < best->bytes);
+        if (is_better && at->block->last_queue == queue) best = at;
     }
     if (best == free_.end()) return nullptr;
-    std::unique_ptr<scratch_block> taken = std::move(*best);
-    free_.erase(best);
+    std::unique_ptr<scratch_block> taken = remove(best);
     taken->doubt.reset();
     taken->awaited.clear();
     return taken;
@@ -40,14 +40,16 @@ RILL_BODY std::unique_ptr<scratch_block> scratch_pool::take(std::size_t bytes, s
 RILL_BODY void scratch_pool::give_back(std::unique_ptr<scratch_block> block) {
     if (block->bytes > max_bytes_) return; // rather than push out all the others first
     const std::lock_guard lock(mutex_);
-    free_.push_back(std::move(block));
-    while (free_.size() > max_blocks || bytes_in_free_blocks() > max_bytes_) free_.erase(free_.begin());
+    free_.push_back({block->bytes, block->kind, std::move(block)});
+    free_bytes_ += free_.back().bytes;
+    while (free_.size() > max_blocks || free_bytes_ > max_bytes_) remove(free_.begin());
 }
 
-RILL_BODY std::size_t scratch_pool::bytes_in_free_blocks() const {
-    std::size_t bytes = 0;
-    for (const auto& each : free_) bytes += each->bytes;
-    return bytes;
+RILL_BODY std::unique_ptr<scratch_block> scratch_pool::remove(std::vector<free_block>::iterator at) {
+    std::unique_ptr<scratch_block> block = std::move(at->block);
+    free_bytes_ -= at->bytes;
+    free_.erase(at);
+    return block;
 }
 
 } // namespace rill::detail

@@ -128,9 +128,9 @@ public:
     void note_rows(std::size_t length) { trace_.row_length = std::max(trace_.row_length, length); }
 
     /// Notes a row that has its own `length`, among `extent` elements. See `op::uneven_row`.
-    void note_uneven_row(node length, node first, std::size_t extent) {
+    void note_uneven_row(node length, node first, node limit, std::size_t extent) {
         trace_.row_extent = std::max(trace_.row_extent, extent);
-        emit(op::uneven_row, nullptr, length, first);
+        emit(op::uneven_row, nullptr, length, first, limit);
     }
 
     /// Notes a row that starts and ends at multiples of the lowest bit of `grain`. See `op::even_row`.
@@ -265,7 +265,9 @@ private:
 
     void append(const instruction& next);
 
-    void end_nodes_after(node last) { live_.erase(std::upper_bound(live_.begin(), live_.end(), last), live_.end()); }
+    void end_nodes_after(node last) {
+        for (; !live_.empty() && live_.back() > last; live_.pop_back()) is_live_[live_.back()] = false;
+    }
 
     /// Which side of a fork that can go both ways this run takes.
     bool branch(node condition);
@@ -339,6 +341,7 @@ private:
     bool has_effects_ = false, has_zero_divisor_ = false, has_dead_branches_ = false;
     bool is_broken_ = false;       ///< an exception has left a part of the trace unfinished
     std::vector<node> live_;       ///< ascending: the nodes that the current path may use
+    std::vector<char> is_live_;    ///< the same, for each node
     std::vector<node> open_forks_; ///< ascending: those whose false side is still to be explored
     std::vector<entered_loop> loops_;
     std::vector<path_fact> facts_;

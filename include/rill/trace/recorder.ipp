@@ -12,7 +12,7 @@ RILL_BODY recorder::recorder() {
     trace_.instructions.reserve(128);
     trace_.numbers.reserve(32);
     trace_.accesses.reserve(12);
-    live_.reserve(128);
+    live_.reserve(128), is_live_.reserve(128);
 }
 
 RILL_BODY recorder& recorder::refuse_outside() {
@@ -29,7 +29,7 @@ RILL_BODY node recorder::emit(const instruction& next) {
     } else {
         append(next);
     }
-    if (at_frontier()) live_.push_back(frontier_++);
+    if (at_frontier()) live_.push_back(frontier_++), is_live_.push_back(true);
     births_ = 0;
     return cursor_++;
 }
@@ -39,7 +39,7 @@ RILL_BODY node recorder::emit_number(number value) {
     value.may_be_literal = value.may_be_literal || permitted_.literals;
     const std::size_t index = is_recorded() ? trace_[cursor_].number_index() : known.size();
     if (is_recorded()) require_same(index < known.size() && known[index].bits == value.bits);
-    else known.push_back(value);
+    else known.emplace_back(value.bits, value.type, value.may_be_literal);
     return emit({op::number, no_node, no_node, no_node, value.type, index * 2 + value.may_be_literal});
 }
 
@@ -161,7 +161,7 @@ RILL_BODY node recorder::untag(tagged_node value) {
     if (value.recorder != serial_)
         fail("a traced value escaped from the call that made it. Inside a device function, an algorithm can use traced "
              "values only on a row, a rill::span, or a views::iota with a traced bound such as rill::lift(n)");
-    if (!(vetting_ || std::ranges::binary_search(live_, value.index)))
+    if (!(vetting_ || (value.index < is_live_.size() && is_live_[value.index])))
         fail("a traced value escaped from the function or loop body that made it. Return it, assign it to a variable "
              "from before the `for` loop, or make it part of the while_loop's state");
     return value.index;

@@ -88,12 +88,14 @@ struct sources : input<word> {
 constexpr auto outputs_of(auto source) { return source & 0xffffU; }
 constexpr auto output_of(auto source, auto k) { return (source >> 16) + k; }
 
-// A loop of up to 255 turns, with jumps. `turns` makes its range.
+// A loop of up to 255 turns, with jumps. `turns` makes its range. Its statements fix the order of the operations, which
+// C++ and OpenCL C would choose differently.
 auto stirred(auto x, auto turns) {
     decltype(x) sum = 0U;
     for (auto k : turns(x % 256U)) {
         if (((x ^ k) & 3U) == 0U) continue;
-        sum = sum * 31U + (x >> (k & 15U));
+        sum *= 31U;
+        sum += x >> (k & 15U);
         if ((sum & 1023U) == 0U) break;
     }
     return sum;

@@ -40,7 +40,8 @@ RILL_FUNCTION(word, stirred_in_c, (word x), {
     uint sum = 0;
     for (uint k = 0; k < x % 256; ++k) {
         if (((x ^ k) & 3) == 0) continue;
-        sum = sum * 31 + (x >> (k & 15));
+        sum *= 31;
+        sum += x >> (k & 15);
         if ((sum & 1023) == 0) break;
     }
     return sum;

@@ -14,7 +14,7 @@ struct group_fold_job {
     sweep sums;
     traced_output keys, folds;
     extent room;
-    std::size_t head_size; ///< of a key with a value
+    const device_type* head; ///< a key with a value
     std::optional<traced_function> count{};
 };
 
@@ -47,7 +47,7 @@ typename Form::length fold_groups(const Heads& heads, const Values& values, cons
         .keys = kernel.output<key>(keys),
         .folds = kernel.output<value>(folds),
         .room = shorter(length_of(keys), length_of(folds)),
-        .head_size = sizeof(std::pair<key, value>),
+        .head = type_of<std::pair<key, value>>(),
     };
     return run_counting<Form>(kernel, plan_group_fold, job, capacity_of(heads), job.room, where.queue());
 }

@@ -6,11 +6,11 @@
 namespace rill::detail {
 
 inline constexpr library_text write_group_text = R"(
-typedef struct { $key key; $value earlier; } head_t;
+typedef $head head_t; // a key, and the fold of the group before
 
 RILL_INLINE void write_head($parameters, const ulong group, const head_t head) {
-    if (group < $room) $keys(group, head.key);
-    if (group - 1 < $room) $folds(group - 1, head.earlier);
+    if (group < $room) $keys(group, head.first);
+    if (group - 1 < $room) $folds(group - 1, head.second);
 }
 
 RILL_INLINE void write_end($parameters, const ulong groups, const $value last) {
@@ -53,10 +53,10 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
     const uint heads = total.first - sub_sat(((ulong)tile + 1) * TILE, $size);
     for (uint k = ID; k < min((uint)total.first, heads + 1); k += GROUP) {
         head_t head = memory->shared.heads[k];
-        if (k == 0 && memory->starts_with_head) head.earlier = prefix.second;
-        else if (k == 0) head.earlier = $combine(prefix, (sum_t){.second = head.earlier}).second;
+        if (k == 0 && memory->starts_with_head) head.second = prefix.second;
+        else if (k == 0) head.second = $combine(prefix, (sum_t){.second = head.second}).second;
         if (k < heads) write_head($arguments, (ulong)prefix.first + k, head);
-        else write_end($arguments, (ulong)prefix.first + k, head.earlier);
+        else write_end($arguments, (ulong)prefix.first + k, head.second);
     }
     if (((ulong)tile + 1) * TILE == $size && ID == 0)
         write_end($arguments, (ulong)prefix.first + heads, $combine(prefix, total).second);

@@ -89,10 +89,7 @@ private:
         for (std::size_t k = 0; k < cycle_[0].calls.size(); ++k)
             if (!add_call(k)) return {};
 
-        const shared_memory counters =
-            make_temporary(ticket_counter_words, sizeof(std::uint32_t), scratch_kind::counters);
-        kernel_.epochs(counters, 1); // which has them cleared when they are new
-        use_tickets(kernel_, traits(), kernel_.pointer(type_of<std::uint32_t>(), counters));
+        use_tickets(kernel_, traits(), kernel_.ticket_counters());
         kernel_.constant("has_condition", stop != nullptr)
             .fill("stop", kernel_.pointer(type_of<std::uint32_t>(), stop));
         const std::string condition =

@@ -45,7 +45,7 @@ KERNEL iterate($parameters) {
 #else
     do_ticket($arguments, &drawn, &memory);
 #endif
-    if (ID == 0) leave($arguments);
+    if (ID == 0) leave($arguments, get_num_groups(0));
     LAST_BARRIER;
 }
 )";

@@ -16,6 +16,22 @@ inline bool writes_some_elements(const trace& traced, node function) {
            traced.has(function, traced.after(function), writes);
 }
 
+/// Has a `function` without forks write what it changes in whole runs, as an output does.
+inline void store_in_runs(trace& traced, node function) {
+    for (node at = function; at < traced.after(function); ++at) {
+        instruction& in = traced.instructions[at];
+        if (in.code != op::store || traced[in.a].code != op::element) continue;
+        const instruction& place = traced[in.a];
+        const access& used = traced.accesses[place.detail];
+        const auto is_same_access = [&](const instruction& other) {
+            return other.code == op::element && other.detail == place.detail && &other != &place;
+        };
+        if (used.use == access::uses::write && used.step == 1 && traced[place.a].code == op::parameter &&
+            place.b == no_node && !traced.has(0, static_cast<node>(traced.instructions.size()), is_same_access))
+            in = {.code = op::run_store, .a = in.b, .detail = place.detail};
+    }
+}
+
 /// Ranges that all start equally far from a 16-byte boundary can move in words from a later one on. That takes another
 /// program, so only long ones do. The lead also reaches a cache line of the output.
 inline void use_lead(plan_builder& kernel) {
@@ -42,6 +58,7 @@ inline void use_map_tiles(plan_builder& kernel, const map_job& job) {
         writes_some_elements(traced, job.in.block())
             ? tile_layout::singles
             : std::max(layout_for(traced, access::uses::read), layout_for(traced, access::uses::write));
+    if (layout == tile_layout::runs && !traced.has_loops) store_in_runs(kernel.recorded(), job.in.block());
     const tuning_row row = layout == tile_layout::runs ? tuning_row::map : tuning_row::ragged_map;
     std::size_t held = job.in.type->size;
     for (const access& each : traced.accesses)

@@ -30,14 +30,6 @@ struct merge_sort_job {
     untyped_elements whole_data = {}, whole_spare = {}; ///< the same two places, if the elements lie side by side
 };
 
-/// On the GPU schedules: sorts each tile of `in` alone, into `out`.
-struct tile_sort_job {
-    traced_input in;
-    traced_output out;
-    merge_order order;
-    std::size_t* tile; ///< the planner sets it to their size
-};
-
 /// It gives the host whether the offsets ascend within the data, and if not, it changes nothing.
 struct few_segments_job {
     traced_input data;

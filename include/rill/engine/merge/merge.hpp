@@ -22,7 +22,6 @@ inline auto one_segment(std::size_t size) {
 bool fits_one_group(std::size_t count, std::size_t item_size, const target& where);
 
 plan plan_few_segments(tracer& traced, const few_segments_job& job, const device_profile& device);
-plan plan_tile_sort(tracer& traced, const tile_sort_job& job, const device_profile& device);
 plan plan_merge(tracer& traced, const merge_job& job, const device_profile& device);
 plan plan_merge_sort(tracer& traced, const merge_sort_job& job, const device_profile& device);
 
@@ -61,18 +60,6 @@ void run_merge(const First& first, const Second& second, const Out& out, const C
         .order = trace_order<T>(kernel, compare, one_segment(most_of(size))),
     };
     kernel.run(plan_merge, job, queue);
-}
-
-/// Gives the size of the tiles. `out` has room for all of `in`, and lies elsewhere.
-template <view In, view Out, class Compare>
-std::size_t run_tile_sort(const In& in, const Out& out, const Compare& compare, const target& where) {
-    using T = value_t<In>;
-    std::size_t tile = 0;
-    tracer kernel(length_of(in));
-    const tile_sort_job job{kernel.input<T>(in), kernel.output<T>(out),
-                            trace_sort_order<T>(kernel, compare, one_segment(kernel.size())), &tile};
-    kernel.run(plan_tile_sort, job, where);
-    return tile;
 }
 
 /// Sorts each segment of a short range and gives true, if the offsets ascend within it.

@@ -149,19 +149,6 @@ RILL_BODY plan plan_few_segments(tracer& traced, const few_segments_job& job, co
     return kernel.finish();
 }
 
-RILL_BODY plan plan_tile_sort(tracer& traced, const tile_sort_job& job, const device_profile& device) {
-    plan_builder kernel(traced, device);
-    use_sides(kernel.append(sort_ends_text), {job.in, job.in, job.out, job.out});
-    kernel.constant("from_spare", false).constant("to_spare", false);
-    kernel.count("width", 0);
-    merge_passes passes(kernel, job.order, job.in.type);
-    passes.use_tiles(tuning_row::merge_sort);
-    kernel.append(sort_tile_text);
-    kernel.launch("sort_pieces", passes.real_pieces());
-    *job.tile = passes.piece();
-    return kernel.finish();
-}
-
 /// On a CPU, elements that lie side by side move whole.
 inline kernel_text use_places(plan_builder& kernel, const merge_sort_job& job) {
     if (!job.whole_data.memory) return indexed_places_text;

@@ -25,7 +25,7 @@ typedef RUNS(ulong) runs_t;
 
 // The split at `at` is where the first run stands once the output has reached `at`.
 #define LEAST_SPLIT(runs, at) max(runs.begin, sub_sat(at, runs.end - runs.middle))
-#define ACROSS(runs, at, a) (runs.middle + at - 1 - a)
+#define ACROSS(runs, at, a) (runs.middle + at - 1 - (a))
 #define IS_PAST_SPLIT(runs, at, a, READ_A, READ_B) \
     PASSES(runs, ACROSS(runs, at, a), a, READ_B(ACROSS(runs, at, a)), READ_A(a))
 

@@ -89,19 +89,32 @@ RILL_INLINE void write_merged($parameters, const tile_runs staged, __local tile_
 #define SEARCHES (GROUP / $probes)
 typedef struct { ulong splits[GROUP]; uint counters[GROUP], is_disordered; } split_memory;
 
+// The split at `at` lies from `low` to `high`. Narrows that to one `unit`, by probes at multiples of it.
+RILL_INLINE void narrow_split($parameters, const runs_t runs, const ulong at, const uint unit, const ulong span,
+                              search_t* split, __local uint* counter) {
+    const ulong low = split->low, high = split->high;
+    split->low = (low + unit - 1) / unit, split->high = (high + unit - 1) / unit, split->span = (span + unit - 1) / unit;
+    while (split->span) {
+        const ulong probe = next_probe(split, ID % $probes, $probes);
+        narrow(split, probe < split->high && !IS_PAST_SPLIT(runs, at, probe * unit, FIRST, SECOND), counter);
+    }
+    split->high = min(split->low * unit, high);
+    split->low = max(sub_sat(split->low * unit, (ulong)unit - 1), low);
+}
+
 // Finds the splits of `count` tiles from `first` on, each with $probes work-items, and checks each against the next.
-RILL_INLINE void search_splits($parameters, const ulong first, const uint count, __local split_memory* memory) {
+// Searches that first probe only at multiples of TILE meet in the same few places, which stay in the cache.
+RILL_INLINE void search_splits($parameters, const ulong first, const uint count, const bool by_tiles,
+                               __local split_memory* memory) {
     const uint own = ID / $probes, lane = ID % $probes;
     const ulong at = min((first + own) * TILE, $size - 1);
     runs_t runs = {0};
     if (own < count) runs = runs_of_piece($arguments, at / TILE);
     if (ID == 0) memory->is_disordered = false;
-    search_t search =
-        begin_search(LEAST_SPLIT(runs, at), min(at, runs.middle), count ? $width : 0, memory->counters, GROUP);
-    while (search.span) {
-        const ulong probe = next_probe(&search, lane, $probes);
-        narrow(&search, probe < search.high && !IS_PAST_SPLIT(runs, at, probe, FIRST, SECOND), &memory->counters[own]);
-    }
+    const ulong span = count ? $width : 0;
+    search_t search = begin_search(LEAST_SPLIT(runs, at), min(at, runs.middle), span, memory->counters, GROUP);
+    if (by_tiles) narrow_split($arguments, runs, at, TILE, span, &search, &memory->counters[own]);
+    narrow_split($arguments, runs, at, 1, by_tiles ? TILE - 1 : span, &search, &memory->counters[own]);
     if (lane == 0) memory->splits[own] = search.low;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (own + 1 < count && at + TILE < runs.end && memory->splits[own + 1] - search.low > TILE)
@@ -118,7 +131,7 @@ inline constexpr library_text splits_beforehand_text = R"(
 KERNEL find_splits($parameters) {
     __local split_memory memory;
     const ulong first = get_group_id(0) * (SEARCHES - 1);
-    search_splits($arguments, first, SEARCHES, &memory);
+    search_splits($arguments, first, SEARCHES, true, &memory);
     if (ID < SEARCHES - 1 && (first + ID) * TILE < $size) $splits[first + ID] = memory.splits[ID];
     if (ID == 0 && memory.is_disordered) raise_flag($arguments, $epoch + $pass);
 }
@@ -145,7 +158,7 @@ inline constexpr library_text all_splits_text = R"(
 KERNEL merge_runs($parameters) {
     __local union { tile_memory tile; split_memory own; } memory;
     const uint tile = get_group_id(0), tiles = get_num_groups(0);
-    search_splits($arguments, 0, tiles > 1 ? tiles : 0, &memory.own);
+    search_splits($arguments, 0, tiles > 1 ? tiles : 0, false, &memory.own);
     const splits_t splits = {memory.own.splits[tile], memory.own.splits[min(tile + 1, SEARCHES - 1)],
                              tiles > 1 && !memory.own.is_disordered};
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -158,7 +171,7 @@ KERNEL merge_runs($parameters) {
 inline constexpr library_text own_splits_text = R"(
 KERNEL merge_runs($parameters) {
     __local union { tile_memory tile; split_memory own; } memory;
-    search_splits($arguments, get_group_id(0), 2, &memory.own);
+    search_splits($arguments, get_group_id(0), 2, false, &memory.own);
     const splits_t splits = {memory.own.splits[0], memory.own.splits[1], !memory.own.is_disordered};
     barrier(CLK_LOCAL_MEM_FENCE);
     write_merged($arguments, stage_tile($arguments, splits, &memory.tile), &memory.tile);

@@ -27,7 +27,7 @@ RILL_BODY plan plan_radix_sort(tracer& traced, const radix_job& job, const devic
     if (kernel.is_on(schedule::cpu)) radix_sort_chunks(kernel, data);
     else if (fits_lone_tile(kernel, data)) sort_alone(kernel, data);
     else if (is_small_sort(kernel, data)) sort_small(kernel, data);
-    else radix_sort_tiles(kernel, data);
+    else sort_in_passes(kernel, data);
     return kernel.finish();
 }
 

@@ -81,32 +81,68 @@ inline bool is_small_sort(const plan_builder& kernel, const radix_data& data) {
     return kernel.size() <= most_small_keys(kernel.device(), data.key_size()) || most_histograms(data) == 0;
 }
 
+class small_sort {
+public:
+    /// The kernel has its group and its sides.
+    small_sort(plan_builder& kernel, radix_data& data)
+        : kernel_(kernel), data_(data), from_spare_(kernel.argument("from_spare", false)),
+          width_(kernel.argument("width", std::uint32_t{0})), span_(kernel.argument("span", std::uint32_t{0})) {
+        use_warps(kernel, kernel.traits());
+        kernel.append(small_sort_text);
+    }
+
+    /// Adds the launches that sort up to `size` elements.
+    void sort(std::size_t size) {
+        const auto span_from = [&](std::size_t width) { return size <= most_ways * width ? size : ways * width; };
+        bool starts_in_spare = false;
+        for (std::size_t each = kernel_.group(); each < size; each = span_from(each))
+            starts_in_spare = !starts_in_spare;
+        const extent runs = divide_up(kernel_.length(), kernel_.group()), places = divide_up(kernel_.length(), 32);
+        data_.for_each_word([&] {
+            bool in_spare = starts_in_spare;
+            kernel_.set(from_spare_, in_spare);
+            kernel_.launch("make_runs", runs);
+            for (std::size_t each = kernel_.group(); each < size; each = span_from(each), in_spare = !in_spare) {
+                kernel_.set(from_spare_, in_spare);
+                kernel_.set(width_, static_cast<std::uint32_t>(each));
+                kernel_.set(span_, static_cast<std::uint32_t>(span_from(each)));
+                kernel_.launch("merge_runs", places);
+            }
+        });
+    }
+
+    std::size_t most_in_one_merge() const { return most_ways * kernel_.group(); }
+
+    /// Where launches are joined: serves a size that turns out to need only one merge, and leaves any other to the
+    /// launches that follow.
+    void sort_if_in_one_merge() {
+        kernel_.keep_to_sizes(0, most_in_one_merge());
+        sort(most_in_one_merge());
+        kernel_.keep_to_sizes(most_in_one_merge() + 1, unbounded);
+    }
+
+private:
+    /// A last merge of more runs than usual takes less time than one more launch.
+    static constexpr std::size_t ways = 16, most_ways = 64;
+
+    plan_builder& kernel_;
+    radix_data& data_;
+    number_argument from_spare_, width_, span_;
+};
+
 inline void sort_small(plan_builder& kernel, radix_data& data) {
-    const std::size_t size = kernel.size(), key_size = data.key_size();
+    const std::size_t key_size = data.key_size();
     kernel.use_tiles(tuning_row::lone_radix, {.held_per_element = key_size, .local_per_item = key_size + 4});
-    use_warps(kernel, kernel.traits());
     data.use_sides();
-    kernel.append(small_sort_text);
+    small_sort sorter(kernel, data);
+    if (kernel.size() > sorter.most_in_one_merge() && kernel.may_join_launches()) sorter.sort_if_in_one_merge();
+    sorter.sort(kernel.size());
+}
 
-    // A last merge of more runs than usual takes less time than one more launch.
-    constexpr std::size_t ways = 16, most_ways = 64;
-    const auto span_from = [&](std::size_t width) { return size <= most_ways * width ? size : ways * width; };
-    bool starts_in_spare = false;
-    for (std::size_t each = kernel.group(); each < size; each = span_from(each)) starts_in_spare = !starts_in_spare;
-
-    const auto from_spare = kernel.argument("from_spare", starts_in_spare);
-    const auto width = kernel.argument("width", std::uint32_t{0}), span = kernel.argument("span", std::uint32_t{0});
-    data.for_each_word([&] {
-        bool in_spare = starts_in_spare;
-        kernel.set(from_spare, in_spare);
-        kernel.launch("make_runs", divide_up(kernel.length(), kernel.group()));
-        for (std::size_t each = kernel.group(); each < size; each = span_from(each), in_spare = !in_spare) {
-            kernel.set(from_spare, in_spare);
-            kernel.set(width, static_cast<std::uint32_t>(each));
-            kernel.set(span, static_cast<std::uint32_t>(span_from(each)));
-            kernel.launch("merge_runs", divide_up(kernel.length(), 32));
-        }
-    });
+inline void sort_in_passes(plan_builder& kernel, radix_data& data) {
+    radix_passes passes(kernel, data);
+    if (kernel.may_join_launches()) small_sort(kernel, data).sort_if_in_one_merge();
+    data.for_each_word([&] { passes.sort_by_word(); });
 }
 
 } // namespace rill::detail

@@ -161,10 +161,10 @@ private:
     }
 
     void launch_pass() {
+        if (portions_ == 1) return kernel_.launch("sort_by_digit", kernel_.parts());
         for (std::uint32_t k = 0; k < portions_; ++k) {
-            const extent groups = kernel_.parts().less_by(k * portion_size_).at_most(portion_size_);
-            if (portions_ > 1) kernel_.set(portion_, k);
-            kernel_.launch("sort_by_digit", groups);
+            kernel_.set(portion_, k);
+            kernel_.launch("sort_by_digit", kernel_.parts().less_by(k * portion_size_).at_most(portion_size_));
         }
     }
 
@@ -176,10 +176,5 @@ private:
     std::size_t portions_ = 1, portion_size_ = 0;
     std::size_t shares_ = 0, cut_ = 0; ///< without pieces, `cut_` is zero
 };
-
-inline void radix_sort_tiles(plan_builder& kernel, radix_data& data) {
-    radix_passes passes(kernel, data);
-    data.for_each_word([&] { passes.sort_by_word(); });
-}
 
 } // namespace rill::detail

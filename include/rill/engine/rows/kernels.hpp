@@ -35,7 +35,11 @@ KERNEL map_rows($parameters) {
 inline constexpr library_text even_rows_text = R"(
 KERNEL map_rows($parameters) {
     const ulong row = (ulong)get_group_id(0) * TEAMS + ID / $lanes;
-    if (row < $size) map_row($arguments, team_of($lanes, 0), row);
+    rill_team team = team_of($lanes, 0);
+#if $in_step
+    team.is_in_step = true, team.members = lanes_where(row < $size);
+#endif
+    if (row < $size) map_row($arguments, team, row);
 }
 )";
 

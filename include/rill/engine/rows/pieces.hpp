@@ -26,14 +26,14 @@ inline constexpr library_text uneven_pieces_text = R"(
 // The slots of a row, from `x` up to `y`. One that is not huge has none.
 RILL_INLINE ulong2 slots_of($parameters, const ulong row) {
     const ulong length = $in_row_length(row);
-    if (length <= 2 * $piece_length) return 0;
+    if (length <= $piece_length) return 0;
     const ulong first = $in_row_first(row);
     return ((ulong2)(first, first + length) + $piece_length - 1) / $piece_length;
 }
 
 RILL_INLINE bool leaves_to_pieces($parameters, const ulong row, const uint lane) {
     const ulong2 slots = slots_of($arguments, row);
-    for (ulong k = slots.x; lane == 0 && k < slots.y; ++k) $owners[k] = row;
+    _Pragma("unroll 1") for (ulong k = slots.x; lane == 0 && k < slots.y; ++k) $owners[k] = row;
     return slots.x < slots.y;
 }
 

@@ -6,6 +6,7 @@
 #include <rill/engine/rows/kernels.hpp>
 #include <rill/engine/rows/pieces.hpp>
 #include <rill/engine/rows/sharing.hpp>
+#include <rill/engine/rows/staged.hpp>
 #include <rill/engine/rows/team_shape.hpp>
 
 namespace rill::detail {
@@ -24,13 +25,19 @@ public:
         const shared_nests nests = sharing_analysis(kernel_.recorded()).of(in_.block());
         if (!nests.admit_pieces) slots_ = 0;
         if (nests.starts.empty() || (is_on_cpu() && slots_ == 0)) return false;
-        if (!is_on_cpu()) teams_ = team_shape_for(kernel_.recorded(), nests.starts, are_uneven(), kernel_.device());
+        const device_type* const staged = is_on_cpu() ? nullptr : staged_term(kernel_, in_, nests);
+        if (!is_on_cpu() && !staged)
+            teams_ = team_shape_for(kernel_.recorded(), nests.starts, are_uneven(), kernel_.device());
         if (teams_.lanes == 1 && slots_ == 0 && !are_uneven()) return false;
 
-        const extent groups = is_on_cpu() ? use_chunks() : use_group();
+        const extent groups = is_on_cpu() ? use_chunks() : staged ? use_staging(kernel_, staged) : use_group();
+        if (staged && slots_ > 0 && lets_pieces_follow(kernel_))
+            return launch_with_pieces(kernel_, staged, groups, piece_length_), true;
+        if (!is_on_cpu() && (!staged || slots_ > 0)) use_teams(kernel_, kernel_.traits());
         const bool has_whole_rows = slots_ == 0 || are_uneven();
         const std::optional<number_argument> phase = use_pieces(nests);
-        if (has_whole_rows) append_whole_rows();
+        if (staged) append_staged_rows(kernel_);
+        else if (has_whole_rows) append_whole_rows();
 
         if (!phase) return kernel_.launch_once("map_rows", groups), true;
         if (has_whole_rows) kernel_.launch("map_rows", groups);
@@ -71,7 +78,6 @@ private:
     extent use_group() {
         kernel_.use_group_size(teams_.group);
         kernel_.runs = teams_.batch;
-        use_teams(kernel_, kernel_.traits());
         return divide_up(kernel_.length(), teams_.group / teams_.lanes);
     }
 
@@ -95,7 +101,11 @@ private:
         if (is_on_cpu()) return static_cast<void>(kernel_.append(row_chunk_text));
         kernel_.append(team_row_text).constant("lanes", teams_.lanes);
         if (teams_.lanes == teams_.group) return static_cast<void>(kernel_.append(group_rows_text));
-        if (!are_uneven()) return static_cast<void>(kernel_.append(even_rows_text));
+        if (!are_uneven()) {
+            const bool shares_warp = teams_.lanes < largest_part_team(kernel_.traits());
+            kernel_.constant("in_step", shares_warp && sharing_analysis(kernel_.recorded()).runs_in_step(in_.block()));
+            return static_cast<void>(kernel_.append(even_rows_text));
+        }
         const std::size_t warp = largest_part_team(kernel_.traits());
         const std::size_t most_for_warp = warp * most_items_in_warp;
         kernel_.append(uneven_rows_text).constant("warp", warp).constant("most_for_warp", most_for_warp);

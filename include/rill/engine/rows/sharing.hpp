@@ -53,6 +53,27 @@ public:
         return found;
     }
 
+    /// Whether all rows take one path through the block `function` and through its nests' indices, because only host
+    /// numbers and scalars steer that.
+    bool runs_in_step(node function) const {
+        std::vector<bool> is_uniform(trace_.after(function));
+        const auto holds_for = [&](node operand) { return operand == no_node || is_uniform[operand]; };
+        for (node at = function; at < trace_.after(function); ++at) {
+            const instruction& in = trace_[at];
+            if (const node last = trace_.nest_of(at); last != no_node) {
+                if (!holds_for(trace_[last].a) || from_bits<nest_form>(trace_[last].detail).is_in_order ||
+                    trace_.has(at, last, {op::check}))
+                    return false;
+                at = last;
+            } else if (in.code == op::counter || ((in.code == op::fork || in.code == op::check) && !holds_for(in.a))) {
+                return false;
+            } else if (in.code == op::check || (in.code >= op::number && in.code <= op::builtin)) {
+                is_uniform[at] = holds_for(in.a) && holds_for(in.b) && holds_for(in.c);
+            }
+        }
+        return true;
+    }
+
 private:
     /// In a loop, the number of nests would not be known.
     bool can_be_repeated(const instruction& in) const {

@@ -12,7 +12,7 @@ inline void walk_set_chunks(plan_builder& kernel, const set_job& job) {
     const std::size_t chunks = kernel.use_chunks(tuning_row::set, job.out.type->size), pieces = 2 * chunks;
     const std::size_t most_kept = job.kept.lone_second ? kernel.size() : job.first_size.most();
     const bool writes = job.room.most() > 0;
-    kernel.append(set_walk_text).append(set_chunk_text).constant("writes", writes);
+    kernel.append(set_walk_text).append(set_chunk_text).constant("writes", writes).constant("spacing", 1);
     kernel.scratch("staged", job.out.type, writes ? most_kept + pieces : 1);
     kernel.scratch("starts", type_of<std::uint64_t>(), pieces);
     kernel.scratch("counts", type_of<std::uint64_t>(), pieces);
@@ -31,6 +31,7 @@ inline void walk_set_tiles(plan_builder& kernel, const set_job& job, const sweep
     };
     const std::size_t tiles = kernel.use_tiles(tuning_row::set, needs);
     kernel.append(set_walk_text)
+        .constant("spacing", kernel.tile())
         .fill("seed", counts.seed)
         .constant("seeded", counts.is_seeded)
         .constant("prefetches_input", false);

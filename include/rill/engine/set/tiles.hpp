@@ -88,7 +88,7 @@ RILL_INLINE void process_tile($parameters, const uint tile, __local tile_memory*
 
     const uint lag = (ulong)tile * TILE - from.a - from.b, count = min(ID ? ID * ROWS + lag : 0, a_size + b_size);
     uint a, b;
-    FIND_PLACE(uint, a, b, count, a_size, b_size, STAGED_A, STAGED_B)
+    FIND_PLACE(BISECT, uint, a, b, count, a_size, b_size, STAGED_A, STAGED_B)
     memory->places[ID] = (ushort2)(a, b);
     if (ID == 0) memory->places[GROUP] = (ushort2)(a_size, b_size);
     barrier(CLK_LOCAL_MEM_FENCE);

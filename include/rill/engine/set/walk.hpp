@@ -23,6 +23,22 @@ inline constexpr library_text set_walk_text = R"(
         else low = k + 1;                        \
     }
 
+// The same for many searches in global memory, whose counts are multiples of `$spacing`. They wait for three probes at
+// once. While those are at such multiples too, the searches meet in the same few places, which stay in the cache.
+#define QUARTER(index, low, high, IS_PAST)                                           \
+    for (index beyond = high; low < beyond;) {                                       \
+        const index unit = beyond - low >= 8 * $spacing ? $spacing : 1;              \
+        index probes[3];                                                             \
+        bool are_past[3];                                                            \
+        RILL_UNROLL for (uint j = 0; j < 3; ++j) {                                   \
+            const index even = low + (beyond - low) * (j + 1) / 4;                   \
+            const index k = probes[j] = unit > 1 ? even - even % $spacing : even;    \
+            are_past[j] = IS_PAST;                                                   \
+        }                                                                            \
+        beyond = are_past[0] ? probes[0] : are_past[1] ? probes[1] : are_past[2] ? probes[2] : beyond; \
+        RILL_UNROLL for (uint j = 0; j < 3; ++j) if (probes[j] < beyond) low = probes[j] + 1; \
+    }
+
 // The same from 0 up to `high`, for an answer that is likely to lie just below that.
 #define GALLOP(index, low, high, IS_PAST)                          \
     low = high;                                                    \
@@ -37,9 +53,9 @@ inline constexpr library_text set_walk_text = R"(
 
 // Sets `a` and `b` to where the walk through `a_size` and `b_size` elements stands after `count` of them, or after one
 // less if that would part two partners. They stay in bounds whatever the comparator says.
-#define FIND_PLACE(index, a, b, count, a_size, b_size, A, B)                                    \
+#define FIND_PLACE(SEARCH, index, a, b, count, a_size, b_size, A, B)                            \
     a = sub_sat(count, b_size);                                                                 \
-    BISECT(index, a, min(count, a_size), $second_is_less(A(k), B(count - 1 - k)))               \
+    SEARCH(index, a, min(count, a_size), $second_is_less(A(k), B(count - 1 - k)))               \
     b = count - a;                                                                              \
     if (a > 0 && b < b_size && !$first_is_less(A(a - 1), B(b))) {                               \
         const item_t last_a = A(a - 1), next_b = B(b);                                          \
@@ -58,7 +74,7 @@ typedef struct { ulong a, b; } place_t;
 
 RILL_INLINE place_t place_after($parameters, const ulong count) {
     place_t at;
-    FIND_PLACE(ulong, at.a, at.b, count, $first_size, SECOND_SIZE, FIRST, SECOND)
+    FIND_PLACE(QUARTER, ulong, at.a, at.b, count, $first_size, SECOND_SIZE, FIRST, SECOND)
     return at;
 }
 )";
