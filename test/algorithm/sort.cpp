@@ -312,11 +312,12 @@ BOOST_AUTO_TEST_CASE(segments_of_floats_end_with_their_nans) {
 }
 
 BOOST_AUTO_TEST_CASE(a_broken_comparator_keeps_elements_in_their_segments) {
-    const auto entries = entries_of({shape::uniform, 20'001});
-    for (const int longest : {8, 30, 9000})
+    for (const auto& sizes : {std::pair(120, 30), {20'001, 8}, {20'001, 30}, {20'001, 9000}})
         for (const auto& order : broken_orders) {
+            const int size = sizes.first, longest = sizes.second;
+            const auto entries = entries_of({shape::uniform, size});
             BOOST_TEST_INFO_SCOPE("segments of up to " << longest << " under order " << &order - broken_orders.data());
-            const auto offsets = offsets_of(2, 20'000, [&](auto& random) { return random() % longest; });
+            const auto offsets = offsets_of(2, size - 1, [&](auto& random) { return random() % longest; });
             guarded data(entries, 1);
             rill::segmented_sort(data.range(), rill::vector(offsets), order);
             BOOST_TEST(same(sorted_segments(data.values(), offsets, std::less<>{}),
