@@ -177,6 +177,13 @@ BOOST_AUTO_TEST_CASE(views_follow_the_size) {
                        [&] { return to_host(first_on_device(digits, 2) | views::gather(places)); }));
 }
 
+BOOST_AUTO_TEST_CASE(a_few_truths_come_to_the_host) {
+    const std::vector<bool> truths{false, false, true, false, true};
+    const rill::vector<bool> all(truths);
+    for (const std::size_t size : {0, 1, 4})
+        BOOST_TEST(same(to_host(first_on_device(all, size)), first_on_host(truths, size)));
+}
+
 BOOST_AUTO_TEST_CASE(what_does_not_fit_is_an_error_and_is_not_written) {
     const rill::vector<int> in(100, 1);
     rill::vector<int> out(20, -1);

@@ -89,7 +89,7 @@ private:
         try {
             const std::size_t size = known(length_of(range), where.queue());
             if (read) read.wait();
-            return {elements, elements + size};
+            return std::vector<value_t<V>>(elements, elements + size);
         } catch (...) {
             if (read) ignoring_errors([&] { read.wait(); });
             throw;

@@ -91,7 +91,8 @@ protected:
                                                 : &instruction::c);
     }
 
-    /// For an input with a `plain_fold`: `$input_terms(first, lane, step, count, terms)`, `$input_join(a, b)`,
+    /// For an input with a `plain_fold`: `$input_terms(first, lane, step, count, terms, is_sound)`, `$input_join(a,
+    /// b)`,
     /// `$input_check_term(position, element)`, or `$input_with_fold(fold, i)`, which is the input's element once that
     /// result is known.
     std::string fold_part(const hole& range, const std::string& word) {
@@ -106,9 +107,9 @@ protected:
             return define(nullptr, name, ", const ulong rill_position, const ulong i",
                           [&] { return statements_.check_of_term(range.block(), *fold); });
         if (word.ends_with("_terms"))
-            return define(type_of<bool>(), name,
+            return define(nullptr, name,
                           concat(", const ulong first, const uint lane, const uint step, const uint count, ",
-                                 types_.stored(type), "* terms"),
+                                 types_.stored(type), "* terms, bool* is_sound"),
                           [&] { return statements_.terms_of(range.block(), *fold); });
         const std::string function = define(range.type, name, value + " fold" + parameters_of(range), [&] {
             return position_of(range) + statements_.function_body(range.block(), {.has_fold = true});

@@ -31,13 +31,13 @@ public:
         return take_text();
     }
 
-    /// The body of a function that fills `terms` for a fold of the function `start`, and gives whether their checks
+    /// The body of a function that fills `terms` for a fold of the function `start`, and says whether their checks
     /// held. Of `count` elements from `first` on, it takes every `step`-th from `lane` on.
     [[gnu::cold]] std::string terms_of(node start, const plain_fold& fold) {
         begin_part(start, fold);
         names_[fold.first] = "first";
         write_terms(nest_at(fold.start), "0", "lane", "step", "count");
-        line("return ", has_checks_ ? "rill_sound;" : "true;");
+        line("*is_sound = ", has_checks_ ? "rill_sound;" : "true;");
         return take_text();
     }
 

@@ -58,7 +58,8 @@ RILL_INLINE bool fold_tiles($parameters, row_t* row, const bool is_left, __local
     _Pragma("unroll 1") for ($index first = memory->first; first < end; ++tile) {
         const $index count = min(end - first, ($index)TILE);
         $term terms[ROWS];
-        const bool is_sound = $in_terms(first, ID, GROUP, count, terms);
+        bool is_sound;
+        $in_terms(first, ID, GROUP, count, terms, &is_sound);
         const uint from = min(row->next - first, count), to = min(row->end - first, count);
         barrier(CLK_LOCAL_MEM_FENCE);
         EACH(r, ROWS) (&TERM(ID))[r * (GROUP + GROUP / 32)] = terms[r];
