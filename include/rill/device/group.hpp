@@ -37,6 +37,22 @@ inline constexpr library_text local_id_text = R"(
 #define ID ((uint)get_local_id(0))
 )";
 
+/// Where NVIDIA's assembler sees that only one work-item takes a branch, it moves values to the registers that a warp
+/// shares. That of driver 580 can then take the wrong half of a word for a struct's narrow member. So with such types,
+/// `ID` is spelled in a way that it does not see through.
+inline constexpr library_text ptx_id_text = R"(
+#ifdef RILL_HAS_UPPER_HALVES
+RILL_INLINE uint lane_in_warp(void) {
+    uint lane;
+    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+    return lane;
+}
+#define ID ((uint)get_local_id(0) & ~31u | lane_in_warp())
+#else
+#define ID ((uint)get_local_id(0))
+#endif
+)";
+
 inline constexpr library_text sub_group_id_text = R"(
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
@@ -47,7 +63,7 @@ inline constexpr library_text sub_group_id_text = R"(
 /// Gives `GROUP`, `ID`, `EACH` and `KERNEL`. All other primitives of the GPU schedules follow it.
 inline void use_groups(kernel_description& kernel, const device_traits& traits, std::size_t group_size) {
     kernel.append(group_text).append(work_item_text).constant("group", group_size);
-    kernel.append(traits.has_sub_groups() ? sub_group_id_text : local_id_text);
+    kernel.append(traits.runs_ptx() ? ptx_id_text : traits.has_sub_groups() ? sub_group_id_text : local_id_text);
 }
 
 } // namespace rill::detail

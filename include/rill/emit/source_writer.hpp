@@ -27,7 +27,7 @@ public:
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
-                      in_order_macro, vectors_macro(), description_.prelude[0], description_.prelude[1],
+                      in_order_macro, vectors_macro(), halves_macro(), description_.prelude[0], description_.prelude[1],
                       fault_reporter(), shares_rows_ ? sharing_text : "", types_.definitions(), parameters,
                       helpers_.definitions(description_.is_an_engines ? text : ""), functions_, text);
         return traits_.overlooks_struct_copies ? with_volatile_members(text) : text;
@@ -46,6 +46,14 @@ private:
     const char* vectors_macro() const {
         return traits_.vectorises_unasked ? "#define RILL_VECTORISED\n"
                                           : "#define RILL_VECTORISED _Pragma(\"clang loop vectorize(enable) \")\n";
+    }
+
+    /// See `device/group.hpp`.
+    const char* halves_macro() const {
+        const auto has_one = [](const instruction& in) { return in.type && has_upper_half(in.type); };
+        return traits_.runs_ptx() && std::ranges::any_of(trace_.instructions, has_one)
+                   ? "#define RILL_HAS_UPPER_HALVES\n"
+                   : "";
     }
 
     /// A call costs a GPU registers, of which a kernel on rows has none to spare. A copy at each check costs build

@@ -55,4 +55,11 @@ inline bool rounds(const device_type* type) {
            std::ranges::any_of(type->members, [](const device_type::member& each) { return rounds(each.type); });
 }
 
+/// Whether one of its numbers starts in the upper half of a 32-bit word, if the type itself starts at `offset`.
+inline bool has_upper_half(const device_type* type, std::size_t offset = 0) {
+    if (type->is_number()) return offset % 4 >= 2;
+    return std::ranges::any_of(type->members,
+                               [&](const auto& each) { return has_upper_half(each.type, offset + each.offset); });
+}
+
 } // namespace rill::detail

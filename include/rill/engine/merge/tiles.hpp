@@ -93,7 +93,8 @@ typedef struct { ulong splits[GROUP]; uint counters[GROUP], is_disordered; } spl
 RILL_INLINE void narrow_split($parameters, const runs_t runs, const ulong at, const uint unit, const ulong span,
                               search_t* split, __local uint* counter) {
     const ulong low = split->low, high = split->high;
-    split->low = (low + unit - 1) / unit, split->high = (high + unit - 1) / unit, split->span = (span + unit - 1) / unit;
+    split->low = (low + unit - 1) / unit, split->high = (high + unit - 1) / unit;
+    split->span = (span + unit - 1) / unit;
     while (split->span) {
         const ulong probe = next_probe(split, ID % $probes, $probes);
         narrow(split, probe < split->high && !IS_PAST_SPLIT(runs, at, probe * unit, FIRST, SECOND), counter);

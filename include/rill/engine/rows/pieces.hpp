@@ -26,7 +26,7 @@ inline constexpr library_text uneven_pieces_text = R"(
 // The slots of a row, from `x` up to `y`. One that is not huge has none.
 RILL_INLINE ulong2 slots_of($parameters, const ulong row) {
     const ulong length = $in_row_length(row);
-    if (length <= $piece_length) return 0;
+    if (length <= 2 * $piece_length) return 0;
     const ulong first = $in_row_first(row);
     return ((ulong2)(first, first + length) + $piece_length - 1) / $piece_length;
 }

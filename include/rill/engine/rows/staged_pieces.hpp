@@ -72,7 +72,8 @@ RILL_INLINE void end_piece($parameters, const $index own, row_t row, const bool 
     uint earlier;
     bool is_last;
     const row_t piece = piece_of($arguments, own, &earlier, &is_last);
-    _Pragma("unroll 1") for ($index i = piece.next + ID; !are_sound && i < piece.end; i += GROUP) $in_check_term(own, i);
+    _Pragma("unroll 1") for ($index i = piece.next + ID; !are_sound && i < piece.end; i += GROUP)
+        $in_check_term(own, i);
     if (ID == 0) publish_fold($arguments, row);
     if (!is_last) return;
 
