@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <fstream>
+#include <memory>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -51,9 +52,10 @@ public:
 private:
     template <class Number>
     static bool parse(std::string_view digits, Number& value) {
-        if constexpr (requires { std::from_chars(digits.data(), digits.data(), value); }) {
-            const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-            return failure == std::errc{} && end == digits.data() + digits.size();
+        const char *const first = std::to_address(digits.begin()), *const last = first + digits.size();
+        if constexpr (requires { std::from_chars(first, last, value); }) {
+            const auto [end, failure] = std::from_chars(first, last, value);
+            return failure == std::errc{} && end == last;
         } else { // libc++ 19 has it only for integers
             std::istringstream stream{std::string(digits)};
             return stream >> value && stream.eof();

@@ -41,6 +41,7 @@ BOOST_AUTO_TEST_CASE(a_knockout_plays_only_the_rounds_that_it_needs) {
     using entry = std::pair<int, int>;
     const auto keys = random_values<int>(40'000, 0, 300);
     std::vector<entry> entries;
+    entries.reserve(keys.size());
     for (const int key : keys) entries.emplace_back(key, std::ssize(entries));
     const rill::vector<entry> all(entries);
     const auto larger = [](auto a, auto b) { return a.first > b.first; };
