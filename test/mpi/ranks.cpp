@@ -63,16 +63,16 @@ int rank = 0, ranks = 0;
 
 bool is_last() { return rank == ranks - 1; }
 
-struct session {
-    session() {
+struct mpi_lifetime {
+    mpi_lifetime() {
         if (!refuses("before MPI_Init", [] { static_cast<void>(mpi::local_device(world)); })) std::abort();
         MPI_Init(nullptr, nullptr);
         MPI_Comm_rank(world, &rank);
         MPI_Comm_size(world, &ranks);
     }
-    ~session() { MPI_Finalize(); }
+    ~mpi_lifetime() { MPI_Finalize(); }
 };
-BOOST_TEST_GLOBAL_FIXTURE(session);
+BOOST_TEST_GLOBAL_FIXTURE(mpi_lifetime);
 
 /// All ranks' elements, in rank order.
 template <class T>
