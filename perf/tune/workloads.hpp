@@ -128,6 +128,7 @@ void with_workloads(word size, const auto& use) {
     const auto add_short_rows = [&] { rill::transform(in | views::segments(offsets), out, rill::reduce); };
     const auto sort_segments = [&] { rill::copy(in, out.begin()), rill::segmented_sort(out, offsets); };
     const auto add_in_order = [&] { number = std::bit_cast<word>(rill::accumulate(in, 0.0F)); };
+    const auto by_half = [](auto a, auto b) { return a / 2 < b / 2; };
     const auto by_difference = [](auto a, auto b) { return a / 2 - b / 2 >= 1U << 31; }; // it compares no keys
 
     // The sorts' times include refilling their inputs. `lone_radix`, `short_merge` and `knockout` serve only small
@@ -160,8 +161,11 @@ void with_workloads(word size, const auto& use) {
          {tuning_row::keyed_scan, true, [&] { rill::inclusive_scan_by_key(keys, in.begin(), out.begin()); }, written}},
         {"group_fold", {tuning_row::group_fold, true, reduce_by_key, written}},
         {"group_fold64", {tuning_row::group_fold, false, reduce_by_long_key, order_of(long_values, rill::_1)}},
-        {"radix", {tuning_row::radix, true, sorting(out, rill::_1), written}},
-        {"radix_long", {tuning_row::radix_long, true, sorting(longs, as_long), order_of(longs, rill::_1)}},
+        {"radix", {tuning_row::radix, true, sorting(out, rill::_1, by_half), written}},
+        {"radix_long", {tuning_row::radix_long, true, sorting(longs, as_long, by_half), order_of(longs, rill::_1)}},
+        {"radix_numbers", {tuning_row::radix_numbers, true, sorting(out, rill::_1), written}},
+        {"radix_long_numbers",
+         {tuning_row::radix_long_numbers, true, sorting(longs, as_long), order_of(longs, rill::_1)}},
         {"radix_pairs", {tuning_row::radix_pairs, true, sorting_pairs(values, out, rill::_1), written}},
         {"radix_byte_pairs",
          {tuning_row::radix_byte_pairs, true, sorting_pairs(bytes, byte_values, rill::_1),

@@ -138,6 +138,18 @@ BOOST_AUTO_TEST_CASE(signed_64_bit_keys_descending) {
         check_sort(keys_of<std::int64_t>(each), each, std::greater<>{}, std::greater<>{});
 }
 
+BOOST_AUTO_TEST_CASE(tiles_in_two_uneven_windows) {
+    const rill::detail::retuned halved([](rill::detail::tuning& all) {
+        all.most_window_bytes = 0;
+        for (rill::detail::tile_tuning& each : all[tuning_row::radix_pairs].tiles) each.items = 3;
+    });
+    const auto by_half = [](auto a, auto b) { return a / 2 < b / 2; };
+    for (const trial& each : with_radix_passes<u32>({}, tuning_row::radix_pairs)) {
+        check_sort_by_key<u32>(each, std::less<>{}, std::less<>{}, position_of);
+        check_sort(keys_of<u32>(each), each, by_half, by_half);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(narrow_keys_in_several_portions) {
     const auto tile = rill::detail::device_profile{device_traits()}.tile(tuning_row::radix);
     const auto size =

@@ -5,9 +5,9 @@ namespace sort_shortcuts {
 
 using namespace ordering;
 
-/// While it lives, every sort that takes passes looks for shortcuts.
+/// While it lives, every sort that takes passes has the tiles of a long one, and looks for shortcuts.
 struct always_long {
-    rill::detail::retuned tuned{[](rill::detail::tuning& all) { all.least_long_sort = 0; }};
+    rill::detail::retuned tuned{[](rill::detail::tuning& all) { all.least_long_sort = all.most_short_size = 0; }};
 };
 
 /// Calls `check(keys)` for keys of 64 bits, whose top halves are telling too.

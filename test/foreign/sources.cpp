@@ -137,6 +137,7 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
                                                 "map_pieces",
                                                 "write_sums",
                                                 "sort_left_pieces",
+                                                "end_shortcut",
                                                 "sort_few_segments",
                                                 "sort_by_network",
                                                 "play_round"};

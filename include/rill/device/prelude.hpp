@@ -28,10 +28,12 @@ inline constexpr std::string_view ptx_prefetch_macro = R"(
                  : : "l"(((ulong)(start) + 15) & ~15ul), "r"((uint)((bytes) - 15) & ~15u))
 )";
 
-/// NVIDIA's compiler would add up a pointer's parts anew for each index unless it is `RILL_OPAQUE`, and would put off
-/// loads to save registers unless the lanes of a warp meet at `RILL_ISSUE_LOADS`.
+/// NVIDIA's compiler would add up a pointer's parts anew for each index unless it is `RILL_OPAQUE`, would keep the
+/// halves of a word in two registers unless it is a `RILL_OPAQUE_WORD`, and would put off loads to save registers
+/// unless the lanes of a warp meet at `RILL_ISSUE_LOADS`.
 inline constexpr std::string_view ptx_macros = R"(
 #define RILL_OPAQUE(pointer) asm("" : "+l"(pointer))
+#define RILL_OPAQUE_WORD(word) asm volatile("" : "+r"(word))
 #define RILL_ISSUE_LOADS asm volatile("{ .reg .b32 m; activemask.b32 m; bar.warp.sync m; }" : : : "memory")
 #define RILL_ATOMIC_ADD_float(before, at, x) \
     asm volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(before) : "l"(at), "f"(x) : "memory")

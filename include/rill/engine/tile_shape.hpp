@@ -31,6 +31,8 @@ struct tile_needs {
     std::size_t local_per_run = 0; ///< shares its memory with `local_per_element`
     std::size_t local_per_item = 0;
     std::size_t local_per_group = 0;
+    std::size_t local_per_item_before = 0; ///< is free again by the time that `local_per_element` is needed
+    std::size_t windows = 1;               ///< the rows pass through local memory in this many parts
     tile_layout layout = tile_layout::runs;
     bool writes_runs = true;                                          ///< otherwise its outputs are single results
     bool has_one_run = false;                                         ///< with runs, each work-item takes one
@@ -42,11 +44,13 @@ struct tile_shape {
     std::size_t group = 1, rows = 1, run = 1;
 
     std::size_t tile() const { return group * rows * run; }
+    std::size_t window_rows(const tile_needs& needs) const { return (rows + needs.windows - 1) / needs.windows; }
 
     /// An eighth more for each run covers the padding against bank conflicts.
     std::size_t local_bytes(const tile_needs& needs) const {
         const std::size_t per_row = std::max(run * needs.local_per_element, needs.local_per_run * 9 / 8 + 1);
-        return group * (rows * per_row + needs.local_per_item) + 4 * needs.local_per_item + needs.local_per_group + 64;
+        const std::size_t staged = std::max(window_rows(needs) * per_row, needs.local_per_item_before);
+        return group * (staged + needs.local_per_item) + 4 * needs.local_per_item + needs.local_per_group + 64;
     }
 };
 

@@ -19,8 +19,10 @@ enum class tuning_row : std::uint8_t {
     compact,
     expand,
     radix,
-    radix_long, ///< of 8 bytes
-    radix_wide, ///< of more
+    radix_long,    ///< of 8 bytes
+    radix_wide,    ///< of more
+    radix_numbers, ///< many elements of 4 bytes that are their own keys, without values
+    radix_long_numbers,
     radix_pairs,
     radix_byte_pairs,
     radix_long_pairs,
@@ -95,13 +97,17 @@ struct tuning {
     /// idle.
     std::size_t most_undivided_tiles = 1024;
 
+    /// A radix pass takes its tile through local memory in two halves if the whole needs more than the device has, or
+    /// than this. Tests lower it.
+    std::size_t most_window_bytes = SIZE_MAX;
+
     /// By `hardware`: a sort takes no radix passes while its keys fill only this many waves for each of their bytes.
     std::array<std::size_t, 3> small_sort_waves{1, 1, 8};
 
     /// A left fold of fewer reals than this runs on one work-item. A CPU needs 8 times as many, and this many cores.
     std::size_t least_exact_sum = 1 << 15, least_cores_for_exact_sum = 8;
 
-    /// From this many bytes on, a radix sort looks for shortcuts, which takes six more launches.
+    /// From this many bytes on, a radix sort looks for shortcuts, which takes five more launches.
     std::size_t least_long_sort = std::size_t{1} << 25;
 
     /// Keys of several words take a radix sort for each, so fewer elements than this are merged.
@@ -143,10 +149,12 @@ inline constexpr tuning tuning_table{{{
     {{{{384, 132, 22,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix
     {{{{256, 160, 20,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_long
     {{{{256, 200, 22,  1},    {128,  96, 16, 0},   {32, 64, 4, 0}}},   1 << 15,     16},  // radix_wide
+    {{{{384, 120, 30,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_numbers
+    {{{{256, 256, 32,  1},    {128,  64, 16, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_long_numbers
     {{{{256, 136, 34,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_pairs
     {{{{256, 136, 20,  1},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_byte_pairs
     {{{{256, 152, 34,  0},    {128,  48, 12, 0},   {32, 32, 4, 0}}},   1 << 15,     16},  // radix_long_pairs
-    {{{{  0, 120, 30,  2},    {  0, 120, 30, 0},   { 0, 80, 10, 0}}},   1 << 15,     16},  // radix_piece
+    {{{{  0, 120, 30,  1},    {  0, 120, 30, 0},   { 0, 80, 10, 0}}},   1 << 15,     16},  // radix_piece
     {{{{256, 160, 20,  0},    {128,  64, 16, 0},   {64, 32, 4, 0}}},   1 << 15,     16},  // lone_radix
     {{{{128, 156, 39,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // merge
     {{{{128, 156, 11,  3},    {128,  64, 11, 0},   {32, 48, 3, 0}}},   1 << 14,     64},  // short_merge

@@ -34,7 +34,7 @@ inline constexpr library_text digit_look_back_text = R"(
 #define EPOCH ($epoch + ROUND * $words + ($words > 1 ? $word : 0))
 #define DIGIT_WORD(tile) ($status + 1 + (ulong)(tile) * DIGITS + digit)
 #define IS_PREFIX (1ul << (PAYLOAD_BITS - 1))
-#define DEPTH ($has_values ? 2 : 4)
+#define DEPTH ($has_values ? 2 : sizeof(element_t) == 8 ? 8 : 4)
 
 RILL_INLINE void announce_digit($parameters, const uint tile, const uint digit, const ulong payload) {
     if (!$stall_period || tile % max($stall_period, 1) != 1) store_word(DIGIT_WORD(tile), stamped(EPOCH, payload));
@@ -66,8 +66,9 @@ RILL_INLINE sum_t digit_place($parameters, const side_t from, const uint tile, c
 }
 )";
 
-/// Elements are put in order in local memory first, so that those with one digit leave side by side. Narrow values
-/// follow the same way; for wide ones only their places in the tile do. Only plain elements get their digits twice.
+/// Elements are put in order in local memory first, one window of ranks at a time, so that those with one digit leave
+/// side by side. Narrow values follow the same way; for wide ones only their places in the tile do. Only plain elements
+/// get their digits twice.
 inline constexpr library_text radix_tile_text = R"(
 #if $stages_values
 typedef value_t staged_t;
@@ -79,13 +80,27 @@ typedef ushort staged_t;
 #define UNSTAGED(staged) from.values[staged]
 #endif
 
+// A slot is a rank within the `window`. With two windows, a word holds the ranks of two elements.
+#define WINDOW ($window_rows * GROUP)
+#define WINDOWS ($window_rows < ROWS ? 2 : 1)
+#define RANK_WORDS ((ROWS + WINDOWS - 1) / WINDOWS)
+#define SLOT(r) (WINDOWS == 1 ? ranks[r] : (ranks[(r) / 2] >> (r) % 2 * 16 & 0xffff) - window * WINDOW)
+#define RANK_AT(slot) (window * WINDOW + (slot))
+#define EACH_IN_WINDOW(r) EACH(r, ROWS) if (WINDOWS == 1 || SLOT(r) < WINDOW)
+#define EACH_SLOT(r, slot)                                                       \
+    RILL_UNROLL for (uint r = 0, slot = ID; r < $window_rows; ++r, slot += GROUP) \
+        if (window * $window_rows + r < ROWS)
+
 typedef struct {
     group_memory group;
-    rank_memory rank;
     sum_t shifts[DIGITS];
-    union { element_t elements[TILE]; staged_t values[$has_values ? TILE : 1]; } staged;
-    uchar digits[$is_plain ? 1 : TILE];
+    union {
+        rank_memory rank;
+        struct { element_t elements[WINDOW]; uchar digits[$is_plain ? 1 : WINDOW]; } sorted;
+        staged_t values[$has_values ? WINDOW : 1];
+    } staged;
 } tile_memory;
+#define BINS_OF(warp) memory->staged.rank.bins[warp]
 
 // A tile is one of many that groups sort at once, or is the next of those that one group sorts.
 typedef enum { SHARED, IN_TURN } tile_role;
@@ -108,14 +123,14 @@ RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, cons
 #endif
 
     // Counting comes before ranking, so that later tiles rarely wait.
-    clear_bins(&memory->rank);
-    EACH(r, ROWS) atomic_inc(&memory->rank.bins[WARP][DIGIT(r)]);
+    clear_bins(&memory->staged.rank);
+    EACH(r, ROWS) atomic_inc(&BINS_OF(WARP)[DIGIT(r)]);
     barrier(CLK_LOCAL_MEM_FENCE);
     uint counts[SHARE];
     sum_t share = 0, all;
     EACH_OWN_DIGIT(k, digit) {
         counts[k] = 0;
-        EACH(warp, WARPS) counts[k] += memory->rank.bins[warp][digit];
+        EACH(warp, WARPS) counts[k] += BINS_OF(warp)[digit];
         if (role == SHARED) announce_digit($arguments, tile, digit, (tile ? 0 : IS_PREFIX) | counts[k]);
         share += counts[k];
     }
@@ -123,39 +138,47 @@ RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, cons
     const sum_t earlier = group_scan($arguments, share, &memory->group, &all);
     uint first = ID ? earlier : 0, next = first;
     EACH_OWN_DIGIT(k, digit) EACH(warp, WARPS) {
-        const uint count = memory->rank.bins[warp][digit];
-        memory->rank.bins[warp][digit] = next;
+        const uint count = BINS_OF(warp)[digit];
+        BINS_OF(warp)[digit] = next;
         next += count;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    uint ranks[ROWS];
-    EACH(r, ROWS) {
-        memory->staged.elements[ranks[r] = next_rank(DIGIT(r), &memory->rank)] = x[r];
-        if (!$is_plain) memory->digits[ranks[r]] = DIGIT(r);
-    }
+    uint ranks[RANK_WORDS] = {0};
+    EACH(r, ROWS) ranks[r / WINDOWS] |= next_rank(DIGIT(r), &memory->staged.rank) << r % WINDOWS * 16;
+#ifdef RILL_OPAQUE_WORD
+    if (WINDOWS > 1) EACH(w, RANK_WORDS) RILL_OPAQUE_WORD(ranks[w]);
+#endif
     staged_t values[ROWS];
-    if ($has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
-    EACH_OWN_DIGIT(k, digit) {
-        const sum_t place = role == IN_TURN ? next_places[k] : digit_place($arguments, from, tile, digit, counts[k]);
-        if (role == IN_TURN) next_places[k] += counts[k];
-        memory->shifts[digit] = place - first;
-        first += counts[k];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH(window, WINDOWS) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH_IN_WINDOW(r) {
+            memory->staged.sorted.elements[SLOT(r)] = x[r];
+            if (!$is_plain) memory->staged.sorted.digits[SLOT(r)] = DIGIT(r);
+        }
+        if (window == 0 && $has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
+        if (window == 0) EACH_OWN_DIGIT(k, digit) {
+            const sum_t place = role == SHARED ? digit_place($arguments, from, tile, digit, counts[k]) : next_places[k];
+            if (role == IN_TURN) next_places[k] += counts[k];
+            memory->shifts[digit] = place - first;
+            first += counts[k];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
 
-    sum_t places[ROWS];
-    EACH(r, ROWS) {
-        const uint at = r * GROUP + ID;
-        const element_t moved = memory->staged.elements[at];
-        places[r] = memory->shifts[$is_plain ? digit_of(KEY_OF(moved), pass) : memory->digits[at]] + at;
-        if (at < size) PUT(to, places[r], moved);
+        sum_t places[$window_rows];
+        EACH_SLOT(r, slot) {
+            const element_t moved = memory->staged.sorted.elements[slot];
+            const uint digit = $is_plain ? digit_of(KEY_OF(moved), pass) : memory->staged.sorted.digits[slot];
+            places[r] = memory->shifts[digit] + RANK_AT(slot);
+            if (RANK_AT(slot) < size) PUT(to, places[r], moved);
+        }
+#if $has_values
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH_IN_WINDOW(r) memory->staged.values[SLOT(r)] = values[r];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH_SLOT(r, slot) if (RANK_AT(slot) < size) to.values[places[r]] = UNSTAGED(memory->staged.values[slot]);
+#endif
     }
-    if (!$has_values) return;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    EACH(r, ROWS) memory->staged.values[ranks[r]] = values[r];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    EACH(r, ROWS) if (r * GROUP + ID < size) to.values[places[r]] = UNSTAGED(memory->staged.values[r * GROUP + ID]);
 }
 )";
 

@@ -160,10 +160,7 @@ RILL_INLINE void leave_piece($parameters) {
 }
 
 // A piece that is too long or crowded is left to `sort_left_pieces`.
-KERNEL sort_pieces($parameters) {
-    __local piece_memory storage;
-    __local piece_memory* const memory = &storage;
-    if (ENDING != IN_PIECES) return;
+RILL_INLINE void sort_piece($parameters, __local piece_memory* memory) {
     const piece_t piece = piece_at($arguments, get_group_id(0));
     if (piece.size > PIECE) leave_piece($arguments);
     if (piece.size == 0 || piece.size > PIECE) return;
@@ -234,7 +231,7 @@ RILL_INLINE void sort_by_passes($parameters, const piece_t piece, __local tile_m
     side_t from = side_at($arguments, in_spare, piece.first);
     const key_bits differing = KEY_AT(from, 0) ^ KEY_AT(from, piece.size - 1);
     const uint bits = max(KEY_WIDTH - (uint)clz(differing), LOW_BITS);
-    __local uint* const counts = memory->rank.bins[0];
+    __local uint* const counts = BINS_OF(0);
 
     for (uint passes = VARYING & ((1 << (bits + 7) / 8) - 1); passes; passes &= passes - 1) {
         const uint pass = popcount(~passes & (passes - 1));

@@ -125,17 +125,19 @@ RILL_INLINE ulong run_beside($parameters, const side_t side, const ulong i, cons
     return inside;
 }
 
+#define SWAPS (sizeof(element_t) > 4 ? 4 : 8) // that a work-item has under way
+
 // TURNED keys change places. MIRRORED ones go to the spare side, where equal ones keep their order.
-KERNEL turn_around($parameters) {
+RILL_INLINE void turn_around($parameters) {
     const side_t home = side_at($arguments, false, 0), spare = side_at($arguments, true, 0);
     const ulong half_size = ENDING == TURNED ? $size / 2 : 0, step = get_global_size(0);
-    for (ulong first = get_global_id(0); first < half_size; first += 4 * step) {
-        element_t early[4], late[4];
-        EACH(r, 4) {
+    for (ulong first = get_global_id(0); first < half_size; first += SWAPS * step) {
+        element_t early[SWAPS], late[SWAPS];
+        EACH(r, SWAPS) {
             const ulong i = first + r * step < half_size ? first + r * step : first;
             early[r] = GET(home, i), late[r] = GET(home, $size - 1 - i);
         }
-        EACH(r, 4) {
+        EACH(r, SWAPS) {
             const ulong i = first + r * step, other = $size - 1 - i;
             if (i >= half_size) break;
             PUT(home, i, late[r]), PUT(home, other, early[r]);
@@ -153,6 +155,20 @@ KERNEL turn_around($parameters) {
         PUT(spare, place, GET(home, i));
         if ($has_values) spare.values[place] = home.values[i];
     }
+}
+)";
+
+/// Both endings share a launch, since a GPU takes long even to start the groups of all pieces.
+inline constexpr library_text radix_ending_text = R"(
+KERNEL end_shortcut($parameters) {
+#if $has_pieces
+    __local piece_memory memory;
+    if (ENDING == IN_PIECES) {
+        sort_piece($arguments, &memory);
+        return;
+    }
+#endif
+    turn_around($arguments);
 }
 )";
 

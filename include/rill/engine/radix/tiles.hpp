@@ -18,7 +18,10 @@ inline std::size_t most_histograms(const radix_data& data) {
     return data.idle_bytes() / (data.key_size() * radix_digits * sizeof(std::uint32_t));
 }
 
-inline tuning_row radix_tuning_for(std::size_t element_size, std::size_t value_size) {
+inline tuning_row radix_tuning_for(const radix_data& data, bool is_short) {
+    const std::size_t element_size = data.element->size, value_size = data.value_size;
+    if (data.is_plain && value_size == 0 && !is_short && (element_size == 4 || element_size == 8))
+        return element_size == 4 ? tuning_row::radix_numbers : tuning_row::radix_long_numbers;
     if (element_size > 8) return tuning_row::radix_wide;
     if (value_size == 0) return element_size > 4 ? tuning_row::radix_long : tuning_row::radix;
     if (element_size == 1 && value_size == 1) return tuning_row::radix_byte_pairs;
@@ -33,11 +36,10 @@ public:
           portion_(kernel.argument("portion", std::uint32_t{0})), is_long_(is_long(kernel, data)) {
         const device_traits& traits = kernel.traits();
         const std::size_t passes = data.key_size();
-        const tuning_row row = use_tiles();
+        use_tiles();
         use_portions();
         use_digit_ranks(kernel, traits);
         data.use_sides();
-        kernel.use_prefetch(row);
         kernel.append(radix_digits_text).append(radix_portions_text);
         kernel.append(digit_look_back_text);
         kernel.use_patience(kernel.is_on(schedule::gpu_portable));
@@ -68,13 +70,12 @@ public:
         if (cut_ > 0) {
             const extent pieces = divide_up(kernel_.length(), cut_) * 2;
             kernel_.launch("cut_pieces", divide_up(pieces, kernel_.group()));
-            kernel_.launch("sort_pieces", pieces);
+            kernel_.launch("end_shortcut", pieces);
             kernel_.launch("sort_left_pieces", copying_groups);
+        } else if (is_long_) {
+            kernel_.launch("end_shortcut", copying_groups);
         }
-        if (is_long_) {
-            kernel_.launch("turn_around", copying_groups);
-            kernel_.set(pass_, passes + 1);
-        }
+        if (is_long_) kernel_.set(pass_, passes + 1);
         kernel_.launch("bring_home", copying_groups);
     }
 
@@ -87,18 +88,27 @@ private:
 
     std::size_t group_memory() const { return group_memory_per_item(kernel_.traits(), data_.add.type->size); }
 
-    tuning_row use_tiles() {
+    /// A larger tile writes longer stretches of each digit, which is worth a second window.
+    void use_tiles() {
         const bool stages_values = data_.value_size <= 8;
         const std::size_t staged = std::max(data_.element->size, stages_values ? data_.value_size : 2);
-        const tuning_row row = radix_tuning_for(data_.element->size, data_.value_size);
-        kernel_.use_tiles(row, {.held_per_element = std::max<std::size_t>(staged, 4) + (data_.is_plain ? 0 : 4),
-                                .local_per_element = staged + !data_.is_plain,
-                                .local_per_item = rank_memory_per_item(kernel_.traits()) + group_memory(),
-                                .local_per_group = radix_digits * data_.add.type->size,
-                                .layout = tile_layout::singles,
-                                .largest_group = kernel_.traits().runs_ptx() ? SIZE_MAX : radix_digits});
-        kernel_.constant("stages_values", stages_values);
-        return row;
+        const tuning_row row = radix_tuning_for(data_, kernel_.is_short());
+        tile_needs needs{.held_per_element = std::max<std::size_t>(staged, 4) + (data_.is_plain ? 0 : 4),
+                         .local_per_element = staged + !data_.is_plain,
+                         .local_per_item = group_memory(),
+                         .local_per_group = radix_digits * data_.add.type->size,
+                         .local_per_item_before = rank_memory_per_item(kernel_.traits()),
+                         .windows = 2,
+                         .layout = tile_layout::singles,
+                         .largest_group = kernel_.traits().runs_ptx() ? SIZE_MAX : radix_digits};
+        const tile_shape shape = kernel_.shape_for(row, needs);
+        needs.windows = 1;
+        if (shape.local_bytes(needs) >
+            std::min(kernel_.traits().local_memory, kernel_.device().tuned.most_window_bytes))
+            needs.windows = 2;
+        kernel_.use_tiles(shape, needs);
+        kernel_.constant("stages_values", stages_values).constant("window_rows", shape.window_rows(needs));
+        kernel_.use_prefetch(row);
     }
 
     /// A large input is at least ten times the size of the words of one portion.
@@ -131,6 +141,7 @@ private:
         kernel_.scratch("survey", type_of<std::uint32_t>(), 8 * data_.key_size() * shares_);
         kernel_.note_local_memory(room);
         use_pieces(room);
+        kernel_.append(radix_ending_text);
     }
 
     /// A mark takes four bytes of local memory, and its share of the bins one or two more.
