@@ -2,21 +2,18 @@
 #pragma once
 
 #include <rill/core/body.hpp>
+#include <rill/core/function_ref.hpp>
 #include <rill/core/shared_state.hpp>
 
 namespace rill::detail {
 
-class command_observer {
-public:
-    command_observer() = default;
-    command_observer(const command_observer&) = delete;
-    command_observer& operator=(const command_observer&) = delete;
-    virtual ~command_observer() = default;
-
+/// Its functions are not virtual, because GCC would then compile the loop's recorder, and all that this calls, into
+/// every unit that enqueues anything.
+struct command_observer {
     /// Comes before anything that no plan describes.
-    virtual void before_command() = 0;
+    function_ref<void()> before_command;
 
-    virtual void after_wait() = 0;
+    function_ref<void()> after_wait;
 };
 
 inline void before_command() {

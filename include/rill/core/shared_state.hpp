@@ -14,8 +14,8 @@ class device;
 namespace detail {
 
 class call_scope;
-class command_observer;
 class recorder;
+struct command_observer;
 struct kept_texts;
 struct process_state;
 

@@ -26,24 +26,23 @@ struct call_signature {
     void add(const plan& planned);
 };
 
-class call_recorder : public command_observer {
-public:
+struct call_recorder : command_observer {
     /// Null outside a loop's body.
     static call_recorder* active() {
         return static_cast<call_recorder*>(this_thread().observer); // NOLINT(*-static-cast-downcast)
     }
 
     /// Starts on a call, and gives its signature, to which the caller adds.
-    virtual call_signature& begin_call(const target& where) = 0;
+    function_ref<call_signature&(const target& where)> begin_call;
 
     /// Whether that call is in hand already, so that it needs no plan.
-    virtual bool has_call() = 0;
+    function_ref<bool()> has_call;
 
     /// Takes the plan of a call that it does not have.
-    virtual void take(const plan& planned, const target& where) = 0;
+    function_ref<void(const plan& planned, const target& where)> take;
 
     /// Scratch memory, or a scalar's. Steps that hold the same blocks are lent the same ones.
-    virtual scratch_pool::lease lend(const target& where, std::size_t bytes, scratch_kind kind) = 0;
+    function_ref<scratch_pool::lease(const target& where, std::size_t bytes, scratch_kind kind)> lend;
 };
 
 } // namespace rill::detail

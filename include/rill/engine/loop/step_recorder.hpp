@@ -16,6 +16,12 @@ using loop_body = std::function<scalar<bool>()>;
         "rill::scalar");
 }
 
+[[noreturn, gnu::cold]] inline void refuse_waiting_body() {
+    refuse(
+        "iterate: the body waits for the device. Use the algorithms of rill::async, and return a scalar<bool> to end "
+        "the loop");
+}
+
 inline void run_calls(const std::vector<recorded_call>& calls, const target& where) {
     for (const recorded_call& each : calls) {
         const call_scope call(each.name);
@@ -25,7 +31,7 @@ inline void run_calls(const std::vector<recorded_call>& calls, const target& whe
 
 /// It lends a body its scalars and scratch memory from blocks of its own, always the first that is free. So after a few
 /// steps the very same memory comes up again, and a step needs no renaming to be run in the place of a later one.
-class step_recorder final : public call_recorder {
+class step_recorder {
 public:
     /// None if the body did what no plan describes. Its calls have then been run, and so are those of all later steps.
     std::optional<loop_step> record(const loop_body& body) {
@@ -76,7 +82,16 @@ private:
     };
 
     void run_body(const loop_body& body) {
-        const scoped_value observed(this_thread().observer, this);
+        const auto on_command = [this] { before_command(); };
+        const auto on_wait = [] { refuse_waiting_body(); };
+        const auto on_call = [this](const target& where) -> call_signature& { return begin_call(where); };
+        const auto is_known = [this] { return has_call(); };
+        const auto on_plan = [this](const plan& planned, const target& where) { take(planned, where); };
+        const auto lender = [this](const target& where, std::size_t bytes, scratch_kind kind) {
+            return lend(where, bytes, kind);
+        };
+        call_recorder calls{{on_command, on_wait}, on_call, is_known, on_plan, lender};
+        const scoped_value observed(this_thread().observer, &calls);
         condition_ = body();
     }
 
@@ -93,25 +108,19 @@ private:
         return is_block ? shared_memory(shared_memory(), memory.get()) : memory;
     }
 
-    void before_command() override {
+    void before_command() {
         if (expected_) refuse_changing_body();
         give_up();
     }
 
-    void after_wait() override {
-        refuse(
-            "iterate: the body waits for the device. Use the algorithms of rill::async, and return a scalar<bool> to "
-            "end the loop");
-    }
-
-    call_signature& begin_call(const target& where) override {
+    call_signature& begin_call(const target& where) {
         if (!queue_) queue_ = where.queue();
         signature_.work.clear(), signature_.memory.clear();
         signature_.add_words(where.queue().get(), call_scope::current_name());
         return signature_;
     }
 
-    bool has_call() override {
+    bool has_call() {
         if (!expected_) return false;
         if (next_call_ == expected_->calls.size() || signature_ != expected_->calls[next_call_++].signature)
             refuse_changing_body();
@@ -119,7 +128,7 @@ private:
     }
 
     /// A program's own kernel cannot be skipped, and its text need not outlive the call.
-    void take(const plan& planned, const target& where) override {
+    void take(const plan& planned, const target& where) {
         if (!planned.program.is_an_engines || where.queue() != queue_) give_up();
         if (has_given_up_) {
             const scoped_value unobserved(this_thread().observer, nullptr);
@@ -132,7 +141,7 @@ private:
                 copy->from = unowned(copy->from), copy->to = unowned(copy->to);
     }
 
-    scratch_pool::lease lend(const target& where, std::size_t bytes, scratch_kind kind) override {
+    scratch_pool::lease lend(const target& where, std::size_t bytes, scratch_kind kind) {
         for (const block& each : blocks_)
             if (each.memory.use_count() == 1 && each.memory->kind == kind && each.bytes == bytes &&
                 each.queue == where.queue().get())
