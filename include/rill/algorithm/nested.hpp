@@ -6,8 +6,8 @@
 #include <rill/algorithm/find.hpp>
 #include <rill/algorithm/reduce.hpp>
 #include <rill/algorithm/search.hpp>
+#include <rill/engine/rows/nests.hpp>
 #include <rill/range/span.hpp>
-#include <rill/trace/nests.hpp>
 
 namespace rill::detail {
 

@@ -14,7 +14,7 @@ public:
 
     template <class... Parts>
     void line(const Parts&... parts) {
-        text_ += concat(std::string(4 * indent_, ' '), parts..., '\n');
+        add_line({parts...});
     }
 
     void open(const std::string& head) {
@@ -52,6 +52,10 @@ public:
     }
 
 private:
+    [[gnu::noinline]] void add_line(std::initializer_list<text_part> parts) {
+        text_.append(4 * indent_, ' ').append(joined(parts)) += '\n';
+    }
+
     std::string text_, hoisted_;
     std::size_t indent_ = 1;
     bool is_hoisting_ = false;

@@ -1,12 +1,29 @@
 // Writes the functions that a program's holes stand for. Each member defines one, and gives its name.
 #pragma once
 
+#include <rill/core/function_ref.hpp>
 #include <rill/emit/run_writer.hpp>
 #include <rill/emit/statement_writer.hpp>
 
 namespace rill::detail {
 
 class function_writer {
+public:
+    static constexpr std::array<std::string_view, 9> row_parts{"_in_team",   "_in_pieces",  "_row_length",
+                                                               "_row_first", "_row_limit",  "_terms",
+                                                               "_join",      "_check_term", "_with_fold"};
+
+    /// The function for a hole that is named by an input with rows, and by one of the `row_parts`.
+    std::string row_part(const hole& range, std::string_view part) {
+        const std::string word = concat(range.name, part);
+        if (part.starts_with("_in_")) return shared_access(range, part == "_in_pieces");
+        if (!part.starts_with("_row_")) return fold_part(range, word);
+        return row_bound(range, word,
+                         part == "_row_length"  ? &instruction::a
+                         : part == "_row_first" ? &instruction::b
+                                                : &instruction::c);
+    }
+
 protected:
     using kinds = filling::kinds;
 
@@ -17,8 +34,8 @@ protected:
           statements_(traced, layout, types_, helpers_, traits, description.runs) {}
 
     /// Defines the function `name` unless it is defined already.
-    template <class Body>
-    std::string define(const device_type* result, std::string name, const std::string& parameters, Body body) {
+    std::string define(const device_type* result, std::string name, const std::string& parameters,
+                       function_ref<std::string()> body) {
         if (std::find(defined_.begin(), defined_.end(), name) != defined_.end()) return name;
         defined_.push_back(name);
         const std::string statements = body();
@@ -76,25 +93,9 @@ protected:
         });
     }
 
-    static constexpr std::array<std::string_view, 9> row_parts{"_in_team",   "_in_pieces",  "_row_length",
-                                                               "_row_first", "_row_limit",  "_terms",
-                                                               "_join",      "_check_term", "_with_fold"};
-
-    /// The function for a hole that is named by an input with rows, and by one of the `row_parts`.
-    std::string row_part(const hole& range, std::string_view part) {
-        const std::string word = concat(range.name, part);
-        if (part.starts_with("_in_")) return shared_access(range, part == "_in_pieces");
-        if (!part.starts_with("_row_")) return fold_part(range, word);
-        return row_bound(range, word,
-                         part == "_row_length"  ? &instruction::a
-                         : part == "_row_first" ? &instruction::b
-                                                : &instruction::c);
-    }
-
-    /// For an input with a `plain_fold`: `$input_terms(first, lane, step, count, terms, is_sound)`, `$input_join(a,
-    /// b)`,
-    /// `$input_check_term(position, element)`, or `$input_with_fold(fold, i)`, which is the input's element once that
-    /// result is known.
+    /// For an input with a `plain_fold`: `$input_terms(first, lane, step, count, terms, is_sound)`,
+    /// `$input_join(a, b)`, `$input_check_term(position, element)`, or `$input_with_fold(fold, i)`, which is the
+    /// input's element once that result is known.
     std::string fold_part(const hole& range, const std::string& word) {
         const std::optional<plain_fold> fold = plain_fold_analysis(trace_, range.block()).find();
         if (!fold) refuse("the kernel's text has a hole $", word, " that nothing fills");

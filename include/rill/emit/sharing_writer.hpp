@@ -22,20 +22,6 @@ class sharing_writer : public batch_writer {
 public:
     using batch_writer::batch_writer;
 
-protected:
-    void begin_sharing(node function, sharing wanted) {
-        sharing_ = wanted;
-        if (!wanted.in_pieces) return;
-        movable(trace_[function].type, "rill_nothing");
-        line("uint rill_nests_done = 0;");
-    }
-
-    nest nest_at(node start) const {
-        const instruction& last = trace_[trace_.nest_of(start)];
-        const auto [kind, is_in_order] = from_bits<nest_form>(last.detail);
-        return {start, last.b, last.c, kind, fresh_name(start), names_[last.a], sharing_.in_team && !is_in_order};
-    }
-
     void write_nest(node start) {
         if (sharing_.has_fold) return static_cast<void>(names_[start] = "fold");
         const instruction& last = trace_[trace_.nest_of(start)];
@@ -75,6 +61,20 @@ protected:
         if (!in.type) return;
         take(told, told, "0");
         define(types_.value(in.type), names_[at] = fresh_name(at), told + ".value");
+    }
+
+protected:
+    void begin_sharing(node function, sharing wanted) {
+        sharing_ = wanted;
+        if (!wanted.in_pieces) return;
+        movable(trace_[function].type, "rill_nothing");
+        line("uint rill_nests_done = 0;");
+    }
+
+    nest nest_at(node start) const {
+        const instruction& last = trace_[trace_.nest_of(start)];
+        const auto [kind, is_in_order] = from_bits<nest_form>(last.detail);
+        return {start, last.b, last.c, kind, fresh_name(start), names_[last.a], sharing_.in_team && !is_in_order};
     }
 
 private:

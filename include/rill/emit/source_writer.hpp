@@ -190,7 +190,8 @@ private:
         if (const hole* output = find(word, "_run", kinds::output)) return call(word, run_access(*output), rest);
         if (const hole* input = find(word, "_prefetch", kinds::input)) return call(word, prefetch(*input), rest);
         for (const std::string_view part : row_parts)
-            if (const hole* input = find(word, part, kinds::input)) return call(word, row_part(*input, part), rest);
+            if (const hole* input = trace_.nests ? find(word, part, kinds::input) : nullptr)
+                return call(word, (this->*trace_.nests->row_part)(*input, part), rest);
         if (find(word, "_memory", kinds::primitive)) return concat("rill_", word);
         refuse("the kernel's text has a hole $", word, " that nothing fills");
     }

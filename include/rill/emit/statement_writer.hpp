@@ -1,6 +1,7 @@
 // Writes the control flow of a trace as OpenCL C statements.
 #pragma once
 
+#include <rill/emit/nest_support.hpp>
 #include <rill/emit/sharing_writer.hpp>
 #include <rill/ir/constant_variables.hpp>
 #include <rill/ir/plain_fold.hpp>
@@ -75,7 +76,7 @@ private:
 
     /// Every path of a block with forks ends by assigning its result and leaving a `do { } while (0)`.
     void write_block(node start) override {
-        if (trace_.nest_of(start) != no_node) return write_nest(start);
+        if (trace_.nest_of(start) != no_node) return (this->*trace_.nests->write_nest)(start);
         if (trace_[start + 1].is_endless_counter()) return write_while(start + 1);
         const auto end = static_cast<node>(trace_[start].detail);
         if (!has_fork(start + 1, end)) {
@@ -237,7 +238,7 @@ private:
         case op::yield:
             if (in.b != no_node) line(names_[in.a], " = ", names_[in.b], ';');
             return leave_scope(in.a, "break");
-        default: return write_shared_operation(at);
+        default: return trace_.nests ? (this->*trace_.nests->write_operation)(at) : write_operation(at);
         }
     }
 

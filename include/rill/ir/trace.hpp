@@ -165,6 +165,8 @@ struct ledger {
     std::size_t access;
 };
 
+struct nest_support;
+
 struct trace {
     std::vector<instruction> instructions;
     std::vector<number> numbers;
@@ -174,6 +176,7 @@ struct trace {
     std::uint64_t authors = 0;
 
     std::vector<ledger> ledgers;
+    const nest_support* nests = nullptr; ///< null if it has none
     bool has_checks = false;
     bool has_spans = false;
     bool has_loops = false;

@@ -124,6 +124,8 @@ public:
     /// Notes that the function prints or tests something, which is reason enough to run it.
     void note_report() { has_effects_ = true; }
 
+    void note_nest(const nest_support& support) { trace_.nests = &support; }
+
     /// Notes that a position has a row, and the mean length of those.
     void note_rows(std::size_t length) { trace_.row_length = std::max(trace_.row_length, length); }
 
@@ -275,6 +277,10 @@ private:
     /// Has the latest fork that still has a side left take that, and moves the frontier there.
     void turn_latest_fork();
 
+    void note_loop();
+
+    void simplify_loops();
+
     turn enter_turn(entered_loop& loop);
 
     loops_seen find_loops_since(const birth& born) const;
@@ -340,6 +346,8 @@ private:
     bool is_in_function_ = false, is_in_loop_ = false, is_guarded_ = false;
     bool has_effects_ = false, has_zero_divisor_ = false, has_dead_branches_ = false;
     bool is_broken_ = false;       ///< an exception has left a part of the trace unfinished
+    /// The first loop sets it, so a program without loops does not compile their analysis.
+    void (recorder::*finish_loops_)() = nullptr;
     std::vector<node> live_;       ///< ascending: the nodes that the current path may use
     std::vector<char> is_live_;    ///< the same, for each node
     std::vector<node> open_forks_; ///< ascending: those whose false side is still to be explored

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <rill/ir/constant_variables.hpp>
-#include <rill/ir/loop_analysis.hpp>
 #include <rill/trace/recorder.hpp>
 
 namespace rill::detail {
@@ -109,8 +107,7 @@ RILL_BODY std::size_t recorder::add_number(const number& value) {
 
 RILL_BODY trace recorder::take() {
     if (objection_) refuse(objection_);
-    if (turns_made_ > 0) drop_constant_variables(trace_);
-    if (trace_.has_loops) loop_analysis(trace_, bounded_index_, index_bound_).simplify();
+    if (finish_loops_) (this->*finish_loops_)();
     return std::move(trace_);
 }
 

@@ -1,12 +1,24 @@
 // Records loops: a nested algorithm, whose body is a function, and a `for` loop, whose body is a part of one.
 #pragma once
 
+#include <rill/ir/constant_variables.hpp>
+#include <rill/ir/loop_analysis.hpp>
 #include <rill/trace/recorder.hpp>
 
 namespace rill::detail {
 
-RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
+RILL_BODY void recorder::note_loop() {
     trace_.has_loops = true;
+    finish_loops_ = &recorder::simplify_loops;
+}
+
+RILL_BODY void recorder::simplify_loops() {
+    if (turns_made_ > 0) drop_constant_variables(trace_);
+    loop_analysis(trace_, bounded_index_, index_bound_).simplify();
+}
+
+RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
+    note_loop();
     const scoped_value guard(is_guarded_, true);
     if (!vetting_) return explore(traced);
     const node start = cursor_;
@@ -24,7 +36,7 @@ RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
 }
 
 RILL_BODY recorder::turn recorder::first_turn(node first, node last) {
-    trace_.has_loops = true;
+    note_loop();
     const node counter = emit(op::counter, first == no_node ? type_of<bool>() : trace_[first].type, first, last);
     loops_.push_back(
         {counter, block_, 0, vetting_ ? vetting_->visit_for_loop(counter, leg_.turns) : itinerary{}, leg_});

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <rill/emit/nest_support.hpp>
 #include <rill/engine/map/kernels.hpp>
 #include <rill/engine/map/map.hpp>
 #include <rill/engine/plan_builder.hpp>
-#include <rill/engine/rows/rows.hpp>
 
 namespace rill::detail {
 
@@ -94,7 +94,8 @@ RILL_BODY plan plan_map(tracer& traced, const map_job& job, const device_profile
     use_items(kernel, job.in);
     kernel.fill("out", job.out);
     if (job.has_crossed_changes) kernel.note_crossed_changes();
-    if (rows_planner(kernel, job.in).plan()) return kernel.finish();
+    const nest_support* const nests = kernel.recorded().nests;
+    if (nests && nests->plan_rows(kernel, job.in)) return kernel.finish();
     if (kernel.is_on(schedule::cpu)) use_map_chunks(kernel, job);
     else use_map_tiles(kernel, job);
     kernel.launch_once("map", kernel.parts());

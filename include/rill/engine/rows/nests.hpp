@@ -6,12 +6,15 @@
 
 namespace rill::detail {
 
+const nest_support& support_for_nests();
+
 /// The parts of one nest, in the order in which they are added.
 class nest_recording {
 public:
     /// `operand` is the type that a fold or a scan computes in.
     explicit nest_recording(node count, const device_type* operand = nullptr)
         : count_(count), index_(tape_.emit(op::given, type_of<std::size_t>(), count)) {
+        tape_.note_nest(support_for_nests());
         for (int k = 0; operand && k < 2; ++k) tape_.emit(op::given, operand);
     }
 
@@ -103,3 +106,7 @@ void nested_scan(const traced<std::size_t>& count, const Term& term, const Join&
 }
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/engine/rows/nests.ipp>
+#endif
