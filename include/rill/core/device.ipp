@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rill/core/device.hpp>
+#include <rill/core/lists.hpp>
 
 namespace rill::detail {
 
@@ -15,7 +16,7 @@ RILL_BODY std::vector<std::string> parts_between(std::string_view text, char sep
 
 inline std::vector<std::string> listed_words(std::string_view list) {
     std::vector<std::string> words = parts_between(list, ' ');
-    std::erase(words, "");
+    erase_equal(words, "");
     return words;
 }
 

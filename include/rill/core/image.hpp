@@ -3,6 +3,7 @@
 
 #include <rill/core/extents.hpp>
 #include <rill/core/image_format.hpp>
+#include <rill/core/lists.hpp>
 #include <rill/core/memory_object.hpp>
 
 namespace rill {
@@ -108,7 +109,7 @@ public:
     /// Whether `format` is one of them.
     static bool is_supported_format(const image_format& format, const context& owner, cl_mem_flags flags = read_write) {
         const auto formats = get_supported_formats(owner, flags);
-        return std::find(formats.begin(), formats.end(), format) != formats.end();
+        return detail::contains(formats, format);
     }
 
 private:

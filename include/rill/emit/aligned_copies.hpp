@@ -12,14 +12,14 @@ namespace rill::detail {
 
 /// Whether a member of this record is less aligned than its type asks.
 inline bool is_packed(const device_type* type) {
-    return std::ranges::any_of(type->members, [&](const device_type::member& each) {
+    return has_any(type->members, [&](const device_type::member& each) {
         return each.offset % each.type->alignment != 0 || each.type->alignment > type->alignment;
     });
 }
 
 /// Whether the compiler cannot take this packed record for an aligned one.
 inline bool is_plainly_unaligned(const device_type* type) {
-    return type->size % 2 != 0 || std::ranges::any_of(type->members, [&](const device_type::member& each) {
+    return type->size % 2 != 0 || has_any(type->members, [&](const device_type::member& each) {
                const bool is_leaf = each.type->is_number() || each.type->kind == device_type::kinds::vector;
                return is_leaf && (each.offset | type->size) % each.type->size != 0;
            });
@@ -29,7 +29,7 @@ inline constexpr std::size_t widest_vector_of_bytes = 16;
 
 inline bool holds_wider_vector(const device_type* type) {
     if (type->kind == device_type::kinds::vector) return type->size > widest_vector_of_bytes;
-    return std::ranges::any_of(type->members, [](const auto& each) { return holds_wider_vector(each.type); });
+    return has_any(type->members, [](const auto& each) { return holds_wider_vector(each.type); });
 }
 
 /// Whether some vector of bytes is as aligned as the compiler may take this packed record to be.
@@ -53,8 +53,7 @@ inline std::string with_next_byte(const std::string& declaration, std::size_t of
 }
 
 inline bool names_local_memory(std::string_view text) {
-    return std::ranges::any_of(tokens_of(text),
-                               [](std::string_view token) { return token == "local" || token == "__local"; });
+    return has_any(tokens_of(text), [](std::string_view token) { return token == "local" || token == "__local"; });
 }
 
 /// Whether `member` follows a dot or an arrow in `text`, other than in an initialiser.

@@ -8,9 +8,6 @@
 #include <rill/emit/nest_writer.hpp>
 #include <rill/ir/row_analysis.hpp>
 
-#include <map>
-#include <set>
-
 namespace rill::detail {
 
 class batch_writer : public nest_writer {
@@ -24,7 +21,7 @@ protected:
     void write_batches_or_loops(const nest& own) {
         std::vector<walked_row> rows;
         if (own.is_shared) rows = analysis_.rows_of(own.start);
-        if (runs_.length > 1) std::erase_if(rows, [](const walked_row& row) { return row.even == no_node; });
+        if (runs_.length > 1) erase_where(rows, [](const walked_row& row) { return row.even == no_node; });
         if (rows.empty()) return write_loops(own);
         open("");
         if (own.kind == nest_kind::fold && runs_.length == 1 && !runs_.hold_rows && !has_effects(own))
@@ -41,10 +38,12 @@ protected:
         const auto index = [&](const auto& r) {
             return concat("min(", lane, " + ", r, " * ", step, ", ", count, " - 1)");
         };
-        std::set<std::size_t> accesses;
-        for (node at = own.term; at < trace_.after(own.term); ++at)
-            if (trace_[at].code == op::element && accesses.insert(trace_[at].detail).second)
-                declare_pointer(concat("base", trace_[at].detail), trace_[at].detail, element(trace_[at].detail, ""));
+        std::vector<std::size_t> declared;
+        for (node at = own.term; at < trace_.after(own.term); ++at) {
+            if (trace_[at].code != op::element || contains(declared, trace_[at].detail)) continue;
+            const std::size_t access = declared.emplace_back(trace_[at].detail);
+            declare_pointer(concat("base", access), access, element(access, ""));
+        }
         mutes_checks_ = has_bases_ = true;
         const std::vector<walked_row> rows = analysis_.rows_of(own.start);
         for (std::size_t k = 0; k < rows.size(); ++k) {
@@ -71,7 +70,7 @@ protected:
         std::vector<std::size_t> declared;
         for (const instruction& in : trace_.instructions) {
             if (!runs_.hold_rows || in.code != op::element || trace_[in.a].a != trace_[at].b) continue;
-            if (std::ranges::count(declared, in.detail) > 0) continue;
+            if (contains(declared, in.detail)) continue;
             const std::string name = kept_name(declared.emplace_back(in.detail), at);
             declare_batch(in.detail, name);
             line("bool ", name, "_is_loaded = false;");
@@ -80,9 +79,8 @@ protected:
 
     /// Names the element `at` by its register, if it has one.
     bool names_held(node at) {
-        const auto found = held_.find(at);
-        if (found != held_.end()) names_[at] = found->second;
-        return found != held_.end();
+        if (is_held(at)) names_[at] = held_[at];
+        return is_held(at);
     }
 
 private:
@@ -106,7 +104,7 @@ private:
 
     void write_batches(const nest& own, const std::vector<walked_row>& rows) {
         const auto is_even = [](const walked_row& row) { return row.even != no_node; };
-        const bool is_one = runs_.hold_rows && own.first.empty() && std::ranges::any_of(rows, is_even);
+        const bool is_one = runs_.hold_rows && own.first.empty() && has_any(rows, is_even);
         const std::string done = is_one ? "0" : own.variable("done"), mine = own.variable("mine");
         const batch at{own.variable("i"), own.variable("left"), runs_.length == 1 || counts_an_even_row(own)};
 
@@ -211,7 +209,7 @@ private:
         for (node at = block; at < trace_.after(block); ++at) {
             const instruction& in = trace_[at];
             const instruction* const element = in.code == op::load ? trace_.element_under(in.a) : nullptr;
-            if (element && !held_.contains(static_cast<node>(element - trace_.instructions.data()))) return false;
+            if (element && !is_held(static_cast<node>(element - trace_.instructions.data()))) return false;
         }
         return !trace_.has(
             block, trace_.after(block),
@@ -223,7 +221,10 @@ private:
         if (types_.traits().runs_ptx()) line("RILL_OPAQUE(", name, ");");
     }
 
+    bool is_held(node at) const { return at < held_.size() && !held_[at].empty(); }
+
     void hold(const nest& own, const walked_row& row, const std::string& name) {
+        held_.resize(names_.size());
         for (node at = own.term; at < trace_.after(own.term); ++at)
             if (analysis_.is_in(row, own.start, trace_[at])) held_[at] = name;
     }
@@ -289,7 +290,7 @@ private:
 
     run_shape runs_;
     row_analysis analysis_{trace_};
-    std::map<node, std::string> held_; ///< the registers of the elements that are being written
+    std::vector<std::string> held_; ///< by node: the registers of the elements that are being written
 };
 
 } // namespace rill::detail

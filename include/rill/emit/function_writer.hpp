@@ -36,7 +36,7 @@ protected:
     /// Defines the function `name` unless it is defined already.
     std::string define(const device_type* result, std::string name, const std::string& parameters,
                        function_ref<std::string()> body) {
-        if (std::find(defined_.begin(), defined_.end(), name) != defined_.end()) return name;
+        if (contains(defined_, name)) return name;
         defined_.push_back(name);
         const std::string statements = body();
         functions_ += concat("RILL_INLINE ", types_.value(result), ' ', name, "(RILL_PARAMETERS", parameters, ") {\n",
@@ -159,8 +159,7 @@ protected:
 
 private:
     static bool has_local_memory(const kernel_description& description) {
-        return std::ranges::any_of(description.texts,
-                                   [](const kernel_text& each) { return names_local_memory(each.text()); });
+        return has_any(description.texts, [](const kernel_text& each) { return names_local_memory(each.text()); });
     }
 
     std::vector<std::string> defined_;

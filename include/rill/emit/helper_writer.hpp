@@ -190,13 +190,12 @@ private:
     /// The adapted structs in `type`, one for each name.
     static void collect_records(const device_type* type, std::vector<const device_type*>& found) {
         const auto same_name = [&](const device_type* other) { return other->name == type->name; };
-        if (type->is_adapted && std::none_of(found.begin(), found.end(), same_name)) found.push_back(type);
+        if (type->is_adapted && !has_any(found, same_name)) found.push_back(type);
         for (const auto& each : type->members) collect_records(each.type, found);
     }
 
     /// The body with members and called functions under their names in the source, and a line for each statement.
     std::string rewritten_body(const opencl_function& function) {
-        function_registry& registry = function_registry::instance();
         std::string text;
         int depth = 0;
         for_each_token(function.body, [&](std::string_view token, bool is_member) {
@@ -205,7 +204,7 @@ private:
             const bool is_call =
                 !is_member && is_identifier(token) && (rest.starts_with('(') || rest.starts_with(" ("));
             const std::string_view qualifier = trailing_qualifier(text);
-            if (const auto* callee = is_call ? registry.find(qualifier, token, function) : nullptr)
+            if (const auto* callee = is_call ? find_function_named(qualifier, token, function) : nullptr)
                 text.replace(text.size() - qualifier.size(), qualifier.size(), hand_written(*callee));
             else text += is_member ? unreserved(token) : std::string(token);
             depth += (token == "(") - (token == ")");

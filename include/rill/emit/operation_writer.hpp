@@ -109,7 +109,7 @@ private:
                    trace_[in.a].b != no_node;
         };
         const std::uint64_t size = trace_[cell.a].detail;
-        return size <= most_written || (size <= most_read && std::ranges::none_of(trace_.instructions, writes_it));
+        return size <= most_written || (size <= most_read && !has_any(trace_.instructions, writes_it));
     }
 
     void compare_cells(const instruction& cell, const std::string& to, const std::string& from) {

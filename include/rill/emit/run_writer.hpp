@@ -99,7 +99,7 @@ private:
     }
     bool is_backward(const instruction& moved) const { return trace_.accesses[moved.detail].step < 0; }
     bool lags(const instruction& moved) const { return trace_.accesses[moved.detail].lags; }
-    bool is_late(const instruction& moved) const { return std::count(late_.begin(), late_.end(), moved.detail) > 0; }
+    bool is_late(const instruction& moved) const { return contains(late_, moved.detail); }
     const char* first() const { return is_input_ ? "(i + r * stride)" : "i"; }
 
     std::string element_at(const instruction& moved, const std::string& index) const {
@@ -164,7 +164,7 @@ private:
             if ((at > guard_ + 1 && at < inner_end) || trace_[at].code == op::member) continue;
             for (node used : {trace_[at].a, trace_[at].b, trace_[at].c}) {
                 while (used != no_node && trace_[used].code == op::member) used = trace_[used].a;
-                if (used != no_node && trace_[used].code == op::run_load) std::erase(late_, trace_[used].detail);
+                if (used != no_node && trace_[used].code == op::run_load) erase_equal(late_, trace_[used].detail);
             }
         }
     }

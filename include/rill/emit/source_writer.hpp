@@ -51,18 +51,17 @@ private:
     /// See `device/group.hpp`.
     const char* halves_macro() const {
         const auto has_one = [](const instruction& in) { return in.type && has_upper_half(in.type); };
-        return traits_.runs_ptx() && std::ranges::any_of(trace_.instructions, has_one)
-                   ? "#define RILL_HAS_UPPER_HALVES\n"
-                   : "";
+        return traits_.runs_ptx() && has_any(trace_.instructions, has_one) ? "#define RILL_HAS_UPPER_HALVES\n" : "";
     }
 
     /// A call costs a GPU registers, of which a kernel on rows has none to spare. A copy at each check costs build
     /// time.
     std::string fault_reporter() const {
-        constexpr std::ptrdiff_t most_copies = 8;
+        constexpr std::size_t most_copies = 8;
         if (!trace_.has_checks) return "";
-        const bool is_copied = traits_.runs_ptx() && trace_.row_length > 0 &&
-                               std::ranges::count(trace_.instructions, op::check, &instruction::code) <= most_copies;
+        const auto is_check = [](const instruction& in) { return in.code == op::check; };
+        const bool is_copied =
+            traits_.runs_ptx() && trace_.row_length > 0 && count_where(trace_.instructions, is_check) <= most_copies;
         return concat("#define RILL_CALL ", description_.fused_call.value_or(0), "\n#define RILL_COLD ",
                       is_copied ? "inline\n" : "__attribute__((noinline))\n", error_report_text);
     }
@@ -111,7 +110,7 @@ private:
     bool has_stages() const {
         const auto is_scalar = [](const access& each) { return each.use == access::uses::scalar; };
         return description_.is_an_engines &&
-               (description_.fused_call || find("gate") || std::ranges::any_of(trace_.accesses, is_scalar));
+               (description_.fused_call || find("gate") || has_any(trace_.accesses, is_scalar));
     }
 
     /// Names the offsets, and the numbers that are not literals.

@@ -51,9 +51,9 @@ public:
         std::size_t stages = 0;
         for (const joined_step& each : description_.joined) {
             if (each.kernel.empty()) continue;
-            auto known = std::ranges::find(kernels, each.kernel, &decltype(kernels)::value_type::first);
-            if (known == kernels.end()) known = kernels.emplace(known, each.kernel, "false");
-            known->second += concat(" || rill_stage == ", stages++);
+            const auto known = first_where(kernels, [&](const auto& other) { return other.first == each.kernel; });
+            std::string& test = (known == kernels.end() ? kernels.emplace_back(each.kernel, "false") : *known).second;
+            test += concat(" || rill_stage == ", stages++);
         }
         std::string locals, groups, calls;
         for (const auto& [name, test] : kernels) {

@@ -108,7 +108,7 @@ private:
 
     void leave_scope(node owner, const char* keyword) {
         if (scopes_.back().owner == owner) return line(keyword, ';');
-        std::string& label = std::ranges::find(scopes_, owner, &scope::owner)->label;
+        std::string& label = first_where(scopes_, [&](const scope& each) { return each.owner == owner; })->label;
         if (label.empty()) label = concat("rill_end", labels_++);
         line("goto ", label, ';');
     }
@@ -119,8 +119,7 @@ private:
         for (node at = counter; at < end; ++at) {
             const instruction& in = trace_[at];
             if (in.code != op::carried || in.a != counter) continue;
-            const auto same =
-                std::ranges::find_if(declared, [&](node each) { return is_same_variable(trace_[each], in); });
+            const auto same = first_where(declared, [&](node each) { return is_same_variable(trace_[each], in); });
             names_[at] = fresh_name(same == declared.end() ? at : *same);
             if (same != declared.end()) continue;
             declared.push_back(at);
@@ -179,13 +178,12 @@ private:
 
     bool is_cheap_and_harmless(node at, node end) const {
         constexpr node most_instructions = 48;
-        const auto is_harmless = [&](const instruction& in) {
-            if (in.code == op::cast) return !trace_[in.a].type->is_real() || !in.type->is_integer();
+        const auto may_harm = [&](const instruction& in) {
+            if (in.code == op::cast) return trace_[in.a].type->is_real() && in.type->is_integer();
             const bool is_control = in.code == op::fork || in.code == op::otherwise || in.code == op::yield;
-            return is_control || (in.code <= op::member && in.code != op::divide && in.code != op::remainder);
+            return !is_control && (in.code > op::member || in.code == op::divide || in.code == op::remainder);
         };
-        const auto first = trace_.instructions.begin();
-        return end - at <= most_instructions && std::all_of(first + at, first + end, is_harmless);
+        return end - at <= most_instructions && !trace_.has(at, end, may_harm);
     }
 
     /// Computes both sides of every fork and gives the name of the answer. A short comparator or predicate on random

@@ -139,7 +139,7 @@ private:
             const auto before = [&](const device_type::member& other) {
                 return other.offset < type->members[i].offset;
             };
-            order[static_cast<std::size_t>(std::count_if(type->members.begin(), type->members.end(), before))] = i;
+            order[count_where(type->members, before)] = i;
         }
         const bool fills_gaps = aligns_copies_ && !packed && type->alignment == 2;
         for (std::size_t k = 0; k < order.size(); ++k) {

@@ -63,7 +63,7 @@ RILL_BODY std::string with_names_apart(std::string_view source, std::string_view
     std::vector<std::string> own = names_declared_in(source);
     for (std::string& each : macros_defined_in(source))
         if (each != "barrier") own.push_back(std::move(each)); // which stands in for OpenCL's, and calls that
-    std::ranges::sort(own);
+    std::sort(own.begin(), own.end());
 
     std::string result;
     bool is_in_string = false;

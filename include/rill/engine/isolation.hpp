@@ -73,7 +73,7 @@ inline bool race_through_a_span(const access& in, const access& out) {
         }
     }
     for (access& in : accesses)
-        if (std::ranges::any_of(accesses, [&](const access& out) { return race_through_a_span(in, out); }))
+        if (has_any(accesses, [&](const access& out) { return race_through_a_span(in, out); }))
             stand_in(in, planned).serve(in);
 }
 
@@ -103,14 +103,14 @@ inline bool race_through_a_span(const access& in, const access& out) {
     for (std::size_t k = 0; k < accesses.size(); ++k) {
         access& in = accesses[k];
         const auto is_use = [&](const instruction& each) { return each.code == op::element && each.detail == k; };
-        const bool is_lone_gather = in.is_scattered() && std::ranges::count_if(traced.instructions, is_use) == 1;
+        const bool is_lone_gather = in.is_scattered() && count_where(traced.instructions, is_use) == 1;
         const auto races = [&](const access& out) {
             const bool is_own =
                 is_lone_gather && out.is_scattered() && out.offset == in.offset && out.memory == in.memory;
             return out.use == access::uses::write && !is_own &&
                    overlap_of(in, count, out, count, true) != overlap::none;
         };
-        if (in.use == access::uses::read && std::ranges::any_of(accesses, races)) stand_in(in, planned).serve(in);
+        if (in.use == access::uses::read && has_any(accesses, races)) stand_in(in, planned).serve(in);
     }
 }
 

@@ -42,8 +42,7 @@ inline bool can_reach(std::span<const grid::axis> axes, std::int64_t low, std::i
         for (const auto& [stride, count] : side->axes) {
             if (count == 1) continue;
             const grid::axis added{std::abs(stride), count};
-            const auto place = std::find_if(axes.begin(), axes.end(),
-                                            [&](const grid::axis& other) { return other.stride <= added.stride; });
+            const auto place = first_where(axes, [&](const grid::axis& other) { return other.stride <= added.stride; });
             if (place != axes.end() && place->stride == added.stride) place->count += count - 1;
             else axes.insert(place, added);
         }

@@ -20,8 +20,7 @@ enum class tile_layout : std::uint8_t {
 /// work-items take neighbouring elements.
 inline tile_layout layout_for(const trace& traced, access::uses use) {
     const auto is_ragged = [&](const access& each) { return each.use == use && !each.wide(); };
-    return std::any_of(traced.accesses.begin(), traced.accesses.end(), is_ragged) ? tile_layout::singles
-                                                                                  : tile_layout::runs;
+    return has_any(traced.accesses, is_ragged) ? tile_layout::singles : tile_layout::runs;
 }
 
 /// The bytes of registers and of local memory that a tile takes.

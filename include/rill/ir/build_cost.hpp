@@ -32,7 +32,7 @@ inline std::size_t build_cost(const instruction& in) {
     case op::yield: return 0;
     case op::check:
     case op::call: return 4;
-    case op::builtin: return std::ranges::any_of(inlined_at_length, is_in_name) ? 32 : 1;
+    case op::builtin: return has_any(inlined_at_length, is_in_name) ? 32 : 1;
     default: return 1;
     }
 }

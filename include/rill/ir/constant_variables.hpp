@@ -15,7 +15,7 @@ inline void drop_constant_variables(trace& traced) {
     std::vector<instruction> changed;
     const auto is_constant = [&](const instruction& place) {
         return place.code == op::carried &&
-               std::ranges::none_of(changed, [&](const instruction& each) { return is_same_variable(each, place); });
+               !has_any(changed, [&](const instruction& each) { return is_same_variable(each, place); });
     };
     for (const instruction& in : traced.instructions)
         if (in.code == op::store && is_constant(traced[in.a])) changed.push_back(traced[in.a]);

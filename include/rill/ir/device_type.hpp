@@ -1,6 +1,7 @@
 // The types that a device can hold, and how their bytes are laid out.
 #pragma once
 
+#include <rill/core/lists.hpp>
 #include <rill/core/wide_integer.hpp>
 
 #include <algorithm>
@@ -51,15 +52,13 @@ struct device_type {
 
 /// Whether the grouping of a fold in this type can change its result.
 inline bool rounds(const device_type* type) {
-    return type->is_real() ||
-           std::ranges::any_of(type->members, [](const device_type::member& each) { return rounds(each.type); });
+    return type->is_real() || has_any(type->members, [](const device_type::member& each) { return rounds(each.type); });
 }
 
 /// Whether one of its numbers starts in the upper half of a 32-bit word, if the type itself starts at `offset`.
 inline bool has_upper_half(const device_type* type, std::size_t offset = 0) {
     if (type->is_number()) return offset % 4 >= 2;
-    return std::ranges::any_of(type->members,
-                               [&](const auto& each) { return has_upper_half(each.type, offset + each.offset); });
+    return has_any(type->members, [&](const auto& each) { return has_upper_half(each.type, offset + each.offset); });
 }
 
 } // namespace rill::detail

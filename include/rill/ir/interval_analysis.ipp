@@ -47,9 +47,7 @@ RILL_BODY interval interval_analysis::combined(op code, const interval& a, const
 
 RILL_BODY bool interval_analysis::has_one_path(node block) const {
     constexpr node most_instructions = 64;
-    const auto first = trace_.instructions.begin();
-    return last_of(block) - block <= most_instructions &&
-           std::none_of(first + block, first + last_of(block), [](const auto& in) { return in.code == op::fork; });
+    return last_of(block) - block <= most_instructions && !trace_.has(block, last_of(block), {op::fork});
 }
 
 RILL_BODY node interval_analysis::original(node at) const {

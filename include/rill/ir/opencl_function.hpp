@@ -4,8 +4,6 @@
 #include <rill/core/body.hpp>
 #include <rill/ir/device_type.hpp>
 
-#include <deque>
-#include <mutex>
 #include <string_view>
 
 namespace rill::detail {
@@ -29,21 +27,13 @@ inline opencl_function whole_function(std::string_view name, std::string_view te
     return {name, {}, text, {}, nullptr, nullptr, {}, {""}};
 }
 
-/// All the functions that have been defined so far, in order, so that a body can call the others by name.
-class function_registry {
-public:
-    static function_registry& instance();
+/// Keeps a function for good, so that traces can point to it and later bodies can call it by name.
+const opencl_function* register_function(opencl_function function);
 
-    const opencl_function* add(opencl_function function);
-
-    /// What `name`, after a `qualifier` such as "a::b::", means in the body of `caller`. As in C++, it is a function
-    /// defined earlier in the same translation unit, and the innermost namespace wins. Null if there is none.
-    const opencl_function* find(std::string_view qualifier, std::string_view name, const opencl_function& caller);
-
-private:
-    std::mutex mutex_;
-    std::deque<opencl_function> functions_;
-};
+/// What `name`, after a `qualifier` such as "a::b::", means in the body of `caller`. As in C++, it is a function
+/// registered earlier in the same translation unit, and the innermost namespace wins. Null if there is none.
+const opencl_function* find_function_named(std::string_view qualifier, std::string_view name,
+                                           const opencl_function& caller);
 
 } // namespace rill::detail
 

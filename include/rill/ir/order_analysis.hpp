@@ -20,7 +20,7 @@ struct key_chain {
     const device_type* type_of(const key& each) const { return terms[each.value].type; }
 
     bool has_reals() const {
-        return std::ranges::any_of(keys, [&](const key& each) { return type_of(each)->is_real(); });
+        return has_any(keys, [&](const key& each) { return type_of(each)->is_real(); });
     }
 
     /// Of the elements themselves, if they are their only key.

@@ -35,8 +35,8 @@ public:
             }
             if (found.size() == known) return {};
         }
-        constexpr std::ptrdiff_t most_tested = 8; // each doubles the cases
-        const auto tested = std::count_if(keys_.begin(), keys_.end(), [](const auto& each) { return each.is_tested; });
+        constexpr std::size_t most_tested = 8; // each doubles the cases
+        const auto tested = count_where(keys_, [](const auto& each) { return each.is_tested; });
         for (supposed& each : keys_) each.state = relation::open;
         if (tested > 0 && (tested > most_tested || !puts_nans_last(found, 0))) return {};
         return found;

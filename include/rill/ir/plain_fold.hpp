@@ -4,16 +4,15 @@
 #include <rill/ir/row_analysis.hpp>
 
 #include <optional>
-#include <set>
 
 namespace rill::detail {
 
 /// A fold of a function's whole uneven row, whose terms depend on their elements but not on the row. It has no effects,
 /// and runs for each row that has elements. So any work-item can compute any term, before the function runs.
 struct plain_fold {
-    node start;           ///< of the nest
-    node first;           ///< the row's first element
-    std::set<node> known; ///< the earlier nodes that it needs, which are the same for all rows
+    node start;              ///< of the nest
+    node first;              ///< the row's first element
+    std::vector<node> known; ///< ascending: the earlier nodes that it needs, which are the same for all rows
 };
 
 class plain_fold_analysis {
@@ -60,13 +59,14 @@ private:
         if (in.code == op::element && trace_.accesses[in.detail].may_write()) return false;
         const node index = fold.start + 1;
         if (in.code == op::add && in.a == fold.first && in.b == index) return true;
-        return std::ranges::all_of(std::array{in.a, in.b, in.c}, [&](node operand) {
+        return has_only(std::array{in.a, in.b, in.c}, [&](node operand) {
             return operand > index || is_known(operand, fold.known); // `no_node` is the greatest
         });
     }
 
-    bool is_known(node at, std::set<node>& known) const {
-        if (at == no_node || !known.insert(at).second) return true;
+    bool is_known(node at, std::vector<node>& known) const {
+        if (at == no_node || contains(known, at)) return true;
+        known.insert(std::lower_bound(known.begin(), known.end(), at), at);
         const instruction& in = trace_[at];
         return in.code >= op::number && in.code <= op::builtin && is_known(in.a, known) && is_known(in.b, known) &&
                is_known(in.c, known);

@@ -39,11 +39,11 @@ public:
             const node first = element->a == start + 1 ? no_node : trace_[element->a].a;
             const walked_row row{element->detail, first, even_row_at(first)};
             if ((first != no_node && first > start) || !is_in(row, start, *element)) return;
-            auto known = std::ranges::find_if(rows, [&](const auto& each) { return is_in(each, start, *element); });
+            auto known = first_where(rows, [&](const auto& each) { return is_in(each, start, *element); });
             if (known == rows.end()) known = rows.insert(known, row);
             known->is_written |= in.code == op::store;
         });
-        std::erase_if(rows, [&](walked_row& row) { return !completes(row, start); });
+        erase_where(rows, [&](walked_row& row) { return !completes(row, start); });
         return rows;
     }
 

@@ -200,13 +200,15 @@ struct trace {
     }
 
     /// Whether an instruction from `first` up to `end` passes a test.
-    template <std::predicate<const instruction&> Test>
+    template <class Test>
     bool has(node first, node end, const Test& test) const {
-        return std::any_of(instructions.begin() + first, instructions.begin() + end, test);
+        for (node at = first; at < end; ++at)
+            if (test(instructions[at])) return true;
+        return false;
     }
 
     bool has(node first, node end, std::initializer_list<op> codes) const {
-        return has(first, end, [&](const instruction& in) { return std::ranges::count(codes, in.code) > 0; });
+        return has(first, end, [&](const instruction& in) { return contains(codes, in.code); });
     }
 
     /// The `nest` that ends the block `at`, or `no_node` if that is no nested algorithm.

@@ -17,7 +17,7 @@ RILL_BODY const instruction* trace::element_under(node place) const {
 
 RILL_BODY std::size_t trace::run_reads() const {
     const auto is_load = [](const instruction& each) { return each.code == op::run_load && each.a == no_node; };
-    return static_cast<std::size_t>(std::count_if(instructions.begin(), instructions.end(), is_load));
+    return count_where(instructions, is_load);
 }
 
 RILL_BODY std::size_t trace::first_alike(std::size_t index) const {
@@ -26,7 +26,7 @@ RILL_BODY std::size_t trace::first_alike(std::size_t index) const {
         return other.memory == own.memory && other.type == own.type && other.offset == own.offset &&
                other.step == own.step;
     };
-    return static_cast<std::size_t>(std::find_if(accesses.begin(), accesses.end(), is_alike) - accesses.begin());
+    return static_cast<std::size_t>(first_where(accesses, is_alike) - accesses.begin());
 }
 
 RILL_BODY const memory_handle* trace::first_memory() const {

@@ -35,7 +35,7 @@ public:
     }
 
     node emit_access(op code, node a, const access& used, node check = no_node) {
-        const auto index = static_cast<std::size_t>(std::ranges::find(trace_.accesses, used) - trace_.accesses.begin());
+        const std::size_t index = index_in(trace_.accesses, used);
         if (index == trace_.accesses.size()) trace_.accesses.push_back(used);
         return emit({code, a, check, no_node, used.type, index});
     }

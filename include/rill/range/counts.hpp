@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rill/range/iterator.hpp>
-#include <rill/runtime/error_report.hpp>
+#include <rill/runtime/noted_fault.hpp>
 
 namespace rill::detail {
 

@@ -22,8 +22,8 @@ public:
     void mark(Traced& element) {
         std::size_t k = 0;
         for_each_symbol(element, [&](symbol& each) {
-            if (each.has_changed_as_variable() && std::ranges::count(found_, k) == 0) found_.push_back(k);
-            if (std::ranges::count(known_, k++) > 0) each.assume_changed();
+            if (each.has_changed_as_variable() && !contains(found_, k)) found_.push_back(k);
+            if (contains(known_, k++)) each.assume_changed();
         });
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/core/lists.hpp>
 #include <rill/runtime/call_scope.hpp>
 
 namespace rill::detail {
@@ -23,7 +24,7 @@ RILL_BODY std::uint64_t call_scope::number() {
 }
 
 RILL_BODY bool call_scope::holds_for(const void* key) const {
-    return std::any_of(held_.begin(), held_.end(), [&](const auto& each) { return each.first == key; });
+    return has_any(held_, [&](const auto& each) { return each.first == key; });
 }
 
 } // namespace rill::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/core/lists.hpp>
 #include <rill/runtime/dropped_memory.hpp>
 
 namespace rill::detail {
@@ -12,7 +13,7 @@ RILL_BODY void wait_until(const event& done, std::chrono::steady_clock::time_poi
 RILL_BODY void dropped_memory::add(std::size_t bytes, const command_queue& last_queue) {
     constexpr std::size_t least_cost = std::size_t{16} << 10; // of a buffer and the commands that use it
     const std::lock_guard lock(mutex_);
-    if (std::find(queues_.begin(), queues_.end(), last_queue) == queues_.end()) queues_.push_back(last_queue);
+    if (!contains(queues_, last_queue)) queues_.push_back(last_queue);
     if (queues_.size() > most_queues) queues_.erase(queues_.begin());
     bytes_ += std::max(bytes, least_cost);
 }

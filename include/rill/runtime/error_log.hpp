@@ -5,6 +5,7 @@
 // thread that caused it, and once to any other that uses its results.
 #pragma once
 
+#include <rill/core/lists.hpp>
 #include <rill/runtime/call_scope.hpp>
 #include <rill/runtime/error_report.hpp>
 #include <rill/runtime/storage.hpp>
@@ -36,7 +37,7 @@ struct device_error {
 
     bool is_news_to(std::thread::id thread) const;
 
-    bool is_owed_to(std::thread::id thread) const { return std::find(owed.begin(), owed.end(), thread) != owed.end(); }
+    bool is_owed_to(std::thread::id thread) const { return contains(owed, thread); }
 };
 
 /// A command whose results may be wrong, by an error of its own or of the work that it follows.

@@ -4,9 +4,7 @@
 
 namespace rill::detail {
 
-RILL_BODY bool device_error::is_news_to(std::thread::id thread) const {
-    return !is_excused && std::find(told.begin(), told.end(), thread) == told.end();
-}
+RILL_BODY bool device_error::is_news_to(std::thread::id thread) const { return !is_excused && !contains(told, thread); }
 
 [[gnu::noinline]] RILL_BODY void error_log::note(std::span<storage* const> touched, std::size_t written,
                                                  checked_launch* launch) {
@@ -49,7 +47,7 @@ RILL_BODY void error_log::throw_owed() {
     std::string message;
     std::size_t found = 0;
     for (const auto& each : errors_) {
-        if (std::erase(each->owed, self) == 0) continue;
+        if (!erase_equal(each->owed, self)) continue;
         each->told.push_back(self);
         each->was_thrown = true;
         if (++found <= most_named) message += concat(found > 1 ? "\n" : "", each->message);
@@ -85,11 +83,11 @@ RILL_BODY void error_log::excuse_behind(std::size_t position) {
 
 RILL_BODY bool error_log::is_news(const doubtful_work& work, std::thread::id thread) {
     const auto matters = [&](const auto& each) { return each->is_news_to(thread); };
-    return !work.is_settled() || std::any_of(work.errors.begin(), work.errors.end(), matters);
+    return !work.is_settled() || has_any(work.errors, matters);
 }
 
 RILL_BODY void error_log::add(doubtful_work& work, const std::shared_ptr<device_error>& found) {
-    if (std::find(work.errors.begin(), work.errors.end(), found) == work.errors.end()) work.errors.push_back(found);
+    if (!contains(work.errors, found)) work.errors.push_back(found);
     if (work.thread != std::thread::id() && found->is_news_to(work.thread) && !found->is_owed_to(work.thread))
         found->owed.push_back(work.thread);
 }
@@ -97,7 +95,7 @@ RILL_BODY void error_log::add(doubtful_work& work, const std::shared_ptr<device_
 RILL_BODY bool error_log::settle(doubtful_work& work) {
     for (const auto& source : work.sources)
         for (const auto& each : source->errors) add(work, each);
-    std::erase_if(work.sources, [](const auto& source) { return source->is_settled(); });
+    erase_where(work.sources, [](const auto& source) { return source->is_settled(); });
 
     checked_launch& launch = work.launch;
     if (!launch.report) return work.is_settled();
@@ -111,7 +109,7 @@ RILL_BODY bool error_log::settle(doubtful_work& work) {
 
 RILL_BODY void error_log::settle_all() {
     for (const auto& each : unsettled_) settle(*each);
-    std::erase_if(unsettled_, [](const auto& each) { return each->is_settled(); });
+    erase_where(unsettled_, [](const auto& each) { return each->is_settled(); });
 }
 
 RILL_BODY std::shared_ptr<device_error> error_log::error_of(const doubtful_work& work, const noted_fault& found) {
@@ -125,11 +123,11 @@ RILL_BODY std::shared_ptr<device_error> error_log::error_of(const doubtful_work&
 }
 
 RILL_BODY void error_log::tidy() {
-    std::erase_if(errors_, [](const auto& each) {
+    erase_where(errors_, [](const auto& each) {
         return each.use_count() == 1 && each->owed.empty() && (each->was_thrown || each->is_excused);
     });
     const auto is_owed = [](const auto& each) { return !each->owed.empty(); };
-    is_idle_ = unsettled_.empty() && std::none_of(errors_.begin(), errors_.end(), is_owed);
+    is_idle_ = unsettled_.empty() && !has_any(errors_, is_owed);
 }
 
 RILL_BODY void error_log::forget_at_thread_end() {
@@ -142,7 +140,7 @@ RILL_BODY void error_log::forget_at_thread_end() {
             error_log& log = *the_log;
             const auto self = std::this_thread::get_id();
             const std::lock_guard lock(log.mutex_);
-            for (const auto& each : log.errors_) std::erase(each->owed, self), std::erase(each->told, self);
+            for (const auto& each : log.errors_) erase_equal(each->owed, self), erase_equal(each->told, self);
             for (const auto& each : log.unsettled_)
                 if (each->thread == self) each->thread = {};
         }

@@ -3,30 +3,13 @@
 
 #include <rill/core/command_queue.hpp>
 #include <rill/emit/device_traits.hpp>
-#include <rill/ir/trace.hpp>
+#include <rill/runtime/noted_fault.hpp>
 
 #include <array>
 #include <mutex>
 #include <optional>
 
 namespace rill::detail {
-
-struct noted_fault {
-    /// Stands for all positions from this one on, and for a function that has no position.
-    static constexpr std::uint32_t no_position = 0xfffffffe;
-
-    fault kind;
-    std::uint64_t value, limit;
-    std::uint32_t position;
-    std::size_t call = 0; ///< among those of one launch
-
-    [[gnu::cold]] std::string what(std::uint64_t first_position = 0) const;
-
-private:
-    std::string outside(const char* what) const;
-
-    std::string cause() const;
-};
 
 /// A buffer that NVIDIA's driver places in the host's memory, where a kernel writes to it directly.
 [[gnu::cold]] buffer buffer_on_host(const command_queue& queue, std::size_t bytes);

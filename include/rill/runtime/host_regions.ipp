@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/core/lists.hpp>
 #include <rill/runtime/host_regions.hpp>
 
 namespace rill::detail {
@@ -11,8 +12,8 @@ RILL_BODY std::size_t host_region::bytes_shared_with(const host_region& other) c
 
 RILL_BODY bool host_regions::contain(const host_region& wanted) {
     const std::lock_guard lock(mutex_);
-    return std::any_of(regions_.begin(), regions_.end(),
-                       [&](const host_region& each) { return each.first <= wanted.first && wanted.last <= each.last; });
+    return has_any(regions_,
+                   [&](const host_region& each) { return each.first <= wanted.first && wanted.last <= each.last; });
 }
 
 } // namespace rill::detail

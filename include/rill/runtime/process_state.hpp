@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/core/command_queue.hpp>
+#include <rill/core/lists.hpp>
 #include <rill/runtime/dropped_memory.hpp>
 #include <rill/runtime/error_log.hpp>
 #include <rill/runtime/host_regions.hpp>
@@ -26,8 +27,7 @@ public:
     void keep(const T& value) {
         T evicted; // released after the lock
         const std::lock_guard lock(mutex_);
-        if (std::find(kept_.begin(), kept_.end(), value) == kept_.end())
-            evicted = std::exchange(kept_[given_++ % Count], value);
+        if (!contains(kept_, value)) evicted = std::exchange(kept_[given_++ % Count], value);
     }
 
     /// @name Places that are not in use hold null
@@ -73,7 +73,7 @@ private:
         const std::lock_guard lock(mutex_);
         for (const entry& each : known_)
             if (auto state = each.first == owner ? each.second.lock() : nullptr) return state;
-        std::erase_if(known_, [](const entry& each) { return each.second.expired(); });
+        erase_where(known_, [](const entry& each) { return each.second.expired(); });
         shared_context made = make();
         known_.emplace_back(owner, made);
         return made;

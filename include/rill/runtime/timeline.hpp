@@ -4,7 +4,6 @@
 #include <rill/core/command_queue.hpp>
 
 #include <cstdio>
-#include <map>
 #include <mutex>
 
 namespace rill::detail {
@@ -34,7 +33,15 @@ private:
         entry what;
         event done;
         std::int64_t enqueued;
-        std::size_t track;
+        std::size_t queue; ///< among `queues_`
+    };
+
+    struct queue_track {
+        cl_command_queue queue;
+        std::size_t number;
+        /// The host's clock minus the device's. Every command gives a lower bound, and the greatest is kept, so
+        /// commands stay in order.
+        std::int64_t clock_offset = INT64_MIN;
     };
 
     static std::string quoted(const std::string& text);
@@ -50,11 +57,8 @@ private:
     std::FILE* file_ = nullptr;
     const char* separator_ = "";
     std::size_t tracks_ = 0;
-    std::vector<std::pair<cl_command_queue, std::size_t>> queues_;
+    std::vector<queue_track> queues_;
     std::vector<command> pending_;
-    /// For each queue's track, the host's clock minus the device's. Every command gives a lower bound, and the greatest
-    /// is kept, so commands stay in order.
-    std::map<std::size_t, std::int64_t> clock_offsets_;
 };
 
 } // namespace rill::detail

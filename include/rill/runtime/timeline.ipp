@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rill/core/lists.hpp>
 #include <rill/runtime/host_files.hpp>
 #include <rill/runtime/timeline.hpp>
 
@@ -24,24 +25,23 @@ RILL_BODY void timeline::add(const entry& what, std::int64_t start, std::int64_t
 
 RILL_BODY void timeline::add(entry what, const command_queue& queue, event done, std::int64_t enqueued) {
     const std::lock_guard lock(mutex_);
-    std::size_t track = 0;
-    for (const auto& [known, its_track] : queues_)
-        if (known == queue.get()) track = its_track;
-    if (!track) queues_.emplace_back(queue.get(), track = new_track("queue on " + queue.get_device().name()));
-    pending_.push_back({std::move(what), std::move(done), enqueued, track});
+    std::size_t known = 0;
+    while (known < queues_.size() && queues_[known].queue != queue.get()) ++known;
+    if (known == queues_.size()) queues_.push_back({queue.get(), new_track("queue on " + queue.get_device().name())});
+    pending_.push_back({std::move(what), std::move(done), enqueued, known});
 }
 
 RILL_BODY void timeline::write_ended_commands() {
     const std::lock_guard lock(mutex_);
-    std::erase_if(pending_, [&](const command& each) {
+    erase_where(pending_, [&](const command& each) {
         if (each.done.status() != event::complete) return each.done.status() < event::complete;
         const auto time_of = [&](cl_profiling_info moment) {
             return static_cast<std::int64_t>(each.done.get_profiling_info<std::uint64_t>(moment));
         };
         const std::int64_t least_offset = each.enqueued - time_of(event::profiling_command_queued);
-        std::int64_t& offset = clock_offsets_.try_emplace(each.track, least_offset).first->second;
+        std::int64_t& offset = queues_[each.queue].clock_offset;
         offset = std::max(offset, least_offset);
-        write(each.what, each.track, time_of(event::profiling_command_start) + offset,
+        write(each.what, queues_[each.queue].number, time_of(event::profiling_command_start) + offset,
               time_of(event::profiling_command_end) + offset);
         return true;
     });

@@ -35,7 +35,7 @@ public:
     explicit hand_written(opencl_function function) {
         function.result = type_of<Result>();
         function.parameter_types = {type_of<std::remove_cvref_t<Parameters>>()...};
-        function_ = function_registry::instance().add(std::move(function));
+        function_ = register_function(std::move(function));
     }
 
     /// Arguments convert to the parameters' types as in C++.

@@ -5,8 +5,8 @@
 #include <rill/core/shared_state.hpp>
 #include <rill/ir/interval_analysis.hpp>
 #include <rill/ir/path_analysis.hpp>
+#include <rill/trace/itinerary.hpp>
 #include <rill/trace/layout.hpp>
-#include <rill/trace/vetting.hpp>
 #include <rill/trace/vetting_history.hpp>
 
 #include <algorithm>
@@ -20,6 +20,8 @@ namespace rill {
 inline constexpr std::size_t max_traced_paths = 2048;
 
 namespace detail {
+
+class vetting;
 
 /// A node, and the recorder that it belongs to.
 struct tagged_node {
@@ -345,7 +347,7 @@ private:
     std::size_t spent_ = 0; ///< the nodes that have been replayed
     bool is_in_function_ = false, is_in_loop_ = false, is_guarded_ = false;
     bool has_effects_ = false, has_zero_divisor_ = false, has_dead_branches_ = false;
-    bool is_broken_ = false;       ///< an exception has left a part of the trace unfinished
+    bool is_broken_ = false; ///< an exception has left a part of the trace unfinished
     /// The first loop sets it, so a program without loops does not compile their analysis.
     void (recorder::*finish_loops_)() = nullptr;
     std::vector<node> live_;       ///< ascending: the nodes that the current path may use

@@ -58,7 +58,7 @@ RILL_BODY node recorder::emit_access(op code, node a, const access& used, node c
         index = trace_[cursor_].detail;
         require_same(index < known.size() && known[index].repeats(used));
     } else if (code == op::element || code == op::scalar) {
-        index = static_cast<std::size_t>(std::find(known.begin(), known.end(), used) - known.begin());
+        index = index_in(known, used);
     }
     if (index == known.size()) known.push_back(used);
     access::stretch& reach = known[index].reach;
@@ -75,7 +75,7 @@ RILL_BODY node recorder::emit_check(node holds, fault kind, node value, node lim
 
 RILL_BODY node recorder::emit_claim(node index, ledger wanted) {
     auto& known = trace_.ledgers;
-    const auto found = std::find_if(known.begin(), known.end(), [&](const ledger& each) {
+    const auto found = first_where(known, [&](const ledger& each) {
         return is_recorded() ? each.access == trace_[cursor_].detail
                              : each.source == wanted.source && each.offset == wanted.offset;
     });
@@ -149,7 +149,7 @@ RILL_BODY bool recorder::branch(node condition) {
                  "rill::lift. To choose between values without adding a path, use rill::where");
         open_forks_.push_back(at);
     }
-    if (vetting_ ? leg_.goal < end_of(at) : std::ranges::binary_search(open_forks_, at)) return true;
+    if (vetting_ ? leg_.goal < end_of(at) : std::binary_search(open_forks_.begin(), open_forks_.end(), at)) return true;
     cursor_ = end_of(at) + 1;
     return false;
 }

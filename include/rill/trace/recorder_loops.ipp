@@ -4,6 +4,7 @@
 #include <rill/ir/constant_variables.hpp>
 #include <rill/ir/loop_analysis.hpp>
 #include <rill/trace/recorder.hpp>
+#include <rill/trace/vetting.hpp>
 
 namespace rill::detail {
 
@@ -44,7 +45,7 @@ RILL_BODY recorder::turn recorder::first_turn(node first, node last) {
 }
 
 RILL_BODY recorder::turn recorder::next_turn(node counter) {
-    const auto loop = std::ranges::find(loops_, counter, &entered_loop::counter);
+    const auto loop = first_where(loops_, [&](const entered_loop& each) { return each.counter == counter; });
     if (loop == loops_.end() || loop->block != block_) fail("a loop's iterator was advanced outside its function");
     emit(op::next_turn, nullptr, counter);
     loops_.erase(loop + 1, loops_.end());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/trace/recorder.hpp>
+#include <rill/trace/vetting.hpp>
 
 namespace rill::detail {
 

@@ -118,9 +118,9 @@ RILL_BODY void place_in_tables(const std::vector<typed_symbol>& symbols) {
     recorder& tape = recorder::active();
     std::vector<const device_type*> placed;
     for (const typed_symbol& first : symbols) {
-        if (std::ranges::count(placed, first.type) > 0) continue;
+        if (contains(placed, first.type)) continue;
         placed.push_back(first.type);
-        const auto count = static_cast<std::uint64_t>(std::ranges::count(symbols, first.type, &typed_symbol::type));
+        const std::size_t count = count_where(symbols, [&](const auto& each) { return each.type == first.type; });
         instruction cell{op::cell, tape.emit({.code = op::table, .type = first.type, .detail = count})};
         cell.type = first.type;
         for (const typed_symbol& each : symbols)

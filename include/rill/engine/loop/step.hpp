@@ -18,17 +18,20 @@ struct loop_step {
 
     /// But for the memory.
     bool does_the_work_of(const loop_step& other) const {
-        return std::ranges::equal(calls, other.calls, {}, work_of, work_of) && !condition == !other.condition;
+        return has_the_same(&call_signature::work, other) && !condition == !other.condition;
     }
 
     bool uses_the_memory_of(const loop_step& other) const {
-        return std::ranges::equal(calls, other.calls, {}, memory_of, memory_of) && condition == other.condition &&
-               lent == other.lent;
+        return has_the_same(&call_signature::memory, other) && condition == other.condition && lent == other.lent;
     }
 
 private:
-    static const std::string& work_of(const recorded_call& call) { return call.signature.work; }
-    static const std::vector<const void*>& memory_of(const recorded_call& call) { return call.signature.memory; }
+    bool has_the_same(auto call_signature::*part, const loop_step& other) const {
+        if (calls.size() != other.calls.size()) return false;
+        for (std::size_t k = 0; k < calls.size(); ++k)
+            if (calls[k].signature.*part != other.calls[k].signature.*part) return false;
+        return true;
+    }
 };
 
 /// The steps that a loop repeats, each of which is one turn.

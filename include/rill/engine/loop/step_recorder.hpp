@@ -104,7 +104,7 @@ private:
 
     /// A record must not count as a use of a block.
     shared_memory unowned(const shared_memory& memory) const {
-        const bool is_block = std::ranges::any_of(blocks_, [&](const block& each) { return each.memory == memory; });
+        const bool is_block = has_any(blocks_, [&](const block& each) { return each.memory == memory; });
         return is_block ? shared_memory(shared_memory(), memory.get()) : memory;
     }
 

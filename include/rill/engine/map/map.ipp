@@ -38,11 +38,9 @@ inline void use_lead(plan_builder& kernel) {
     std::vector<access>& accesses = kernel.recorded().accesses;
     const auto aligns_all = [&](std::uint8_t lead) {
         for (access& each : accesses) each.lead = lead;
-        return std::all_of(accesses.begin(), accesses.end(),
-                           [](const access& each) { return !each.is_consecutive() || each.wide(); });
+        return has_only(accesses, [](const access& each) { return !each.is_consecutive() || each.wide(); });
     };
-    const auto out = std::find_if(accesses.begin(), accesses.end(),
-                                  [](const access& each) { return each.step == 1 && each.may_write(); });
+    const auto out = first_where(accesses, [](const access& each) { return each.step == 1 && each.may_write(); });
     if (!kernel.is_short() && out != accesses.end() && !aligns_all(0)) {
         const auto lead = static_cast<std::uint8_t>(-out->offset & 127);
         if (aligns_all(lead)) return static_cast<void>(kernel.argument("lead", lead));
@@ -65,8 +63,8 @@ inline void use_map_tiles(plan_builder& kernel, const map_job& job) {
         if (each.use == access::uses::write) held = std::max(held, each.type->size);
     kernel.use_tiles(row, {.held_per_element = held, .layout = layout, .has_one_run = true});
     const auto is_written = [](const access& each) { return each.use == access::uses::write; };
-    const bool exchanges = std::count_if(traced.accesses.begin(), traced.accesses.end(), is_written) > 1 &&
-                           overlaps(traced, kernel.size(), kernel.size());
+    const bool exchanges =
+        count_where(traced.accesses, is_written) > 1 && overlaps(traced, kernel.size(), kernel.size());
     kernel.append(map_tile_text).constant("exchanges", exchanges);
     if (exchanges) kernel.argument("zero", std::uint32_t{0});
     else kernel.constant("zero", 0);
@@ -76,7 +74,7 @@ inline void use_map_chunks(plan_builder& kernel, const map_job& job) {
     const device_type* item = job.in.type;
     kernel.use_chunks(tuning_row::map, item->size);
     const bool in_place = overlaps(kernel.recorded(), kernel.size(), kernel.size());
-    const bool writes_words = std::ranges::any_of(
+    const bool writes_words = has_any(
         kernel.recorded().accesses, [](const access& each) { return each.use == access::uses::write && each.wide(); });
     if (writes_words && !in_place && kernel.traits().vectorises_unasked && item->is_number() &&
         kernel.length().least() * item->size > kernel.traits().cache_size) {

@@ -48,7 +48,7 @@ public:
             const auto is_in_row = [&](const instruction& in) {
                 return in.code == op::element && trace_.accesses[in.detail].rows != 0;
             };
-            if (std::ranges::none_of(shared, is_inside) && trace_.has(loop.first, loop.second, is_in_row)) return {};
+            if (!has_any(shared, is_inside) && trace_.has(loop.first, loop.second, is_in_row)) return {};
         }
         return found;
     }

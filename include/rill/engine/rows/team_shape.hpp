@@ -43,7 +43,7 @@ inline batch_needs needs_of(const trace& traced, const std::vector<node>& nests)
 }
 
 inline bool all_rows_have(std::size_t length, const trace& traced) {
-    return std::ranges::all_of(traced.instructions, [&](const instruction& in) {
+    return has_only(traced.instructions, [&](const instruction& in) {
         return in.code != op::even_row ||
                (traced[in.a].code == op::number && traced.numbers[traced[in.a].number_index()].bits == length);
     });

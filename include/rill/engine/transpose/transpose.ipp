@@ -21,7 +21,7 @@ inline std::array<patch_axis, 4> patch_axes(const std::array<moved_axis, 4>& mov
             axes[count - 1].extent *= each->extent;
         else axes[count++] = {each->extent, each->stride, stride};
     }
-    std::ranges::sort(axes.begin() + 1, axes.end(), {}, &patch_axis::in);
+    std::sort(axes.begin() + 1, axes.end(), [](const patch_axis& a, const patch_axis& b) { return a.in < b.in; });
     return axes;
 }
 
