@@ -7,8 +7,6 @@
 #include <rill/engine/histogram/histogram.hpp>
 #include <rill/engine/histogram/real_bins.hpp>
 
-#include <charconv>
-
 namespace rill {
 namespace detail {
 
@@ -87,13 +85,12 @@ private:
     }
 
     [[noreturn]] static void refuse_bounds(auto low, auto high, const char* rule) {
-        const auto spelled = []<class T>(T bound) {
-            std::array<char, 32> text{};
-            const auto shown =
-                static_cast<std::conditional_t<std::same_as<T, int128>, double, decltype(+bound)>>(bound);
-            return std::string(text.data(), std::to_chars(text.data(), text.data() + text.size(), shown).ptr);
+        const auto shown = []<class T>(T bound) {
+            if constexpr (std::same_as<T, int128>) return spelled(static_cast<double>(bound));
+            else if constexpr (std::integral<T>) return concat(+bound);
+            else return spelled(+bound);
         };
-        refuse("a histogram's bins run from ", spelled(low), " to ", spelled(high), ", but ", rule);
+        refuse("a histogram's bins run from ", shown(low), " to ", shown(high), ", but ", rule);
     }
 
     static void require_ascending(const auto& edges, optional_queue queue) {

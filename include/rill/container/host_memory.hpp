@@ -1,7 +1,7 @@
 // The host's own memory, lent to the device.
 #pragma once
 
-#include <rill/runtime/host_regions.hpp>
+#include <rill/runtime/host_region.hpp>
 #include <rill/runtime/target.hpp>
 
 namespace rill::detail {
@@ -46,9 +46,7 @@ private:
 /// What the copies of one `mapped_view` share. Iterators hold only the storage, so an algorithm's result that is
 /// kept does not delay the return of the memory.
 struct host_memory_loan {
-    host_memory_loan(context_state& owner, const void* start, std::size_t bytes, bool writes)
-        : claim(claim_host_memory({start, bytes, writes})),
-          memory(std::make_shared<host_storage>(owner, start, bytes, writes)) {}
+    host_memory_loan(context_state& owner, const void* start, std::size_t bytes, bool writes);
 
     host_memory_loan(const host_memory_loan&) = delete;
     host_memory_loan& operator=(const host_memory_loan&) = delete;

@@ -76,4 +76,8 @@ RILL_BODY command_queue host_storage::queue_of_last_work() const {
     return last_queue;
 }
 
+RILL_BODY host_memory_loan::host_memory_loan(context_state& owner, const void* start, std::size_t bytes, bool writes)
+    : claim(claim_host_memory({start, bytes, writes})),
+      memory(std::make_shared<host_storage>(owner, start, bytes, writes)) {}
+
 } // namespace rill::detail

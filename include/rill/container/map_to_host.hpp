@@ -23,7 +23,7 @@ struct map_to_host_function {
         on.follow(*window.memory, writable_device_range<R>);
         auto mapped = context_state::with_room(
             [&] { return mapping_of<R>(window.memory->memory, window.offset, window.size, on.queue()); });
-        if constexpr (writable_device_range<R>) mapped.held_.loan = lend(window.memory);
+        if constexpr (writable_device_range<R>) mapped.held_.loan = lend_to_host(window.memory);
         else mapped.held_.loan = window.memory;
         if (window.memory->memory.get_memory_flags() & buffer::alloc_host_ptr)
             mapped.held_.loan = note_as_pinned({mapped.data(), window.size * sizeof(value_t<R>)}, mapped.held_.loan);
@@ -38,11 +38,6 @@ private:
         direct.held_.address = static_cast<T*>(const_cast<void*>(window.memory->constant_original)) + window.offset;
         direct.held_.size = window.size;
         return direct;
-    }
-
-    static std::shared_ptr<void> lend(const shared_storage& memory) {
-        memory->lent_to_host = true;
-        return {nullptr, [memory](void*) { memory->lent_to_host = false; }};
     }
 };
 

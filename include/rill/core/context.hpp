@@ -11,12 +11,10 @@ public:
     context() = default;
 
     /// A new context for one device. `properties` is null, or ends in zero.
-    explicit context(const device& target, const cl_context_properties* properties = nullptr)
-        : context(std::vector{target}, properties) {}
+    explicit context(const device& target, const cl_context_properties* properties = nullptr);
 
     /// The same for several devices of one platform.
-    explicit context(const std::vector<device>& targets, const cl_context_properties* properties = nullptr)
-        : handle(create({targets.begin(), targets.end()}, properties), false) {}
+    explicit context(const std::vector<device>& targets, const cl_context_properties* properties = nullptr);
 
     /// The answer of `clGetContextInfo`.
     template <class T>

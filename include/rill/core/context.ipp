@@ -4,6 +4,12 @@
 
 namespace rill {
 
+RILL_BODY context::context(const device& target, const cl_context_properties* properties)
+    : context(std::vector{target}, properties) {}
+
+RILL_BODY context::context(const std::vector<device>& targets, const cl_context_properties* properties)
+    : handle(create({targets.begin(), targets.end()}, properties), false) {}
+
 RILL_BODY std::vector<device> context::get_devices() const {
     const auto ids = get_info<std::vector<cl_device_id>>(CL_CONTEXT_DEVICES);
     return {ids.begin(), ids.end()};

@@ -131,17 +131,13 @@ public:
     std::vector<device> partition(const cl_device_partition_property* properties) const;
 
     /// As many sub-devices of `units` compute units as fit.
-    std::vector<device> partition_equally(std::size_t units) const {
-        return partition(CL_DEVICE_PARTITION_EQUALLY, {units});
-    }
+    std::vector<device> partition_equally(std::size_t units) const;
 
     /// One sub-device for each of these numbers of compute units.
     std::vector<device> partition_by_counts(std::vector<std::size_t> units) const;
 
     /// One sub-device for each NUMA node or shared cache.
-    std::vector<device> partition_by_affinity_domain(cl_device_affinity_domain domain) const {
-        return partition(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, {domain});
-    }
+    std::vector<device> partition_by_affinity_domain(cl_device_affinity_domain domain) const;
 
 private:
     std::vector<device> partition(cl_device_partition_property scheme, const std::vector<std::size_t>& values) const;

@@ -112,4 +112,12 @@ RILL_BODY std::vector<device> platform::devices(cl_device_type type) const {
     return {ids.begin(), ids.end()};
 }
 
+RILL_BODY std::vector<device> device::partition_equally(std::size_t units) const {
+    return partition(CL_DEVICE_PARTITION_EQUALLY, {units});
+}
+
+RILL_BODY std::vector<device> device::partition_by_affinity_domain(cl_device_affinity_domain domain) const {
+    return partition(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, {domain});
+}
+
 } // namespace rill

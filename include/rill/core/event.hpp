@@ -127,7 +127,7 @@ public:
     const event& operator[](std::size_t index) const { return events_[index]; }
     const_iterator begin() const noexcept { return events_.begin(); }
     const_iterator end() const noexcept { return events_.end(); }
-    void reserve(std::size_t count) { events_.reserve(count), handles_.reserve(count); }
+    void reserve(std::size_t count);
     void clear() noexcept { events_.clear(), handles_.clear(); }
     /// @}
 

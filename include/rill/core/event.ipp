@@ -21,6 +21,8 @@ RILL_BODY void wait_list::insert(const event& one) {
     handles_.push_back(one.get());
 }
 
+RILL_BODY void wait_list::reserve(std::size_t count) { events_.reserve(count), handles_.reserve(count); }
+
 RILL_BODY void wait_list::wait() const {
     for (const event& each : events_) each.wait();
 }

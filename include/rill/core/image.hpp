@@ -32,6 +32,9 @@ public:
     std::size_t depth() const { return pixels(CL_IMAGE_DEPTH); }
     /// @}
 
+protected:
+    static std::vector<image_format> formats_for(cl_mem_object_type kind, const context& owner, cl_mem_flags flags);
+
 private:
     std::size_t pixels(cl_image_info along) const;
 };
@@ -93,17 +96,7 @@ public:
 
     /// The formats that such an image can have in `owner`.
     static std::vector<image_format> get_supported_formats(const context& owner, cl_mem_flags flags = read_write) {
-        const auto ask = [&](std::vector<cl_image_format>& formats) {
-            cl_uint count = 0;
-            detail::check(clGetSupportedImageFormats(owner.get(), flags, kind, static_cast<cl_uint>(formats.size()),
-                                                     formats.empty() ? nullptr : formats.data(), &count),
-                          "clGetSupportedImageFormats");
-            formats.resize(count);
-        };
-        std::vector<cl_image_format> formats;
-        ask(formats); // how many
-        ask(formats); // which
-        return {formats.begin(), formats.end()};
+        return formats_for(kind, owner, flags);
     }
 
     /// Whether `format` is one of them.

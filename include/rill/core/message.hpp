@@ -39,6 +39,13 @@ struct text_part {
 
 [[gnu::cold]] std::string joined(std::initializer_list<text_part> parts);
 
+/// @name The shortest digits that give exactly this number, under any locale
+/// @{
+[[gnu::cold]] std::string spelled(float value);
+[[gnu::cold]] std::string spelled(double value);
+[[gnu::cold]] std::string spelled(long double value);
+/// @}
+
 [[noreturn, gnu::cold, gnu::noinline]] inline void refuse_joined(std::initializer_list<text_part> parts) {
     throw error("rill: " + joined(parts));
 }

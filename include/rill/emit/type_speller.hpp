@@ -111,8 +111,8 @@ private:
     template <class Real>
     static std::string shortest(Real value) {
         if (!std::isnormal(value) && value != 0) return {};
-        const std::string spelled = real_literal(value);
-        return spelled[0] == '-' ? concat('(', spelled, ')') : spelled;
+        const std::string text = real_literal(value);
+        return text[0] == '-' ? concat('(', text, ')') : text;
     }
 
     static std::string member_name(const device_type* type, std::size_t index) {

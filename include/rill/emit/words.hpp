@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <vector>
 
 namespace rill::detail {
@@ -49,8 +48,7 @@ std::string integer_name(std::size_t size, bool is_signed);
 /// The shortest literal that is exactly this finite number, under any locale.
 template <std::floating_point Real>
 std::string real_literal(Real value) {
-    std::array<char, 32> digits{};
-    const std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+    const std::string text = spelled(value);
     return concat(text, text.find_first_of(".e") == std::string::npos ? ".0" : "", sizeof(Real) == 4 ? "f" : "");
 }
 

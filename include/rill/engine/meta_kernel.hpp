@@ -23,7 +23,7 @@ namespace rill {
 /// of arguments and captures, so the usual way is to build it anew for each call.
 class meta_kernel {
 public:
-    explicit meta_kernel(kernel_text text) { append(text); }
+    explicit meta_kernel(kernel_text text);
 
     /// More text, after what is there.
     meta_kernel& append(kernel_text text) { return description_.append(text), *this; }

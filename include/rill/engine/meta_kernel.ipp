@@ -7,6 +7,8 @@
 
 namespace rill {
 
+RILL_BODY meta_kernel::meta_kernel(kernel_text text) { append(text); }
+
 RILL_BODY void meta_kernel::run(std::string_view name, std::size_t work_items, std::size_t group_size,
                                 detail::optional_queue queue) {
     if (group_size == 0) group_size = fold_group_size_;

@@ -88,12 +88,7 @@ private:
 };
 
 /// How many of `count` outputs fit `room`, which is a fault unless all do. There are at most `most`.
-inline traced<std::size_t> fitting(const traced<std::size_t>& count, std::size_t most, const extent& room) {
-    if (most <= room.least()) return count;
-    const traced<std::size_t> limit = value_of(room);
-    check_at_most(use_as<std::size_t>(count), use_as<std::size_t>(limit), fault::short_output);
-    return rill::min(count, limit);
-}
+traced<std::size_t> fitting(const traced<std::size_t>& count, std::size_t most, const extent& room);
 
 /// Runs a job that ends by calling its `count` with the number of its outputs, of which there are at most `most`. A
 /// caller that waits gets that number, also if they did not all fit `room`. Any other gets the number that did, and the
@@ -133,13 +128,7 @@ result_in<Form, T> derive(const Body& body, optional_queue queue) {
     else return evaluate<Form, T>(body, queue);
 }
 
-inline scalar<std::size_t> scalar_of(const extent& length, optional_queue queue) {
-    if (!length.is_on_device()) return length.most();
-    if (const access* const cell = length.plain_cell())
-        return scalar<std::size_t>(memory_window<std::size_t>{std::static_pointer_cast<storage>(cell->memory),
-                                                              static_cast<std::size_t>(cell->offset), 1});
-    return evaluate<to_scalar, std::size_t>([&] { return value_of(length); }, queue, length);
-}
+scalar<std::size_t> scalar_of(const extent& length, optional_queue queue);
 
 /// @name What an algorithm gives for a position in the range that starts at `first`: an iterator, or its index
 /// @{

@@ -20,4 +20,19 @@ RILL_BODY plan plan_value(tracer& traced, const value_job& job, const device_pro
     return kernel.finish();
 }
 
+RILL_BODY traced<std::size_t> fitting(const traced<std::size_t>& count, std::size_t most, const extent& room) {
+    if (most <= room.least()) return count;
+    const traced<std::size_t> limit = value_of(room);
+    check_at_most(use_as<std::size_t>(count), use_as<std::size_t>(limit), fault::short_output);
+    return rill::min(count, limit);
+}
+
+RILL_BODY scalar<std::size_t> scalar_of(const extent& length, optional_queue queue) {
+    if (!length.is_on_device()) return length.most();
+    if (const access* const cell = length.plain_cell())
+        return scalar<std::size_t>(memory_window<std::size_t>{std::static_pointer_cast<storage>(cell->memory),
+                                                              static_cast<std::size_t>(cell->offset), 1});
+    return evaluate<to_scalar, std::size_t>([&] { return value_of(length); }, queue, length);
+}
+
 } // namespace rill::detail

@@ -59,7 +59,11 @@ public:
 
     /// It is also true if no lower limit can help. The launch then says what is wrong.
     bool accept(const plan& planned);
-    bool accept(const std::optional<plan>& planned) { return !planned || accept(*planned); }
+
+    template <class Plan>
+    bool accept(const std::optional<Plan>& planned) {
+        return !planned || accept(*planned);
+    }
 
 private:
     const target& where_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rill/algorithm/copy.hpp>
-#include <rill/runtime/side_job.hpp>
+#include <rill/runtime/side_by_side.hpp>
 
 #include <optional>
 #include <span>
@@ -87,9 +87,10 @@ public:
                 next = slice(next, 0, coming.size());
                 hand_over(current, where_);
                 hand_over(next, beside);
-                side_job arrival([&] { upload(coming.data(), next, second_queue); });
-                step(std::as_const(current));
-                arrival.finish();
+                side_by_side(2, [&](std::size_t thread) {
+                    if (thread == 0) step(std::as_const(current));
+                    else upload(coming.data(), next, second_queue);
+                });
                 call_scope::current().first_position += current.size();
                 std::swap(current, next);
             }

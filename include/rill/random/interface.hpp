@@ -6,8 +6,6 @@
 #include <rill/range/slice.hpp>
 #include <rill/range/transform.hpp>
 
-#include <charconv>
-
 namespace rill {
 namespace detail {
 
@@ -112,13 +110,6 @@ concept device_real = std::same_as<T, float> || std::same_as<T, double>;
 
 template <class T>
 concept device_integer = std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8;
-
-/// A parameter, for an error message.
-template <device_real T>
-[[gnu::cold]] std::string spelled(T value) {
-    std::array<char, 32> digits{};
-    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
-}
 
 } // namespace detail
 } // namespace rill

@@ -39,7 +39,7 @@ public:
     bool holds_for(const void* key) const;
 
     /// Keeps `value` until the call ends.
-    void hold_for(const void* key, std::shared_ptr<void> value) { held_.emplace_back(key, std::move(value)); }
+    void hold_for(const void* key, std::shared_ptr<void> value);
 
 private:
     const char* name_;

@@ -27,4 +27,8 @@ RILL_BODY bool call_scope::holds_for(const void* key) const {
     return has_any(held_, [&](const auto& each) { return each.first == key; });
 }
 
+RILL_BODY void call_scope::hold_for(const void* key, std::shared_ptr<void> value) {
+    held_.emplace_back(key, std::move(value));
+}
+
 } // namespace rill::detail

@@ -2,24 +2,13 @@
 #pragma once
 
 #include <rill/core/body.hpp>
+#include <rill/runtime/host_region.hpp>
 
-#include <algorithm>
-#include <cstdint>
 #include <list>
 #include <memory>
 #include <mutex>
 
 namespace rill::detail {
-
-struct host_region {
-    host_region(const void* start, std::size_t bytes, bool is_written = false)
-        : first(reinterpret_cast<std::uintptr_t>(start)), last(first + bytes), writes(is_written) {}
-
-    std::size_t bytes_shared_with(const host_region& other) const;
-
-    std::uintptr_t first, last;
-    bool writes;
-};
 
 /// It is thread-safe.
 class host_regions {

@@ -5,11 +5,6 @@
 
 namespace rill::detail {
 
-RILL_BODY std::size_t host_region::bytes_shared_with(const host_region& other) const {
-    const std::uintptr_t from = std::max(first, other.first);
-    return std::max(from, std::min(last, other.last)) - from;
-}
-
 RILL_BODY bool host_regions::contain(const host_region& wanted) {
     const std::lock_guard lock(mutex_);
     return has_any(regions_,

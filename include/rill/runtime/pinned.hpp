@@ -1,7 +1,7 @@
 // Host memory that the driver has locked in place, which a device reaches at the full speed of its bus.
 #pragma once
 
-#include <rill/runtime/host_regions.hpp>
+#include <rill/runtime/host_region.hpp>
 #include <rill/runtime/target.hpp>
 
 namespace rill::detail {

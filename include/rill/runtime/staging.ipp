@@ -2,10 +2,11 @@
 
 #include <rill/runtime/pinned.hpp>
 #include <rill/runtime/process_state.hpp>
-#include <rill/runtime/side_job.hpp>
+#include <rill/runtime/side_by_side.hpp>
 #include <rill/runtime/staging.hpp>
 
 #include <cstring>
+#include <thread>
 
 #if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
@@ -28,8 +29,8 @@ RILL_BODY bool is_worth_staging(const device_traits& traits, const void* host, s
 
 /// Calls `move(pinned, at, size)`, which waits for its command, for each block of a transfer of `bytes`. No command is
 /// running when it returns or throws.
-template <class Move>
-void stage_blocks(const target& where, storage& memory, std::size_t bytes, staging_shape shape, const Move& move) {
+inline void stage_blocks(const target& where, storage& memory, std::size_t bytes, staging_shape shape,
+                         function_ref<void(void*, std::size_t, std::size_t)> move) {
     std::vector<scratch_pool::lease> blocks(shape.threads);
     for (auto& block : blocks) block = pinned_block(where, shape.block_bytes);
 

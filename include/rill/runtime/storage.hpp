@@ -48,6 +48,9 @@ struct storage : memory_handle {
 
 using shared_storage = std::shared_ptr<storage>;
 
+/// Marks `memory` as `lent_to_host` until the result is gone.
+std::shared_ptr<void> lend_to_host(const shared_storage& memory);
+
 } // namespace rill::detail
 
 #ifndef RILL_COMPILED

@@ -26,4 +26,9 @@ RILL_BODY void storage::hand_to(const command_queue& queue) {
     last_queue = queue;
 }
 
+RILL_BODY std::shared_ptr<void> lend_to_host(const shared_storage& memory) {
+    memory->lent_to_host = true;
+    return {nullptr, [memory](void*) { memory->lent_to_host = false; }};
+}
+
 } // namespace rill::detail

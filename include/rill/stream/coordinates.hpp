@@ -16,17 +16,9 @@ using coordinates = std::array<traced_index, Rank>;
 
 /// `index / divisor` for an index below 2^63, by a multiplication with the reciprocal (Granlund and Montgomery). Both
 /// of its numbers are arguments, so a new shape builds no kernel.
-inline traced_index quotient(const traced_index& index, std::size_t divisor) {
-    divisor = std::max<std::size_t>(divisor, 1);
-    const auto shift = static_cast<unsigned>(std::bit_width(divisor - 1));
-    const auto reciprocal = static_cast<std::size_t>((widest((std::size_t{1} << shift) - divisor) << 64) / divisor + 1);
-    return (math::mul_hi(index, reciprocal) + index) >> shift;
-}
+traced_index quotient(const traced_index& index, std::size_t divisor);
 
-inline std::pair<traced_index, traced_index> quotient_and_remainder(const traced_index& index, std::size_t divisor) {
-    const traced_index whole = quotient(index, divisor);
-    return {whole, index - whole * divisor};
-}
+std::pair<traced_index, traced_index> quotient_and_remainder(const traced_index& index, std::size_t divisor);
 
 /// A size that `owner` keeps in its `slot`, as one argument however often it is used.
 inline traced_index kept_size(const void* owner, std::size_t slot, std::size_t size) {
@@ -88,3 +80,7 @@ template <std::size_t Rank, class Element>
 inline constexpr bool is_computed<computed_view<Rank, Element>> = true;
 
 } // namespace rill::detail
+
+#ifndef RILL_COMPILED
+#include <rill/stream/coordinates.ipp>
+#endif

@@ -1,7 +1,7 @@
-// Host threads, which live no longer than the call that starts them.
 #pragma once
 
 #include <rill/core/waits.hpp>
+#include <rill/runtime/side_by_side.hpp>
 
 #include <exception>
 #include <list>
@@ -10,15 +10,14 @@
 
 namespace rill::detail {
 
-/// Runs `work` beside the caller, or at once if the process may start no more threads. Its destructor waits for it.
+/// Runs `work(k)` beside the caller, or at once if the process may start no more threads. Its destructor waits for it.
 class side_job {
 public:
-    template <class Work>
-    explicit side_job(const Work& work) {
-        const auto guarded = [this, work] {
+    side_job(function_ref<void(std::size_t)> work, std::size_t k) {
+        const auto guarded = [this, work, k] {
             const wait_mode_scope helping(wait_mode::helps);
             try {
-                work();
+                work(k);
             } catch (...) {
                 failure_ = std::current_exception();
             }
@@ -35,26 +34,25 @@ public:
     ~side_job() { wait(); }
 
     /// Waits, and throws what the work threw.
-    void finish();
+    void finish() {
+        wait();
+        if (failure_) std::rethrow_exception(failure_);
+    }
 
 private:
-    void wait();
+    void wait() {
+        if (thread_.joinable()) thread_.join();
+    }
 
     std::exception_ptr failure_;
     std::thread thread_;
 };
 
-/// Calls `work(k)` for each `k` below `count`, all at once. All have ended when it returns or throws.
-template <class Work>
-void side_by_side(std::size_t count, const Work& work) {
+RILL_BODY void side_by_side(std::size_t count, function_ref<void(std::size_t)> work) {
     std::list<side_job> others;
-    for (std::size_t k = 1; k < count; ++k) others.emplace_back([&work, k] { work(k); });
+    for (std::size_t k = 1; k < count; ++k) others.emplace_back(work, k);
     work(0);
     for (side_job& each : others) each.finish();
 }
 
 } // namespace rill::detail
-
-#ifndef RILL_COMPILED
-#include <rill/runtime/side_job.ipp>
-#endif
