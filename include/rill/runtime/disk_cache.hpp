@@ -6,8 +6,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <utility>
-#include <vector>
 
 namespace rill::detail {
 

@@ -39,24 +39,22 @@ RILL_BODY void disk_cache::store(const std::string& key, const binary& compiled)
 RILL_BODY void disk_cache::trim(std::uintmax_t bytes) const {
     struct cached {
         std::filesystem::file_time_type last_use;
-        std::uintmax_t size; ///< at least 1, until it is removed
+        std::uintmax_t size;
         std::filesystem::path path;
     };
     const std::filesystem::path own_prefix = prefix;
     std::vector<cached> files;
-    std::uintmax_t total = 0;
     std::error_code failure, vanished;
     for (std::filesystem::directory_iterator at(folder_, failure), end; at != end; at.increment(failure)) {
         if (!at->path().filename().native().starts_with(own_prefix.native())) continue;
-        cached file{at->last_write_time(vanished), std::max<std::uintmax_t>(at->file_size(vanished), 1), at->path()};
-        if (!vanished) total += files.emplace_back(std::move(file)).size;
+        cached file{at->last_write_time(vanished), at->file_size(vanished), at->path()};
+        if (!vanished) files.push_back(std::move(file));
     }
-    while (total > bytes) {
-        cached* oldest = nullptr;
-        for (cached& each : files)
-            if (each.size > 0 && (!oldest || each.last_use < oldest->last_use)) oldest = &each;
-        std::filesystem::remove(oldest->path, vanished);
-        total -= std::exchange(oldest->size, 0);
+    std::sort(files.begin(), files.end(), [](const cached& a, const cached& b) { return a.last_use > b.last_use; });
+    std::uintmax_t total = 0;
+    for (const cached& each : files) {
+        total += std::max<std::uintmax_t>(each.size, 1);
+        if (total > bytes) std::filesystem::remove(each.path, vanished);
     }
 }
 

@@ -49,7 +49,7 @@ RILL_BODY void target::submit(std::span<storage* const> touched, std::size_t wri
 RILL_BODY checked_launch target::new_report() const {
     this_process().errors.settle_oldest();
     return {context_state::with_room([&] { return device_->reports->take(); }),
-            std::shared_ptr<report_pool>(home_, device_->reports.get()),
+            std::shared_ptr<report_pool>(home_, device_->reports),
             {}};
 }
 
