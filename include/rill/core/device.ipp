@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rill/core/device.hpp>
+#include <rill/core/lists.hpp>
 
 namespace rill::detail {
 
@@ -15,7 +16,7 @@ RILL_BODY std::vector<std::string> parts_between(std::string_view text, char sep
 
 inline std::vector<std::string> listed_words(std::string_view list) {
     std::vector<std::string> words = parts_between(list, ' ');
-    std::erase(words, "");
+    erase_equal(words, "");
     return words;
 }
 
@@ -109,6 +110,14 @@ RILL_BODY std::vector<device> platform::devices(cl_device_type type) const {
     if (ids.empty()) return {};
     detail::check(clGetDeviceIDs(get(), type, static_cast<cl_uint>(ids.size()), ids.data(), nullptr), "clGetDeviceIDs");
     return {ids.begin(), ids.end()};
+}
+
+RILL_BODY std::vector<device> device::partition_equally(std::size_t units) const {
+    return partition(CL_DEVICE_PARTITION_EQUALLY, {units});
+}
+
+RILL_BODY std::vector<device> device::partition_by_affinity_domain(cl_device_affinity_domain domain) const {
+    return partition(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, {domain});
 }
 
 } // namespace rill

@@ -3,6 +3,7 @@
 
 #include <rill/core/extents.hpp>
 #include <rill/core/image_format.hpp>
+#include <rill/core/lists.hpp>
 #include <rill/core/memory_object.hpp>
 
 namespace rill {
@@ -30,6 +31,9 @@ public:
     std::size_t height() const { return pixels(CL_IMAGE_HEIGHT); }
     std::size_t depth() const { return pixels(CL_IMAGE_DEPTH); }
     /// @}
+
+protected:
+    static std::vector<image_format> formats_for(cl_mem_object_type kind, const context& owner, cl_mem_flags flags);
 
 private:
     std::size_t pixels(cl_image_info along) const;
@@ -92,23 +96,13 @@ public:
 
     /// The formats that such an image can have in `owner`.
     static std::vector<image_format> get_supported_formats(const context& owner, cl_mem_flags flags = read_write) {
-        const auto ask = [&](std::vector<cl_image_format>& formats) {
-            cl_uint count = 0;
-            detail::check(clGetSupportedImageFormats(owner.get(), flags, kind, static_cast<cl_uint>(formats.size()),
-                                                     formats.empty() ? nullptr : formats.data(), &count),
-                          "clGetSupportedImageFormats");
-            formats.resize(count);
-        };
-        std::vector<cl_image_format> formats;
-        ask(formats); // how many
-        ask(formats); // which
-        return {formats.begin(), formats.end()};
+        return formats_for(kind, owner, flags);
     }
 
     /// Whether `format` is one of them.
     static bool is_supported_format(const image_format& format, const context& owner, cl_mem_flags flags = read_write) {
         const auto formats = get_supported_formats(owner, flags);
-        return std::find(formats.begin(), formats.end(), format) != formats.end();
+        return detail::contains(formats, format);
     }
 
 private:

@@ -111,8 +111,8 @@ private:
     template <class Real>
     static std::string shortest(Real value) {
         if (!std::isnormal(value) && value != 0) return {};
-        const std::string spelled = real_literal(value);
-        return spelled[0] == '-' ? concat('(', spelled, ')') : spelled;
+        const std::string text = real_literal(value);
+        return text[0] == '-' ? concat('(', text, ')') : text;
     }
 
     static std::string member_name(const device_type* type, std::size_t index) {
@@ -139,7 +139,7 @@ private:
             const auto before = [&](const device_type::member& other) {
                 return other.offset < type->members[i].offset;
             };
-            order[static_cast<std::size_t>(std::count_if(type->members.begin(), type->members.end(), before))] = i;
+            order[count_where(type->members, before)] = i;
         }
         const bool fills_gaps = aligns_copies_ && !packed && type->alignment == 2;
         for (std::size_t k = 0; k < order.size(); ++k) {
