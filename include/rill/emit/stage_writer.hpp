@@ -71,8 +71,8 @@ private:
     /// The steps of a loop use the two words of `$gate` in turn. A word is zero, or the `$gate_step` of the first step
     /// that found the condition of the one before it false.
     static constexpr std::string_view gate_text = R"(
-    const uint earlier = $gate[1 - $gate_side], stop = earlier || *$gate_condition ? earlier : $gate_step;
-    if (get_global_id(0) == 0) $gate[$gate_side] = stop;
+    const uint earlier = $gate[1 - $gate_side], stop = (earlier | *$gate_condition) ? earlier : $gate_step;
+    if (stop && get_global_id(0) == 0) $gate[$gate_side] = stop;
     if (stop) return;)";
 
     static std::string with_own_groups(std::string_view text) {

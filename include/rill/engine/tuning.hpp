@@ -93,6 +93,10 @@ struct tuning {
     /// compute unit.
     std::size_t most_fused_size = std::size_t{1} << 20, fused_work_items = 512;
 
+    /// A loop with a condition that is not fused waits for each of its first steps. Running ahead takes other programs
+    /// and wastes launches at the end, which only a longer loop repays.
+    std::size_t most_awaited_steps = 16;
+
     /// A pass of the radix sort is not divided until it has more tiles than this, since short launches leave a GPU
     /// idle.
     std::size_t most_undivided_tiles = 1024;

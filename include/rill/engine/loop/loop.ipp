@@ -94,11 +94,21 @@ private:
             return when_done();
         }
 
+        for (; !device.is_fused() && done_ < profile_of(where).tuned.most_awaited_steps; ++enqueued) {
+            device.enqueue(1);
+            follow(1);
+            if (done_ == most_) return when_done();
+            if (!recorder_.condition().get(queue())) return done_;
+        }
+
+        device.watch_condition();
         std::deque<batch> ahead;
         for (std::size_t confirmed = 0; done_ < most_;) {
-            while (ahead.size() < 2 && enqueued < most_) ahead.emplace_back(enqueue(), device);
+            if (ahead.empty() && enqueued < most_) ahead.emplace_back(enqueue(), device);
             follow(std::exchange(confirmed, 0));
             if (ahead.empty()) break;
+            // A second batch may be wasted, and helps only a device that lags behind the host.
+            if (enqueued < most_ && !ahead.front().stop.has_ended()) ahead.emplace_back(enqueue(), device);
             if (const auto last_steps = ahead.front().stop.steps_run()) return follow(*last_steps), done_;
             confirmed = ahead.front().steps;
             ahead.pop_front();
