@@ -15,7 +15,7 @@ public:
 
     /// The function for a hole that is named by an input with rows, and by one of the `row_parts`.
     std::string row_part(const hole& range, std::string_view part) {
-        const std::string word = concat(range.name, part);
+        const std::string word = concat(name_of(range), part);
         if (part.starts_with("_in_")) return shared_access(range, part == "_in_pieces");
         if (!part.starts_with("_row_")) return fold_part(range, word);
         return row_bound(range, word,
@@ -57,7 +57,7 @@ protected:
     }
 
     std::string function_of(const hole& owner) {
-        return define(trace_[owner.block()].type, "rill_traced_" + owner.name, parameters_of(owner),
+        return define(trace_[owner.block()].type, "rill_traced_" + name_of(owner), parameters_of(owner),
                       [&] { return position_of(owner) + statements_.function_body(owner.block()); });
     }
 
@@ -68,12 +68,14 @@ protected:
         return concat("    const ulong rill_position = ", has_none ? "RILL_NO_POSITION" : "p0", ";\n");
     }
 
+    std::string name_of(const hole& own) const { return std::string(description_.name_of(own)); }
+
     run_writer runs_of(const hole& range) { return {trace_, range, description_.runs, types_}; }
 
     std::string single_access(const hole& range) {
         const bool is_input = range.kind == kinds::input;
         const std::string element = is_input ? "" : concat(", const ", types_.value(range.type), " x");
-        return define(is_input ? range.type : nullptr, "rill_one_" + range.name, ", const ulong i" + element,
+        return define(is_input ? range.type : nullptr, "rill_one_" + name_of(range), ", const ulong i" + element,
                       [&] { return runs_of(range).one(function_of(range)); });
     }
 
@@ -82,12 +84,12 @@ protected:
         const std::string rest = range.kind == kinds::input
                                      ? concat("const ulong stride, ", element, " x[][", description_.runs.length, ']')
                                      : concat("const ", element, "* x");
-        return define(nullptr, "rill_run_" + range.name, ", const ulong i, " + rest, [&] {
+        return define(nullptr, "rill_run_" + name_of(range), ", const ulong i, " + rest, [&] {
             const run_writer runs = runs_of(range);
             std::string passes;
             if (runs.guard() != no_node)
                 passes = define(
-                    trace_[trace_[runs.guard() + 1].a].type, "rill_passes_" + range.name, parameters_of(range),
+                    trace_[trace_[runs.guard() + 1].a].type, "rill_passes_" + name_of(range), parameters_of(range),
                     [&] { return statements_.beginning_of(range.block(), runs.guard(), trace_[runs.guard() + 1].a); });
             return runs.runs(function_of(range), passes);
         });
@@ -122,7 +124,7 @@ protected:
     /// `$input_in_team(team, i)`, which all lanes of the team call together, or `$input_in_pieces(team, piece, i)`.
     std::string shared_access(const hole& range, bool in_pieces) {
         shares_rows_ = true;
-        const std::string name = (in_pieces ? "pieces_" : "team_") + range.name;
+        const std::string name = (in_pieces ? "pieces_" : "team_") + name_of(range);
         const std::string shared = concat(", const rill_team team", in_pieces ? ", const rill_piece piece" : "");
         const std::string function = define(range.type, "rill_in_" + name, shared + parameters_of(range), [&] {
             return position_of(range) +
@@ -144,7 +146,7 @@ protected:
     }
 
     std::string prefetch(const hole& range) {
-        return define(nullptr, "rill_prefetch_" + range.name, ", const ulong i, const uint count",
+        return define(nullptr, "rill_prefetch_" + name_of(range), ", const ulong i, const uint count",
                       [&] { return runs_of(range).prefetch(); });
     }
 

@@ -12,7 +12,7 @@
 namespace rill::detail {
 
 struct hole : filling {
-    std::string name;
+    std::uint32_t name_start, name_size; ///< in its description's `names`
 };
 
 /// How many elements `$name_runs` and `$name_run` move: `count` runs of `length` consecutive ones.
@@ -35,6 +35,7 @@ struct joined_step {
 struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
+    std::vector<char> names; ///< of the holes, end to end
     std::vector<joined_step> joined; ///< if it is not empty, the only kernel is the last text's
     run_shape runs;
     bool shares_pointers = false;          ///< functions get one pointer for accesses that are alike
@@ -60,6 +61,8 @@ struct kernel_description {
     }
     kernel_description& constant(std::string_view name, std::size_t value);
     /// @}
+
+    std::string_view name_of(const hole& own) const { return {names.data() + own.name_start, own.name_size}; }
 
     /// Null if nothing fills that hole.
     const hole* find(std::string_view name) const;

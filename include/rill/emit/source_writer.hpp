@@ -68,7 +68,7 @@ private:
 
     void require_distinct_holes() const {
         for (const hole& each : description_.holes)
-            if (find(each.name) != &each) refuse("the hole $", each.name, " is filled twice");
+            if (const std::string_view name = description_.name_of(each); find(name) != &each) refuse("the hole $", name, " is filled twice");
     }
 
     std::string parameter_macros() {
@@ -181,7 +181,7 @@ private:
             case kinds::argument: return function_of(*named) + "(RILL_ARGUMENTS)";
             case kinds::function:
             case kinds::function_at: return call(word, function_of(*named), rest);
-            case kinds::primitive: return call(word, "rill_" + named->name + "_of_group", rest);
+            case kinds::primitive: return call(word, concat("rill_", word, "_of_group"), rest);
             default: return call(word, single_access(*named), rest);
             }
         }

@@ -33,8 +33,7 @@ RILL_BODY meta_kernel& meta_kernel::fill(std::string_view name, const detail::fi
     if (!detail::is_identifier(name) || name == "parameters" || name == "arguments")
         detail::refuse('\'', name,
                        "' cannot name a hole: it must be an identifier other than parameters and arguments");
-    for (const detail::hole& other : description_.holes)
-        if (other.name == name) detail::refuse("the hole $", name, " is filled twice");
+    if (description_.find(name)) detail::refuse("the hole $", name, " is filled twice");
     description_.fill(name, with);
     return *this;
 }
@@ -60,7 +59,7 @@ RILL_BODY detail::plan meta_kernel::plan_for(const detail::device_traits& traits
         detail::use_named_fold(kernel, traits,
                                {each.name, kernel_text(each.opening), each.op, fold_group_size_, each.scans});
     kernel.texts.insert(kernel.texts.end(), description_.texts.begin(), description_.texts.end());
-    kernel.holes.insert(kernel.holes.end(), description_.holes.begin(), description_.holes.end());
+    for (const detail::hole& each : description_.holes) kernel.fill(description_.name_of(each), each);
     return planned;
 }
 

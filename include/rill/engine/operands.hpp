@@ -53,7 +53,7 @@ void add_accesses(const V& range, trace& all) {
 template <view... V>
 target target_among(optional_queue queue, const V&... ranges) {
     trace all;
-    (add_accesses<access::uses::read>(ranges, all), ...);
+    static_cast<void>(((add_accesses<access::uses::read>(ranges, all), all.first_memory()) || ...));
     return {queue, all.first_memory()};
 }
 

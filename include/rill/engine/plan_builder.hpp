@@ -270,25 +270,25 @@ public:
     }
 
 private:
-    /// The numbers in the formula of a kernel's groups, from `first` on, as they were last set.
+    /// The groups of a kernel's latest launch. The numbers of their formula are the trace's from `first` on.
     struct group_formula {
         std::string_view kernel;
         std::size_t first;
-        std::vector<std::uint64_t> numbers;
+        extent groups;
     };
 
     plan::launch launch_of(std::string_view kernel, const extent& groups) {
         if (!groups.is_on_device()) return {kernel, groups.most() * group(), group()};
-        std::vector<std::uint64_t> numbers = groups.numbers();
-        const auto known = std::ranges::find(formulas_, kernel, &group_formula::kernel);
+        const auto known = first_where(formulas_, [&](const group_formula& each) { return each.kernel == kernel; });
         if (known == formulas_.end()) {
-            formulas_.push_back({kernel, plan_.traced.numbers.size(), std::move(numbers)});
-            count<std::uint32_t>(concat(kernel, "_groups"), groups);
-        } else {
-            if (known->numbers.size() != numbers.size()) refuse("the groups of ", kernel, " have two formulas");
-            for (std::size_t k = 0; k < numbers.size(); ++k)
-                if (std::exchange(known->numbers[k], numbers[k]) != numbers[k])
-                    plan_.steps.emplace_back(plan::set{known->first + k, numbers[k]});
+            if (formulas_.empty()) formulas_.reserve(8);
+            formulas_.push_back({kernel, plan_.traced.numbers.size(), groups});
+            count<std::uint32_t>(std::string(kernel) += "_groups", groups);
+        } else if (!groups.is_copy_of(known->groups)) {
+            const auto before = std::exchange(known->groups, groups).numbers(), now = groups.numbers();
+            if (before.size() != now.size()) refuse("the groups of ", kernel, " have two formulas");
+            for (std::size_t k = 0; k < now.size(); ++k)
+                if (before[k] != now[k]) plan_.steps.emplace_back(plan::set{known->first + k, now[k]});
         }
         const std::size_t most = traits().lets_groups_take_turns() ? looping_waves * traits().compute_units : SIZE_MAX;
         return {kernel, std::min(groups.most(), most) * group(), group()};

@@ -23,6 +23,8 @@ public:
     std::size_t least() const { return least_; }
     std::size_t most() const { return most_; }
 
+    bool is_copy_of(const extent& other) const { return term_ == other.term_ && most_ == other.most_; }
+
     /// Whether it is sure not to exceed `other`.
     bool is_within(const extent& other) const;
 

@@ -35,7 +35,7 @@ RILL_BODY std::string source_of(const plan& planned, const device_traits& traits
 RILL_BODY std::string to_string(const plan& planned) {
     const auto name_of = [&](auto kind, const auto& is_wanted) -> std::string {
         for (const hole& each : planned.program.holes)
-            if (each.kind == kind && is_wanted(each.index())) return '$' + each.name;
+            if (each.kind == kind && is_wanted(each.index())) return concat('$', planned.program.name_of(each));
         return "memory";
     };
     const auto number = [&](std::size_t index) {

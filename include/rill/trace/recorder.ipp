@@ -9,7 +9,7 @@ RILL_BODY recorder::recorder() {
     serial_ = made.fetch_add(2, std::memory_order_relaxed) + 1;
     trace_.instructions.reserve(128);
     trace_.numbers.reserve(32);
-    trace_.accesses.reserve(12);
+    trace_.accesses.reserve(10);
     live_.reserve(128), is_live_.reserve(128);
 }
 

@@ -10,7 +10,7 @@ namespace rill::detail {
 
 /// A merge reads runs of `$width` keys from the side that `$from_spare` names, and writes runs of `$span` to the other.
 inline constexpr library_text small_sort_text = R"(
-#define SEARCHES 4
+#define SEARCHES 8
 
 // Each group makes one run for the first merge. It may do so in place.
 KERNEL make_runs($parameters) {
