@@ -35,7 +35,7 @@ struct joined_step {
 struct kernel_description {
     std::vector<kernel_text> texts;
     std::vector<hole> holes;
-    std::vector<char> names; ///< of the holes, end to end
+    std::vector<char> names;         ///< of the holes, end to end
     std::vector<joined_step> joined; ///< if it is not empty, the only kernel is the last text's
     run_shape runs;
     bool shares_pointers = false;          ///< functions get one pointer for accesses that are alike

@@ -68,7 +68,8 @@ private:
 
     void require_distinct_holes() const {
         for (const hole& each : description_.holes)
-            if (const std::string_view name = description_.name_of(each); find(name) != &each) refuse("the hole $", name, " is filled twice");
+            if (const std::string_view name = description_.name_of(each); find(name) != &each)
+                refuse("the hole $", name, " is filled twice");
     }
 
     std::string parameter_macros() {

@@ -105,9 +105,10 @@ typename Form::length run_counting(tracer& kernel, planner<Job> plan_of, Job job
 }
 
 struct value_job {
-    static constexpr bool is_told_by_trace = true;
     traced_value value;
     traced_output out;
+
+    void add_to(call_signature& signature) const { signature.add_holes({value, out}); }
 };
 
 plan plan_value(tracer& traced, const value_job& job, const device_profile& device);

@@ -71,9 +71,10 @@ private:
     std::unique_ptr<device_traits> lowered_;
 };
 
-/// A job that holds nothing but what its trace and its size tell. A loop need not plan it to know it again.
+/// A job whose `add_to` gives a signature each of its members. With its trace and its size, it can then be known again
+/// without being planned.
 template <class Job>
-concept told_by_trace = Job::is_told_by_trace;
+concept recognisable = requires(const Job& job, call_signature& signature) { job.add_to(signature); };
 
 /// An engine's text keeps its indices in range, so the inputs and outputs that this makes check none.
 class tracer {
@@ -164,11 +165,13 @@ public:
     /// Plans `job` and runs it. A `result` is written if the plan has one for the host.
     template <class Job>
     void run(planner<Job> plan_of, const Job& job, const target& where, void* result = nullptr) {
-        const bool is_told = told_by_trace<Job> && call_recorder::active();
-        if (is_told && !result && is_recorded(bits_of(plan_of), where)) return;
-        const plan planned = fitted_plan(plan_of, job, where);
-        if (is_told) record_plan(planned, where, result);
-        else run_plan(planned, where, result);
+        const auto make_plan = [&] { return fitted_plan(plan_of, job, where); };
+        if constexpr (recognisable<Job>) {
+            const auto describe = [&](call_signature& signature) { job.add_to(signature); };
+            run_recognisable({bits_of(plan_of), describe, make_plan}, where, result);
+        } else {
+            run_plan(make_plan(), where, result);
+        }
     }
 
     /// What `plan_of` makes of the job, for groups that its kernels allow. How large those may be can depend on a
@@ -187,7 +190,15 @@ public:
     }
 
 private:
-    bool is_recorded(std::uint64_t planner, const target& where) const;
+    struct erased_job {
+        std::uint64_t planner;
+        function_ref<void(call_signature&)> describe;
+        function_ref<plan()> make_plan;
+    };
+
+    void sign(const erased_job& job, call_signature& signature) const;
+
+    void run_recognisable(const erased_job& job, const target& where, void* result);
 
     template <class T>
     traced_t<T> parameter(std::size_t index) {

@@ -111,7 +111,7 @@ RILL_BODY std::size_t extent::get(optional_queue queue) const {
 RILL_BODY void extent::add_to(call_signature& signature) const {
     signature.add_words(most_, is_on_device());
     if (!term_) return;
-    signature.add_words(term_->kind, term_->check.has_value());
+    signature.add_words(term_->kind, term_->check.has_value(), term_->check.value_or(fault{}));
     if (term_->kind == kinds::cell) return signature.add(term_->cell);
     term_->a.add_to(signature);
     term_->b.add_to(signature);

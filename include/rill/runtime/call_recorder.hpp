@@ -12,7 +12,10 @@ struct call_signature {
     std::string work;                ///< all but the memory
     std::vector<const void*> memory; ///< the allocation of each use that is not temporary
 
-    bool operator==(const call_signature&) const = default;
+    /// Each use of memory, temporary or not. They are valid only during the call, and comparisons ignore them.
+    std::vector<memory_handle*> operands;
+
+    bool operator==(const call_signature& other) const { return work == other.work && memory == other.memory; }
 
     template <class... Words>
     void add_words(const Words&... words) {
@@ -20,7 +23,10 @@ struct call_signature {
         work.append(reinterpret_cast<const char*>(all.data()), sizeof all);
     }
 
-    void add(const memory_handle* used);
+    /// Of a job's holes.
+    void add_holes(std::initializer_list<std::optional<filling>> fillings);
+
+    void add(memory_handle* used);
     void add(const access& used);
     void add(const trace& traced);
     void add(const plan& planned);

@@ -4,7 +4,12 @@
 
 namespace rill::detail {
 
-RILL_BODY void call_signature::add(const memory_handle* used) {
+RILL_BODY void call_signature::add_holes(std::initializer_list<std::optional<filling>> fillings) {
+    for (const std::optional<filling>& each : fillings) add_words(each ? each->value : -1);
+}
+
+RILL_BODY void call_signature::add(memory_handle* used) {
+    if (used) operands.push_back(used);
     if (used && used->is_temporary) {
         const auto& wanted = static_cast<const temporary&>(*used);
         return add_words(wanted.count * wanted.element_size, wanted.kind);
@@ -14,12 +19,13 @@ RILL_BODY void call_signature::add(const memory_handle* used) {
 }
 
 RILL_BODY void call_signature::add(const access& used) {
-    add_words(used.type, used.offset, used.step, used.reach.first, used.reach.last, used.use);
+    add_words(used.type, used.offset, used.step, used.reach.first, used.reach.last, used.use, used.lags, used.lead);
     add(used.memory.get());
 }
 
 RILL_BODY void call_signature::add(const trace& traced) {
-    add_words(traced.instructions.size(), traced.numbers.size(), traced.accesses.size(), traced.authors);
+    add_words(traced.instructions.size(), traced.numbers.size(), traced.accesses.size(), traced.authors,
+              traced.divides_by_zero);
     work.append(reinterpret_cast<const char*>(traced.instructions.data()),
                 traced.instructions.size() * sizeof(instruction));
     for (const number& each : traced.numbers) add_words(each.bits);

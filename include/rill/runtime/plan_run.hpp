@@ -9,10 +9,13 @@ namespace rill::detail {
 
 class plan_run {
 public:
-    plan_run(const plan& planned, const target& where)
-        : plan_(planned), where_(where), kernel_(planned.program, planned.traced, borrow_memory(), where) {}
+    /// Where `given` has memory for an access, that takes the place of the plan's.
+    plan_run(const plan& planned, const target& where, std::vector<storage*> given = {})
+        : plan_(planned), where_(where),
+          kernel_(planned.program, planned.traced, borrow_memory(std::move(given)), where) {}
 
-    void take_steps() {
+    /// If the plan has a result for the host, this waits and writes it to `result`.
+    void run(void* result = nullptr) {
         std::size_t next = 0;
         try {
             for (; next < plan_.steps.size(); ++next) take(plan_.steps[next], is_followed(next));
@@ -20,6 +23,7 @@ public:
             if (next >= plan_.rescued_from) take(plan_.rescue, false);
             throw;
         }
+        if (mailbox_) mailbox_->collect(result, result_bytes_);
     }
 
     /// Undoes what the steps have set, so that they can be taken again.
@@ -32,16 +36,13 @@ public:
     /// That number of the trace may not be a literal.
     void change_number(std::size_t number, std::uint64_t bits) { kernel_.change_number(number, bits); }
 
-    void collect(void* result) const {
-        if (mailbox_) mailbox_->collect(result, result_bytes_);
-    }
-
 private:
     /// The memory of each access.
-    std::vector<storage*> borrow_memory() {
-        std::vector<storage*> memory;
-        memory.reserve(plan_.traced.accesses.size());
-        for (const access& each : plan_.traced.accesses) memory.push_back(each.memory ? &real(*each.memory) : nullptr);
+    std::vector<storage*> borrow_memory(std::vector<storage*> memory) {
+        const std::vector<access>& accesses = plan_.traced.accesses;
+        memory.resize(accesses.size());
+        for (std::size_t k = 0; k < accesses.size(); ++k)
+            if (!memory[k] && accesses[k].memory) memory[k] = &real(*accesses[k].memory);
         return memory;
     }
 

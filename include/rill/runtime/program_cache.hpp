@@ -114,6 +114,9 @@ public:
         return kept;
     }
 
+    /// For `kept_plan`.
+    recent_map& plans() { return plans_; }
+
     /// Builds each source once, however many threads ask for it. Different sources build at the same time.
     [[gnu::cold]] std::shared_ptr<built_program> build(const std::string& source, std::string_view more_options = {});
 
@@ -133,7 +136,7 @@ private:
     device device_;
     const device_traits& traits_;
     disk_cache disk_ = disk_cache::from_environment();
-    recent_map recipes_, sources_, texts_;
+    recent_map recipes_, sources_, texts_, plans_;
 };
 
 } // namespace rill::detail

@@ -36,6 +36,7 @@ RILL_BODY void program_cache::clear() {
     recipes_.clear();
     sources_.clear();
     texts_.clear();
+    plans_.clear();
 }
 
 RILL_BODY program program_cache::load_or_compile(const std::string& source, const std::string& options) const {

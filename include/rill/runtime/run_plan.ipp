@@ -13,9 +13,7 @@ RILL_BODY void run_plan(const plan& planned, const target& where, void* result) 
         return;
     }
     if (where.state().takes_plans) return where.state().takes_plans(planned);
-    plan_run run(planned, where);
-    run.take_steps();
-    run.collect(result);
+    plan_run(planned, where).run(result);
 }
 
 RILL_BODY std::size_t broken_group_limit(const plan& planned, const target& where) {

@@ -17,6 +17,12 @@ struct split_job {
     bool splits;           ///< whether `rejected` is written
     bool in_place = false; ///< `kept` is what `in` reads
     std::optional<traced_function> count{};
+
+    void add_to(call_signature& signature) const {
+        signature.add_holes({in, padding, kept, rejected, count});
+        room.add_to(signature), rejected_room.add_to(signature);
+        signature.add_words(splits, in_place);
+    }
 };
 
 struct expand_job {

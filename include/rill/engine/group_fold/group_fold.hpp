@@ -16,6 +16,11 @@ struct group_fold_job {
     extent room;
     const device_type* head; ///< a key with a value
     std::optional<traced_function> count{};
+
+    void add_to(call_signature& signature) const {
+        signature.add_holes({sums.in, sums.combine, sums.seed, sums.padding, keys, folds, count});
+        signature.add_words(sums.is_seeded, head), room.add_to(signature);
+    }
 };
 
 plan plan_group_fold(tracer& traced, const group_fold_job& job, const device_profile& device);

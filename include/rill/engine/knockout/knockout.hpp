@@ -16,6 +16,10 @@ struct knockout_job {
     traced_function entrant; ///< pairs a number, which is zero for one that takes no part, with an element
     traced_function winner;  ///< of two entrants. The first wins a tie
     extent count;
+
+    void add_to(call_signature& signature) const {
+        signature.add_holes({in, out, entrant, winner}), count.add_to(signature);
+    }
 };
 
 plan plan_knockout(tracer& traced, const knockout_job& job, const device_profile& device);

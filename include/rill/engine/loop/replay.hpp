@@ -38,8 +38,9 @@ public:
         if (where.state().takes_plans) return run_plan(planned_, where);
         if (ready_) ready_->rewind();
         else ready_ = std::make_unique<plan_run>(planned_, where);
-        if (gate_side_) ready_->change_number(*gate_side_, step % 2), ready_->change_number(*gate_side_ + 1, in_batch + 1);
-        ready_->take_steps();
+        if (gate_side_)
+            ready_->change_number(*gate_side_, step % 2), ready_->change_number(*gate_side_ + 1, in_batch + 1);
+        ready_->run();
         if (planned_.positions > profile_of(where).tuned.most_fused_size) ready_.reset();
     }
 
@@ -87,7 +88,8 @@ public:
             run_plan(fused_->of(steps, enqueued_ % cycle_.size()), where_);
         } else {
             for (std::size_t k = 0; k < steps; ++k)
-                for (replayed_call& each : calls_[(enqueued_ + k) % cycle_.size()]) each.enqueue(where_, enqueued_ + k, k);
+                for (replayed_call& each : calls_[(enqueued_ + k) % cycle_.size()])
+                    each.enqueue(where_, enqueued_ + k, k);
         }
         enqueued_ += steps;
     }

@@ -115,7 +115,7 @@ private:
 
     call_signature& begin_call(const target& where) {
         if (!queue_) queue_ = where.queue();
-        signature_.work.clear(), signature_.memory.clear();
+        signature_.work.clear(), signature_.memory.clear(), signature_.operands.clear();
         signature_.add_words(where.queue().get(), call_scope::current_name());
         return signature_;
     }

@@ -9,10 +9,13 @@
 namespace rill::detail {
 
 struct map_job {
-    static constexpr bool is_told_by_trace = true;
     traced_input in;
     traced_output out;
     bool has_crossed_changes = false; ///< `in` changes elements that other positions may read
+
+    void add_to(call_signature& signature) const {
+        signature.add_holes({in, out}), signature.add_words(has_crossed_changes);
+    }
 };
 
 plan plan_map(tracer& traced, const map_job& job, const device_profile& device);

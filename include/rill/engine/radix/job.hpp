@@ -11,6 +11,16 @@ struct radix_job {
     const key_chain& chain;
     untyped_elements elements = {}, values = {};
     std::optional<traced_sides> viewed = {};
+
+    void add_to(call_signature& signature) const {
+        if (viewed) signature.add_holes({viewed->data, viewed->spare, viewed->data_out, viewed->spare_out});
+        signature.add(chain.terms);
+        for (const key_chain::key& each : chain.keys) signature.add_words(each.value, each.order);
+        for (const untyped_elements* each : {&elements, &values}) {
+            signature.add_words(each->offset, each->element_size);
+            signature.add(each->memory.get());
+        }
+    }
 };
 
 } // namespace rill::detail

@@ -10,11 +10,14 @@ namespace rill::detail {
 
 /// A sum is the leaders so far.
 struct contest_job {
-    static constexpr bool is_told_by_trace = true;
     traced_input in;
     traced_function upsets;    ///< whether an element beats one of the leaders
     traced_function challenge; ///< the leaders after an element at some index
     reduction fold;
+
+    void add_to(call_signature& signature) const {
+        signature.add_holes({in, upsets, challenge}), fold.add_to(signature);
+    }
 };
 
 plan plan_contest(tracer& traced, const contest_job& job, const device_profile& device);

@@ -9,12 +9,15 @@ namespace rill::detail {
 
 /// `finish` gets the first position at which `in` holds, or else the size.
 struct find_job {
-    static constexpr bool is_told_by_trace = true;
     traced_input in;
     std::optional<traced_input> screen; ///< on the `cpu` schedule: holds wherever `in` does
     traced_function finish;
     traced_output out;
     bool mutes_faults = false;
+
+    void add_to(call_signature& signature) const {
+        signature.add_holes({in, screen, finish, out}), signature.add_words(mutes_faults);
+    }
 };
 
 plan plan_find(tracer& traced, const find_job& job, const device_profile& device);

@@ -1,7 +1,7 @@
 // What the jobs of reduce, extremum and find share.
 #pragma once
 
-#include <rill/emit/filling.hpp>
+#include <rill/runtime/call_recorder.hpp>
 
 namespace rill::detail {
 
@@ -11,6 +11,8 @@ struct reduction {
     traced_function combine, finish;
     traced_value identity;
     traced_output out;
+
+    void add_to(call_signature& signature) const { signature.add_holes({combine, finish, identity, out}); }
 };
 
 } // namespace rill::detail

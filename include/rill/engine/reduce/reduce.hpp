@@ -10,9 +10,10 @@
 namespace rill::detail {
 
 struct reduce_job {
-    static constexpr bool is_told_by_trace = true;
     traced_input in; ///< gives sums
     reduction fold;
+
+    void add_to(call_signature& signature) const { signature.add_holes({in}), fold.add_to(signature); }
 };
 
 plan plan_reduce(tracer& traced, const reduce_job& job, const device_profile& device);
