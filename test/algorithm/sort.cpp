@@ -141,11 +141,11 @@ BOOST_AUTO_TEST_CASE(signed_64_bit_keys_descending) {
 BOOST_AUTO_TEST_CASE(tiles_in_two_uneven_windows) {
     const rill::detail::retuned halved([](rill::detail::tuning& all) {
         all.most_window_bytes = 0;
-        for (rill::detail::tile_tuning& each : all[tuning_row::radix_pairs].tiles) each.items = 3;
+        for (rill::detail::tile_tuning& each : all[tuning_row::radix].tiles) each.items = 3;
     });
     const auto by_half = [](auto a, auto b) { return a / 2 < b / 2; };
-    for (const trial& each : with_radix_passes<u32>({}, tuning_row::radix_pairs)) {
-        check_sort_by_key<u32>(each, std::less<>{}, std::less<>{}, position_of);
+    for (const trial& each : with_radix_passes<u32>({}, tuning_row::radix)) {
+        check_sort(keys_of<u32>(each), each, std::less<>{}, std::less<>{});
         check_sort(keys_of<u32>(each), each, by_half, by_half);
     }
 }

@@ -67,8 +67,7 @@ RILL_INLINE sum_t digit_place($parameters, const side_t from, const uint tile, c
 )";
 
 /// Elements are put in order in local memory first, one window of ranks at a time, so that those with one digit leave
-/// side by side. Narrow values follow the same way; for wide ones only their places in the tile do. Only plain elements
-/// get their digits twice.
+/// side by side. Narrow values follow the same way; for wide ones only their places in the tile do.
 inline constexpr library_text radix_tile_text = R"(
 #if $stages_values
 typedef value_t staged_t;
@@ -84,12 +83,9 @@ typedef ushort staged_t;
 #define WINDOW ($window_rows * GROUP)
 #define WINDOWS ($window_rows < ROWS ? 2 : 1)
 #define RANK_WORDS ((ROWS + WINDOWS - 1) / WINDOWS)
-#define SLOT(r) (WINDOWS == 1 ? ranks[r] : (ranks[(r) / 2] >> (r) % 2 * 16 & 0xffff) - window * WINDOW)
-#define RANK_AT(slot) (window * WINDOW + (slot))
-#define EACH_IN_WINDOW(r) EACH(r, ROWS) if (WINDOWS == 1 || SLOT(r) < WINDOW)
-#define EACH_SLOT(r, slot)                                                       \
-    RILL_UNROLL for (uint r = 0, slot = ID; r < $window_rows; ++r, slot += GROUP) \
-        if (window * $window_rows + r < ROWS)
+
+// Only plain elements get their digits twice.
+#define DIGIT(r) ($is_plain ? digit_of(KEY_OF(x[r]), pass) : digits[r])
 
 typedef struct {
     group_memory group;
@@ -97,10 +93,34 @@ typedef struct {
     union {
         rank_memory rank;
         struct { element_t elements[WINDOW]; uchar digits[$is_plain ? 1 : WINDOW]; } sorted;
-        staged_t values[$has_values ? WINDOW : 1];
+        staged_t values[$has_values ? TILE : 1];
     } staged;
 } tile_memory;
 #define BINS_OF(warp) memory->staged.rank.bins[warp]
+
+RILL_INLINE void fill_window(const uint window, const element_t* x, const uint* digits, const uint* ranks,
+                             __local tile_memory* memory) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH(r, ROWS) {
+        const uint slot = WINDOWS == 1 ? ranks[r] : (ranks[r / 2] >> r % 2 * 16 & 0xffff) - window * WINDOW;
+        if (WINDOWS > 1 && slot >= WINDOW) continue;
+        memory->staged.sorted.elements[slot] = x[r];
+        if (!$is_plain) memory->staged.sorted.digits[slot] = digits[r];
+    }
+}
+
+// Also gives the `places` that the caller's slots have gone to.
+RILL_INLINE void drain_window($parameters, const uint window, const side_t to, const uint size, const uint pass,
+                              sum_t* places, __local tile_memory* memory) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH(r, $window_rows) if (window * $window_rows + r < ROWS) {
+        const uint slot = r * GROUP + ID, rank = window * WINDOW + slot;
+        const element_t moved = memory->staged.sorted.elements[slot];
+        const uint digit = $is_plain ? digit_of(KEY_OF(moved), pass) : memory->staged.sorted.digits[slot];
+        places[r] = memory->shifts[digit] + rank;
+        if (rank < size) PUT(to, places[r], moved);
+    }
+}
 
 // A tile is one of many that groups sort at once, or is the next of those that one group sorts.
 typedef enum { SHARED, IN_TURN } tile_role;
@@ -111,15 +131,13 @@ RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, cons
                            const tile_role role, const uint tile, sum_t* next_places, __local tile_memory* memory) {
     const uint own = WARP * 32 * ROWS + LANE;
     element_t x[ROWS];
+    uint digits[ROWS];
 #if $is_plain
     if (size == TILE) EACH(r, ROWS) x[r] = GET(from, own + 32 * r);
     else EACH(r, ROWS) x[r] = own + 32 * r < size ? GET(from, own + 32 * r) : (element_t)$last_element;
-#define DIGIT(r) digit_of(KEY_OF(x[r]), pass)
 #else
-    uint digits[ROWS];
     EACH(r, ROWS) x[r] = GET(from, min(own + 32 * r, size - 1));
     EACH(r, ROWS) digits[r] = digit_of(KEY_OF(x[r]), pass) | (own + 32 * r < size ? 0 : DIGITS - 1);
-#define DIGIT(r) digits[r]
 #endif
 
     // Counting comes before ranking, so that later tiles rarely wait.
@@ -149,36 +167,26 @@ RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, cons
 #ifdef RILL_OPAQUE_WORD
     if (WINDOWS > 1) EACH(w, RANK_WORDS) RILL_OPAQUE_WORD(ranks[w]);
 #endif
+    fill_window(0, x, digits, ranks, memory);
     staged_t values[ROWS];
-    EACH(window, WINDOWS) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        EACH_IN_WINDOW(r) {
-            memory->staged.sorted.elements[SLOT(r)] = x[r];
-            if (!$is_plain) memory->staged.sorted.digits[SLOT(r)] = DIGIT(r);
-        }
-        if (window == 0 && $has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
-        if (window == 0) EACH_OWN_DIGIT(k, digit) {
-            const sum_t place = role == SHARED ? digit_place($arguments, from, tile, digit, counts[k]) : next_places[k];
-            if (role == IN_TURN) next_places[k] += counts[k];
-            memory->shifts[digit] = place - first;
-            first += counts[k];
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-
-        sum_t places[$window_rows];
-        EACH_SLOT(r, slot) {
-            const element_t moved = memory->staged.sorted.elements[slot];
-            const uint digit = $is_plain ? digit_of(KEY_OF(moved), pass) : memory->staged.sorted.digits[slot];
-            places[r] = memory->shifts[digit] + RANK_AT(slot);
-            if (RANK_AT(slot) < size) PUT(to, places[r], moved);
-        }
-#if $has_values
-        barrier(CLK_LOCAL_MEM_FENCE);
-        EACH_IN_WINDOW(r) memory->staged.values[SLOT(r)] = values[r];
-        barrier(CLK_LOCAL_MEM_FENCE);
-        EACH_SLOT(r, slot) if (RANK_AT(slot) < size) to.values[places[r]] = UNSTAGED(memory->staged.values[slot]);
-#endif
+    if ($has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
+    EACH_OWN_DIGIT(k, digit) {
+        const sum_t place = role == IN_TURN ? next_places[k] : digit_place($arguments, from, tile, digit, counts[k]);
+        if (role == IN_TURN) next_places[k] += counts[k];
+        memory->shifts[digit] = place - first;
+        first += counts[k];
     }
+    sum_t places[$window_rows];
+    drain_window($arguments, 0, to, size, pass, places, memory);
+#if WINDOWS > 1
+    fill_window(1, x, digits, ranks, memory);
+    drain_window($arguments, 1, to, size, pass, places, memory);
+#elif $has_values
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH(r, ROWS) memory->staged.values[ranks[r]] = values[r];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH(r, ROWS) if (r * GROUP + ID < size) to.values[places[r]] = UNSTAGED(memory->staged.values[r * GROUP + ID]);
+#endif
 }
 )";
 

@@ -88,24 +88,26 @@ private:
 
     std::size_t group_memory() const { return group_memory_per_item(kernel_.traits(), data_.add.type->size); }
 
-    /// A larger tile writes longer stretches of each digit, which is worth a second window.
+    /// A larger tile writes longer stretches of each digit, which is worth a second window. Values leave no
+    /// registers for such a tile.
     void use_tiles() {
         const bool stages_values = data_.value_size <= 8;
         const std::size_t staged = std::max(data_.element->size, stages_values ? data_.value_size : 2);
         const tuning_row row = radix_tuning_for(data_, kernel_.is_short());
+        const std::size_t most_windows = data_.value_size == 0 ? 2 : 1;
         tile_needs needs{.held_per_element = std::max<std::size_t>(staged, 4) + (data_.is_plain ? 0 : 4),
                          .local_per_element = staged + !data_.is_plain,
                          .local_per_item = group_memory(),
                          .local_per_group = radix_digits * data_.add.type->size,
                          .local_per_item_before = rank_memory_per_item(kernel_.traits()),
-                         .windows = 2,
+                         .windows = most_windows,
                          .layout = tile_layout::singles,
                          .largest_group = kernel_.traits().runs_ptx() ? SIZE_MAX : radix_digits};
         const tile_shape shape = kernel_.shape_for(row, needs);
         needs.windows = 1;
         if (shape.local_bytes(needs) >
             std::min(kernel_.traits().local_memory, kernel_.device().tuned.most_window_bytes))
-            needs.windows = 2;
+            needs.windows = most_windows;
         kernel_.use_tiles(shape, needs);
         kernel_.constant("stages_values", stages_values).constant("window_rows", shape.window_rows(needs));
         kernel_.use_prefetch(row);
