@@ -45,11 +45,12 @@ BOOST_AUTO_TEST_SUITE(host)
 BOOST_AUTO_TEST_SUITE(memory)
 
 BOOST_AUTO_TEST_CASE(a_full_memory_cache_forgets_what_was_used_longest_ago) {
-    rill::detail::recent_map<int> map;
-    *map["kept"] = *map["forgotten"] = 1;
-    for (std::size_t i = 0; i < map.capacity; ++i) *map[std::to_string(i)] = *map["kept"];
-    BOOST_TEST(*map["kept"] == 1);
-    BOOST_TEST(*map["forgotten"] == 0);
+    rill::detail::recent_map map;
+    const auto at = [&](const std::string& key) { return map.at<int>(key); };
+    *at("kept") = *at("forgotten") = 1;
+    for (std::size_t i = 0; i < map.capacity; ++i) *at(std::to_string(i)) = *at("kept");
+    BOOST_TEST(*at("kept") == 1);
+    BOOST_TEST(*at("forgotten") == 0);
 }
 
 BOOST_AUTO_TEST_CASE(the_scratch_pool_lends_the_smallest_free_block_of_the_same_queue_and_kind) {

@@ -8,26 +8,20 @@
 
 namespace rill::detail {
 
-class dropped_memory;
 class program_cache;
 class report_pool;
 struct plan;
 struct tuning;
 
 struct device_state {
-    device_state(const context& owner, const device& target);
-    device_state(const device_state&) = delete;
-    device_state& operator=(const device_state&) = delete;
-    ~device_state();
-
     device id;
     device_traits traits;
-    std::unique_ptr<program_cache> programs;
-    std::unique_ptr<report_pool> reports;
+    program_cache* programs;
+    report_pool* reports;
 
     // These may be set only while no call uses the device.
-    std::shared_ptr<const tuning> own_tuning;     ///< in the place of the table
-    std::function<void(const plan&)> takes_plans; ///< if it is set, it gets each plan, and none is run
+    std::shared_ptr<const tuning> own_tuning{};     ///< in the place of the table
+    std::function<void(const plan&)> takes_plans{}; ///< if it is set, it gets each plan, and none is run
 };
 
 class context_state : public std::enable_shared_from_this<context_state> {
@@ -52,7 +46,7 @@ public:
     /// The caller holds the launch lock.
     std::uint64_t serial_of(storage& memory) { return memory.serial ? memory.serial : memory.serial = ++serials_; }
 
-    device_state& first_device() const { return *devices_.front(); }
+    device_state& first_device() const { return *first_device_; }
 
     device_state& on(cl_device_id target) const;
 
@@ -92,6 +86,9 @@ public:
     static shared_storage adopt(const buffer& memory);
 
 private:
+    /// Those of which programs need not compile the types.
+    struct hidden_parts;
+
     static std::size_t batch_of_dropped_memory(const device& target);
 
     static bool lacks_memory(cl_int status);
@@ -101,9 +98,9 @@ private:
 
     context context_;
     command_queue default_queue_;
-    std::vector<std::unique_ptr<device_state>> devices_;
+    std::unique_ptr<hidden_parts> parts_;
+    device_state* first_device_ = nullptr;
     scratch_pool scratch_, cells_{std::size_t{1} << 20};
-    std::unique_ptr<dropped_memory> dropped_;
     std::mutex launch_mutex_;
     std::uint64_t serials_ = 0;
 };

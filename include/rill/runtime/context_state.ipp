@@ -5,23 +5,39 @@
 #include <rill/runtime/profile.hpp>
 #include <rill/runtime/program_cache.hpp>
 
+#include <list>
+
 namespace rill::detail {
 
-RILL_BODY device_state::device_state(const context& owner, const device& target)
-    : id(target), traits(traits_of(target)), programs(std::make_unique<program_cache>(owner, target, traits)),
-      reports(std::make_unique<report_pool>(owner, target, traits)) {}
+/// Owns what a `device_state` points to.
+struct kept_device {
+    kept_device(const context& owner, const device& target)
+        : state{target, traits_of(target), &programs, &reports}, programs(owner, target, state.traits),
+          reports(owner, target, state.traits) {}
 
-RILL_BODY device_state::~device_state() = default;
+    device_state state;
+    program_cache programs;
+    report_pool reports;
+};
+
+struct context_state::hidden_parts {
+    explicit hidden_parts(std::size_t dropped_batch) : dropped(dropped_batch) {}
+
+    std::list<kept_device> devices;
+    dropped_memory dropped;
+};
+
 RILL_BODY context_state::~context_state() = default;
 
 RILL_BODY context_state::context_state(const context& owner)
     : context_(owner),
       default_queue_(owner, owner.get_device(), logging().times() ? command_queue::enable_profiling : 0),
-      scratch_(owner.get_device().global_memory_size() / 4),
-      dropped_(std::make_unique<dropped_memory>(batch_of_dropped_memory(owner.get_device()))) {
+      parts_(std::make_unique<hidden_parts>(batch_of_dropped_memory(owner.get_device()))),
+      scratch_(owner.get_device().global_memory_size() / 4) {
     start_profile();
     throws_at_once(); // refuses a bad value even if the program has nothing to check
-    for (const device& each : owner.get_devices()) devices_.push_back(std::make_unique<device_state>(owner, each));
+    for (const device& each : owner.get_devices()) parts_->devices.emplace_back(owner, each);
+    first_device_ = &parts_->devices.front().state;
 }
 
 RILL_BODY std::shared_ptr<context_state> context_state::of(cl_context owner) {
@@ -30,20 +46,20 @@ RILL_BODY std::shared_ptr<context_state> context_state::of(cl_context owner) {
 }
 
 RILL_BODY device_state& context_state::on(cl_device_id target) const {
-    for (const auto& each : devices_)
-        if (each->id.get() == target) return *each;
+    for (kept_device& each : parts_->devices)
+        if (each.state.id.get() == target) return each.state;
     refuse("the queue's device is not one of its context's devices");
 }
 
 RILL_BODY void context_state::trim() {
     scratch_.clear();
     cells_.clear();
-    dropped_->clear();
-    for (const auto& each : devices_) each->programs->clear(), each->reports->clear();
+    parts_->dropped.clear();
+    for (kept_device& each : parts_->devices) each.programs.clear(), each.reports.clear();
 }
 
 RILL_BODY buffer context_state::make_buffer(std::size_t bytes, cl_mem_flags flags) {
-    dropped_->before_allocating();
+    parts_->dropped.before_allocating();
     return {context_, bytes, first_device().traits.is_cpu ? flags | buffer::alloc_host_ptr : flags};
 }
 
@@ -69,7 +85,7 @@ RILL_BODY shared_storage context_state::counted_when_dropped(shared_storage memo
     storage* const shown = memory.get();
     return {shown, [held = std::move(memory)](storage* gone) mutable {
                 if (gone->last_queue && !fork_guard::is_child())
-                    ignoring_errors([&] { gone->home->dropped_->add(gone->bytes, gone->last_queue); });
+                    ignoring_errors([&] { gone->home->parts_->dropped.add(gone->bytes, gone->last_queue); });
                 held.reset();
             }};
 }

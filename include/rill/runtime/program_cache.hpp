@@ -12,18 +12,15 @@
 namespace rill::detail {
 
 /// A thread-safe map from strings to shared values that forgets the least recently used one when it is full.
-template <class Value>
 class recent_map {
 public:
     static constexpr std::size_t capacity = 1024;
 
-    /// The value under `key`, default-constructed if there is none.
-    std::shared_ptr<Value> operator[](const std::string& key) {
-        const std::lock_guard lock(mutex_);
-        auto found = entries_.find(key);
-        if (found == entries_.end()) found = insert(key);
-        found->second.last_use = ++clock_;
-        return found->second.value;
+    /// The value under `key`, default-constructed if there is none. All values of one map must have one type.
+    template <class Value>
+    std::shared_ptr<Value> at(const std::string& key) {
+        return std::static_pointer_cast<Value>(
+            find_or(key, []() -> std::shared_ptr<void> { return std::make_shared<Value>(); }));
     }
 
     void clear() {
@@ -33,14 +30,22 @@ public:
 
 private:
     struct entry {
-        std::shared_ptr<Value> value;
+        std::shared_ptr<void> value;
         std::uint64_t last_use;
     };
 
-    [[gnu::cold]] auto insert(const std::string& key) -> typename std::unordered_map<std::string, entry>::iterator {
+    std::shared_ptr<void> find_or(const std::string& key, std::shared_ptr<void> (*make)()) {
+        const std::lock_guard lock(mutex_);
+        const auto found = entries_.find(key);
+        entry& wanted = found == entries_.end() ? insert(key, make()) : found->second;
+        wanted.last_use = ++clock_;
+        return wanted.value;
+    }
+
+    [[gnu::cold]] entry& insert(const std::string& key, std::shared_ptr<void> value) {
         const auto older = [](const auto& a, const auto& b) { return a.second.last_use < b.second.last_use; };
         if (entries_.size() == capacity) entries_.erase(std::min_element(entries_.begin(), entries_.end(), older));
-        return entries_.emplace(key, entry{std::make_shared<Value>(), 0}).first;
+        return entries_.emplace(key, entry{std::move(value), 0}).first->second;
     }
 
     std::mutex mutex_;
@@ -97,12 +102,14 @@ public:
         : context_(std::move(owner)), device_(std::move(target)), traits_(traits) {}
 
     /// `description` is a few hundred bytes that determine the source, up to the choice of literals.
-    std::shared_ptr<kernel_recipe> recipe(const std::string& description) { return recipes_[description]; }
+    std::shared_ptr<kernel_recipe> recipe(const std::string& description) {
+        return recipes_.at<kernel_recipe>(description);
+    }
 
     /// What `write` gives. It is called only for a new `description`.
     template <class Write>
     std::shared_ptr<const kept_source> text(const std::string& description, const Write& write) {
-        const auto kept = texts_[description];
+        const auto kept = texts_.at<kept_source>(description);
         std::call_once(kept->is_made, [&] { kept->text = kernel_text(kept->source = write()); });
         return kept;
     }
@@ -126,9 +133,7 @@ private:
     device device_;
     const device_traits& traits_;
     disk_cache disk_ = disk_cache::from_environment();
-    recent_map<kernel_recipe> recipes_;
-    recent_map<source_entry> sources_;
-    recent_map<kept_source> texts_;
+    recent_map recipes_, sources_, texts_;
 };
 
 } // namespace rill::detail

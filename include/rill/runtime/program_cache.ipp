@@ -26,7 +26,7 @@ RILL_BODY std::size_t built_program::group_limit(std::string_view name, const de
 RILL_BODY std::shared_ptr<built_program> program_cache::build(const std::string& source,
                                                               std::string_view more_options) {
     const std::string options = concat(traits_.build_options, more_options.empty() ? "" : " ", more_options);
-    const auto entry = sources_[concat(options, '\n', source)];
+    const auto entry = sources_.at<source_entry>(concat(options, '\n', source));
     const std::lock_guard lock(entry->mutex);
     if (!entry->built) entry->built = std::make_shared<built_program>(load_or_compile(source, options), traits_);
     return entry->built;

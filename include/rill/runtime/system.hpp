@@ -1,6 +1,7 @@
 // The machine's platforms and devices, and the defaults that Rill picks from them.
 #pragma once
 
+#include <rill/core/function_ref.hpp>
 #include <rill/runtime/context_state.hpp>
 
 #include <atomic>
@@ -19,7 +20,7 @@ struct process_default {
     static context_state* existing();
 
     /// The state that the first caller's `make` gave.
-    static context_state& state(const std::function<std::shared_ptr<context_state>()>& make);
+    static context_state& state(function_ref<std::shared_ptr<context_state>()> make);
 };
 
 } // namespace detail
@@ -35,8 +36,8 @@ public:
 
     /// @name The sizes of those two lists
     /// @{
-    static std::size_t platform_count() { return platforms().size(); }
-    static std::size_t device_count() { return devices().size(); }
+    static std::size_t platform_count();
+    static std::size_t device_count();
     /// @}
 
     /// The first device with `name` in its name, in any case; "gpu" and "cpu" name the types.

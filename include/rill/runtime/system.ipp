@@ -42,7 +42,7 @@ RILL_BODY device choose_device(const std::vector<device>& all, const std::string
 
 RILL_BODY context_state* process_default::existing() { return this_process().default_state; }
 
-RILL_BODY context_state& process_default::state(const std::function<std::shared_ptr<context_state>()>& make) {
+RILL_BODY context_state& process_default::state(function_ref<std::shared_ptr<context_state>()> make) {
     if (context_state* known = existing()) return *known;
     process_state& process = this_process();
     const std::lock_guard lock(process.default_mutex);
@@ -72,6 +72,9 @@ RILL_BODY std::vector<device> system::devices() {
         for (device& found : each.devices()) all.push_back(std::move(found));
     return all;
 }
+
+RILL_BODY std::size_t system::platform_count() { return platforms().size(); }
+RILL_BODY std::size_t system::device_count() { return devices().size(); }
 
 RILL_BODY device system::find_device(const std::string& name) {
     const std::vector<device> all = devices();

@@ -1,6 +1,7 @@
 // Where one call's commands go, and how they are ordered with the earlier work on the memory that they touch.
 #pragma once
 
+#include <rill/core/function_ref.hpp>
 #include <rill/core/optional_queue.hpp>
 #include <rill/runtime/system.hpp>
 
@@ -30,25 +31,8 @@ public:
     /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`, of
     /// which it writes the first `written`. It must be safe to repeat, since it is called again if the device lacks
     /// memory. If there is a `launch`, it must give that its event.
-    template <class Enqueue>
-    void submit(std::span<storage* const> touched, std::size_t written, Enqueue enqueue,
-                checked_launch* launch = nullptr) const {
-        before_command();
-        const call_scope call("");
-        admit(touched, written);
-        context_state::with_room([&] {
-            const std::lock_guard lock(home_->launch_mutex());
-            bool is_doubtful = launch != nullptr;
-            for (storage* each : touched) {
-                each->hand_to(queue());
-                is_doubtful = is_doubtful || each->doubt;
-            }
-            if (out_of_order_) queue().enqueue_barrier();
-            enqueue();
-            if (is_doubtful) note_doubt(touched, written, launch);
-        });
-        if (out_of_order_) close_with_barrier();
-    }
+    void submit(std::span<storage* const> touched, std::size_t written, function_ref<void()> enqueue,
+                checked_launch* launch = nullptr) const;
 
     /// A blank report for one launch.
     checked_launch new_report() const;
@@ -75,7 +59,6 @@ public:
     void require_same_context(const storage& data) const;
 
 private:
-    static void note_doubt(std::span<storage* const> touched, std::size_t written, checked_launch* launch);
     void admit(std::span<storage* const> touched, std::size_t written) const;
 
     void fill(storage& to, std::size_t offset, std::size_t bytes, std::span<const std::byte> pattern,

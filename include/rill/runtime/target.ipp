@@ -27,10 +27,29 @@ RILL_BODY scratch_pool::lease target::scratch(std::size_t count, std::size_t ele
     return {kept, kept->second.get()};
 }
 
+RILL_BODY void target::submit(std::span<storage* const> touched, std::size_t written, function_ref<void()> enqueue,
+                              checked_launch* launch) const {
+    before_command();
+    const call_scope call("");
+    admit(touched, written);
+    context_state::with_room([&] {
+        const std::lock_guard lock(home_->launch_mutex());
+        bool is_doubtful = launch != nullptr;
+        for (storage* each : touched) {
+            each->hand_to(queue());
+            is_doubtful = is_doubtful || each->doubt;
+        }
+        if (out_of_order_) queue().enqueue_barrier();
+        enqueue();
+        if (is_doubtful) this_process().errors.note(touched, written, launch);
+    });
+    if (out_of_order_) close_with_barrier();
+}
+
 RILL_BODY checked_launch target::new_report() const {
     this_process().errors.settle_oldest();
     return {context_state::with_room([&] { return device_->reports->take(); }),
-            std::shared_ptr<report_pool>(home_, device_->reports.get()),
+            std::shared_ptr<report_pool>(home_, device_->reports),
             {}};
 }
 
@@ -152,10 +171,6 @@ RILL_BODY std::shared_ptr<context_state> target::home_of(const command_queue& qu
     cl_context owner = queue.get_info<cl_context>(CL_QUEUE_CONTEXT);
     if (data && data->home->get_context().get() == owner) return data->home->shared_from_this();
     return context_state::of(owner);
-}
-
-RILL_BODY void target::note_doubt(std::span<storage* const> touched, std::size_t written, checked_launch* launch) {
-    this_process().errors.note(touched, written, launch);
 }
 
 } // namespace rill::detail

@@ -9,7 +9,7 @@
 #include <rill/algorithm/forms.hpp>
 #include <rill/stream/expand.hpp>
 
-#include <iterator>
+#include <ranges>
 
 namespace rill {
 namespace detail {
@@ -81,8 +81,7 @@ struct concatenate_function {
 };
 
 struct interleave_function {
-    template <class Streams, std::forward_iterator I = decltype(std::ranges::begin(std::declval<Streams&>())),
-              class R = std::iter_reference_t<I>>
+    template <std::ranges::forward_range Streams, class R = std::ranges::range_reference_t<Streams>>
         requires shaped_range<R>
     void operator()(Streams&& all, stream<value_t<R>, rank_of<R>>& out, optional_queue queue = {}) const {
         const call_scope call("streams::interleave");

@@ -3,6 +3,7 @@
 
 #include <rill/algorithm/copy.hpp>
 
+#include <iomanip>
 #include <ostream>
 
 namespace rill::detail {
@@ -11,8 +12,7 @@ namespace rill::detail {
 template <class T>
 void print_element(std::ostream& out, const T& value, int width) {
     if constexpr (plain_number<T>) {
-        out.width(width);
-        out << +static_cast<representation_t<T>>(value);
+        out << std::setw(width) << +static_cast<representation_t<T>>(value);
     } else {
         const char* separator = "{";
         for_each_part<T>(value,

@@ -3,6 +3,8 @@
 
 #include <rill/runtime/call_recorder.hpp>
 
+#include <span>
+
 namespace rill::detail {
 
 struct recorded_call {
