@@ -69,7 +69,7 @@ inline std::size_t take_steps_into(std::vector<joined_step>& joined, plan& plann
     std::vector<number>& numbers = planned.traced.numbers;
     std::size_t work_items = 0;
     joined.reserve(planned.steps.size());
-    std::erase_if(planned.steps, [&](const plan::step& each) {
+    erase_where(planned.steps, [&](const plan::step& each) {
         if (const auto* launch = std::get_if<plan::launch>(&each)) {
             joined.push_back({launch->kernel});
             work_items += launch->work_items;

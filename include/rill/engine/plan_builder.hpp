@@ -321,7 +321,7 @@ private:
             const auto is_claim = [&](const instruction& in) {
                 return in.code == op::claim && in.detail == each.access;
             };
-            const auto claims = static_cast<std::size_t>(std::ranges::count_if(traced.instructions, is_claim));
+            const std::size_t claims = count_where(traced.instructions, is_claim);
             open_ledger(each, std::min(most_writes, each.places) * claims, traced.accesses[each.access], plan_);
         }
     }

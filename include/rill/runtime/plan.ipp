@@ -49,7 +49,7 @@ RILL_BODY std::string to_string(const plan& planned) {
     std::string text;
     std::vector<const memory_handle*> listed;
     for (const access& each : planned.traced.accesses) {
-        if (!each.memory || !each.memory->is_temporary || std::ranges::count(listed, each.memory.get())) continue;
+        if (!each.memory || !each.memory->is_temporary || contains(listed, each.memory.get())) continue;
         listed.push_back(each.memory.get());
         const auto& wanted = static_cast<const temporary&>(*each.memory);
         text += concat("borrow ", memory(each.memory), ", ", wanted.count * wanted.element_size, " bytes\n");

@@ -1,6 +1,7 @@
 // Temporary device memory, kept so that a repeated call allocates none.
 #pragma once
 
+#include <rill/core/function_ref.hpp>
 #include <rill/runtime/storage.hpp>
 
 #include <algorithm>
@@ -35,15 +36,8 @@ public:
     explicit scratch_pool(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
     /// The smallest free block that fits, or else a new one from `allocate(bytes)`.
-    template <class Allocate>
-    lease borrow(std::size_t bytes, scratch_kind kind, const command_queue& queue, Allocate allocate) {
-        std::unique_ptr<scratch_block> block = take(bytes, kind, queue);
-        if (!block) {
-            block = std::make_unique<scratch_block>(scratch_block{allocate(rounded(bytes)), kind});
-            block->last_queue = queue;
-        }
-        return {block.release(), [this](scratch_block* used) { give_back(std::unique_ptr<scratch_block>(used)); }};
-    }
+    lease borrow(std::size_t bytes, scratch_kind kind, const command_queue& queue,
+                 function_ref<storage(std::size_t)> allocate);
 
     void clear();
 

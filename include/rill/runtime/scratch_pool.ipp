@@ -4,6 +4,16 @@
 
 namespace rill::detail {
 
+RILL_BODY scratch_pool::lease scratch_pool::borrow(std::size_t bytes, scratch_kind kind, const command_queue& queue,
+                                                   function_ref<storage(std::size_t)> allocate) {
+    std::unique_ptr<scratch_block> block = take(bytes, kind, queue);
+    if (!block) {
+        block = std::make_unique<scratch_block>(scratch_block{allocate(rounded(bytes)), kind});
+        block->last_queue = queue;
+    }
+    return {block.release(), [this](scratch_block* used) { give_back(std::unique_ptr<scratch_block>(used)); }};
+}
+
 RILL_BODY void scratch_pool::clear() {
     const std::lock_guard lock(mutex_);
     free_.clear();

@@ -52,8 +52,7 @@ private:
     static std::optional<cycle_facts> facts_of(loop_cycle cycle, const device_profile& device) {
         const device_traits& traits = device.traits;
         const auto is_alike = [&](const loop_step& each) { return each.does_the_work_of(cycle[0]); };
-        if (!traits.is_on(schedule::gpu) || !traits.orders_stores_between_groups() ||
-            !std::ranges::all_of(cycle, is_alike))
+        if (!traits.is_on(schedule::gpu) || !traits.orders_stores_between_groups() || !has_only(cycle, is_alike))
             return {};
         std::size_t width = 0, stages = 0, time = 0;
         for (const recorded_call& call : cycle[0].calls) {
@@ -149,7 +148,7 @@ private:
     /// Each buffer is passed once.
     std::string pointer_to(const shared_memory& memory, bool is_written) {
         if (!memory) return "0";
-        auto known = std::ranges::find(pointers_, memory, &passed_memory::memory);
+        auto known = first_where(pointers_, [&](const passed_memory& each) { return each.memory == memory; });
         if (known == pointers_.end()) {
             const pointer_argument made = kernel_.pointer(type_of<std::uint8_t>(), memory);
             kernel_.recorded().accesses[made.index()].use = access::uses::read;

@@ -54,7 +54,7 @@ private:
             if (!step.does_the_work_of(steps_[k])) continue;
             const loop_cycle cycle = loop_cycle(steps_).subspan(k);
             const auto is_alike = [&](const loop_step& each) { return !each.condition == !step.condition; };
-            if (!std::ranges::all_of(cycle, is_alike)) refuse_changing_body();
+            if (!has_only(cycle, is_alike)) refuse_changing_body();
             return cycle;
         }
         if (has_old_memory && std::exchange(has_changed_once_, true)) refuse_changing_body();
@@ -64,7 +64,7 @@ private:
     /// The memory of its steps never comes up again, as when the body keeps each step's scalar.
     void give_up() {
         const auto is_like_last = [&](const loop_step& each) { return each.does_the_work_of(steps_.back()); };
-        if (std::ranges::count_if(steps_, is_like_last) == 1) refuse_changing_body();
+        if (count_where(steps_, is_like_last) == 1) refuse_changing_body();
         recorder_.give_up();
         steps_.clear();
     }

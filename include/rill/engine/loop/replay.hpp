@@ -119,7 +119,7 @@ public:
         /// Waits. None if all steps of the batch ran, and else how many did.
         std::optional<std::size_t> steps_run() const {
             read_.wait();
-            const std::uint32_t stop = std::ranges::max(*words_);
+            const std::uint32_t stop = *std::max_element(words_->begin(), words_->end());
             return stop ? std::optional<std::size_t>(stop - 1) : std::nullopt;
         }
 
