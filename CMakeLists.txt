@@ -18,7 +18,7 @@ target_link_libraries(rill INTERFACE OpenCL::OpenCL Threads::Threads Boost::head
 
 # Libraries that a program loads find its state by this symbol: see core/shared_state.hpp.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    set(rill_link_options -Wl,--export-dynamic-symbol=rill_shared_state_4)
+    set(rill_link_options -Wl,--export-dynamic-symbol=rill_shared_state_5)
     target_link_options(rill INTERFACE ${rill_link_options})
 endif()
 

@@ -60,19 +60,19 @@ struct shared_state {
 // A dynamic linker joins the copies of this symbol, also those of libraries built with hidden visibility. Raise its
 // number, here and in CMakeLists.txt, whenever the layout or the meaning of anything that it reaches changes.
 #ifdef _WIN32
-inline constinit shared_state rill_shared_state_4;
+inline constinit shared_state rill_shared_state_5;
 
 inline shared_state& shared() {
     static auto* const joined =
-        static_cast<shared_state*>(first_of_all_modules(L"rill_shared_state_4", &rill_shared_state_4));
+        static_cast<shared_state*>(first_of_all_modules(L"rill_shared_state_5", &rill_shared_state_5));
     return *joined;
 }
 #else
 extern "C" {
-[[gnu::visibility("default")]] inline constinit shared_state rill_shared_state_4;
+[[gnu::visibility("default")]] inline constinit shared_state rill_shared_state_5;
 }
 
-inline shared_state& shared() { return rill_shared_state_4; }
+inline shared_state& shared() { return rill_shared_state_5; }
 #endif
 
 inline thread_state& this_thread() {
