@@ -50,6 +50,9 @@ public:
 
     device_state& on(cl_device_id target) const;
 
+    /// Keeps a mailbox's `mapping` in the place of the last one. So that is unmapped while the host waits anyway.
+    void put_off_unmapping(std::shared_ptr<void> mapping);
+
     /// Frees the scratch memory and the programs that are not in use.
     void trim();
 
@@ -103,6 +106,7 @@ private:
     scratch_pool scratch_, cells_{std::size_t{1} << 20};
     std::mutex launch_mutex_;
     std::uint64_t serials_ = 0;
+    std::shared_ptr<void> last_mapping_; ///< guarded by the launch lock. It holds a block of `scratch_`
 };
 
 } // namespace rill::detail

@@ -51,7 +51,13 @@ RILL_BODY device_state& context_state::on(cl_device_id target) const {
     refuse("the queue's device is not one of its context's devices");
 }
 
+RILL_BODY void context_state::put_off_unmapping(std::shared_ptr<void> mapping) {
+    const std::lock_guard lock(launch_mutex_);
+    last_mapping_.swap(mapping);
+}
+
 RILL_BODY void context_state::trim() {
+    put_off_unmapping(nullptr);
     scratch_.clear();
     cells_.clear();
     parts_->dropped.clear();

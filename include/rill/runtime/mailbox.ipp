@@ -13,10 +13,10 @@ RILL_BODY void mailbox::collect(void* to, std::size_t bytes) const {
             ? clEnqueueMapBuffer(queue, block_->memory, CL_FALSE, CL_MAP_READ, 0, bytes, 0, nullptr, nullptr, nullptr)
             : nullptr;
     if (!seen) return where_.read(*block_, 0, bytes, to);
-    const auto unmap = [&](void* address) {
-        clEnqueueUnmapMemObject(queue, block_->memory, address, 0, nullptr, nullptr);
-    };
-    const std::unique_ptr<void, decltype(unmap)> mapping(seen, unmap);
+    const std::shared_ptr<void> mapping(seen, [block = block_](void* address) {
+        clEnqueueUnmapMemObject(block->last_queue, block->memory, address, 0, nullptr, nullptr);
+    });
+    where_.home().put_off_unmapping(mapping);
     queue.finish();
     std::memcpy(to, seen, bytes);
 }
