@@ -19,10 +19,10 @@ enum class tuning_row : std::uint8_t {
     compact,
     expand,
     radix,
-    radix_long,    ///< of 8 bytes
-    radix_wide,    ///< of more
-    radix_numbers, ///< many elements of 4 bytes that are their own keys, without values
-    radix_long_numbers,
+    radix_long,         ///< of 8 bytes
+    radix_wide,         ///< of more
+    radix_numbers,      ///< many elements of 4 bytes that are their own keys, without values
+    radix_long_numbers, ///< of 8, unless the memory is fast
     radix_pairs,
     radix_byte_pairs,
     radix_long_pairs,
@@ -66,6 +66,12 @@ enum class hardware : std::uint8_t {
 
 inline hardware hardware_of(const device_traits& traits) {
     return traits.nvidia_architecture ? hardware::nvidia : traits.is_gpu ? hardware::other_gpu : hardware::other;
+}
+
+/// OpenCL tells no bandwidth, but NVIDIA's largest cards have far more of it for each compute unit: an H200 has half
+/// as much again as an H100. A buffer may take a quarter of a card.
+inline bool has_fast_memory(const device_traits& traits) {
+    return traits.nvidia_architecture && traits.max_allocation > std::uint64_t{32} << 30;
 }
 
 /// A wave is one group for each compute unit.

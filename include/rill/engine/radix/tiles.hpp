@@ -18,10 +18,12 @@ inline std::size_t most_histograms(const radix_data& data) {
     return data.idle_bytes() / (data.key_size() * radix_digits * sizeof(std::uint32_t));
 }
 
-inline tuning_row radix_tuning_for(const radix_data& data, bool is_short) {
+inline tuning_row radix_tuning_for(const plan_builder& kernel, const radix_data& data) {
     const std::size_t element_size = data.element->size, value_size = data.value_size;
-    if (data.is_plain && value_size == 0 && !is_short && (element_size == 4 || element_size == 8))
-        return element_size == 4 ? tuning_row::radix_numbers : tuning_row::radix_long_numbers;
+    const bool has_many_numbers = data.is_plain && value_size == 0 && !kernel.is_short();
+    if (has_many_numbers && element_size == 4) return tuning_row::radix_numbers;
+    if (has_many_numbers && element_size == 8 && !has_fast_memory(kernel.traits()))
+        return tuning_row::radix_long_numbers;
     if (element_size > 8) return tuning_row::radix_wide;
     if (value_size == 0) return element_size > 4 ? tuning_row::radix_long : tuning_row::radix;
     if (element_size == 1 && value_size == 1) return tuning_row::radix_byte_pairs;
@@ -93,7 +95,7 @@ private:
     void use_tiles() {
         const bool stages_values = data_.value_size <= 8;
         const std::size_t staged = std::max(data_.element->size, stages_values ? data_.value_size : 2);
-        const tuning_row row = radix_tuning_for(data_, kernel_.is_short());
+        const tuning_row row = radix_tuning_for(kernel_, data_);
         const std::size_t most_windows = data_.value_size == 0 ? 2 : 1;
         tile_needs needs{.held_per_element = std::max<std::size_t>(staged, 4) + (data_.is_plain ? 0 : 4),
                          .local_per_element = staged + !data_.is_plain,
@@ -166,8 +168,9 @@ private:
         kernel_.append(network_text).append(radix_cuts_text).append(radix_marks_text).append(radix_piece_text);
         kernel_.append(radix_left_pieces_text).constant("cut", cut_).constant("bins_each", (most_bins_each - 1) | 1);
         kernel_.constant("piece_depth", static_cast<std::size_t>(std::bit_width(rows - 1)));
-        kernel_.constant("cuts_ahead",
-                         kernel_.traits().has_prefetch() ? tuned.waves * kernel_.traits().compute_units : 0);
+        // Large pieces that slow memory fetches far ahead crowd each other out of the cache.
+        const std::size_t waves = data_.element->size > 8 && !has_fast_memory(kernel_.traits()) ? 1 : tuned.waves;
+        kernel_.constant("cuts_ahead", kernel_.traits().has_prefetch() ? waves * kernel_.traits().compute_units : 0);
         kernel_.constant("marks_are_keys", marks_are_keys);
         kernel_.scratch("bounds", type_of<std::uint64_t>(), 2 * divide_up(kernel_.size(), cut_));
         kernel_.scratch("left_pieces", type_of<std::uint32_t>(), 2 * divide_up(kernel_.size(), cut_));
