@@ -68,8 +68,8 @@ inline hardware hardware_of(const device_traits& traits) {
     return traits.nvidia_architecture ? hardware::nvidia : traits.is_gpu ? hardware::other_gpu : hardware::other;
 }
 
-/// OpenCL tells no bandwidth, but NVIDIA's largest cards have far more of it for each compute unit: an H200 has half
-/// as much again as an H100. A buffer may take a quarter of a card.
+/// OpenCL tells no bandwidth, but NVIDIA's largest cards have far more of it for each compute unit: an H200 has
+/// 1.4 times that of an H100. A buffer may take a quarter of a card.
 inline bool has_fast_memory(const device_traits& traits) {
     return traits.nvidia_architecture && traits.max_allocation > std::uint64_t{32} << 30;
 }
