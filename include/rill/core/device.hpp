@@ -20,8 +20,14 @@ std::vector<std::string> parts_between(std::string_view text, char separator);
 /// `version` reads "OpenCL major.minor" and goes on as its vendor likes.
 bool is_at_least(const std::string& version, long major, long minor);
 
-/// `Duration` is any type with the shape of a `std::chrono::duration`.
-template <class Duration>
+/// A type with the shape of a `std::chrono::duration`, such as Boost.Chrono's.
+template <class T>
+concept duration_like = requires {
+    typename T::rep;
+    typename T::period;
+};
+
+template <duration_like Duration>
 Duration from_nanoseconds(std::uint64_t count) {
     using period = std::ratio<Duration::period::num, Duration::period::den>;
     using standard = std::chrono::duration<typename Duration::rep, period>;
@@ -115,11 +121,11 @@ public:
         detail::check(clGetDeviceAndHostTimer(get(), &own, &host), "clGetDeviceAndHostTimer");
         return {own, host};
     }
-    template <class Duration>
+    template <detail::duration_like Duration>
     Duration get_host_timer() const {
         return detail::from_nanoseconds<Duration>(get_host_timer());
     }
-    template <class Duration>
+    template <detail::duration_like Duration>
     std::pair<Duration, Duration> get_device_and_host_timer() const {
         const auto [own, host] = get_device_and_host_timer();
         return {detail::from_nanoseconds<Duration>(own), detail::from_nanoseconds<Duration>(host)};

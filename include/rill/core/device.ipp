@@ -21,7 +21,7 @@ inline std::vector<std::string> listed_words(std::string_view list) {
 }
 
 /// Whether `word` is one of the space-separated words of `list`.
-inline bool lists(const std::string& list, const std::string& word) {
+inline bool has_word(const std::string& list, const std::string& word) {
     return (' ' + list + ' ').find(' ' + word + ' ') != std::string::npos;
 }
 
@@ -50,7 +50,7 @@ RILL_BODY std::vector<std::string> device::extensions() const {
 }
 
 RILL_BODY bool device::supports_extension(const std::string& extension) const {
-    return detail::lists(get_info<std::string>(CL_DEVICE_EXTENSIONS), extension);
+    return detail::has_word(get_info<std::string>(CL_DEVICE_EXTENSIONS), extension);
 }
 
 RILL_BODY std::size_t device::profiling_timer_resolution() const {
@@ -94,7 +94,7 @@ RILL_BODY std::vector<std::string> platform::extensions() const {
 }
 
 RILL_BODY bool platform::supports_extension(const std::string& extension) const {
-    return detail::lists(get_info<std::string>(CL_PLATFORM_EXTENSIONS), extension);
+    return detail::has_word(get_info<std::string>(CL_PLATFORM_EXTENSIONS), extension);
 }
 
 RILL_BODY std::size_t platform::device_count(cl_device_type type) const {

@@ -64,7 +64,7 @@ public:
     void wait() const;
 
     /// How long a finished command ran on the device. Its queue must have profiling on.
-    template <class Duration>
+    template <detail::duration_like Duration>
     Duration duration(cl_profiling_info start = profiling_command_start,
                       cl_profiling_info end = profiling_command_end) const {
         const auto elapsed = get_profiling_info<std::uint64_t>(end) - get_profiling_info<std::uint64_t>(start);

@@ -78,7 +78,7 @@ protected:
     }
 
     /// Names the element `at` by its register, if it has one.
-    bool names_held(node at) {
+    bool name_by_register(node at) {
         if (is_held(at)) names_[at] = held_[at];
         return is_held(at);
     }
@@ -98,19 +98,19 @@ private:
         return concat("(int)min((ulong)(", count, "), (ulong)(", capacity(), ")) - (int)team.lane * ", runs_.length);
     }
 
-    std::string has(const batch& at, const std::string& run, const std::string& j) const {
+    std::string element_exists(const batch& at, const std::string& run, const std::string& j) const {
         return concat("(int)(", run, " * ", step(), at.has_whole_runs ? "" : " + " + j, ") < ", at.left);
     }
 
     void write_batches(const nest& own, const std::vector<walked_row>& rows) {
         const auto is_even = [](const walked_row& row) { return row.even != no_node; };
-        const bool is_one = runs_.hold_rows && own.first.empty() && has_any(rows, is_even);
-        const std::string done = is_one ? "0" : own.variable("done"), mine = own.variable("mine");
+        const bool is_one_batch = runs_.hold_rows && own.first.empty() && has_any(rows, is_even);
+        const std::string done = is_one_batch ? "0" : own.variable("done"), mine = own.variable("mine");
         const batch at{own.variable("i"), own.variable("left"), runs_.length == 1 || counts_an_even_row(own)};
 
-        if (own.kind == nest_kind::fold) movable(trace_[own.start].type, mine);
+        if (own.kind == nest_kind::fold) declare_movable(trace_[own.start].type, mine);
         if (defers_faults(own)) line("const bool ", own.variable("was_sound"), " = rill_sound;");
-        open(is_one
+        open(is_one_batch
                  ? ""
                  : concat("for (ulong ", done, " = 0; ", done, " < ", own.count, "; ", done, " += ", capacity(), ')'));
         line("const ulong ", at.index, " = ", done, " + team.lane * ", runs_.length, ';');
@@ -120,15 +120,16 @@ private:
         std::vector<std::string> names;
         names.reserve(rows.size());
         for (const walked_row& row : rows)
-            names.push_back(is_one && may_keep(row, own) ? keep(row)
-                                                         : fetch(row, in_row, concat(own.name, "_row", names.size())));
+            names.push_back(is_one_batch && may_keep(row, own)
+                                ? keep(row)
+                                : fetch(row, in_row, concat(own.name, "_row", names.size())));
 
         for (std::size_t r = 0; r < runs_.count; ++r) {
             for (std::size_t j = 0; j < runs_.length; ++j) {
                 for (std::size_t k = 0; k < rows.size(); ++k)
                     hold(own, rows[k], concat(names[k], '[', r, "].items[", j, ']'));
                 const std::string index = concat('(', at.index, " + ", r, " * ", step(), " + ", j, ')');
-                write_element(own, index, has(at, concat(r), concat(j)), r + j == 0 ? done + " == 0" : "");
+                write_element(own, index, element_exists(at, concat(r), concat(j)), r + j == 0 ? done + " == 0" : "");
             }
         }
         held_.clear();
@@ -141,7 +142,7 @@ private:
 
     void write_fold_in_batches(const nest& own) {
         const std::string done = own.variable("done"), mine = own.variable("mine"), count = own.variable("count_now");
-        movable(trace_[own.start].type, mine);
+        declare_movable(trace_[own.start].type, mine);
         if (defers_faults(own)) line("const bool ", own.variable("was_sound"), " = rill_sound;");
         open(concat("for (ulong ", done, " = 0; ", done, " < ", own.count, "; ", done, " += ", capacity(), ')'));
         line("const uint ", count, " = min((ulong)(", own.count, " - ", done, "), (ulong)(", capacity(), "));");
@@ -274,17 +275,18 @@ private:
     /// A run that starts in an even row also ends in it.
     void load(const walked_row& row, const batch& at, const std::string& name) {
         const std::string address = open_runs(row, at);
-        line("if (", has(at, "r", "0"), ") ", name, "[r].word = *(__global ", word_of(row.access), "*)", address, ';');
+        line("if (", element_exists(at, "r", "0"), ") ", name, "[r].word = *(__global ", word_of(row.access), "*)",
+             address, ';');
         close();
     }
 
     void store(const walked_row& row, const batch& at, const std::string& name) {
         const std::string address = open_runs(row, at);
-        line("if (", has(at, "r", concat(runs_.length - 1)), ") *(__global ", word_of(row.access), "*)", address, " = ",
-             name, "[r].word;");
+        line("if (", element_exists(at, "r", concat(runs_.length - 1)), ") *(__global ", word_of(row.access), "*)",
+             address, " = ", name, "[r].word;");
         for (std::size_t j = 0; !at.has_whole_runs && j + 1 < runs_.length; ++j)
-            line(j ? "" : "else { ", "if (", has(at, "r", concat(j)), ") ", address, '[', j, "] = ", name, "[r].items[",
-                 j, "];", j + 2 < runs_.length ? "" : " }");
+            line(j ? "" : "else { ", "if (", element_exists(at, "r", concat(j)), ") ", address, '[', j, "] = ", name,
+                 "[r].items[", j, "];", j + 2 < runs_.length ? "" : " }");
         close();
     }
 

@@ -44,7 +44,7 @@ protected:
     }
 
     /// Declares a union whose `value` can be taken from another lane. It starts as zeros.
-    void movable(const device_type* type, const std::string& name) {
+    void declare_movable(const device_type* type, const std::string& name) {
         line("RILL_MOVABLE(", types_.stored(type), ", ", name, ");");
     }
 
@@ -72,7 +72,7 @@ protected:
     /// index, of which each starts with a `run`.
     void join_lanes(const nest& own, const std::string& mine, std::size_t run = 1) {
         const std::string other = own.variable("other"), total = mine + ".value";
-        movable(trace_[own.start].type, other);
+        declare_movable(trace_[own.start].type, other);
         const std::string d = open_rounds(own);
         take(other, mine, "team.lane ^ " + d, d + " < 32");
         join(own, total, total, other + ".value",
@@ -140,7 +140,7 @@ private:
         line("if (", hit, ") { ", own.name, " = ", i, "; break; }");
         close();
         if (!own.is_shared) return;
-        movable(trace_[own.start].type, mine);
+        declare_movable(trace_[own.start].type, mine);
         line(mine, ".value = ", own.name, ';');
         join_lanes(own, mine);
     }
@@ -191,7 +191,7 @@ private:
 
     void write_shared_fold(const nest& own) {
         const std::string mine = own.variable("mine"), total = mine + ".value";
-        movable(trace_[own.start].type, mine);
+        declare_movable(trace_[own.start].type, mine);
         term(own, total, "(ulong)team.lane", "team.lane < " + own.count);
         add_term(own, total, open_loop(own, "team.lane + team.size"));
         close();
@@ -217,7 +217,7 @@ private:
         const std::string first = own.variable("first"), i = own.variable("i"), has_element = i + " < " + own.count;
         const std::string mine = own.variable("mine"), other = own.variable("other"), carry = own.variable("carry");
         const std::string through = mine + ".value", before = carry + ".value", taken = other + ".value";
-        for (const std::string& each : {mine, other, carry}) movable(trace_[own.term].type, each);
+        for (const std::string& each : {mine, other, carry}) declare_movable(trace_[own.term].type, each);
         open(concat("for (ulong ", first, " = 0; ", first, " < ", own.count, "; ", first, " += team.size)"));
         line("const ulong ", i, " = ", first, " + team.lane;");
         term(own, through, i, has_element);

@@ -147,7 +147,7 @@ private:
     /// The condition is computed twice, so there is no guard unless that is cheap.
     void find_guard() {
         if (trace_.has_checks) return;
-        const node start = range_.block(), end = static_cast<node>(trace_[start].detail);
+        const node start = range_.block(), end = trace_.end_of(start);
         node inner_end = 0;
         for (node at = start + 1; at < end && guard_ == no_node; ++at) {
             const instruction& in = trace_[at];
@@ -155,7 +155,7 @@ private:
                 if (in.code == costly) return;
             if (in.code != op::block || at < inner_end) continue;
             if (!in.type && trace_[at + 1].code == op::fork && trace_[at + 1].a < at) guard_ = at;
-            inner_end = static_cast<node>(in.detail);
+            inner_end = trace_.end_of(at);
         }
         if (guard_ == no_node) return;
 

@@ -28,16 +28,17 @@ public:
         const bool is_in_order = from_bits<nest_form>(last.detail).is_in_order;
         const sharing outer = sharing_;
         const nest own = nest_at(start);
-        const bool meets_writes = own.is_shared && trace_.has(start, trace_.after(start), [&](const instruction& in) {
-            return in.code == op::element && trace_.accesses[in.detail].may_write();
-        });
+        const bool touches_written_memory =
+            own.is_shared && trace_.has(start, trace_.after(start), [&](const instruction& in) {
+                return in.code == op::element && trace_.accesses[in.detail].may_write();
+            });
         if (last.type) declare(types_.value(last.type), names_[start] = own.name);
-        if (meets_writes) line("rill_team_barrier(team);");
+        if (touches_written_memory) line("rill_team_barrier(team);");
         if (!is_in_order) sharing_ = {};
         if (outer.in_pieces) write_phases(own);
         else write_batches_or_loops(own);
         sharing_ = outer;
-        if (meets_writes) line("rill_team_barrier(team);");
+        if (touches_written_memory) line("rill_team_barrier(team);");
         if (own.is_shared && trace_.has(start, trace_.after(start), {op::check}))
             line("rill_sound = rill_team_all(team, rill_sound);");
     }
@@ -45,13 +46,13 @@ public:
     void write_shared_operation(node at) {
         const instruction& in = trace_[at];
         if (in.code == op::even_row && sharing_.in_team && !sharing_.in_pieces) return declare_kept(at);
-        if (in.code == op::element && names_held(at)) return;
+        if (in.code == op::element && name_by_register(at)) return;
         const access* const used = in.code == op::load || in.code == op::store ? access_under(in.a) : nullptr;
         const bool is_effect = in.code == op::atomic || in.code == op::claim || in.code == op::print;
         if ((!sharing_.in_team && !sharing_.in_pieces) || (!is_effect && !(used && used->may_write())))
             return write_operation(at);
         const std::string told = fresh_name(at) + "_told";
-        if (in.type) movable(in.type, told);
+        if (in.type) declare_movable(in.type, told);
         // The other lanes read an element that is changed in place for themselves.
         if (sharing_.in_team && used && used->use == access::uses::write) line("rill_team_barrier(team);");
         open(sharing_.in_pieces ? "if (team.lane == 0 && piece.is_last_phase)" : "if (team.lane == 0)");
@@ -67,7 +68,7 @@ protected:
     void begin_sharing(node function, sharing wanted) {
         sharing_ = wanted;
         if (!wanted.in_pieces) return;
-        movable(trace_[function].type, "rill_nothing");
+        declare_movable(trace_[function].type, "rill_nothing");
         line("uint rill_nests_done = 0;");
     }
 

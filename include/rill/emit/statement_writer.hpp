@@ -78,7 +78,7 @@ private:
     void write_block(node start) override {
         if (trace_.nest_of(start) != no_node) return (this->*trace_.nests->write_nest)(start);
         if (trace_[start + 1].is_endless_counter()) return write_while(start + 1);
-        const auto end = static_cast<node>(trace_[start].detail);
+        const auto end = trace_.end_of(start);
         if (!has_fork(start + 1, end)) {
             write_paths(start + 1, end - 1);
             if (trace_[start].type) names_[start] = names_[trace_[end - 1].b];
@@ -131,7 +131,7 @@ private:
     /// The loop of `counter`. What follows it, up to `end`, is left to the caller.
     void write_turns(node counter, node end) {
         const instruction& in = trace_[counter];
-        const auto body_end = static_cast<node>(trace_[counter + 1].detail);
+        const auto body_end = trace_.end_of(counter + 1);
         const std::string& i = names_[counter] = fresh_name(counter);
         declare_carried(counter, end);
         // After a failed check, a `break` that the data should bring might never come.
@@ -166,7 +166,7 @@ private:
         declare("bool", goes_on);
         write_test();
         open(concat("RILL_IN_ORDER while (", goes_on, ')'));
-        write_paths(leave + 1, static_cast<node>(trace_[leave].detail) - 1);
+        write_paths(leave + 1, trace_.end_of(leave) - 1);
         write_test();
         close();
     }
@@ -192,8 +192,7 @@ private:
         while (trace_[at].code != op::fork && trace_[at].code != op::yield) write(at++);
         const instruction& in = trace_[at];
         if (in.code == op::yield) return names_[in.b];
-        const std::string if_true = write_all_paths(at + 1),
-                          if_false = write_all_paths(static_cast<node>(in.detail) + 1);
+        const std::string if_true = write_all_paths(at + 1), if_false = write_all_paths(trace_.end_of(at) + 1);
         define("bool", fresh_name(at),
                concat('(', names_[in.a], " & ", if_true, ") | (!", names_[in.a], " & ", if_false, ')'));
         return fresh_name(at);
@@ -205,7 +204,7 @@ private:
             const instruction& current = trace_[at];
             if (current.code == op::counter) {
                 write_turns(at, end);
-                at = static_cast<node>(trace_[at + 1].detail) + 1;
+                at = trace_.end_of(at + 1) + 1;
                 continue;
             }
             if (current.code != op::fork) {
@@ -213,7 +212,7 @@ private:
                 at = trace_.after(at);
                 continue;
             }
-            const auto otherwise = static_cast<node>(current.detail);
+            const auto otherwise = trace_.end_of(at);
             if (otherwise - at <= end - otherwise) {
                 open(concat("if (", names_[current.a], ')'));
                 write_paths(at + 1, otherwise);

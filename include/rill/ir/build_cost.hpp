@@ -40,14 +40,10 @@ inline std::size_t build_cost(const instruction& in) {
 /// The cost of the longest path from `at` to the end of its block.
 inline std::size_t longest_path(const trace& traced, node at) {
     std::size_t cost = 0;
-    for (; !ends_path(traced[at].code) && traced[at].code != op::fork;) {
-        const bool is_block = traced[at].code == op::block;
-        cost += is_block ? longest_path(traced, at + 1) : build_cost(traced[at]);
-        at = is_block ? static_cast<node>(traced[at].detail) : at + 1;
-    }
+    for (; !ends_path(traced[at].code) && traced[at].code != op::fork; at = traced.after(at))
+        cost += traced[at].code == op::block ? longest_path(traced, at + 1) : build_cost(traced[at]);
     if (ends_path(traced[at].code)) return cost;
-    return cost +
-           std::max(longest_path(traced, at + 1), longest_path(traced, static_cast<node>(traced[at].detail) + 1));
+    return cost + std::max(longest_path(traced, at + 1), longest_path(traced, traced.end_of(at) + 1));
 }
 
 /// `function` is one of the trace's outermost blocks.

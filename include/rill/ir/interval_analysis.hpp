@@ -14,6 +14,9 @@ struct interval {
     /// All values of an integer type or of `bool`.
     static interval of(const device_type* type);
 
+    /// If this is all values of a type: the one that has these bits.
+    int128 value_with(std::uint64_t bits) const { return bits > high ? bits + 2 * low : bits; }
+
     bool holds(int128 value) const { return low <= value && value <= high; }
     bool holds(const interval& other) const { return low <= other.low && other.high <= high; }
     interval met(const interval& other) const { return {std::max(low, other.low), std::min(high, other.high)}; }
@@ -50,7 +53,7 @@ private:
 
     static interval combined(op code, const interval& a, const interval& b, const interval& all);
 
-    node last_of(node block) const { return static_cast<node>(trace_[block].detail) - 1; }
+    node last_of(node block) const { return trace_.end_of(block) - 1; }
 
     bool has_one_path(node block) const;
 

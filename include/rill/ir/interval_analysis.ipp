@@ -14,8 +14,7 @@ RILL_BODY interval interval::of(const device_type* type) {
 RILL_BODY interval interval_analysis::unwrapped(node at, int depth, const interval& all) const {
     const instruction& in = trace_[at];
     if (in.code == op::number) {
-        const int128 bits = trace_.numbers[in.number_index()].bits;
-        const int128 value = bits > all.high ? bits + 2 * all.low : bits;
+        const int128 value = all.value_with(trace_.numbers[in.number_index()].bits);
         return {value, value};
     }
     if (in.code == op::cast) return is_whole(trace_[in.a].type) ? (*this)(in.a, depth) : all;

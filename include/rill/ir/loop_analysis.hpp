@@ -37,8 +37,6 @@ private:
         bool operator==(const part&) const = default;
     };
 
-    node end_of(node start) const { return static_cast<node>(trace_[start].detail); }
-
     interval interval_of(node at) const { return interval_analysis(trace_, index_, size_, known_)(at); }
 
     bool always_holds(const instruction& test) const {
@@ -64,7 +62,7 @@ private:
 
     /// A turn starts with a block that tests the state, and ends by storing what another block makes of that.
     void find_counters(node loop) {
-        const instruction& update = trace_[end_of(trace_.test_of(loop)) - 2];
+        const instruction& update = trace_[trace_.end_of(trace_.test_of(loop)) - 2];
         for_each_condition(loop + 3, [&](const instruction& test) {
             if (test.code != op::less && test.code != op::less_equal) return;
             const instruction& tested = trace_[test.a];
@@ -82,7 +80,7 @@ private:
             if (turns.low > turns.high || !interval::of(trace_[value].type).holds(seen) ||
                 !interval::of(tested.type).holds(seen))
                 return;
-            for (node at = update.b; at < end_of(update.b); ++at)
+            for (node at = update.b; at < trace_.end_of(update.b); ++at)
                 if (part_read_by(at) == counter) known_.push_back({at, turns});
         });
     }
@@ -93,9 +91,9 @@ private:
         while (trace_[at].code != op::fork && trace_[at].code != op::yield) at = trace_.after(at);
         if (trace_[at].code == op::yield) return visit(mirrored(trace_[trace_[at].b]));
         if (trace_[trace_[at].a].code == op::counter) return;
-        const instruction &answer = trace_[end_of(at) + 1], &after = trace_[end_of(at) + 2];
+        const instruction &answer = trace_[trace_.end_of(at) + 1], &after = trace_[trace_.end_of(at) + 2];
         if (answer.code != op::number || trace_.numbers[answer.number_index()].bits != 0 || after.code != op::yield ||
-            after.b != end_of(at) + 1)
+            after.b != trace_.end_of(at) + 1)
             return;
         visit(mirrored(trace_[trace_[at].a]));
         for_each_condition(at + 1, visit);
@@ -110,7 +108,7 @@ private:
     /// The most that a path of `body` adds to `counter`, if each adds a host number that is not negative.
     std::optional<int128> longest_step(node body, const part& counter) {
         int128 longest = 0;
-        for (node at = body; at < end_of(body); ++at) {
+        for (node at = body; at < trace_.end_of(body); ++at) {
             if (trace_[at].code != op::yield || trace_[at].a != body) continue;
             const node next = value_in(trace_[at].b, counter);
             if (next == no_node || trace_[next].code != op::add) return {};

@@ -92,7 +92,7 @@ RILL_BODY path_analysis::relations path_analysis::against_number(node value, nod
         return !std::isinf(real) ? ~0U : real > 0 ? ~above : ~below;
     }
     interval range = interval::of(type);
-    const int128 bound = bits > range.high ? bits + 2 * range.low : bits;
+    const int128 bound = range.value_with(bits);
     if (trace_[value].code == op::cast) {
         const device_type* from = trace_[trace_[value].a].type;
         if (from->is_integer() && range.holds(interval::of(from))) range = interval::of(from);

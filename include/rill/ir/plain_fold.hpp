@@ -42,8 +42,11 @@ private:
         node start = row_;
         while (start < end && trace_.nest_of(start) == no_node) ++start;
         if (start == end) return no_node;
-        for (node at = function_; at<start; at = trace_.after(at)> start ? at + 1 : trace_.after(at))
+        for (node at = function_; at < start;) {
             if (trace_[at].code == op::fork && !tells_emptiness(trace_[trace_[at].a])) return no_node;
+            const bool holds_the_nest = trace_.after(at) > start;
+            at = holds_the_nest ? at + 1 : trace_.after(at);
+        }
         return start;
     }
 

@@ -43,7 +43,7 @@ public:
             if (known == rows.end()) known = rows.insert(known, row);
             known->is_written |= in.code == op::store;
         });
-        erase_where(rows, [&](walked_row& row) { return !completes(row, start); });
+        erase_where(rows, [&](walked_row& row) { return !confirm_walked(row, start); });
         return rows;
     }
 
@@ -83,7 +83,7 @@ private:
     }
 
     /// Finds out whether `row` is read, and gives whether the rest of the nest lets it be a walked row.
-    bool completes(walked_row& row, node start) const {
+    bool confirm_walked(walked_row& row, node start) const {
         const node end = trace_.after(start);
         row.is_read = trace_.has(
             start, end, [&](const instruction& in) { return in.code == op::load && lies_in(row.access, in.a); });

@@ -38,7 +38,7 @@ private:
             const instruction& in = function_[at];
             if (in.code == op::yield) return term(in.b);
             if (in.code == op::fork) {
-                const node if_true = follow(at + 1, true), if_false = follow(static_cast<node>(in.detail) + 1, true);
+                const node if_true = follow(at + 1, true), if_false = follow(function_.end_of(at) + 1, true);
                 has_failed_ = has_failed_ || if_true == no_node || if_false == no_node;
                 return has_failed_ ? no_node : choice(term(in.a), if_true, if_false);
             }

@@ -187,10 +187,11 @@ struct trace {
 
     const instruction& operator[](node at) const { return instructions[at]; }
 
+    /// For a block, the first node after it. For a fork, the `otherwise` that ends its true side.
+    node end_of(node start) const { return static_cast<node>(instructions[start].detail); }
+
     /// The node after `at`, and after all that lies in it if it is a block.
-    node after(node at) const {
-        return instructions[at].code == op::block ? static_cast<node>(instructions[at].detail) : at + 1;
-    }
+    node after(node at) const { return instructions[at].code == op::block ? end_of(at) : at + 1; }
 
     /// The fork on the test of a counter without bounds.
     node test_of(node counter) const {

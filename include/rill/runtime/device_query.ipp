@@ -7,7 +7,7 @@ namespace rill::detail {
 /// From sm_70 on, PTX has scoped memory accesses.
 inline bool has_scoped_ptx(const device_traits& traits) { return traits.nvidia_architecture >= 7; }
 
-inline bool is_amds(const device& target) { return target.get_info<unsigned>(CL_DEVICE_VENDOR_ID) == 0x1002; }
+inline bool is_from_amd(const device& target) { return target.get_info<unsigned>(CL_DEVICE_VENDOR_ID) == 0x1002; }
 
 inline schedule schedule_for(const device& target, const device_traits& traits) {
     const std::string forced = environment("RILL_SCHEDULE");
@@ -16,7 +16,7 @@ inline schedule schedule_for(const device& target, const device_traits& traits) 
     if (!forced.empty()) refuse("RILL_SCHEDULE is '", forced, "', but it takes gpu, gpu-portable or cpu");
 
     if (traits.is_cpu) return schedule::cpu;
-    const bool may_wait = has_scoped_ptx(traits) || (is_amds(target) && traits.has_long_atomics);
+    const bool may_wait = has_scoped_ptx(traits) || (is_from_amd(target) && traits.has_long_atomics);
     return may_wait ? schedule::gpu : schedule::gpu_portable;
 }
 
@@ -26,15 +26,15 @@ inline exchange exchange_for(const device& target, const device_traits& traits) 
     if (has_scoped_ptx(traits) && traits.is_on(schedule::gpu)) return exchange::ptx;
     if (target.supports_extension("cl_khr_subgroup_shuffle")) return exchange::khr_shuffle;
     if (target.supports_extension("cl_intel_subgroups")) return exchange::intel_shuffle;
-    const bool has_permute = is_amds(target) && traits.name.starts_with("gfx");
+    const bool has_permute = is_from_amd(target) && traits.name.starts_with("gfx");
     return has_permute && target.supports_extension("cl_khr_subgroups") ? exchange::amd_permute
                                                                         : exchange::local_memory;
 }
 
-inline bool is_mesas(const device& target) { return target.platform().name() == "rusticl"; }
+inline bool runs_on_rusticl(const device& target) { return target.platform().name() == "rusticl"; }
 
 inline std::string objection_to(const device& target, const device_traits& traits) {
-    if (is_mesas(target) && target.driver_version().starts_with("22."))
+    if (runs_on_rusticl(target) && target.driver_version().starts_with("22."))
         return concat("the driver, Mesa's rusticl ", target.driver_version(),
                       ", gives wrong results. Use Mesa 25 or later");
     if (target.get_info<std::string>(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE" &&
@@ -88,11 +88,11 @@ RILL_BODY device_traits traits_of(const device& target) {
     traits.chosen_schedule = schedule_for(target, traits);
     traits.chosen_exchange = exchange_for(target, traits);
     traits.vectorises_unasked = !has_idle_vectoriser(target);
-    traits.rounds_local_addresses = is_mesas(target) && traits.name.starts_with("llvmpipe");
+    traits.rounds_local_addresses = runs_on_rusticl(target) && traits.name.starts_with("llvmpipe");
     traits.build_options = build_options_for(target, traits);
     traits.identity =
         concat(target.platform().version(), '\n', traits.name, '\n', target.version(), '\n', target.driver_version());
-    traits.overlooks_struct_copies = is_mesas(target);
+    traits.overlooks_struct_copies = runs_on_rusticl(target);
     traits.objection = objection_to(target, traits);
     return traits;
 }

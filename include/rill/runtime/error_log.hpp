@@ -90,7 +90,7 @@ private:
 
     [[gnu::cold]] std::shared_ptr<device_error> error_of(const doubtful_work& work, const noted_fault& found);
 
-    void tidy();
+    void drop_reported_errors();
 
     template <class Predicate>
     bool print_if(const Predicate& is_wanted) {

@@ -52,7 +52,7 @@ RILL_BODY void error_log::throw_owed() {
         each->was_thrown = true;
         if (++found <= most_named) message += concat(found > 1 ? "\n" : "", each->message);
     }
-    tidy();
+    drop_reported_errors();
     if (found > most_named) message += concat("\nrill: later calls that failed too: ", found - most_named);
     if (!message.empty()) throw error(message);
 }
@@ -122,7 +122,7 @@ RILL_BODY std::shared_ptr<device_error> error_log::error_of(const doubtful_work&
         device_error{message, work.call, work.thread, work.launch.reads_ahead ? found.position : 0}));
 }
 
-RILL_BODY void error_log::tidy() {
+RILL_BODY void error_log::drop_reported_errors() {
     erase_where(errors_, [](const auto& each) {
         return each.use_count() == 1 && each->owed.empty() && (each->was_thrown || each->is_excused);
     });
@@ -134,8 +134,8 @@ RILL_BODY void error_log::forget_at_thread_end() {
     static error_log* const the_log = this; // a process has only one
 
     // MinGW frees a thread's variables before it destroys them, so this one holds nothing.
-    struct farewell {
-        ~farewell() {
+    struct thread_end_hook {
+        ~thread_end_hook() {
             if (fork_guard::is_child()) return;
             error_log& log = *the_log;
             const auto self = std::this_thread::get_id();
@@ -145,7 +145,7 @@ RILL_BODY void error_log::forget_at_thread_end() {
                 if (each->thread == self) each->thread = {};
         }
     };
-    static thread_local const farewell last_act;
+    static thread_local const thread_end_hook hook;
 }
 
 } // namespace rill::detail

@@ -56,7 +56,8 @@ private:
     /// Sets those that have changed. The caller holds the launch lock.
     void set_arguments(kept_kernel& kept, const error_report::arguments& report) const;
 
-    static bool literals_match(const kernel_recipe& recipe, const trace& traced);
+    /// Whether the recipe has a program, and the literals in that have the values that they have in this trace.
+    static bool is_built_for(const kernel_recipe& recipe, const trace& traced);
 
     /// A literal that changes becomes a parameter. If that happens twice they all do, which bounds the builds.
     [[gnu::cold]] static void rebuild(kernel_recipe& recipe, const kernel_description& description, const trace& traced,

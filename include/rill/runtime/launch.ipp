@@ -34,7 +34,7 @@ RILL_BODY prepared_kernel::prepared_kernel(const kernel_description& description
 
     const auto recipe = where.programs().recipe(description.key(traced));
     const std::lock_guard lock(recipe->mutex);
-    if (!recipe->built || !literals_match(*recipe, traced)) rebuild(*recipe, description, traced, where);
+    if (!is_built_for(*recipe, traced)) rebuild(*recipe, description, traced, where);
     program_ = recipe->built;
     collect_arguments(traced, parameter_layout(description, traced, recipe->is_literal, where.traits()));
 }
@@ -43,7 +43,7 @@ RILL_BODY std::shared_ptr<built_program> prepared_kernel::program_of(const kerne
                                                                      const trace& traced, const target& where) {
     const auto recipe = where.programs().recipe(description.key(traced));
     const std::lock_guard lock(recipe->mutex);
-    if (!recipe->built || !literals_match(*recipe, traced)) rebuild(*recipe, description, traced, where);
+    if (!is_built_for(*recipe, traced)) rebuild(*recipe, description, traced, where);
     return recipe->built;
 }
 
@@ -128,7 +128,8 @@ RILL_BODY void prepared_kernel::set_arguments(kept_kernel& kept, const error_rep
     kept.values = std::move(values);
 }
 
-RILL_BODY bool prepared_kernel::literals_match(const kernel_recipe& recipe, const trace& traced) {
+RILL_BODY bool prepared_kernel::is_built_for(const kernel_recipe& recipe, const trace& traced) {
+    if (!recipe.built) return false;
     for (std::size_t i = 0; i < traced.numbers.size(); ++i)
         if (recipe.is_literal[i] && recipe.numbers[i] != traced.numbers[i].bits) return false;
     return true;

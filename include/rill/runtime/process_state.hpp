@@ -6,10 +6,10 @@
 #include <rill/runtime/dropped_memory.hpp>
 #include <rill/runtime/error_log.hpp>
 #include <rill/runtime/host_regions.hpp>
+#include <rill/runtime/last_few.hpp>
 #include <rill/runtime/timeline.hpp>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <chrono>
 #include <memory>
@@ -19,35 +19,6 @@
 namespace rill::detail {
 
 class context_state;
-
-/// Holds on to the last `Count` different values that it was given. It is thread-safe.
-template <class T, std::size_t Count>
-class last_few {
-public:
-    void keep(const T& value) {
-        T evicted; // released after the lock
-        const std::lock_guard lock(mutex_);
-        if (!contains(kept_, value)) evicted = std::exchange(kept_[given_++ % Count], value);
-    }
-
-    /// @name Places that are not in use hold null
-    /// @{
-    std::array<T, Count> all() {
-        const std::lock_guard lock(mutex_);
-        return kept_;
-    }
-
-    std::array<T, Count> take_all() {
-        const std::lock_guard lock(mutex_);
-        return std::exchange(kept_, {});
-    }
-    /// @}
-
-private:
-    std::mutex mutex_;
-    std::array<T, Count> kept_;
-    std::size_t given_ = 0;
-};
 
 /// Finds the state of a context. A state lives while a container does, and while it is among the last few looked up.
 class context_registry {

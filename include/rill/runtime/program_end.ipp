@@ -10,7 +10,7 @@ namespace rill::detail {
 
 RILL_BODY program_end::program_end() {
     if (!shared().device_error_thrower) shared().device_error_thrower = [] { this_process().errors.throw_owed(); };
-    static thread_local const finisher last_act;
+    static thread_local const finisher at_thread_end;
 }
 
 RILL_BODY program_end::~program_end() {

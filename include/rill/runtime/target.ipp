@@ -148,8 +148,8 @@ RILL_BODY void target::require_same_context(const storage& data) const {
 
 RILL_BODY void target::admit(std::span<storage* const> touched, std::size_t written) const {
     for (const storage* each : touched) require_same_context(*each);
-    const auto is_containers = [](const storage* each) { return each->keep_home != nullptr; };
-    if (this_thread().device_functions_running > 0 && has_any(touched.first(written), is_containers))
+    const auto belongs_to_container = [](const storage* each) { return each->keep_home != nullptr; };
+    if (this_thread().device_functions_running > 0 && has_any(touched.first(written), belongs_to_container))
         refuse("a device function wrote to a container from the host, which would happen while it is traced and "
                "not for each element. Write through a rill::span in for_each");
     for (const storage* each : touched)

@@ -178,7 +178,7 @@ private:
             return std::tuple(bits_left - fixed(1), bits << 1 | fits, where(fits, next - divisor, next));
         };
         const auto leading = cast<int>(math::clz(dividend.high));
-        const auto [none, quotient, rest] = while_loop(
+        const auto [no_bits_left, quotient, rest] = while_loop(
             std::tuple(128 - leading, dividend << leading, size()),
             [](const auto& state) { return std::get<0>(state) > 0; }, bring_down);
         const traced<bool> is_negative = a.is_negative() != b.is_negative();

@@ -261,7 +261,6 @@ private:
 
     bool is_recorded() const { return cursor_ < trace_.instructions.size(); }
     bool at_frontier() const { return cursor_ == frontier_; }
-    node end_of(node start) const { return static_cast<node>(trace_[start].detail); }
 
     std::optional<bool> known_outcome(node condition);
 

@@ -145,12 +145,12 @@ RILL_BODY bool recorder::branch(node condition) {
             fail("a device function has more than ", max_traced_paths,
                  " paths. A loop on host numbers is unrolled, and `for (auto i : rill::loop(rill::lift(n)))` is not. "
                  "For a `while` on device data, use that with a `break`, or rill::while_loop with a state that starts "
-                 "from "
-                 "rill::lift. To choose between values without adding a path, use rill::where");
+                 "from rill::lift. To choose between values without adding a path, use rill::where");
         open_forks_.push_back(at);
     }
-    if (vetting_ ? leg_.goal < end_of(at) : std::binary_search(open_forks_.begin(), open_forks_.end(), at)) return true;
-    cursor_ = end_of(at) + 1;
+    if (vetting_ ? leg_.goal < trace_.end_of(at) : std::binary_search(open_forks_.begin(), open_forks_.end(), at))
+        return true;
+    cursor_ = trace_.end_of(at) + 1;
     return false;
 }
 
@@ -206,7 +206,7 @@ RILL_BODY recorder::block_scope::~block_scope() {
         owner_.end_nodes_after(owner_.block_);
         owner_.trace_.instructions[owner_.block_].detail = owner_.frontier_;
     }
-    owner_.cursor_ = owner_.end_of(owner_.block_);
+    owner_.cursor_ = owner_.trace_.end_of(owner_.block_);
     owner_.open_forks_.resize(outer_forks_);
     owner_.loops_.resize(outer_loops_);
 }
@@ -230,7 +230,7 @@ RILL_BODY node recorder::explore(const erased_block& traced) {
     if (block_ == no_node) is_broken_ = false;
     const bool is_new = at_frontier();
     const node start = emit(op::block, traced.result);
-    if (!is_new) return cursor_ = end_of(start), start;
+    if (!is_new) return cursor_ = trace_.end_of(start), start;
     for (block_scope scope(*this, start, traced.permitted);; turn_latest_fork()) {
         scope.run(traced);
         require_same(at_frontier());
@@ -276,7 +276,7 @@ RILL_BODY bool recorder::always_divides_by_zero(node at) const {
         if (ends_path(in.code)) return in.code == op::next_turn;
         if (in.code == op::check && static_cast<fault>(in.detail) == fault::zero_host_divisor) return true;
         if (in.code == op::block && trace_.nest_of(at) == no_node && always_divides_by_zero(at + 1)) return true;
-        if (in.code == op::fork && !always_divides_by_zero(end_of(at) + 1)) return false;
+        if (in.code == op::fork && !always_divides_by_zero(trace_.end_of(at) + 1)) return false;
         at = trace_.after(at);
     }
 }

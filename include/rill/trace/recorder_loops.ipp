@@ -31,7 +31,7 @@ RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
         cursor_ = start;
         replay(traced);
     }
-    cursor_ = end_of(start);
+    cursor_ = trace_.end_of(start);
     births_ = 0;
     return start;
 }

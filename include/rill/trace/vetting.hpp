@@ -50,7 +50,7 @@ public:
     }
 
     itinerary visit_for_loop(node counter, std::size_t turns) {
-        const auto [ends, is_new] = visit(counter, static_cast<node>(trace_[counter + 1].detail), op::next_turn);
+        const auto [ends, is_new] = visit(counter, trace_.end_of(counter + 1), op::next_turn);
         has_loops_ = true;
         if (is_new) turns = trial_.turns;
         return {ends, false, is_random(), trial_.favourite, turns, is_new && turns > 0 ? stride_for(turns) : 0, turns};
