@@ -326,6 +326,17 @@ BOOST_FIXTURE_TEST_CASE(shared_virtual_memory_serves_the_host_kernels_and_algori
     BOOST_TEST(refuses("no shared virtual memory for 4611686018427387905 elements of 4 bytes",
                        [&] { return rill::svm_alloc<int>(context, SIZE_MAX / 4 + 2); }));
 }
+
+BOOST_FIXTURE_TEST_CASE(mapping_shared_virtual_memory_throws_a_kernels_error, on_a_queue,
+                        *boost::unit_test::precondition(has_svm)) {
+    const rill::svm_ptr<int> number = rill::svm_alloc<int>(context, 1);
+    const rill::buffer_view<int> zeros(buffer_of(std::vector{0, 0}));
+    BOOST_TEST(refuses("divided by zero", [&] {
+        rill::transform(zeros, zeros.begin(), 1 / rill::_1, queue);
+        queue.enqueue_svm_map(number.get(), sizeof(int), rill::command_queue::map_read);
+    }));
+    queue.enqueue_svm_free(number.get()).wait();
+}
 #endif
 
 BOOST_AUTO_TEST_SUITE_END()

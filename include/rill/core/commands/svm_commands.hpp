@@ -32,9 +32,17 @@ public:
                               });
     }
 
-    /// Returns when the host may use these bytes, which it may until it unmaps them.
+    /// Returns when the host may use these bytes, which it may until it unmaps them. If it throws, nothing is mapped.
     event enqueue_svm_map(void* address, std::size_t size, cl_map_flags flags, const wait_list& after = {}) const {
-        return enqueue("clEnqueueSVMMap", clEnqueueSVMMap, after, blocking, flags, address, size);
+        const observed_span waiting("wait");
+        event done = enqueue("clEnqueueSVMMap", clEnqueueSVMMap, after, blocking, flags, address, size);
+        try {
+            after_wait();
+        } catch (...) {
+            clEnqueueSVMUnmap(get(), address, 0, nullptr, nullptr);
+            throw;
+        }
+        return done;
     }
 
     /// Gives mapped bytes back to the device.
