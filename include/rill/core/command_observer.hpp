@@ -1,4 +1,4 @@
-// Lets the runtime hear of a thread's commands and waits, while that runs the body of a loop which is being recorded.
+// Tells the runtime of a thread's commands and waits while `iterate` records the body of a loop on that thread.
 #pragma once
 
 #include <rill/core/body.hpp>
@@ -10,7 +10,7 @@ namespace rill::detail {
 /// Its functions are not virtual, because GCC would then compile the loop's recorder, and all that this calls, into
 /// every unit that enqueues anything.
 struct command_observer {
-    /// Comes before anything that no plan describes.
+    /// Called before each command that is not a part of a recorded plan.
     function_ref<void()> before_command;
 
     function_ref<void()> after_wait;

@@ -16,8 +16,8 @@ public:
 
 namespace detail {
 
-/// An error that holds a status. C++ catches only by base, so another interface to the same objects catches this one,
-/// and defines the members that put a status in its own words.
+/// An error that holds an OpenCL status. The Boost.Compute drop-in uses this class as its `opencl_error`, so that it
+/// catches what Rill throws. The members without bodies are defined there, in `compat/core/errors.hpp`.
 class status_error : public error {
 public:
     status_error(cl_int code, const std::string& message) : error(message), code_(code) {}
@@ -72,7 +72,7 @@ inline void check(cl_int status, const char* call) {
     if (status != CL_SUCCESS) throw_status(status, call);
 }
 
-/// Comes before a call that would hang in a forked child.
+/// Throws in a process that was forked after its parent had used OpenCL, where a call to the driver would hang.
 void require_own_driver();
 
 /// Calls one of the functions that return an object and report their status through a last parameter.

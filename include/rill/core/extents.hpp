@@ -47,7 +47,7 @@ public:
         std::copy(some.begin(), some.end(), numbers_.begin());
     }
 
-    /// As a template it does not take a literal 0 for a null pointer.
+    /// It is a template so that a literal 0 is not taken for a null pointer.
     template <std::same_as<std::size_t> Size>
     three_numbers(const Size* three) : numbers_{three[0], three[1], three[2]} {}
 

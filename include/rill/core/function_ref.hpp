@@ -1,4 +1,4 @@
-// A function that is passed or kept without its type, and without a copy.
+// A reference to a callable of any type, like C++26's `std::function_ref`.
 #pragma once
 
 namespace rill::detail {

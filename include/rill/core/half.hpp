@@ -1,4 +1,5 @@
-// Real numbers of 16 bits. They are for storage: like a `short` becomes an `int`, each becomes a `float` to compute.
+// Floating-point numbers of 16 bits. They are for storage: in arithmetic each is promoted to `float`, as a `short` is
+// to `int`.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +11,8 @@
 namespace rill {
 namespace detail {
 
-/// A traced number is arithmetic too, and only the compiler itself tells that it is a class.
+/// `trace/type_traits.hpp` makes the standard traits call a traced number arithmetic, so only the compiler's own
+/// `__is_class` tells it apart.
 template <class T>
 concept built_in_number = std::is_arithmetic_v<T> && !__is_class(T);
 
@@ -20,7 +22,7 @@ class short_real {
 public:
     short_real() = default;
 
-    /// The nearest value, or of two the even one. A `double` or an integer becomes a `float` first.
+    /// Rounds to the nearest value, with ties to even. A `double` or an integer becomes a `float` first.
     template <built_in_number Number>
     constexpr short_real(Number value) : bits_(rounded(static_cast<float>(value))) {}
 

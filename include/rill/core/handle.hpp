@@ -50,7 +50,8 @@ public:
     /// The raw handle, borrowed.
     const Raw& get() const noexcept { return raw_; }
 
-    /// The same, implicitly. As a template it converts no further, so a queue cannot pass for a `bool` argument.
+    /// The raw handle, implicitly. It is a template so that no second conversion follows, or a queue could pass for a
+    /// `bool` argument.
     template <std::same_as<Raw> Exactly>
     operator Exactly() const noexcept {
         return raw_;
@@ -77,7 +78,7 @@ private:
     Raw raw_ = nullptr;
 };
 
-/// A `Handle` without a reference of its own.
+/// A `Handle` that is neither retained nor released. Someone else must keep the object alive.
 template <class Handle>
 class borrowed {
 public:

@@ -37,7 +37,7 @@ public:
         return get_info<detail::info_t<Name>>(Name);
     }
 
-    /// The same, under a name that images do not reuse.
+    /// The answer of `clGetMemObjectInfo` for an image too, whose `get_info` asks `clGetImageInfo` instead.
     template <class T>
     T get_memory_info(cl_mem_info name) const {
         return get_info<T>(name);
@@ -68,7 +68,7 @@ public:
     }
 
 protected:
-    /// The flags of an object like this one that does not begin with the host's memory.
+    /// Its flags, without those that need a host pointer.
     cl_mem_flags flags_of_clone() const { return get_memory_flags() & ~(use_host_ptr | copy_host_ptr); }
 };
 

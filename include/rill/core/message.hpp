@@ -18,7 +18,7 @@ public:
 
 namespace detail {
 
-/// A string or an integer, with its type erased: every program compiles hundreds of `concat`s.
+/// A string or an integer. Its type is erased to save compile time, since every program has hundreds of `concat`s.
 struct text_part {
     const void* value;
     void (*append)(std::string& text, const void* value);
@@ -56,6 +56,7 @@ template <class... Parts>
     return joined({parts...});
 }
 
+/// Throws a `rill::error` whose message is "rill: " and these parts.
 template <class... Parts>
 [[noreturn, gnu::cold]] void refuse(const Parts&... parts) {
     refuse_joined({parts...});

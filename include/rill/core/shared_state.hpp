@@ -1,4 +1,5 @@
-// The little that a program and all of its shared libraries must have only once. All else hangs from it.
+// The state that a program and all of its shared libraries must have exactly once. All other global state is reached
+// through it.
 #pragma once
 
 #include <atomic>
@@ -22,15 +23,15 @@ struct process_state;
 /// What a thread's waits do with the errors that kernels have met.
 enum class wait_mode : std::uint8_t {
     throws,
-    holds_back, ///< they stay for a later wait
-    helps,      ///< the thread does a part of another one's call, and that one is told
+    holds_back, ///< the errors stay for a later wait
+    helps,      ///< the thread works for another thread's call, whose waits throw the errors
 };
 
 struct thread_state {
     recorder* active_recorder = nullptr;
     call_scope* outermost_call = nullptr;
     command_observer* observer = nullptr;
-    unsigned device_functions_running = 0; ///< those of the program's that it is inside of, to trace them
+    unsigned device_functions_running = 0; ///< how many of the user's functions this thread is tracing
     bool structs_take_defaults = true;     ///< otherwise a new traced struct skips its member initialisers
     wait_mode waits = wait_mode::throws;
 };
@@ -50,10 +51,12 @@ struct shared_state {
     /// Picks the default device in the place of `RILL_DEVICE`, if it is set.
     std::atomic<device (*)()> device_chooser = nullptr;
 
-    /// Set by the runtime, which launches kernels. A program without it has no errors of theirs.
+    /// Throws the errors that kernels have met. It is null in a program that uses only `core/`, which launches no
+    /// checked kernels.
     void (*device_error_thrower)() = nullptr;
 
-    /// Set by the runtime while it keeps a profile. `start` is what an earlier call gave, or zero to begin a span.
+    /// Times a span of the host's work, if a profile is kept. A call with a `start` of zero begins the span and gives
+    /// the time; a call with that time ends it.
     std::int64_t (*span_observer)(const char* what, std::int64_t start) noexcept = nullptr;
 };
 

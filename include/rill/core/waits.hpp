@@ -23,6 +23,8 @@ private:
     wait_mode outer_;
 };
 
+/// Call it after every wait for a device. It throws the errors that kernels have met, unless the `wait_mode` says not
+/// to.
 inline void after_wait() {
     if (wait_mode_scope::current() != wait_mode::throws) return;
     if (this_thread().observer) this_thread().observer->after_wait();
@@ -46,7 +48,7 @@ private:
     std::int64_t start_;
 };
 
-/// For destructors, which have nobody to tell of a failure. The errors of kernels stay for a later wait.
+/// Calls `call` and drops what it throws, as a destructor must. The errors of kernels stay for a later wait.
 template <class Call>
 void ignoring_errors(const Call& call) noexcept {
     const wait_mode_scope quiet(wait_mode::holds_back);

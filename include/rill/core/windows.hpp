@@ -18,8 +18,8 @@ extern "C" __declspec(dllimport) boost::winapi::BOOL_ BOOST_WINAPI_WINAPI_CC
 
 namespace rill::detail {
 
-/// The address that the process's first caller with this `name` gave as its `own`. The caller's module stays loaded,
-/// since others may hold objects whose code lies in it.
+/// The first module of the process to call this with a `name` offers its `own` address, and every call gives that one.
+/// The caller's module stays loaded, since others may hold objects whose code lies in it.
 inline void* first_of_all_modules(const wchar_t* name, void* own) {
     namespace api = boost::winapi;
     constexpr api::DWORD_ pin_by_address = 1 | 4;

@@ -1,6 +1,8 @@
-// Declares structs for llvmpipe, which rounds an address in local memory down to a multiple of the size of the number
-// that it moves. It copies a struct member by member, or in 32-bit words if there are gaps between them, and it copies
-// a union as the first of its most aligned members. Private and global memory take any address.
+// Works around a bug of Mesa's llvmpipe, which rounds an address in local memory down to a multiple of the size of the
+// number that it moves. So structs are declared in a way that makes each copy move only aligned numbers.
+//
+// llvmpipe copies a struct member by member, or in 32-bit words if there are gaps between them. It copies a union as
+// the first of its most aligned members. Private and global memory take any address.
 #pragma once
 
 #include <rill/emit/words.hpp>
@@ -46,8 +48,8 @@ inline std::string over_bytes(const device_type* type, const std::string& member
     return concat("struct {} rill_name_the_members;\nuchar", width, " rill_bytes[", type->size / width, "];\n", named);
 }
 
-/// The declaration of a member of `size` bytes that also fills the byte after it. A member of its own would take a
-/// place in initialisers.
+/// Wraps the declaration of a member of `size` bytes in a union that also covers the byte of padding after it. A
+/// separate member for the padding would take one of the values of an initialiser list.
 inline std::string with_next_byte(const std::string& declaration, std::size_t offset, std::size_t size) {
     return concat("union { ", declaration, "; uchar rill_bytes", offset, '[', size + 1, "]; }");
 }

@@ -1,8 +1,8 @@
 // Writes a team's nest so that each lane holds a batch of its elements in registers.
 //
-// A batch is `runs.count` runs of `runs.length` elements from each row that the nest walks. Its loads are all under way
-// at once, and its stores follow its work. If `runs.hold_rows`, one batch is a whole even row, and stays for later
-// nests.
+// A batch is `runs.count` runs of `runs.length` elements from each row that the nest walks. A lane issues all loads of
+// a batch, then computes, and then stores. If `runs.hold_rows`, one batch covers a whole even row, and later nests use
+// the same registers.
 #pragma once
 
 #include <rill/emit/nest_writer.hpp>
@@ -30,9 +30,9 @@ protected:
         close();
     }
 
-    /// Fills `terms` with a batch of a fold without effects: of `count` indices from `from` on, every `step`-th from
-    /// `lane` on. Those past the end repeat the last one, since a GPU has too few registers for conditions to keep so
-    /// many conditional loads under way. It notes no fault.
+    /// Fills the array `terms` with one lane's batch of a fold without effects. Of the `count` indices that start at
+    /// `from`, the lane takes every `step`-th, starting at `lane`. Indices past the end repeat the last one, since a
+    /// GPU has too few predicate registers to keep so many conditional loads under way. Failed checks are not noted.
     void write_terms(const nest& own, const std::string& from, const std::string& lane, const std::string& step,
                      const std::string& count) {
         const auto index = [&](const auto& r) {
@@ -77,7 +77,7 @@ protected:
         }
     }
 
-    /// Names the element `at` by its register, if it has one.
+    /// If the element `at` is held in a register, makes that register its name and gives true.
     bool name_by_register(node at) {
         if (is_held(at)) names_[at] = held_[at];
         return is_held(at);
@@ -160,8 +160,9 @@ private:
         return trace_.has(own.term, trace_.after(own.term), {op::print, op::call, op::claim, op::store, op::atomic});
     }
 
-    /// The call that notes a fault would keep the gathers of a batch from being under way at once. So terms without
-    /// effects note none, and a lane that has met one runs them again.
+    /// Whether a fold's terms run without noting faults. The call that notes one would keep the gathers of a batch from
+    /// being under way at once. A lane whose check has failed runs its terms again to note the fault, so they must have
+    /// no effects.
     bool defers_faults(const nest& own) const {
         return own.kind == nest_kind::fold && trace_.has(own.term, trace_.after(own.term), {op::check}) &&
                !has_effects(own);
@@ -186,7 +187,8 @@ private:
                           [&](const instruction& in) { return in.code == op::even_row && in.a == count; });
     }
 
-    /// A harmless term is computed even where there is no element, so a compiler can reuse it in a later nest.
+    /// Writes the work on one element of a batch. A term that cannot fault is computed even past the end of the row, so
+    /// that the compiler can reuse it in a later nest.
     void write_element(const nest& own, const std::string& index, const std::string& exists,
                        const std::string& is_first) {
         if (own.kind == nest_kind::each) return term(own, {}, index, exists);

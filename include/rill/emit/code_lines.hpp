@@ -38,7 +38,7 @@ public:
         line(name, " = ", value.starts_with('{') ? concat('(', type, ')') : "", value, ';');
     }
 
-    /// Declares all variables of what `write` writes ahead of that.
+    /// Calls `write`, and moves the declarations of all variables that it defines in front of its code.
     template <class Write>
     void with_hoisting(const Write& write) {
         if (std::exchange(is_hoisting_, true)) return write();

@@ -5,10 +5,13 @@
 
 namespace rill::detail {
 
-/// The first word is the lowest position with an error. Whoever lowers it also lowers one word for each bit that is set
-/// in its value, limit, kind and call. So the bits of the first error are those whose words hold its position, which
-/// takes neither a lock nor 64-bit atomics. The first read is a plain one, since millions of errors would queue up for
-/// an atomic. The first to note an error raises the alarm, if there is one.
+/// A report is one word for the lowest position with an error, and then one word for each of the 144 bits of that
+/// error's value, limit, kind and call. A work-item that lowers the first word also lowers, to the same position, the
+/// word of each bit that is set in its error. In the end, a bit of the first error is set if its word equals the first
+/// word. That takes neither a lock nor 64-bit atomics.
+///
+/// The first read is a plain one, since millions of errors would queue up for an atomic. The first work-item to note an
+/// error raises the alarm, if there is one.
 inline constexpr std::string_view error_report_text = R"(#define RILL_NO_POSITION 0xfffffffeul
 #ifdef __clang__ // or a loop would save its registers for the call in every turn
 #define RILL_RARELY(condition) __builtin_expect(condition, 0)

@@ -13,7 +13,8 @@ public:
                                                                "_row_first", "_row_limit",  "_terms",
                                                                "_join",      "_check_term", "_with_fold"};
 
-    /// The function for a hole that is named by an input with rows, and by one of the `row_parts`.
+    /// The function for a hole such as `$input_row_length`: the name of an input with rows, and then one of the
+    /// `row_parts`.
     std::string row_part(const hole& range, std::string_view part) {
         const std::string word = concat(name_of(range), part);
         if (part.starts_with("_in_")) return shared_access(range, part == "_in_pieces");
@@ -95,9 +96,11 @@ protected:
         });
     }
 
-    /// For an input with a `plain_fold`: `$input_terms(first, lane, step, count, terms, is_sound)`,
-    /// `$input_join(a, b)`, `$input_check_term(position, element)`, or `$input_with_fold(fold, i)`, which is the
-    /// input's element once that result is known.
+    /// The functions of an input with a `plain_fold`:
+    /// - `$input_terms(first, lane, step, count, terms, is_sound)` computes a batch of the fold's terms;
+    /// - `$input_join(a, b)` is the fold's operator;
+    /// - `$input_check_term(position, element)` notes the faults of one term;
+    /// - `$input_with_fold(fold, i)` is the input's element `i`, given the fold's result.
     std::string fold_part(const hole& range, const std::string& word) {
         const std::optional<plain_fold> fold = plain_fold_analysis(trace_, range.block()).find();
         if (!fold) refuse("the kernel's text has a hole $", word, " that nothing fills");

@@ -10,7 +10,8 @@ class helper_writer {
 public:
     explicit helper_writer(type_speller& types) : types_(types) {}
 
-    /// An engine's text may follow them. Then neither sees the other's names, whatever a program's own source declares.
+    /// The source of all helpers. If `engine_text` follows it, macros keep that text's names apart from those in the
+    /// user's own OpenCL C, whatever that declares.
     [[gnu::cold]] std::string definitions(std::string_view engine_text) const {
         if (copied_.empty() || engine_text.empty()) return copied_ + definitions_;
         std::string before, after = "#pragma OPENCL FP_CONTRACT OFF\n";
@@ -75,14 +76,15 @@ public:
         return name;
     }
 
-    /// For a device that takes denormal `float`s for zero: the function that gives an `int` in the same order.
+    /// For a device that flushes denormal `float`s to zero: the function that maps a `float` to an `int` with the same
+    /// order, so that comparisons stay exact.
     [[gnu::cold]] std::string rank() {
         define_once(
             "RILL_INLINE int rill_rank(const float x) { return as_int(x) < 0 ? INT_MIN - as_int(x) : as_int(x); }\n\n");
         return "rill_rank";
     }
 
-    /// For such a device: the function that makes a `double` of any `float`.
+    /// For a device that flushes denormals: the function that converts a `float` to a `double` without losing them.
     [[gnu::cold]] std::string exact_widening() {
         define_once(concat("RILL_INLINE double rill_widened(const float x) {\n    const int rank = ", rank(),
                            "(x);\n    return rank != 0 && abs(rank) < 1 << 23 ? rank * 0x1p-149 : x;\n}\n\n"));
@@ -148,7 +150,7 @@ private:
 
     std::string copied_in(const opencl_function& function) {
         std::string name = concat("rill_", function.name, '_', names_.size());
-        // Rill's own functions have no text of the program's.
+        // An empty first text marks one of Rill's own functions, whose names need no protection.
         std::string& text = function.verbatim.front().empty() ? definitions_ : copied_;
         for (const std::string& each : function.verbatim)
             if (text.find(each) == std::string::npos) text += each;

@@ -21,12 +21,12 @@ struct run_shape {
     std::size_t count = 1;
     bool skips_filtered = false; ///< columns that a filter does not look at are loaded only where something passes it
     bool bypasses_cache = false; ///< whole words are written with `RILL_STORE_UNCACHED(word, address)`
-    bool hold_rows = false;      ///< the runs of a team's lanes are enough for a whole even row
-    bool match_rows = false;     ///< and each even row has just that length
+    bool hold_rows = false;      ///< the runs of a team's lanes together hold a whole even row
+    bool match_rows = false;     ///< each even row fills those runs exactly
 };
 
-/// A step of a program whose launches are joined: a stage that runs a `kernel`, or else the news that from the next
-/// stage on, a `number` of the trace has the value of `another`.
+/// One step of a plan whose launches are joined into one. If `kernel` is not empty, it is a stage that runs that
+/// kernel. Otherwise it says that from the next stage on, the trace's `number` has the value of the number `another`.
 struct joined_step {
     std::string_view kernel;
     std::size_t number = 0, another = 0;

@@ -1,4 +1,4 @@
-// The ways into the code that only a trace with nests needs.
+// Pointers to the code that only a trace with nested algorithms needs.
 #pragma once
 
 #include <rill/emit/kernel_description.hpp>

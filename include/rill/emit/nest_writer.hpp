@@ -21,11 +21,11 @@ protected:
     struct nest {
         node start, term, join;
         nest_kind kind;
-        std::string name; ///< of the variable for its result, and the start of the names of its others
+        std::string name; ///< of the variable for its result. The names of its other variables start with it
         std::string count;
         bool is_shared;
-        std::string first = {}; ///< if it starts at another index than 0. A find's result counts from there
-        std::string terms = {}; ///< if a fold takes them from an array
+        std::string first = {}; ///< the first index, or empty for 0. A find's result counts from there
+        std::string terms = {}; ///< the array that a fold reads its terms from, or empty if it computes them
 
         std::string variable(const char* role) const { return concat(name, '_', role); }
     };
@@ -48,17 +48,20 @@ protected:
         line("RILL_MOVABLE(", types_.stored(type), ", ", name, ");");
     }
 
+    /// Writes `to = from`, where `from` is read in another `lane`. Both come from `declare_movable`.
     void take(const std::string& to, const std::string& from, const std::string& lane,
               const std::string& is_near = "false") {
         line("RILL_TAKE(", to, ", ", from, ", ", lane, ", ", is_near, ");");
     }
 
+    /// Writes the nest's first block for `index`, and assigns its value to `result`.
     void term(const nest& own, const std::string& result, const std::string& index, const std::string& condition = {}) {
         names_[own.start + 1] = own.first.empty() ? index : concat('(', own.first, " + ", index, ')');
         if (own.terms.empty()) return run(condition, own.term, result);
         line(condition.empty() ? "" : concat("if (", condition, ") "), result, " = ", own.terms, '[', index, "];");
     }
 
+    /// Writes `result = op(left, right)` with the nest's operator.
     void join(const nest& own, const std::string& result, const std::string& left, const std::string& right,
               const std::string& condition = {}) {
         if (own.join == no_node) // of the hits of a find
@@ -68,8 +71,8 @@ protected:
         run(condition, own.join, result);
     }
 
-    /// Leaves the fold of what the lanes have in `mine` as the result of all. The operator sees only lanes that have an
-    /// index, of which each starts with a `run`.
+    /// Folds the values that the lanes have in `mine`, and gives every lane that result. Lane `k` starts at the index
+    /// `k * run`, and takes no part if that is past the end.
     void join_lanes(const nest& own, const std::string& mine, std::size_t run = 1) {
         const std::string other = own.variable("other"), total = mine + ".value";
         declare_movable(trace_[own.start].type, other);
@@ -211,8 +214,8 @@ private:
         close();
     }
 
-    /// In rounds of one element for each lane. At the end of one, each lane takes the fold of the one before it, so
-    /// lane 0 gets that of the whole round.
+    /// Scans in rounds of one element for each lane. After a round the lanes rotate their inclusive prefixes by one.
+    /// That gives each lane its exclusive prefix, and lane 0 the carry for the next round.
     void write_shared_scan(const nest& own) {
         const std::string first = own.variable("first"), i = own.variable("i"), has_element = i + " < " + own.count;
         const std::string mine = own.variable("mine"), other = own.variable("other"), carry = own.variable("carry");

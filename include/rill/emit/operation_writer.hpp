@@ -98,8 +98,9 @@ private:
         return cell.b == no_node ? concat(cell.detail) : concat(cell.detail, " + ", names_[cell.b]);
     }
 
-    /// A GPU keeps a table in registers only if its indices are constants. So a short one, or one that traced indices
-    /// only read, is searched.
+    /// Whether a traced index into a table is written as a comparison with each constant index. A GPU keeps a table in
+    /// registers only if its indices are constants. That pays for a short table, and for a longer one that traced
+    /// indices only read.
     bool is_found_by_comparing(node place) const {
         constexpr std::uint64_t most_written = 8, most_read = 64;
         const instruction& cell = trace_[place];

@@ -144,7 +144,8 @@ private:
         return concat(each_word, memory, " = ", held, ";\n");
     }
 
-    /// The condition is computed twice, so there is no guard unless that is cheap.
+    /// Finds the block that a filter guards, and the loads that only this block needs. The filter's condition is then
+    /// computed twice, so nothing is found unless that is cheap.
     void find_guard() {
         if (trace_.has_checks) return;
         const node start = range_.block(), end = trace_.end_of(start);

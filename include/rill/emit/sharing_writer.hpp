@@ -1,11 +1,12 @@
 // Writes a function for work-items that share a row.
 //
-// All lanes of a team run the function in step, so each of its values must be the same in all of them. Lane 0 has its
-// effects, and tells the others what it reads from memory that the kernel writes. Only inside a nest do the lanes part.
+// All lanes of a team run the function in step, so each of its values must be the same in all of them. Only lane 0
+// carries out effects and reads memory that the kernel writes, and it passes those results to the others. The lanes
+// work on different indices only inside a nest.
 //
-// A huge row is also cut into pieces, and then the function runs once for each piece in each of several launches. In
-// phase k it runs its k-th nest on the piece, keeps the result, and returns. Earlier nests give the fold of what their
-// pieces have kept. A last phase, on the first piece alone, reaches the end and has the effects.
+// A huge row is also cut into pieces, and then the function runs once for each piece in each of several launches, or
+// *phases*. In phase k it runs its k-th nest on the piece, keeps the result, and returns. Earlier nests give the fold
+// of what their pieces have kept. A last phase, on the first piece alone, reaches the end and has the effects.
 #pragma once
 
 #include <rill/emit/batch_writer.hpp>
@@ -14,8 +15,8 @@ namespace rill::detail {
 
 struct sharing {
     bool in_team = false;   ///< the function has a parameter `team`
-    bool in_pieces = false; ///< and one `piece`
-    bool has_fold = false;  ///< or instead one `fold`, which is the result of its only nest
+    bool in_pieces = false; ///< it has the parameters `team` and `piece`
+    bool has_fold = false;  ///< it has a parameter `fold`, which is the result of its only nest
 };
 
 class sharing_writer : public batch_writer {

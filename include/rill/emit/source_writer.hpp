@@ -48,14 +48,14 @@ private:
                                           : "#define RILL_VECTORISED _Pragma(\"clang loop vectorize(enable) \")\n";
     }
 
-    /// See `device/group.hpp`.
+    /// `RILL_HAS_UPPER_HALVES` turns on the workaround for NVIDIA's compiler that `device/group.hpp` describes.
     const char* halves_macro() const {
         const auto has_one = [](const instruction& in) { return in.type && has_upper_half(in.type); };
         return traits_.runs_ptx() && has_any(trace_.instructions, has_one) ? "#define RILL_HAS_UPPER_HALVES\n" : "";
     }
 
-    /// A call costs a GPU registers, of which a kernel on rows has none to spare. A copy at each check costs build
-    /// time.
+    /// The function that notes a fault. It is inlined only into a kernel on rows with few checks: a call costs
+    /// registers, which such a kernel lacks, and each inlined copy costs build time.
     std::string fault_reporter() const {
         constexpr std::size_t most_copies = 8;
         if (!trace_.has_checks) return "";

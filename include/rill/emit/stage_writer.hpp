@@ -68,8 +68,9 @@ public:
     }
 
 private:
-    /// The steps of a loop use the two words of `$gate` in turn. A word is zero, or the `$gate_step` of the first step
-    /// that found the condition of the one before it false.
+    /// The *gate* makes a kernel return at once if its loop has ended. Even and odd steps each write their own word of
+    /// `$gate`, and read the other. A word is zero while the loop goes on. After that it holds the `$gate_step` of the
+    /// first step that was skipped.
     static constexpr std::string_view gate_text = R"(
     const uint earlier = $gate[1 - $gate_side], stop = (earlier | *$gate_condition) ? earlier : $gate_step;
     if (stop && get_global_id(0) == 0) $gate[$gate_side] = stop;
@@ -99,7 +100,8 @@ private:
         refuse("a kernel's text lacks a '", mark, '\'');
     }
 
-    /// Only a kernel may declare local memory, so what the body starts with of that becomes a struct.
+    /// The kernel's body as a function for one group. Only a kernel may declare local memory, so the `__local`
+    /// declarations at the start of the body become the members of a struct that is passed in.
     static std::string group_function(std::string_view name, std::string_view body) {
         constexpr std::string_view local = "\n    __local ";
         std::string members, kept, named, unnamed;

@@ -12,8 +12,8 @@ class statement_writer final : public sharing_writer {
 public:
     using sharing_writer::sharing_writer;
 
-    /// The body of a function that computes the outermost block `start`. It calls its parameters `p0`, `p1` and so on,
-    /// the element of a run of access 3 `s3`, and the pointer to one that it writes likewise.
+    /// The body of a function that computes the outermost block `start`. Its parameters are named `p0`, `p1` and so on.
+    /// For access 3, `s3` is the element that was loaded ahead, or a pointer to the one that will be stored.
     [[gnu::cold]] std::string function_body(node start, sharing shared = {}) {
         begin_function(start, shared);
         write_block(start);
@@ -21,8 +21,8 @@ public:
         return take_text();
     }
 
-    /// The same function up to `end`, before which it has no fork of its own. It gives the value `wanted`, and
-    /// leaves its faults for the whole function to note.
+    /// The body of a function that runs the block `start` only up to `end`, and returns the node `wanted`. The block
+    /// must have no fork before `end`. Faults are left for the whole function to note.
     [[gnu::cold]] std::string beginning_of(node start, node end, node wanted) {
         begin_function(start);
         mutes_checks_ = true;
@@ -78,7 +78,7 @@ private:
     void write_block(node start) override {
         if (trace_.nest_of(start) != no_node) return (this->*trace_.nests->write_nest)(start);
         if (trace_[start + 1].is_endless_counter()) return write_while(start + 1);
-        const auto end = trace_.end_of(start);
+        const node end = trace_.end_of(start);
         if (!has_fork(start + 1, end)) {
             write_paths(start + 1, end - 1);
             if (trace_[start].type) names_[start] = names_[trace_[end - 1].b];
@@ -113,7 +113,8 @@ private:
         line("goto ", label, ';');
     }
 
-    /// The variables that the loop of `counter` is the first to carry. Their mentions lie before `end`.
+    /// Declares the variables that are carried from turn to turn of the loop of `counter`, but for those that an
+    /// earlier loop has declared. It looks for them up to `end`.
     void declare_carried(node counter, node end) {
         std::vector<node> declared;
         for (node at = counter; at < end; ++at) {
@@ -131,14 +132,14 @@ private:
     /// The loop of `counter`. What follows it, up to `end`, is left to the caller.
     void write_turns(node counter, node end) {
         const instruction& in = trace_[counter];
-        const auto body_end = trace_.end_of(counter + 1);
+        const node body_end = trace_.end_of(counter + 1);
         const std::string& i = names_[counter] = fresh_name(counter);
         declare_carried(counter, end);
         // After a failed check, a `break` that the data should bring might never come.
         const bool may_fail = trace_.has(counter, body_end, {op::check});
         const bool may_have_failed = has_checks_ && !may_fail;
-        // For a jump out of a variable's scope, Clang keeps a number that says where it goes, and tests that in each
-        // turn.
+        // The body's variables are declared before the loop. Otherwise Clang compiles each jump out of their scope to a
+        // store of its target, and tests that in every turn.
         with_hoisting([&] {
             declare(types_.value(in.type), i);
             if (may_have_failed) open("if (rill_sound)");
@@ -212,7 +213,7 @@ private:
                 at = trace_.after(at);
                 continue;
             }
-            const auto otherwise = trace_.end_of(at);
+            const node otherwise = trace_.end_of(at);
             if (otherwise - at <= end - otherwise) {
                 open(concat("if (", names_[current.a], ')'));
                 write_paths(at + 1, otherwise);

@@ -9,7 +9,8 @@
 
 namespace rill::detail {
 
-/// The elements of a window with gaps. They are its cells, which are numbered in row-major order.
+/// A strided window into a buffer, such as a block of a matrix. The elements in the window are its *cells*, numbered in
+/// row-major order.
 struct grid {
     struct axis {
         std::int64_t stride = 0, count = 1;
@@ -55,14 +56,15 @@ struct access {
     uses use;
     bool lags = false; ///< for the index `i`, it touches the element of `i - 1`
     bool is_span_written = false;
-    std::shared_ptr<const grid> cells = nullptr; ///< with a step of 0, it may keep to these
-    std::uint64_t rows = 0; ///< if not 0, each position keeps to its own row. Equal values stand for equal rows
-    std::uint8_t lead = 0;  ///< the indices before its first run
+    std::shared_ptr<const grid> cells = nullptr; ///< if it is set, the step is 0 and only these are touched
+    std::uint64_t rows = 0; ///< if not 0, each position keeps to its own row. Equal keys mean the same rows
+    std::uint8_t lead = 0;  ///< how many indices are handled one by one before the first aligned run
 
-    /// Whether one parameter can serve both.
+    /// Whether one kernel parameter can serve both.
     bool operator==(const access& other) const { return memory == other.memory && repeats(other); }
 
-    /// The same, but a buffer of the program's may have been wrapped anew.
+    /// Like `==`, but it compares allocations and not handles, since a user's buffer gets a new handle each time that a
+    /// view is made of it.
     bool repeats(const access& other) const;
 
     bool is_consecutive() const { return step == 1 || step == -1; }

@@ -10,7 +10,7 @@ namespace rill::detail {
 
 inline bool is_same_variable(const instruction& a, const instruction& b) { return a.a == b.a && a.detail == b.detail; }
 
-/// Has each load of a `carried` variable that nothing stores to stand for its first value.
+/// Replaces each load of a `carried` variable that is never stored to by the value that the variable starts with.
 inline void drop_constant_variables(trace& traced) {
     std::vector<instruction> changed;
     const auto is_constant = [&](const instruction& place) {

@@ -50,7 +50,7 @@ struct device_type {
     bool is_integer() const { return kind == kinds::signed_integer || kind == kinds::unsigned_integer; }
 };
 
-/// Whether the grouping of a fold in this type can change its result.
+/// Whether the type holds a floating-point number, so that regrouping a fold can change its result.
 inline bool rounds(const device_type* type) {
     return type->is_real() || has_any(type->members, [](const device_type::member& each) { return rounds(each.type); });
 }

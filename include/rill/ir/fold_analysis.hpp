@@ -37,16 +37,17 @@ private:
 
     static bool holds_all_of(const device_type* to, const device_type* from);
 
-    /// The node that `at` is an exact copy of.
+    /// `at` without the casts around it that keep every value.
     node original(node at) const;
 
     /// Whether two nodes are one value, though each use may have converted it anew.
     bool same_value(node a, node b) const;
 
-    /// The node that the state takes its value from, past a conversion that is exact for both choices of a `select`.
+    /// If `result` is a cast of a `select`, and keeps the value of both choices, that `select`. Otherwise `result`.
     node chosen(node result) const;
 
-    /// The step compares the state with one free value and gives one of the two, by a `select` or by its only fork.
+    /// A minimum or a maximum, if the step compares the state with one free value and gives one of the two, by a
+    /// `select` or by its only fork. Otherwise `unknown`.
     fold_kind extremum() const;
 
     const trace& trace_;

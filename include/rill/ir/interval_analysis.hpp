@@ -28,7 +28,7 @@ struct known_interval {
     interval values;
 };
 
-/// It uses the values of host numbers, so its answers hold for one call.
+/// Bounds the value of a node. It uses the values of host numbers, so its answers hold for one call only.
 class interval_analysis {
 public:
     /// The node `index`, if there is one, is below `size`.
@@ -48,7 +48,7 @@ public:
 private:
     static bool is_whole(const device_type* type) { return type->kind < device_type::kinds::floating; }
 
-    /// As if nothing overflowed.
+    /// The bounds of `at` as if nothing overflowed, which the caller checks. `all` is every value of its type.
     interval unwrapped(node at, int depth, const interval& all) const;
 
     static interval combined(op code, const interval& a, const interval& b, const interval& all);
@@ -57,10 +57,11 @@ private:
 
     bool has_one_path(node block) const;
 
-    /// The node that `at` is an exact copy of.
+    /// `at` without the casts around it that keep every value.
     node original(node at) const;
 
-    /// One choice of a `select`. A `<` that steers it bounds its own operands, as in `min`, `max` and `clamp`.
+    /// The bounds of what a `select` gives if its condition `holds`, or if it does not. A condition `a < b` narrows
+    /// them where that value is `a` or `b`, as in `min`, `max` and `clamp`.
     interval side(const instruction& choice, bool holds, int depth) const;
 
     const trace& trace_;

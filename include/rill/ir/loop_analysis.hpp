@@ -51,7 +51,7 @@ private:
         return part{load.a, is_member ? trace_[at].detail : whole};
     }
 
-    /// What a whole `state` has in that part, or `no_node` if that cannot be seen.
+    /// The node of the `wanted` part of `state`, or `no_node` if `state` is not made of visible parts.
     node value_in(node state, const part& wanted) const {
         if (wanted.member == whole) return state;
         if (trace_[state].code != op::make) return no_node;
@@ -60,7 +60,8 @@ private:
         return trace_[list].a;
     }
 
-    /// A turn starts with a block that tests the state, and ends by storing what another block makes of that.
+    /// Bounds the parts of a `while_loop`'s state that count up to a limit. Each turn starts with a block that tests
+    /// the state, and ends by storing the next state, which another block computes.
     void find_counters(node loop) {
         const instruction& update = trace_[trace_.end_of(trace_.test_of(loop)) - 2];
         for_each_condition(loop + 3, [&](const instruction& test) {

@@ -17,12 +17,13 @@ struct opencl_function {
     const device_type* result = nullptr;
     std::vector<const device_type*> parameter_types = {};
 
-    /// If there are any, the function is whole definitions that go into the source as they are, each once, and then
-    /// `body`. That defines `$`, the function or a macro, and may name the types `$_result`, `$_0`, `$_1` and so on.
+    /// If this is not empty, the function has no generated signature. Each of these texts is copied into the source
+    /// once, and then `body`. The body must define `$`, as a function or a macro, and may use `$_result`, `$_0`, `$_1`
+    /// and so on for the types of the result and the parameters.
     std::vector<std::string> verbatim = {};
 };
 
-/// One of Rill's own, whose `text` defines `$`.
+/// A function that Rill itself writes in OpenCL C. `text` is a `body` as `verbatim` describes it.
 inline opencl_function whole_function(std::string_view name, std::string_view text) {
     return {name, {}, text, {}, nullptr, nullptr, {}, {""}};
 }

@@ -23,17 +23,17 @@ struct key_chain {
         return has_any(keys, [&](const key& each) { return type_of(each)->is_real(); });
     }
 
-    /// Of the elements themselves, if they are their only key.
+    /// The order of the elements if they are their own and only key, and else `unknown`.
     sort_order plain_order() const {
         return keys.size() == 1 && keys[0].value == 0 ? keys[0].order : sort_order::unknown;
     }
 };
 
-/// The chain of numbers that are their own keys.
+/// The chain that orders numbers by their own values.
 key_chain plain_chain(const device_type* number, sort_order order);
 
-/// The chain that the trace of `compare(a, b)` amounts to. It has no keys if there is none. A comparator that does not
-/// test its keys for NaN gives those no order, and so agrees with any.
+/// The chain that the trace of `compare(a, b)` amounts to, or one without keys if it is no chain. A comparator that
+/// does not test its keys for NaN leaves the order of NaNs open, so it counts as putting them last.
 key_chain key_chain_of(const trace& compare);
 
 } // namespace rill::detail

@@ -7,8 +7,8 @@
 
 namespace rill::detail {
 
-/// Runs a comparator on suppositions about its keys. A key comes next in the chain if, while those before it tie, it
-/// decides the answer whatever the others are.
+/// Evaluates a comparator in three-valued logic, supposing for each key that the first element's is less, equal,
+/// greater or unknown. A key comes next in the chain if, while the earlier keys are equal, it alone decides the answer.
 class chain_finder {
 public:
     chain_finder(const term_graph& graph, const std::vector<number>& numbers)

@@ -36,7 +36,8 @@ public:
     }
 
 private:
-    /// `no_node` if a fork comes first, unless that only asks whether the row is empty.
+    /// The first nest after the row. It is `no_node` if a fork could skip that nest, unless the fork only asks whether
+    /// the row is empty.
     node first_certain_nest() const {
         const node end = trace_.after(function_);
         node start = row_;
@@ -57,6 +58,7 @@ private:
                trace_.numbers[trace_[test.b].number_index()].bits == 0;
     }
 
+    /// Whether a plain fold may contain `in`. It adds what `in` needs from before the nest to `fold.known`.
     bool admits(const instruction& in, plain_fold& fold) const {
         if (in.code == op::print || in.code == op::call || in.code == op::claim || in.code == op::atomic) return false;
         if (in.code == op::element && trace_.accesses[in.detail].may_write()) return false;

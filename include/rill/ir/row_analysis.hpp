@@ -25,7 +25,7 @@ public:
         return end - start <= most_instructions && !trace_.has(start, end, {op::nest, op::counter});
     }
 
-    /// None unless the nest is a short `each` or fold.
+    /// The rows that the nest at `start` walks. There are none unless it is a short `each` or fold.
     std::vector<walked_row> rows_of(node start) const {
         const instruction& last = trace_[trace_.nest_of(start)];
         const nest_kind kind = from_bits<nest_form>(last.detail).kind;
@@ -63,7 +63,7 @@ public:
     }
 
 private:
-    /// Visits what every run of a block does.
+    /// Visits the instructions of a block that run whatever the data: those before its first fork.
     void for_each_certain(node block, const auto& visit) const {
         for (node at = block + 1; at < trace_.after(block) && trace_[at].code != op::fork; at = trace_.after(at)) {
             if (trace_[at].code == op::block) for_each_certain(at, visit);
@@ -82,7 +82,7 @@ private:
         return element && element->detail == access;
     }
 
-    /// Finds out whether `row` is read, and gives whether the rest of the nest lets it be a walked row.
+    /// Sets `row.is_read`, and gives whether the whole nest keeps to what `walked_row` promises.
     bool confirm_walked(walked_row& row, node start) const {
         const node end = trace_.after(start);
         row.is_read = trace_.has(

@@ -13,7 +13,8 @@ class stencil_analysis {
 public:
     stencil_analysis(trace& traced, node function) : trace_(traced), function_(function) {}
 
-    /// Has the function skip those clamps in the interior, and gives that: for each axis, a part of its extent.
+    /// Makes the function skip those clamps in the interior. Gives the interior: for each axis, the coordinates at
+    /// which no clamp has an effect.
     std::array<interval, 3> skip_clamps(const std::array<std::size_t, 3>& extents) {
         std::array<interval, 3> interior{};
         for (std::size_t axis = 0; axis < 3; ++axis) interior[axis] = {0, int128{extents[axis]} - 1};
@@ -40,7 +41,7 @@ private:
         void keep_within(const interval& values) { exact = exact.met({values.low - distance, values.high - distance}); }
     };
 
-    /// The distances that it finds become literals.
+    /// `at` as a coordinate plus a host number, if it is one. Those numbers are marked as literals.
     std::optional<shift> shift_of(node at, int depth = 16) {
         const instruction& in = trace_[at];
         if (depth == 0 || !in.type->is_integer()) return {};
@@ -59,7 +60,7 @@ private:
         return found;
     }
 
-    /// A large unsigned number is added as the negative one with its bits.
+    /// Marks a host number as a literal, and gives its value as a signed one: adding a huge unsigned number subtracts.
     int128 as_literal(const instruction& added) {
         number& value = trace_.numbers[added.number_index()];
         value.may_be_literal = true;

@@ -23,7 +23,8 @@ public:
     const instruction& operator[](node term) const { return terms_[term]; }
     sides sides_of(node term) const { return term == no_node ? neither : sides_[term]; }
 
-    /// Whether `b` makes of the second parameter what `a` makes of the first.
+    /// Whether `a` and `b` are the same expression, of the first and of the second parameter, or one term that depends
+    /// on neither.
     bool mirrors(node a, node b) const {
         if (sides_of(a) != first || sides_of(b) != second) return a == b && sides_of(a) == neither;
         return forms_[a] == forms_[b];
@@ -70,8 +71,8 @@ private:
         }
     }
 
-    /// A branch on one parameter moves below the operations that both of its paths end in. So a comparison of two
-    /// results of a function with branches becomes one comparison.
+    /// The term for `condition ? if_true : if_false`. If both sides end in the same operation, the choice moves into
+    /// its operands. So `key(a) < key(b)` is still one comparison when `key` has branches.
     node choice(node condition, node if_true, node if_false) {
         if (if_true == if_false || has_failed_) return if_true;
         const instruction a = terms_[if_true], b = terms_[if_false];

@@ -15,6 +15,8 @@ namespace rill::detail {
 using node = std::uint32_t;
 inline constexpr node no_node = ~node{0};
 
+/// What an instruction does. In the comments, a, b, c and detail are the fields of `instruction`. A *place* is
+/// something that can be loaded from and stored to. The analyses test ranges of these codes, so their order matters.
 enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instruction without padding
     // Values
     parameter, ///< detail: which
@@ -41,9 +43,9 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     equal,
     not_equal,
     select,      ///< a ? b : c
-    clamp,       ///< the nearest to the `long` a from 0 to b. If there is a c and it holds, that is a itself
+    clamp,       ///< the `long` a, clamped to [0, b]. If there is a c and it holds, a is known to be in range
     member,      ///< of the value or place a; detail: which
-    operand,     ///< a list: the list b, then the value a
+    operand,     ///< a linked list of operands: the earlier ones are the list b, and the last is a
     make,        ///< an aggregate from the list a
     reinterpret, ///< the bytes of a
     builtin,     ///< detail: its name; a: the operands
@@ -63,7 +65,7 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
 
     // Places
     variable, ///< a place that starts as a
-    carried,  ///< a place that is b before the loop of the counter a. All with that a and this detail are one
+    carried,  ///< a variable of the loop a, which starts as b. Those with equal a and detail are one variable
     table,    ///< private memory that starts as zeros; detail: how many numbers
     cell,     ///< a place in the table a, at detail plus b if there is one
     load,     ///< from the place a
@@ -78,7 +80,7 @@ enum class op : std::uint32_t { // NOLINT(performance-enum-size): fills an instr
     counter,   ///< from a up to b. A fork on it follows, whose true side is a turn and whose false side comes after.
                ///< Without bounds it is a block's whole content: a test, a fork on that, and a step on its true side
     next_turn, ///< ends a path by going back to the counter a. A path that leaves the loop runs on in its turn
-    given,     ///< what a nest hands to its blocks. Its index is below a
+    given,     ///< a parameter of a nest's blocks. If there is an a, it is the index, which is below a
     nest,      ///< ends a nested algorithm on a positions, whose first blocks are b and c; detail: a `nest_form`
 };
 
@@ -88,7 +90,7 @@ enum class nest_kind : std::uint8_t {
     each, ///< runs its block for each index
     find, ///< gives the first index for which its block gives true, or the count
     fold, ///< its blocks give a term, and join two values in any order. The count is not zero
-    scan, ///< the same in order. A third block stores the folds before (at index 0, anything) and through the index
+    scan, ///< a fold in order. A third block stores the exclusive (unspecified at 0) and the inclusive prefix
 };
 
 struct nest_form {
@@ -157,7 +159,8 @@ T from_bits(std::uint64_t bits) {
     return value;
 }
 
-/// Tells which places of a gather's source have been written in one launch. An engine gives it its memory.
+/// A record on the device of the places in a gather's source that one launch has written, by which a repeated index is
+/// caught. The engine provides its memory.
 struct ledger {
     const void* source; ///< the storage of a contiguous one, and else the view
     std::size_t offset; ///< in that storage
@@ -172,7 +175,8 @@ struct trace {
     std::vector<number> numbers;
     std::vector<access> accesses;
 
-    /// Tells apart functions with equal instructions, so that each keeps its own literals.
+    /// A hash of which of the user's functions were traced. Two functions with equal instructions thus get programs of
+    /// their own, each with its own literals.
     std::uint64_t authors = 0;
 
     std::vector<ledger> ledgers;
@@ -180,8 +184,8 @@ struct trace {
     bool has_checks = false;
     bool has_spans = false;
     bool has_loops = false;
-    bool divides_by_zero = false; ///< a function that nothing guards does, on all of its paths
-    std::size_t row_length = 0;   ///< the mean, if its positions have rows
+    bool divides_by_zero = false; ///< every path of a function that is sure to run divides by a host zero
+    std::size_t row_length = 0;   ///< the mean length of a row, or zero if the positions have no rows
     std::size_t row_extent = 0;   ///< the elements among which uneven rows lie
     std::size_t row_grain = 0;    ///< even rows start and end at multiples of the lowest bit that is set here
 
@@ -223,12 +227,13 @@ struct trace {
     /// The `element` that a place is, or is a part of. Null for private memory.
     const instruction* element_under(node place) const;
 
+    /// How many ranges are loaded in runs, not counting those that lag behind another.
     std::size_t run_reads() const;
 
     /// The first access that starts at the same element as access `index` and walks the same way.
     std::size_t first_alike(std::size_t index) const;
 
-    /// The first that is not temporary, or null.
+    /// The memory of the first access that is not scratch memory, or null.
     const memory_handle* first_memory() const;
 };
 

@@ -19,7 +19,7 @@ public:
     }
 
     node emit(const instruction& next) {
-        // Field by field, since a wide copy of what has only just been stored stalls.
+        // Field by field: copying the struct with wide loads, just after its fields were stored, stalls the CPU.
         trace_.instructions.emplace_back(next.code, next.a, next.b, next.c, next.type, next.detail);
         return static_cast<node>(trace_.instructions.size() - 1);
     }

@@ -1,4 +1,4 @@
-// What stands between a thread's calls and the device, while the thread runs the body of a loop.
+// While a thread runs the body of an `iterate` loop, its calls go to a recorder and not straight to the device.
 #pragma once
 
 #include <rill/runtime/plan.hpp>
@@ -23,7 +23,7 @@ struct call_signature {
         work.append(reinterpret_cast<const char*>(all.data()), sizeof all);
     }
 
-    /// Of a job's holes.
+    /// Adds what fills the holes of a job.
     void add_holes(std::initializer_list<std::optional<filling>> fillings);
 
     void add(memory_handle* used);
@@ -41,7 +41,7 @@ struct call_recorder : command_observer {
     /// Starts on a call, and gives its signature, to which the caller adds.
     function_ref<call_signature&(const target& where)> begin_call;
 
-    /// Whether that call is in hand already, so that it needs no plan.
+    /// Whether the recorder has that call already, so that it needs no plan.
     function_ref<bool()> has_call;
 
     /// Takes the plan of a call that it does not have.

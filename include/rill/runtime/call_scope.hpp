@@ -27,7 +27,7 @@ public:
         return this_thread().outermost_call ? this_thread().outermost_call->name_ : "";
     }
 
-    /// There must be one.
+    /// The caller's outermost call. It must be in one.
     static call_scope& current() { return *this_thread().outermost_call; }
 
     /// A call that takes its input in pieces says where the current one starts, for its errors.
@@ -36,6 +36,7 @@ public:
     /// Tells this call from all others.
     std::uint64_t number();
 
+    /// Whether `hold_for` has been given this key during the call.
     bool holds_for(const void* key) const;
 
     /// Keeps `value` until the call ends.

@@ -50,7 +50,8 @@ public:
 
     device_state& on(cl_device_id target) const;
 
-    /// Keeps a mailbox's `mapping` in the place of the last one. So that is unmapped while the host waits anyway.
+    /// Keeps a mailbox's `mapping`, and unmaps the one that it kept before. So each unmap is enqueued just before the
+    /// next wait, where it costs no time of its own.
     void put_off_unmapping(std::shared_ptr<void> mapping);
 
     /// Frees the scratch memory and the programs that are not in use.
@@ -82,21 +83,23 @@ public:
     /// Memory for a container.
     shared_storage allocate(std::size_t count, std::size_t element_size);
 
-    /// The same memory, which belongs to a container. When its last user lets go, it counts as `dropped_memory`.
+    /// Wraps a container's memory, so that it is counted as `dropped_memory` when its last user lets go.
     static shared_storage counted_when_dropped(shared_storage memory);
 
     /// Memory that the program made itself. Null for a null buffer.
     static shared_storage adopt(const buffer& memory);
 
 private:
-    /// Those of which programs need not compile the types.
+    /// Members whose types are defined only in the `.ipp` file, so that a program that links `rill::compiled` does not
+    /// compile them.
     struct hidden_parts;
 
     static std::size_t batch_of_dropped_memory(const device& target);
 
     static bool lacks_memory(cl_int status);
 
-    /// A buffer that has been released is freed only when the work on it has ended.
+    /// Lets enqueued work end, since a released buffer is freed only then, and empties the scratch pools of all
+    /// contexts.
     [[gnu::cold]] static void make_room();
 
     context context_;

@@ -1,4 +1,5 @@
-// The end of the drivers' own static objects, which comes before that of the program's older ones.
+// Detects that the drivers' static objects have been destroyed. The destructor of an older static object of the program
+// runs after that, and may still call Rill.
 #pragma once
 
 #include <rill/core/message.hpp>
@@ -13,8 +14,8 @@ public:
     /// Call it before the drivers are loaded, so that it is destroyed right after their statics.
     static void watch() { static const driver_lifetime watcher; }
 
-    /// Most drivers compile as late as a kernel's first launch, and crash without their statics. Only NVIDIA's is known
-    /// to outlive them.
+    /// Throws if the drivers' statics are gone, since most drivers then crash in their compiler, which may run as late
+    /// as a kernel's first launch. Only NVIDIA's compiler is known to survive.
     static void require_compiler(const device_traits& traits);
 
     driver_lifetime(const driver_lifetime&) = delete;

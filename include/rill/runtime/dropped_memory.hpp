@@ -11,11 +11,11 @@
 
 namespace rill::detail {
 
-/// Waits for `done`, but not past `deadline`, since it may be waiting for the caller.
+/// Waits for `done`, but not past `deadline`. The work may wait for a user event that only the caller can complete.
 void wait_until(const event& done, std::chrono::steady_clock::time_point deadline);
 
-/// Dropped memory is counted in batches. When one is full, the next allocation waits for the work on the one before,
-/// so the device still has the work on this one to do. It is thread-safe.
+/// Dropped memory is counted in batches. When a batch is full, the next allocation waits for the work on the previous
+/// batch. The work on the current batch keeps the device busy meanwhile. It is thread-safe.
 class dropped_memory {
 public:
     explicit dropped_memory(std::size_t batch_bytes) : batch_bytes_(batch_bytes) {}

@@ -30,17 +30,20 @@ struct checked_launch {
 struct device_error {
     std::string message;
     std::uint64_t call;
-    std::thread::id cause;
-    std::uint64_t position_ahead; ///< where it was met, if its launch reads ahead, and else zero
-    std::vector<std::thread::id> owed = {}, told = {};
-    bool was_thrown = false, was_printed = false, is_excused = false;
+    std::thread::id cause;                  ///< the thread that made the call
+    std::uint64_t position_ahead;           ///< where it was met, if its launch reads ahead, and else zero
+    std::vector<std::thread::id> owed = {}; ///< the threads whose next wait must throw it
+    std::vector<std::thread::id> told = {}; ///< the threads to which it has been thrown
+    bool was_thrown = false, was_printed = false;
+    bool is_excused = false; ///< it lies behind a find's first hit, so it does not count
 
     bool is_news_to(std::thread::id thread) const;
 
     bool is_owed_to(std::thread::id thread) const { return contains(owed, thread); }
 };
 
-/// A command whose results may be wrong, by an error of its own or of the work that it follows.
+/// A command whose results may be wrong, by an error of its own or of the work that it follows. It is *settled* once
+/// all of those reports have been read.
 struct doubtful_work {
     std::thread::id thread;
     std::uint64_t call = 0, first_position = 0;
@@ -83,7 +86,8 @@ private:
 
     static void add(doubtful_work& work, const std::shared_ptr<device_error>& found);
 
-    /// Takes in what is known by now, and gives whether that is all.
+    /// Collects the errors of the work's sources, and its own if its launch has ended. Gives whether it is then
+    /// settled.
     bool settle(doubtful_work& work);
 
     void settle_all();
@@ -107,7 +111,7 @@ private:
         return found;
     }
 
-    /// A later thread may get the same id.
+    /// Arranges that the log forgets the calling thread when that ends, since a later thread may get the same id.
     void forget_at_thread_end();
 
     std::mutex mutex_;

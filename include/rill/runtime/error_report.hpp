@@ -14,8 +14,9 @@ namespace rill::detail {
 /// A buffer that NVIDIA's driver places in the host's memory, where a kernel writes to it directly.
 [[gnu::cold]] buffer buffer_on_host(const command_queue& queue, std::size_t bytes);
 
-/// It is made and read on a queue that has no other work, so neither waits for the program's. On NVIDIA's driver it has
-/// an alarm: a word in the host's memory, which is mapped after the launch as a `mailbox` is.
+/// The layout is in `emit/fault_text.hpp`. A report is made and read on an idle queue, so that neither waits for the
+/// program's work. On NVIDIA's driver it also has an *alarm*: a word in the host's memory that the kernel sets on an
+/// error. That is mapped after the launch, as a `mailbox` is.
 class error_report {
 public:
     /// A kernel's parameters for it: the report and the alarm.
@@ -28,13 +29,14 @@ public:
 
     ~error_report();
 
-    /// Takes the alarm back from the host, before a launch on `queue`.
+    /// Unmaps the alarm, so that the next launch on `queue` may write it.
     void arm(const command_queue& queue);
 
     arguments as_arguments() const { return {memory_.get(), alarm_.get()}; }
 
-    /// Gives the event from which on the report may be read. Where there is no alarm, a copy of the first word follows
-    /// the launch, which costs less than a read that blocks. The launch will run, so this must not fail.
+    /// Enqueues what must follow the launch, and gives the event after which `read` may be called. That maps the alarm
+    /// or, without one, copies the report's first word to the host, which costs less than a blocking read later. It
+    /// does not throw, since the launch will run in any case.
     event follow(const command_queue& queue, event launched) noexcept;
 
     /// A hint that the launch has met an error, though it may still be running.

@@ -1,7 +1,7 @@
-// Lets a call whose size is on the device run the plan of the last call of its kind, on its own memory.
+// Lets a call whose size is on the device reuse the plan of the last call of its kind, with its own memory.
 //
-// Such a plan takes longest to make, since it has formulas for its launches and a way for each size. And it seldom
-// changes, since the host knows only the capacity.
+// Such a plan is slow to make, since it has formulas for its launches and covers every size up to the capacity. It
+// seldom changes, since it depends only on that capacity.
 #pragma once
 
 #include <rill/runtime/call_recorder.hpp>
@@ -9,10 +9,11 @@
 
 namespace rill::detail {
 
-/// It serves for one call.
+/// The look-up for one call: fill in `signature()`, and then call `run` if `find` succeeds, or else `run_and_keep`.
 class kept_plan {
 public:
-    /// A signature tells all of a trace only if that walks through plain ranges.
+    /// Whether the call's plan may be kept. A signature describes a trace fully only if that has no spans, rows or
+    /// strided windows.
     static bool suits(const trace& traced, const target& where) {
         return is_plain(traced) && !where.state().takes_plans;
     }
@@ -49,7 +50,8 @@ public:
         plan_run(found_->planned, where_, std::move(memory)).run(result);
     }
 
-    /// Keeps no memory alive: the plan gets handles that only describe it.
+    /// Runs a new plan, and keeps it if a later call could use it. The kept plan holds only descriptions of its
+    /// operands, so it keeps no memory alive.
     void run_and_keep(plan planned, void* result) {
         plan_run(planned, where_).run(result);
         const auto is_copy = [](const plan::step& each) { return std::holds_alternative<plan::copy>(each); };

@@ -16,7 +16,7 @@ struct launch_extras {
     std::span<const cl_event> after{};
     event* done = nullptr;                     ///< becomes the kernel's event
     std::span<const char* const> call_names{}; ///< see `plan::call_names`
-    bool is_followed = false;                  ///< by another launch of the same object, which takes over its report
+    bool is_followed = false;                  ///< the next command is a launch that shares this one's error report
 };
 
 /// Parameters that a kernel declares by itself, before `$parameters`.
@@ -43,7 +43,7 @@ public:
     void launch(std::string_view name, std::size_t work_items, std::size_t group_size,
                 const launch_extras& extras = {}) const;
 
-    /// Gives one of the trace's numbers, which may not be a literal, another value.
+    /// Gives one of the trace's numbers another value. It must be one that cannot be a literal.
     void change_number(std::size_t number, std::uint64_t bits);
 
     /// A kernel object that no launch shares, with all the arguments that have values. The program launches it, so a
@@ -53,7 +53,7 @@ public:
 private:
     std::size_t arity() const;
 
-    /// Sets those that have changed. The caller holds the launch lock.
+    /// Sets the arguments that have changed since the kernel was last launched. The caller holds the launch lock.
     void set_arguments(kept_kernel& kept, const error_report::arguments& report) const;
 
     /// Whether the recipe has a program, and the literals in that have the values that they have in this trace.

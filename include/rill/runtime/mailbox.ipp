@@ -5,7 +5,8 @@
 
 namespace rill::detail {
 
-// A read also stands in for a map that fails, since a compaction in place would lose its elements without the count.
+// If the map fails, a read takes its place and nothing is thrown: a compaction in place has moved its elements already,
+// and they would be lost without their count.
 RILL_BODY void mailbox::collect(void* to, std::size_t bytes) const {
     const command_queue& queue = where_.queue();
     void* const seen =

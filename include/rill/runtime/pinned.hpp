@@ -6,8 +6,8 @@
 
 namespace rill::detail {
 
-/// Mapped scratch memory. Its borrower waits for the commands that use it, so all queues share these blocks, which are
-/// slow to make.
+/// A block of pinned host memory from the scratch pool. Such blocks are slow to make, so all queues share them, and the
+/// borrower must wait for its commands before it lets go.
 scratch_pool::lease pinned_block(const target& where, std::size_t bytes);
 
 /// The bytes count as pinned until the result, which keeps `owner` alive, is gone.

@@ -33,7 +33,7 @@ public:
                 change_number(set->number, plan_.traced.numbers[set->number].bits);
     }
 
-    /// That number of the trace may not be a literal.
+    /// The number must be one that cannot be a literal.
     void change_number(std::size_t number, std::uint64_t bits) { kernel_.change_number(number, bits); }
 
 private:
@@ -59,7 +59,8 @@ private:
         return *borrowed_.emplace_back(&memory, mailbox_.emplace(where_, result_bytes_).memory()).second;
     }
 
-    /// Whether the next command after a step is a launch. Any other would not know of the launch's errors.
+    /// Whether the next command after a step is a launch, which can share its error report. Before any other command
+    /// the report must be logged, so that the command inherits its errors.
     bool is_followed(std::size_t step) const {
         while (++step < plan_.steps.size() && std::holds_alternative<plan::set>(plan_.steps[step])) {
         }

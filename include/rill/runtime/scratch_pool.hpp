@@ -45,14 +45,16 @@ public:
     std::size_t free_bytes();
 
 private:
-    /// Up by at most a sixty-fourth, so that inputs of nearly the same size share a block.
+    /// Rounds up to a multiple of 256 bytes, or a large size by at most a sixty-fourth, so that inputs of nearly the
+    /// same size share a block.
     static std::size_t rounded(std::size_t bytes);
 
     std::unique_ptr<scratch_block> take(std::size_t bytes, scratch_kind kind, const command_queue& queue);
 
     void give_back(std::unique_ptr<scratch_block> block);
 
-    /// Each call searches these several times, so they lie apart from their blocks.
+    /// Each call searches these several times, so the size and the kind are copied here, where a search follows no
+    /// pointer.
     struct free_block {
         std::size_t bytes;
         scratch_kind kind;

@@ -12,7 +12,7 @@ namespace rill::detail {
 
 struct checked_launch;
 
-/// It borrows its queue, so it serves for one call only.
+/// The queue, the context and the device of one call. It only borrows the queue, so it must not outlive the call.
 class target {
 public:
     /// The given queue, else the default queue of the context that `data` lives in, else the default queue.
@@ -28,9 +28,9 @@ public:
     scratch_pool::lease scratch(std::size_t count, std::size_t element_size,
                                 scratch_kind kind = scratch_kind::plain) const;
 
-    /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`, of
-    /// which it writes the first `written`. It must be safe to repeat, since it is called again if the device lacks
-    /// memory. If there is a `launch`, it must give that its event.
+    /// Calls `enqueue` under the launch lock, so that its command follows all of Rill's earlier work on `touched`. The
+    /// command writes the first `written` of those. `enqueue` must be safe to repeat, since it is called again if the
+    /// device lacks memory. If there is a `launch`, `enqueue` must set its `done`.
     void submit(std::span<storage* const> touched, std::size_t written, function_ref<void()> enqueue,
                 checked_launch* launch = nullptr) const;
 
@@ -51,7 +51,8 @@ public:
 
     void copy(storage& from, std::size_t from_offset, storage& to, std::size_t to_offset, std::size_t bytes) const;
 
-    /// Only enqueues, and `from` is free at once. It takes a command for every 128 bytes, so it is for a few.
+    /// A write that does not wait, and yet `from` may be reused at once. It takes a command for every 128 bytes, so it
+    /// suits only a few bytes.
     void post(storage& to, std::size_t offset, std::span<const std::byte> from) const;
 
     void zero(storage& to, std::size_t offset, std::size_t bytes) const;
@@ -59,12 +60,14 @@ public:
     void require_same_context(const storage& data) const;
 
 private:
+    /// Refuses memory that this command may not touch, and calls the memory's `before_use` hooks.
     void admit(std::span<storage* const> touched, std::size_t written) const;
 
     void fill(storage& to, std::size_t offset, std::size_t bytes, std::span<const std::byte> pattern,
               const char* logged_as) const;
 
-    /// The command before it will run, so it is too late for the call to fail.
+    /// Ends a command on an out-of-order queue. That command will run in any case, so if the barrier is refused, this
+    /// waits instead of throwing.
     void close_with_barrier() const;
 
     static const command_queue& default_queue_for(const memory_handle* data) {

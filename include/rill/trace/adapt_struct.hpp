@@ -18,8 +18,9 @@ namespace rill::detail {
 template <class T>
 concept adapted_struct = std::is_class_v<T> && requires { rill_detail_adaptation(rill_detail_adapted<T>{}); };
 
-/// Stands for a struct that has constructors or default member initialisers. Those are host code, so it can be made
-/// only where they are known not to look at its values: from none, or for an aggregate, from all.
+/// Stands for a struct that has constructors or default member initialisers. Those are host code and cannot be traced.
+/// So it can only be default-constructed, which copies the host's defaults, or, if it is an aggregate, be given all of
+/// its members.
 template <class T, class Members, std::size_t Count>
 struct constructed_struct : Members {
     constructed_struct() : Members() {
@@ -62,7 +63,7 @@ struct layout<T> {
 
     static void apply(auto& value, const auto& function) { adaptation::applier()(value, function); }
 
-    /// Through its bytes, since no reference can point to a member of a packed struct.
+    /// Sets the members of a host struct. It copies bytes, since no reference can bind to a member of a packed struct.
     static void assign(T& value, const auto&... parts) {
         apply(std::as_const(value), [&]<class... Members>(const Members&...) {
             static_assert(sizeof...(Members) == sizeof...(parts), "rill: make needs one value for each member");

@@ -104,8 +104,8 @@ private:
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define RILL_DETAIL_NAME(r, _, member) BOOST_PP_STRINGIZE(member),
 
-/// Lets lambdas use all instances of the class template `name`, with their member functions and operators: a
-/// `name<float>` is traced as a `name<rill::traced<float>>`. Its parameters are types, or one type and then numbers.
+/// Lets lambdas use all instances of a class template, with their member functions and operators: a `point<float>` is
+/// traced as a `point<rill::traced<float>>`. The template's parameters are types, or one type and then numbers.
 /// `members` and the macro's place are as for `RILL_ADAPT_STRUCT`.
 #define RILL_ADAPT_TEMPLATE(template_name, members)                                                                    \
     [[maybe_unused]] inline auto rill_detail_adaptation(                                                               \

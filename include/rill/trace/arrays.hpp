@@ -36,7 +36,8 @@ auto& chosen_element(Array& items, const traced<Index>& index) {
     return static_cast<decltype(*items.data())>(chosen);
 }
 
-/// `values` in private memory, with a table for each type of number, where a traced index finds an element at once.
+/// A copy of `values` in private memory on the device, where a traced index needs no comparisons. There is one table
+/// for each type of number in the elements.
 template <class Array, class Values>
 traced_t<Array> in_tables(const Values& values) {
     traced_t<Array> made = blank<Array>();
@@ -125,7 +126,7 @@ public:
         return chosen_element(*this, index);
     }
 
-    /// @name For structured bindings. `auto [x, y] = array` copies the elements, and is the one that passes an rvalue
+    /// @name For structured bindings. Only `auto [x, y] = array` calls `get` on an rvalue, and it must copy
     /// @{
     template <std::size_t I>
     element& get() & {

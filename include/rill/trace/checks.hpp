@@ -25,10 +25,10 @@ void check_segment(node begin, node end, node limit);
 /// Whether all checks of the function have held so far.
 node checks_so_far();
 
-/// What to divide the integer `dividend` by: `divisor`, or 1 where that has no quotient.
+/// Notes a fault if the integer division is undefined, and gives what to divide by: `divisor`, or 1 after a fault.
 node checked_divisor(node dividend, node divisor);
 
-/// Has the `std::size_t` `count` checked against the most that its output can hold.
+/// Notes a fault if the `std::size_t` `count` is above `most`, the greatest value of the output's type.
 void check_count(node count, std::uint64_t most);
 
 } // namespace rill::detail

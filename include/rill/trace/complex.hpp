@@ -96,7 +96,7 @@ public:
                         fixed(2 * limits::min() / limits::epsilon()), fixed(2 / limits::epsilon() / limits::epsilon()));
     }
 
-    // A real operand has no imaginary zero, which would change the sign of the other one's.
+    // A real operand is not made complex first, since its imaginary +0 could change the sign of a zero in the result.
     template <any_number Real>
     friend self operator+(const self& z, const Real& x) {
         return {z.real_ + traced<T>(x), z.imag_};

@@ -82,7 +82,7 @@ void print(detail::print_format<sizeof...(Values)> format, const Values&... valu
         (operands.add(use_as<printed_t<Values>>(values)), ...);
         operands.finish(op::print, nullptr, &keep_text(printf_format<printed_t<Values>...>(format.text, "l")));
     } else {
-        // The last argument lets a format without values pass the compiler's check for formats that are no literals.
+        // The extra 0 silences the compiler's warning about a format that is not a literal and has no arguments.
         const std::string text = printf_format<printed_t<Values>...>(format.text, sizeof(long) == 8 ? "l" : "ll");
         std::printf(text.c_str(), known_value<printed_t<Values>>(values)..., 0);
     }

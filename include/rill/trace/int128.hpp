@@ -31,7 +31,7 @@ half_128 sign_of(const traced<T>& number) {
     else return {};
 }
 
-/// It depends on `T`, so that the operators below are found for it.
+/// `traced_int128<uint128>`, spelled as a dependent type so that the operators declared below are found for it.
 template <class T>
 using unsigned_128 = traced_int128<std::conditional_t<sizeof(T) == 16, uint128, T>>;
 
@@ -86,7 +86,8 @@ public:
     detail::half_128 low, high;
 
 private:
-    /// The 64 highest bits are converted. The last of them tells whether any below is set, so they round as all would.
+    /// Converts the 64 highest significant bits. The lowest of them is set if any dropped bit is, so the result is
+    /// rounded as if all were there.
     template <class Real>
     traced<Real> as_real() const {
         const detail::unsigned_128<T> size = negated_if(is_negative());

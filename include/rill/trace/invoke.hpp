@@ -41,8 +41,8 @@ inline constexpr bool is_built_in<Parts<T...>> =
 template <class T, std::size_t N>
 inline constexpr bool is_built_in<std::array<T, N>> = is_built_in<T>;
 
-/// A program may specialise `Operator` for its own types, and then that is what it means. The standard library's is
-/// known by the member that libstdc++ keeps from C++17.
+/// Whether `Operator<T>` is the standard library's own, and not a user's specialisation, which must run as it is
+/// written. For a user's type, that shows in the `result_type` that libstdc++ keeps from C++17.
 template <template <class> class Operator, class T>
 concept unspecialised = !std::is_void_v<T> && (is_built_in<T> || requires { typename Operator<T>::result_type; });
 
@@ -101,7 +101,7 @@ using traceable_t = std::remove_cvref_t<decltype(traceable_form<F>::of(std::decl
 template <class F, class... Args>
 concept callable = requires(F function, Args... args) { function(args...); };
 
-/// References to the members of a tuple, or to anything else.
+/// A tuple of references: to the members of `value` if it is a tuple, and else to `value` itself.
 template <class T>
 auto members_of(T& value) {
     if constexpr (is_tuple<std::remove_const_t<T>>)

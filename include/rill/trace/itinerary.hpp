@@ -7,13 +7,14 @@
 
 namespace rill::detail {
 
-/// One run along a path.
+/// One replay of a path through a block, or through the body of a loop.
 struct vetting_leg {
-    node goal = no_node;   ///< the path's end
-    std::size_t turns = 1; ///< of the loops on the way, unless they are new to the trial
+    node goal = no_node;   ///< the `yield` or `next_turn` that ends the path
+    std::size_t turns = 1; ///< how often the loops on the way turn, unless the trial meets them for the first time
 };
 
-/// The legs of one visit to a block or a `for` loop: a lap, in which each path is run, and then the favourite.
+/// The replays that one visit to a block or a `for` loop makes. First comes a *lap*, in which each path gets `stride`
+/// legs. Then the favourite path is run `last_runs` times.
 struct itinerary {
     std::optional<vetting_leg> next() {
         const std::size_t lap = ends ? ends->size() * stride : 0, at = step++;
@@ -28,11 +29,11 @@ struct itinerary {
         return (mixed ^ mixed >> 29) * 0x9e3779b97f4a7c15 >> 40;
     }
 
-    const std::vector<node>* ends = nullptr;
+    const std::vector<node>* ends = nullptr; ///< of all paths
     bool is_block = false;
     bool is_random = false; ///< the favourite is only the seed of a walk among all paths
     std::size_t favourite = 0, turns = 0;
-    std::size_t stride = 0; ///< legs for each path in the lap. The last two are its own
+    std::size_t stride = 0; ///< legs for each path. The last two take that path, and the others the favourite
     std::size_t last_runs = 0;
     std::size_t step = 0;
 };

@@ -99,7 +99,8 @@ namespace math {
     RILL_DETAIL_BUILTIN(math_operands, real_t, name, parameters, __VA_ARGS__)
 #define RILL_DETAIL_INTEGER(name, parameters, ...)                                                                     \
     RILL_DETAIL_BUILTIN(integer_math_operands, integer_t, name, parameters, static_cast<T>(__VA_ARGS__))
-// libc++ has global templates that take all that the traits call a number. The overload for `traced` goes before them.
+// libc++ has global templates for all types that the traits call numbers, which includes traced ones. The overload for
+// `traced` is more specialised, and so wins.
 #define RILL_DETAIL_STANDARD_1(name)                                                                                   \
     RILL_DETAIL_REAL(name, (T x), std::name(x))                                                                        \
     template <class T>                                                                                                 \
@@ -244,7 +245,7 @@ auto ldexp(const T& x, const Exponent& exponent) {
     return detail::builtin_with_int("ldexp", x, exponent, [](auto real, int n) { return std::ldexp(real, n); });
 }
 
-/// The same. It goes before libc++'s global template for integers.
+/// For a traced integer. This overload wins over libc++'s global template.
 template <std::integral T>
 auto ldexp(const traced<T>& x, int exponent) {
     return detail::builtin_with_int("ldexp", x, exponent, [](double real, int n) { return std::ldexp(real, n); });

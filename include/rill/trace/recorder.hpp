@@ -31,10 +31,11 @@ struct tagged_node {
     bool operator==(const tagged_node&) const = default;
 };
 
-/// When a traced value was made. Every run of a function gives the same value the same one.
+/// When a traced value was made. Every run of a function gives a C++ variable the same birth, so this names the
+/// variable across runs.
 struct birth {
     tagged_node block;
-    node before = 0;           ///< the next node then
+    node before = 0;           ///< the node that was to be recorded next
     std::uint32_t ordinal = 0; ///< among those that were made before the same node
 };
 
@@ -111,7 +112,7 @@ public:
     /// A number that kernel text names by itself.
     std::size_t add_number(const number& value);
 
-    /// Has `take` refuse the trace, which may still be looked at.
+    /// Makes `take` throw with this reason. The trace can still be examined through `recorded`.
     void forbid_running(const char* reason) { objection_ = reason; }
 
     /// Ends the recording.
@@ -151,8 +152,8 @@ public:
     /// Whether a branch has been left out, since no value can take it.
     bool has_dead_branches() const { return has_dead_branches_; }
 
-    /// Which side of `condition` this run takes. One that can go only one way leaves its outcome in the place of a
-    /// fork.
+    /// Which side of `condition` this run takes. If it can go only one way, a constant with that outcome is recorded
+    /// instead of a fork, for later runs to replay.
     bool fork(node condition);
 
     /// Records all paths of `body`, which returns the node of its result, or `no_node` if `result` is null.
@@ -161,7 +162,8 @@ public:
         return explore({result, permitted, &body, run_erased<Body>});
     }
 
-    /// The same for the body of one of the program's functions. When a call is new, that is tried for host state.
+    /// `block` for the body of one of the user's functions. A call that has not been seen before is replayed, to find
+    /// out whether it depends on changing host state.
     template <class Body>
     node function_block(vetting_history& function, const device_type* result, permissions permitted, const Body& body) {
         return explore_function(function, {result, permitted, &body, run_erased<Body>});
@@ -184,7 +186,7 @@ public:
         });
     }
 
-    /// A turn of a `for` loop, or if it has none, what follows the loop.
+    /// Where a `for` loop stands: in a turn of its body if that `exists`, and else past its end.
     struct turn {
         node counter;
         bool exists;
@@ -195,7 +197,8 @@ public:
 
     turn next_turn(node counter);
 
-    /// The loops that a value has lived to see in its own block. From the first on, it is a variable.
+    /// The loops that have started in a value's own block since it was made. From the first of them on, the value is a
+    /// variable, since the loop's body may assign to it.
     struct loops_seen {
         node first = no_node;
         std::uint32_t latest_turn = 0; ///< differs for each turn of each loop
@@ -205,7 +208,8 @@ public:
 
     birth next_birth() { return {innermost_block(), cursor_, births_++}; }
 
-    /// While the result lives, what is recorded may well run for no element at all.
+    /// While the result lives, what is recorded counts as conditional. So an exception or a zero divisor in it is not
+    /// sure to be met.
     [[nodiscard]] scoped_value<bool> guarded() { return {is_guarded_, true}; }
 
     tagged_node tag(node index) const { return {serial_, index}; }
@@ -214,7 +218,7 @@ public:
     /// Refuses a value from another call, from a path that has ended, or from inside a finished loop.
     node untag(tagged_node value);
 
-    /// Refuses the function, also if it catches that.
+    /// Throws, and marks the trace as broken, so that the call fails even if the traced function catches the exception.
     template <class... Parts>
     [[noreturn]] void fail(const Parts&... parts) {
         is_broken_ = true;
@@ -275,7 +279,7 @@ private:
     /// Which side of a fork that can go both ways this run takes.
     bool branch(node condition);
 
-    /// Has the latest fork that still has a side left take that, and moves the frontier there.
+    /// Starts the false side of the latest fork whose false side is unexplored, and moves the frontier there.
     void turn_latest_fork();
 
     void note_loop();
@@ -315,12 +319,14 @@ private:
 
     node explore(const erased_block& traced);
 
-    /// Every path is traced whatever the data, so an exception that only some elements would throw is not the host's.
+    /// Passes on an exception from a traced function. Every path is traced whatever the data, so one from a conditional
+    /// path might never be thrown on the host. That one is wrapped in an error that says so.
     [[noreturn, gnu::cold]] void rethrow_from_block();
 
     node explore_function(vetting_history& function, const erased_block& traced);
 
-    /// A function with host state does something else sooner or later, which `emit` refuses.
+    /// Replays the function that starts at `start`, as `vetting` directs. One with host state soon records something
+    /// else, which `emit` refuses.
     [[gnu::cold]] void vet(node start, const erased_block& traced, bool all_trials);
 
     /// Follows paths of a block that has been recorded.

@@ -189,7 +189,7 @@ RILL_BODY void recorder::append(const instruction& next) {
     if (trace_.instructions.size() == max_instructions)
         fail("a device function has more than ", max_instructions,
              " operations. A loop on host numbers is unrolled, and `for (auto i : rill::loop(rill::lift(n)))` is not");
-    // Field by field, since a wide copy of what has only just been stored stalls.
+    // Field by field: copying the struct with wide loads, just after its fields were stored, stalls the CPU.
     trace_.instructions.emplace_back(next.code, next.a, next.b, next.c, next.type, next.detail);
 }
 

@@ -24,7 +24,7 @@ RILL_BODY node recorder::explore_repeated(const erased_block& traced) {
     if (!vetting_) return explore(traced);
     const node start = cursor_;
     require_same(is_recorded() && trace_[start].code == op::block);
-    // The loop is known by the node before its block, since that has visits of its own.
+    // `vetting` knows the loop by the node before its block, since the block's own node stands for visits to the block.
     const std::size_t turns = vetting_->visit_nest(start - 1, leg_.turns);
     for (std::size_t k = 0; k < turns && vetting_->has_room(); ++k) {
         const scoped_value inner(leg_.turns, k % 3);

@@ -36,7 +36,7 @@ public:
     /// Gives a new symbol its first value or place.
     void bind(node value, bool is_place);
 
-    /// Has a new symbol stand for `options[index]`. That `std::size_t` is in range.
+    /// Makes a new symbol stand for `options[index]`. `index` is a `std::size_t` that is known to be in range.
     void bind_choice(std::vector<symbol*> options, node index);
 
     void assign(node value);
@@ -46,19 +46,21 @@ public:
     /// The element of a span that this is.
     node element() const;
 
-    /// Marks an element of a range that a zip could write.
+    /// Marks a member of a zip's tuple that comes from a writable range.
     void mark_column() { is_column_ = true; }
 
-    /// Refuses assignments from now on if this is a copy of such an element, which `std::views::zip` would write.
+    /// For a copy of such a member: makes assignments to it fail. With `std::views::zip` they would write to the range,
+    /// and here they would silently change only the copy.
     void lose_column() { is_lost_column_ = is_column_; }
 
     /// Whether this run of the function has assigned to it as a variable. Another run may have traced other turns.
     bool has_changed_as_variable() const { return has_changed_as_variable_; }
 
-    /// Has it count as changed if it is a variable.
+    /// If it is a variable, makes `identity` report a change. That is for one that another run has assigned to.
     void assume_changed();
 
-    /// Changes with every assignment of another value, but for those to a variable.
+    /// Tells whether the symbol has been assigned to: it differs after an assignment of another value. Assignments to a
+    /// loop's variable do not show here.
     tagged_node identity() const { return is_assumed_changed_ ? tagged_node{.index = 0} : value_; }
 
 private:

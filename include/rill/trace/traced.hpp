@@ -57,7 +57,7 @@ struct plain_of<traced<T>> {
 template <class T>
 using plain_t = typename plain_of<T>::type;
 
-/// `condition ? T : U` is a `T` on the host too.
+/// Whether `condition ? T{} : U{}` has the type `T` on the host, so that `U` may convert to a traced `T` implicitly.
 template <class U, class T>
 concept widens_to = plain_number<U> && std::same_as<std::common_type_t<U, T>, T>;
 
@@ -134,7 +134,7 @@ public:
         set(host);
     }
 
-    // The pack makes this lose to the constructor above wherever that may be used.
+    // The parameter pack makes this a worse match than the constructor above, wherever that one is allowed.
     RILL_DETAIL_FORBID(detail::needs_cast_to<T> U, traced(U, auto...),
                        "a traced value takes no bool and no number that it would narrow. "
                        "Use rill::where(c, a, b) or rill::cast<T>(x)");

@@ -1,9 +1,8 @@
-// The order in which a new function's paths are run again, to bring out host state.
+// The order in which a new function's paths are replayed, to expose host state such as a captured counter.
 //
-// State that one path changes may show only on another, and a third may reset it. So each trial has a favourite among
-// the paths of each block and loop. It is run some times before each of the others, and again last, for what follows to
-// see.
-// Other trials take the paths at random.
+// State that one path changes may show only on a second path, and a third may reset it. So each *trial* picks a
+// *favourite* among the paths of each block and loop. The favourite is run several times before each of the other
+// paths. It is also run last, so that the code after the block sees its effect. Other trials take the paths at random.
 #pragma once
 
 #include <rill/trace/itinerary.hpp>
@@ -15,13 +14,15 @@ namespace rill::detail {
 
 class vetting {
 public:
-    /// The counts are of nodes replayed: up to which all trials are made, the important ones, and any turn at all.
+    /// Budgets, in replayed nodes. The random trials get `cheap` between them. Trials of later favourites and of long
+    /// loops start only below `affordable`, and all replay stops at `limit`.
     static constexpr std::size_t cheap = 50'000, affordable = 1'000'000, limit = 5'000'000;
 
     /// `spent` counts those nodes.
     vetting(const trace& traced, const std::size_t& spent) : trace_(traced), spent_(spent) {}
 
-    /// Calls `run` with the first leg's turns for each trial. Without `all`, there is one.
+    /// Calls `run(turns)` for each trial, where `turns` is how often its loops turn. Unless `all` is set, there is only
+    /// one trial.
     template <class Run>
     void make_trials(bool all, const Run& run) {
         const auto attempt = [&](std::size_t budget, trial next) {
@@ -56,7 +57,7 @@ public:
         return {ends, false, is_random(), trial_.favourite, turns, is_new && turns > 0 ? stride_for(turns) : 0, turns};
     }
 
-    /// Gives its number of turns.
+    /// How often to replay the block of a nested algorithm.
     std::size_t visit_nest(node loop, std::size_t turns) {
         has_loops_ = true;
         return visit(loop, loop, op::nest).second ? trial_.turns : turns;
@@ -65,7 +66,7 @@ public:
     bool has_room() const { return spent_ < limit; }
 
 private:
-    /// The second passes the limits on turns that programs commonly set.
+    /// `many_turns` is above the limits that programs commonly put on a loop, such as 1000 or 1024.
     static constexpr std::size_t usual_turns = 32, many_turns = 1100;
 
     struct trial {

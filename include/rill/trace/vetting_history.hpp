@@ -1,4 +1,4 @@
-// Remembers which calls are not new.
+// Remembers which calls of a function have been vetted for host state, so that a repeated call skips that.
 #pragma once
 
 #include <array>
@@ -13,8 +13,9 @@ class vetting_history {
 public:
     enum class needs : std::uint8_t { nothing, one_more_trace, all_trials };
 
-    /// State may hide behind a capture, as behind a factor of zero. So new numbers are tried too: in full at first, and
-    /// then more and more rarely, since a capture may change in every call.
+    /// How much vetting a trace of this length and with these host numbers needs. Some values of a capture hide state,
+    /// as a factor of zero does. So new numbers are vetted too: in full at first, and then more and more rarely, since
+    /// a capture may change in every call.
     needs need_of(std::uint32_t length, std::uint32_t hash_of_numbers) {
         if (!lengths_.has(length)) return needs::all_trials;
         if (numbers_.has(hash_of_numbers)) return needs::nothing;

@@ -22,7 +22,7 @@ protected:
         return event(done, false);
     }
 
-    /// The same for those that block.
+    /// `enqueue` for a command that blocks. Like every wait, it throws the errors that kernels have met.
     template <class Command, class... Args>
     event enqueue_and_wait(const char* call, Command command, const wait_list& after, Args... args) const {
         const observed_span waiting("wait");
@@ -31,7 +31,7 @@ protected:
         return done;
     }
 
-    /// Ends a blocking map. If that throws, nothing stays mapped.
+    /// Ends a blocking map as `enqueue_and_wait` ends other commands. If that throws, nothing stays mapped.
     void* after_mapping(cl_mem memory, void* address) const {
         try {
             after_wait();
@@ -55,7 +55,8 @@ protected:
     /// NVIDIA's driver keeps a fill's count and offset in 32 bits. Past them it hangs, or fills the wrong bytes.
     static constexpr std::size_t reach_of_a_fill = std::size_t{1} << 30;
 
-    /// Calls `fill(at, bytes, after)` for each piece. The last comes first, lest a size that is too large do harm.
+    /// Calls `fill(at, bytes, after)` for each piece. The last piece goes first, so a size that is too large fails
+    /// before anything is written.
     template <class Fill>
     static event fill_in_pieces(std::size_t size, std::size_t piece, wait_list after, const Fill& fill) {
         for (; size > piece; size -= piece) after = fill(size - piece, piece, after);
