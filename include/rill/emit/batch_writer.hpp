@@ -1,8 +1,8 @@
 // Writes a team's nest so that each lane holds a batch of its elements in registers.
 //
-// A batch is `runs.count` runs of `runs.length` elements from each row that the nest walks. Its loads are all under way
-// at once, and its stores follow its work. If `runs.hold_rows`, one batch is a whole even row, and stays for later
-// nests.
+// A batch is `runs.count` runs of `runs.length` elements from each row that the nest walks. A lane issues all loads of
+// a batch, then computes, and then stores. If `runs.hold_rows`, one batch covers a whole even row, and later nests use
+// the same registers.
 #pragma once
 
 #include <rill/emit/nest_writer.hpp>
@@ -30,9 +30,9 @@ protected:
         close();
     }
 
-    /// Fills `terms` with a batch of a fold without effects: of `count` indices from `from` on, every `step`-th from
-    /// `lane` on. Those past the end repeat the last one, since a GPU has too few registers for conditions to keep so
-    /// many conditional loads under way. It notes no fault.
+    /// Fills the array `terms` with one lane's batch of a fold without effects. Of the `count` indices that start at
+    /// `from`, the lane takes every `step`-th, starting at `lane`. Indices past the end repeat the last one, since a
+    /// GPU has too few predicate registers to keep so many conditional loads under way. Failed checks are not noted.
     void write_terms(const nest& own, const std::string& from, const std::string& lane, const std::string& step,
                      const std::string& count) {
         const auto index = [&](const auto& r) {
@@ -77,8 +77,8 @@ protected:
         }
     }
 
-    /// Names the element `at` by its register, if it has one.
-    bool names_held(node at) {
+    /// If the element `at` is held in a register, makes that register its name and gives true.
+    bool name_by_register(node at) {
         if (is_held(at)) names_[at] = held_[at];
         return is_held(at);
     }
@@ -98,19 +98,19 @@ private:
         return concat("(int)min((ulong)(", count, "), (ulong)(", capacity(), ")) - (int)team.lane * ", runs_.length);
     }
 
-    std::string has(const batch& at, const std::string& run, const std::string& j) const {
+    std::string element_exists(const batch& at, const std::string& run, const std::string& j) const {
         return concat("(int)(", run, " * ", step(), at.has_whole_runs ? "" : " + " + j, ") < ", at.left);
     }
 
     void write_batches(const nest& own, const std::vector<walked_row>& rows) {
         const auto is_even = [](const walked_row& row) { return row.even != no_node; };
-        const bool is_one = runs_.hold_rows && own.first.empty() && has_any(rows, is_even);
-        const std::string done = is_one ? "0" : own.variable("done"), mine = own.variable("mine");
+        const bool is_one_batch = runs_.hold_rows && own.first.empty() && has_any(rows, is_even);
+        const std::string done = is_one_batch ? "0" : own.variable("done"), mine = own.variable("mine");
         const batch at{own.variable("i"), own.variable("left"), runs_.length == 1 || counts_an_even_row(own)};
 
-        if (own.kind == nest_kind::fold) movable(trace_[own.start].type, mine);
+        if (own.kind == nest_kind::fold) declare_movable(trace_[own.start].type, mine);
         if (defers_faults(own)) line("const bool ", own.variable("was_sound"), " = rill_sound;");
-        open(is_one
+        open(is_one_batch
                  ? ""
                  : concat("for (ulong ", done, " = 0; ", done, " < ", own.count, "; ", done, " += ", capacity(), ')'));
         line("const ulong ", at.index, " = ", done, " + team.lane * ", runs_.length, ';');
@@ -120,15 +120,16 @@ private:
         std::vector<std::string> names;
         names.reserve(rows.size());
         for (const walked_row& row : rows)
-            names.push_back(is_one && may_keep(row, own) ? keep(row)
-                                                         : fetch(row, in_row, concat(own.name, "_row", names.size())));
+            names.push_back(is_one_batch && may_keep(row, own)
+                                ? keep(row)
+                                : fetch(row, in_row, concat(own.name, "_row", names.size())));
 
         for (std::size_t r = 0; r < runs_.count; ++r) {
             for (std::size_t j = 0; j < runs_.length; ++j) {
                 for (std::size_t k = 0; k < rows.size(); ++k)
                     hold(own, rows[k], concat(names[k], '[', r, "].items[", j, ']'));
                 const std::string index = concat('(', at.index, " + ", r, " * ", step(), " + ", j, ')');
-                write_element(own, index, has(at, concat(r), concat(j)), r + j == 0 ? done + " == 0" : "");
+                write_element(own, index, element_exists(at, concat(r), concat(j)), r + j == 0 ? done + " == 0" : "");
             }
         }
         held_.clear();
@@ -141,7 +142,7 @@ private:
 
     void write_fold_in_batches(const nest& own) {
         const std::string done = own.variable("done"), mine = own.variable("mine"), count = own.variable("count_now");
-        movable(trace_[own.start].type, mine);
+        declare_movable(trace_[own.start].type, mine);
         if (defers_faults(own)) line("const bool ", own.variable("was_sound"), " = rill_sound;");
         open(concat("for (ulong ", done, " = 0; ", done, " < ", own.count, "; ", done, " += ", capacity(), ')'));
         line("const uint ", count, " = min((ulong)(", own.count, " - ", done, "), (ulong)(", capacity(), "));");
@@ -159,8 +160,9 @@ private:
         return trace_.has(own.term, trace_.after(own.term), {op::print, op::call, op::claim, op::store, op::atomic});
     }
 
-    /// The call that notes a fault would keep the gathers of a batch from being under way at once. So terms without
-    /// effects note none, and a lane that has met one runs them again.
+    /// Whether a fold's terms run without noting faults. The call that notes one would keep the gathers of a batch from
+    /// being under way at once. A lane whose check has failed runs its terms again to note the fault, so they must have
+    /// no effects.
     bool defers_faults(const nest& own) const {
         return own.kind == nest_kind::fold && trace_.has(own.term, trace_.after(own.term), {op::check}) &&
                !has_effects(own);
@@ -185,7 +187,8 @@ private:
                           [&](const instruction& in) { return in.code == op::even_row && in.a == count; });
     }
 
-    /// A harmless term is computed even where there is no element, so a compiler can reuse it in a later nest.
+    /// Writes the work on one element of a batch. A term that cannot fault is computed even past the end of the row, so
+    /// that the compiler can reuse it in a later nest.
     void write_element(const nest& own, const std::string& index, const std::string& exists,
                        const std::string& is_first) {
         if (own.kind == nest_kind::each) return term(own, {}, index, exists);
@@ -274,17 +277,18 @@ private:
     /// A run that starts in an even row also ends in it.
     void load(const walked_row& row, const batch& at, const std::string& name) {
         const std::string address = open_runs(row, at);
-        line("if (", has(at, "r", "0"), ") ", name, "[r].word = *(__global ", word_of(row.access), "*)", address, ';');
+        line("if (", element_exists(at, "r", "0"), ") ", name, "[r].word = *(__global ", word_of(row.access), "*)",
+             address, ';');
         close();
     }
 
     void store(const walked_row& row, const batch& at, const std::string& name) {
         const std::string address = open_runs(row, at);
-        line("if (", has(at, "r", concat(runs_.length - 1)), ") *(__global ", word_of(row.access), "*)", address, " = ",
-             name, "[r].word;");
+        line("if (", element_exists(at, "r", concat(runs_.length - 1)), ") *(__global ", word_of(row.access), "*)",
+             address, " = ", name, "[r].word;");
         for (std::size_t j = 0; !at.has_whole_runs && j + 1 < runs_.length; ++j)
-            line(j ? "" : "else { ", "if (", has(at, "r", concat(j)), ") ", address, '[', j, "] = ", name, "[r].items[",
-                 j, "];", j + 2 < runs_.length ? "" : " }");
+            line(j ? "" : "else { ", "if (", element_exists(at, "r", concat(j)), ") ", address, '[', j, "] = ", name,
+                 "[r].items[", j, "];", j + 2 < runs_.length ? "" : " }");
         close();
     }
 

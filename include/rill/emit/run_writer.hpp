@@ -144,10 +144,11 @@ private:
         return concat(each_word, memory, " = ", held, ";\n");
     }
 
-    /// The condition is computed twice, so there is no guard unless that is cheap.
+    /// Finds the block that a filter guards, and the loads that only this block needs. The filter's condition is then
+    /// computed twice, so nothing is found unless that is cheap.
     void find_guard() {
         if (trace_.has_checks) return;
-        const node start = range_.block(), end = static_cast<node>(trace_[start].detail);
+        const node start = range_.block(), end = trace_.end_of(start);
         node inner_end = 0;
         for (node at = start + 1; at < end && guard_ == no_node; ++at) {
             const instruction& in = trace_[at];
@@ -155,7 +156,7 @@ private:
                 if (in.code == costly) return;
             if (in.code != op::block || at < inner_end) continue;
             if (!in.type && trace_[at + 1].code == op::fork && trace_[at + 1].a < at) guard_ = at;
-            inner_end = static_cast<node>(in.detail);
+            inner_end = trace_.end_of(at);
         }
         if (guard_ == no_node) return;
 

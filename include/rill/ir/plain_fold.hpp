@@ -36,14 +36,18 @@ public:
     }
 
 private:
-    /// `no_node` if a fork comes first, unless that only asks whether the row is empty.
+    /// The first nest after the row. It is `no_node` if a fork could skip that nest, unless the fork only asks whether
+    /// the row is empty.
     node first_certain_nest() const {
         const node end = trace_.after(function_);
         node start = row_;
         while (start < end && trace_.nest_of(start) == no_node) ++start;
         if (start == end) return no_node;
-        for (node at = function_; at<start; at = trace_.after(at)> start ? at + 1 : trace_.after(at))
+        for (node at = function_; at < start;) {
             if (trace_[at].code == op::fork && !tells_emptiness(trace_[trace_[at].a])) return no_node;
+            const bool holds_the_nest = trace_.after(at) > start;
+            at = holds_the_nest ? at + 1 : trace_.after(at);
+        }
         return start;
     }
 
@@ -54,6 +58,7 @@ private:
                trace_.numbers[trace_[test.b].number_index()].bits == 0;
     }
 
+    /// Whether a plain fold may contain `in`. It adds what `in` needs from before the nest to `fold.known`.
     bool admits(const instruction& in, plain_fold& fold) const {
         if (in.code == op::print || in.code == op::call || in.code == op::claim || in.code == op::atomic) return false;
         if (in.code == op::element && trace_.accesses[in.detail].may_write()) return false;
