@@ -173,6 +173,11 @@ BOOST_AUTO_TEST_CASE(reduce_and_count) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(halves_are_summed_as_a_float) {
+    const rill::vector<rill::half> ones(70'000, rill::half(1.0F)); // more than the largest half
+    BOOST_CHECK_EQUAL(mpi::reduce(world, ones), static_cast<float>(gathered(ones).size()));
+}
+
 BOOST_AUTO_TEST_CASE(reduce_needs_no_identity) {
     const auto join = [](auto a, auto b) { return rill::make<record>(a.first * b.first, a.second + b.second); };
     const record init{3, 5};

@@ -206,6 +206,11 @@ BOOST_AUTO_TEST_CASE(folds_count_the_initial_value_once) {
     check_within(small_budget, [&] { BOOST_TEST(rill::count_if(input, is_odd) == odd); });
 }
 
+BOOST_AUTO_TEST_CASE(halves_are_summed_as_a_float) {
+    const std::vector<rill::half> ones(70'000, rill::half(1.0F)); // more than the largest half
+    BOOST_TEST(rill::reduce(streamed(ones, small_budget)) == 70'000.0F);
+}
+
 BOOST_AUTO_TEST_CASE(outputs_may_be_the_input_on_an_out_of_order_queue) {
     const auto queue = new_queue(rill::command_queue::enable_out_of_order_execution);
     words got = random_functions(50'001), want = got;

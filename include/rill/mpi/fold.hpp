@@ -51,8 +51,8 @@ struct mpi_reduce_function : on_each_rank {
     }
 
     template <device_range R>
-    value_t<R> operator()(R&& range, optional_queue queue = {}) const {
-        return (*this)(range, value_t<R>{}, queue);
+    sum_t<value_t<R>> operator()(R&& range, optional_queue queue = {}) const {
+        return (*this)(range, sum_t<value_t<R>>{}, queue);
     }
 
 private:

@@ -41,8 +41,8 @@ T run_in_chunks(reduce_function<> self, S& input, T init, optional_queue queue =
 }
 
 template <class S>
-element_t<S> run_in_chunks(reduce_function<> self, S& input, optional_queue queue = {}) {
-    return run_in_chunks(self, input, element_t<S>{}, queue);
+sum_t<element_t<S>> run_in_chunks(reduce_function<> self, S& input, optional_queue queue = {}) {
+    return run_in_chunks(self, input, sum_t<element_t<S>>{}, queue);
 }
 
 template <class S, function_object Predicate>
