@@ -115,6 +115,16 @@ BOOST_AUTO_TEST_CASE(two_outputs_must_not_overlap) {
     BOOST_TEST(refuses("two outputs overlap by 12 bytes", [&] { rill::reduce_by_key(at, at + 5, at, to, to + 2); }));
 }
 
+BOOST_AUTO_TEST_CASE(a_refusal_names_the_algorithm_that_was_called) {
+    std::vector<int> one(1);
+    const rill::vector<int> none;
+    BOOST_TEST(refuses("rill: copy: the output has 1 elements", [&] { rill::copy(in, one); }));
+    BOOST_TEST(refuses("rill: copy: first is 1 elements after", [&] { rill::copy(one.end(), one.begin(), in); }));
+    BOOST_TEST(refuses("rill: first is 1 elements after", [&] { return rill::vector<int>(one.end(), one.begin()); }));
+    BOOST_TEST(refuses("rill: segmented_inclusive_scan: there are no offsets",
+                       [&] { rill::segmented_inclusive_scan(in, none, in.begin()); }));
+}
+
 BOOST_AUTO_TEST_CASE(a_size_past_the_limit_is_named_with_the_limit) {
     const std::size_t limit = rill::system::default_device().max_memory_alloc_size();
     for (const std::size_t size : {limit / sizeof(int) + 1, (std::size_t{1} << 62) + 1, SIZE_MAX}) {

@@ -378,8 +378,10 @@ BOOST_AUTO_TEST_CASE(bad_offsets_are_refused) {
     };
     BOOST_TEST(refuses("must ascend", with({0, 6, 5, 10})));
     BOOST_TEST(refuses("must ascend", with({10, 0})));
-    BOOST_TEST(refuses("from -1 to 10", with({-1, 4, 10})));
-    BOOST_TEST(refuses("from 0 to 11", with({0, 4, 11})));
+    BOOST_TEST(refuses("segmented_sort: one of the offsets is -1,", with({-1, 4, 10})));
+    BOOST_TEST(refuses("is 11, but the range has 10", with({0, 4, 11})));
+    const rill::vector<std::uint64_t> huge{0, 4, UINT64_MAX};
+    BOOST_TEST(refuses("is 18446744073709551615,", [&] { rill::segmented_sort(data, huge, ascending); }));
     BOOST_TEST(same(rill::to_host(data), entries));
 }
 

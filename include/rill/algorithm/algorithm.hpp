@@ -4,6 +4,7 @@
 #include <rill/algorithm/ranges_for_iterators.hpp>
 #include <rill/engine/results.hpp>
 #include <rill/range/slice.hpp>
+#include <rill/runtime/call_scope.hpp>
 #include <rill/trace/invoke.hpp>
 
 namespace rill::detail {
@@ -61,6 +62,13 @@ using mapped_t = end_t<Out, length_t<R>...>;
 /// What it gives for outputs that it has counted.
 template <class Form, class Out>
 using packed_t = end_t<Out, typename Form::length>;
+
+/// `refuse`, after the name of the algorithm that the user has called, if there is one.
+template <class... Parts>
+[[noreturn, gnu::cold]] void refuse_call(const Parts&... parts) {
+    const char* const name = call_scope::current_name();
+    refuse(name, *name ? ": " : "", parts...);
+}
 
 /// The count of an `_n` algorithm, which does nothing if that is negative.
 constexpr std::size_t count_or_none(std::integral auto count) {

@@ -21,7 +21,7 @@ template <class T, host_iterator I, class Sentinel, class Use>
 void with_host_array(I first, Sentinel last, const Use& use) {
     std::size_t known_size = 0;
     if constexpr (std::sized_sentinel_for<Sentinel, I>) {
-        if (last - first < 0) refuse("first is ", first - last, " elements after last");
+        if (last - first < 0) refuse_call("first is ", first - last, " elements after last");
         known_size = static_cast<std::size_t>(last - first);
     }
     if constexpr (contiguous_of<I, T> && std::sized_sentinel_for<Sentinel, I>) {
@@ -58,8 +58,8 @@ struct to_host_function {
         return with_size(view_of(range), queue, [](const auto& sized, optional_queue on) {
             std::vector<staged_t<value_t<R>>> elements;
             if (sized.size() > elements.max_size())
-                refuse("the range has ", sized.size(), " elements, and a std::vector holds at most ",
-                       elements.max_size());
+                refuse_call("the range has ", sized.size(), " elements, and a std::vector holds at most ",
+                            elements.max_size());
             elements.reserve(sized.size());
             fault_in(elements.data(), sized.size() * sizeof(value_t<R>));
             if constexpr (std::default_initializable<value_t<R>>) elements.resize(sized.size());
@@ -137,10 +137,11 @@ struct copy_function : device_copy_function<to_caller> {
     auto operator()(R&& range, Out& out, optional_queue queue = {}) const
         requires(!std::is_array_v<Out>)
     {
+        const call_scope call("copy");
         return with_size(view_of(range), queue, [&](const auto& sized, optional_queue on) {
             const auto room = std::ranges::distance(out);
             if (std::cmp_less(room, sized.size()))
-                refuse("the output has ", room, " elements, but ", sized.size(), " are needed");
+                refuse_call("the output has ", room, " elements, but ", sized.size(), " are needed");
             return (*this)(sized, std::begin(out), on);
         });
     }

@@ -24,7 +24,7 @@ auto range_from(const I& first, const I& last) {
 
 template <std::contiguous_iterator I>
 auto range_from(const I& first, const I& last) {
-    if (last < first) refuse("first is ", first - last, " elements after last");
+    if (last < first) refuse("copy_async: first is ", first - last, " elements after last");
     return std::span(first, last);
 }
 

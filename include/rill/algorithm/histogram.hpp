@@ -34,7 +34,7 @@ concept keyed_value = is_tuple<T> && std::tuple_size<T>::value == 2 && bin_key<s
 template <device_output_iterator Out>
 auto bins_at(const Out& out, std::integral auto bins) {
     const std::size_t count = checked_count(bins, "the number of bins");
-    if (count > most_bins) refuse("there are ", +bins, " bins, and the most is ", most_bins);
+    if (count > most_bins) refuse_call("there are ", +bins, " bins, and the most is ", most_bins);
     return settled(counted(out, count, "the output"), {});
 }
 

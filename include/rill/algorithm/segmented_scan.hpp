@@ -33,7 +33,7 @@ mapped_t<Out, In> scan_segments(const In& in, const Offsets& offsets, const Out&
     const auto size = length_of(in);
     const auto written = counted(out, size, "the output");
     if (is_none(length_of(offsets)) && extent(size).least() > 0)
-        refuse("there are no offsets for the ", most_of(size), " elements of the range");
+        refuse_call("there are no offsets for the ", most_of(size), " elements of the range");
     if (is_none(length_of(offsets)) && is_none(size)) return end_after(out, size);
     const target where = target_among(queue, in, offsets, written);
     scan_groups(segment_starts(offsets, size, where), in, written, init, op, where);

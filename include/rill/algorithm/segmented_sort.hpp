@@ -36,9 +36,13 @@ offsets_survey<typename Form::length> survey_offsets(const Offsets& offsets, con
         std::tuple(limits::max(), std::int64_t{0}, std::int64_t{0}, std::int64_t{0}), join, queue);
     if constexpr (Form::waits) {
         const auto [first, last, shortest, longest] = found;
-        if (const std::size_t elements = known(size, queue); first < 0 || std::cmp_greater(last, elements))
-            refuse("the offsets run from ", first, " to ", last, ", but the range has ", elements, " elements");
-        if (shortest < 0) refuse("the offsets must ascend, and one is ", -shortest, " below the one before it");
+        if (const std::size_t elements = known(size, queue); first < 0 || std::cmp_greater(last, elements)) {
+            // An unsigned offset from 2^63 up was surveyed as a negative one.
+            using shown = std::conditional_t<std::is_signed_v<value_t<Offsets>>, std::int64_t, std::uint64_t>;
+            refuse_call("one of the offsets is ", static_cast<shown>(first < 0 ? first : last), ", but the range has ",
+                        elements, " elements");
+        }
+        if (shortest < 0) refuse_call("the offsets must ascend, and one is ", -shortest, " below the one before it");
         const auto origin = static_cast<std::size_t>(std::min(first, last));
         return {origin, static_cast<std::size_t>(last) - origin, static_cast<std::size_t>(longest)};
     } else {

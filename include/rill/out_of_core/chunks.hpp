@@ -118,7 +118,8 @@ private:
         const auto all = reader(std::begin(input_.elements), std::end(input_.elements)).take(unbounded);
         const auto ahead = reinterpret_cast<std::uintptr_t>(out) - reinterpret_cast<std::uintptr_t>(all.data());
         if (ahead > 0 && ahead < all.size_bytes())
-            refuse("the output starts ", ahead, " bytes into the input, and would overwrite what has yet to be read");
+            refuse_call("the output starts ", ahead,
+                        " bytes into the input, and would overwrite what has yet to be read");
     }
 
     S& input_;

@@ -16,8 +16,8 @@ RILL_BODY std::size_t chunk_size_for(std::size_t element_size, bool in_place, ch
     const std::size_t budget = given_budget.value_or(where.queue().get_device().global_memory_size() / 8);
     const std::size_t usable = budget - budget / 64, least = all.fixed + all.per_element;
     if (usable < least)
-        refuse("a budget of ", budget, " bytes of device memory is too small for one element: this call needs ",
-               least + (least - 1) / 63);
+        refuse_call("a budget of ", budget, " bytes of device memory is too small for one element: this call needs ",
+                    least + (least - 1) / 63);
     return std::min((usable - all.fixed) / all.per_element, std::max<std::size_t>(enough, 1));
 }
 

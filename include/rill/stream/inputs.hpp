@@ -1,6 +1,7 @@
 // How the arguments of a stream kernel are told apart, and how its inputs are brought to one shape.
 #pragma once
 
+#include <rill/algorithm/algorithm.hpp>
 #include <rill/range/zip.hpp>
 #include <rill/stream/shaped_view.hpp>
 
@@ -18,8 +19,8 @@ public:
     resized_view(Shaped source, const shape<Rank>& to)
         : source_(std::move(source)), from_(with_rank<Rank>(source_.shape())), to_(to) {
         const auto refuse_because = [&](const char* reason) {
-            refuse("an input of the shape ", to_string(source_.shape()), " cannot be resized to ", to_string(to),
-                   reason);
+            refuse_call("an input of the shape ", to_string(source_.shape()), " cannot be resized to ", to_string(to),
+                        reason);
         };
         if (own_rank > Rank) refuse_because(", which has fewer dimensions");
         for (std::size_t d = 0; d < Rank; ++d)
