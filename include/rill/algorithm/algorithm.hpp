@@ -22,6 +22,10 @@ concept sought_value = plain_value<T> || is_scalar<T>;
 template <class F>
 concept operation = function_object<F> && !device_iterator<std::decay_t<F>> && !device_range<F>;
 
+/// The bounds of the segments of another range.
+template <class R>
+concept offsets_range = indexed_device_range<R> && std::integral<value_t<R>>;
+
 template <class R>
 using iterator_t = std::remove_cvref_t<decltype(std::declval<R&>().begin())>;
 

@@ -73,11 +73,11 @@ template <class Function>
 struct projecting : Function {
     using Function::operator();
 
-    template <class... Args, class Form = projected_call<Function, std::tuple<Args...>,
+    template <class... Args, class Call = projected_call<Function, std::tuple<Args...>,
                                                          std::make_index_sequence<before_comparator<Args...>>>>
-        requires Form::serves
+        requires Call::serves
     auto operator()(Args&&... args) const {
-        return Form::call(*this, args...);
+        return Call::call(*this, args...);
     }
 
     template <device_range R, operation Projection>

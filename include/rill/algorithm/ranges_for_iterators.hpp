@@ -42,11 +42,11 @@ struct ranges_for_iterators : Function {
     using Function::operator();
 
     template <class First, class... Rest,
-              class Form = with_iterators<Function, std::index_sequence_for<First, Rest...>, First, Rest...>>
+              class Call = with_iterators<Function, std::index_sequence_for<First, Rest...>, First, Rest...>>
         requires(indexed_device_range<Rest> || ...) && (!std::invocable<const Function&, First, Rest...>) &&
-                (Form::kept() > 0)
+                (Call::kept() > 0)
     auto operator()(First&& first, Rest&&... rest) const {
-        return Form::call(*this, first, rest...);
+        return Call::call(*this, first, rest...);
     }
 };
 

@@ -62,7 +62,6 @@ struct reduce_into_function {
 
     template <device_range R, device_output_iterator Out, plain_value T>
     void operator()(R&& range, const Out& out, T init, optional_queue queue = {}) const {
-        const call_scope call("reduce_into");
         (*this)(range, out, init, std::plus<>{}, queue);
     }
 };

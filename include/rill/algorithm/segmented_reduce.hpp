@@ -9,9 +9,8 @@ namespace rill {
 namespace detail {
 
 struct segmented_reduce_function {
-    template <indexed_device_range R, indexed_device_range Offsets, device_output_iterator Out, plain_value T,
+    template <indexed_device_range R, offsets_range Offsets, device_output_iterator Out, plain_value T,
               function_object Operator = std::plus<>>
-        requires std::integral<value_t<Offsets>>
     mapped_t<Out, Offsets> operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
                                       optional_queue queue = {}) const {
         const call_scope call("segmented_reduce");

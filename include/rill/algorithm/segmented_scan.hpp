@@ -41,9 +41,8 @@ mapped_t<Out, In> scan_segments(const In& in, const Offsets& offsets, const Out&
 }
 
 struct segmented_inclusive_scan_function {
-    template <indexed_device_range R, indexed_device_range Offsets, device_output_iterator Out,
+    template <indexed_device_range R, offsets_range Offsets, device_output_iterator Out,
               function_object Operator = std::plus<>>
-        requires std::integral<value_t<Offsets>>
     mapped_t<Out, R> operator()(R&& range, Offsets&& offsets, const Out& out, const Operator& op = {},
                                 optional_queue queue = {}) const {
         const call_scope call("segmented_inclusive_scan");
@@ -52,9 +51,8 @@ struct segmented_inclusive_scan_function {
 };
 
 struct segmented_exclusive_scan_function {
-    template <indexed_device_range R, indexed_device_range Offsets, device_output_iterator Out, plain_value T,
+    template <indexed_device_range R, offsets_range Offsets, device_output_iterator Out, plain_value T,
               function_object Operator = std::plus<>>
-        requires std::integral<value_t<Offsets>>
     mapped_t<Out, R> operator()(R&& range, Offsets&& offsets, const Out& out, T init, const Operator& op = {},
                                 optional_queue queue = {}) const {
         const call_scope call("segmented_exclusive_scan");

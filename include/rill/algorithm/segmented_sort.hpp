@@ -78,9 +78,6 @@ void sort_segments(const V& data, const Offsets& offsets, const Compare& compare
                    segments<view_t<decltype(from_origin)>>{from_origin, survey.longest}, queue, has_alike_ties);
 }
 
-template <class R>
-concept offsets_range = indexed_device_range<R> && std::integral<value_t<R>>;
-
 template <class Form = to_caller>
 struct segmented_sort_function {
     template <writable_indexed_range R, offsets_range Offsets, function_object Compare = std::less<>>

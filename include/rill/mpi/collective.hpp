@@ -143,9 +143,8 @@ public:
 
     /// Replaces each count by its sum over all ranks.
     template <std::unsigned_integral Count>
-        requires(sizeof(Count) == 4 || sizeof(Count) == 8)
+        requires(sizeof(Count) == 8)
     void add_up(std::span<Count> counts) {
-        static_assert(sizeof(Count) == 8);
         agree("add up", counts.size_bytes());
         for (std::size_t done = 0; done < counts.size(); done += piece<Count>()) {
             const auto part = static_cast<int>(std::min(piece<Count>(), counts.size() - done));

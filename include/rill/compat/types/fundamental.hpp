@@ -36,6 +36,10 @@ struct lanes<T, 16> {
     T s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, sa, sb, sc, sd, se, sf;
 };
 
+/// One of the C API's vectors, such as `cl_float4`.
+template <class T>
+concept c_api_vector = std::is_union_v<T> && requires(T vector) { vector.s[1]; };
+
 } // namespace detail
 
 /// An OpenCL vector of `N` numbers. On the host it is aligned only as one of them is, and has no arithmetic.
@@ -124,11 +128,8 @@ struct is_vector_type : boost::integral_constant<bool, (vector_size<T>::value > 
 
 /// Whether OpenCL C has `T` built in. That holds for the C API's vectors too.
 template <class T>
-struct is_fundamental
-    : boost::integral_constant<bool, (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) ||
-                                         is_vector_type<T>::value ||
-                                         (std::is_union_v<T> && requires(T vector) {
-    vector.s[1]; })> {};
+struct is_fundamental : boost::integral_constant<bool, (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) ||
+                                                           is_vector_type<T>::value || detail::c_api_vector<T>> {};
 
 } // namespace boost::compute
 
