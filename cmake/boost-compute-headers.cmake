@@ -89,6 +89,7 @@ rill_write_additions("rill/compat/interop/qt_core.hpp;rill/compat/interop/qt_gui
 rill_write_additions(rill/compat/interop/vtk.hpp interop/vtk interop/vtk/bounds interop/vtk/data_array
     interop/vtk/matrix4x4 interop/vtk/points)
 
+# Internals of Boost.Compute that programs use. They are in compat/internals/.
 rill_write_headers("#include <rill/compat/compute.hpp>"
     algorithm/detail/binary_find algorithm/detail/copy_on_device algorithm/detail/copy_to_device
     algorithm/detail/copy_to_host algorithm/detail/count_if_with_ballot algorithm/detail/count_if_with_reduce

@@ -1,6 +1,6 @@
 // Solves A x = b by conjugate gradients, with no wait between the steps. A is symmetric and positive definite, and
-// comes from a Matrix Market file, or else is the Poisson matrix of a square grid. b is chosen so that x[i] is 1 + i
-// % 3.
+// comes from a Matrix Market file, or else is the Poisson matrix of a square grid. b is made from a known solution,
+// whose elements are 1, 2, 3, 1, 2, 3 and so on.
 #include "command_line.hpp"
 #include "compressed_rows.hpp"
 #include "text_file.hpp"

@@ -104,7 +104,7 @@ counter count_file(const char* path, std::size_t budget) try {
 
 int main(int argc, char** argv) try {
     if (argc != 2 && argc != 3) throw std::invalid_argument("usage: word_count FILE [BYTES_FOR_CHUNKS]");
-    // The counter adds up to eight bytes for each byte of a chunk.
+    // The counter takes up to eight more bytes for each byte of a chunk, so the budget is far below the memory.
     const std::size_t budget =
         argc == 3 ? parse_count(argv[2]) : rill::system::default_device().global_memory_size() / 64;
     count(std::span<const char>("\n\n"), budget); // builds the kernels, which is not to be timed

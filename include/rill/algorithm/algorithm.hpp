@@ -51,19 +51,19 @@ length_t<R> size_of(R&& range) {
     return finite(length_of(view_of(range)));
 }
 
-/// What an algorithm gives for a position in `R` that it has found.
+/// What a search of `R` returns: an iterator if the call waits, and else the index, as a scalar on the device.
 template <class Form, class R>
 using found_t = std::conditional_t<Form::waits, iterator_t<R>, scalar<std::size_t>>;
 
-/// What it gives for one that follows from the size.
+/// What an algorithm returns for a position that follows from the size of `R`: a scalar if that size is on the device.
 template <class R>
 using position_t = std::conditional_t<sized_device_range<R>, iterator_t<R>, scalar<std::size_t>>;
 
-/// What it gives for as many outputs as `R` has elements.
+/// What an algorithm returns after it has written one output for each element of the ranges `R`.
 template <class Out, class... R>
 using mapped_t = end_t<Out, length_t<R>...>;
 
-/// What it gives for outputs that it has counted.
+/// What an algorithm returns if the number of its outputs depends on the data.
 template <class Form, class Out>
 using packed_t = end_t<Out, typename Form::length>;
 
@@ -79,7 +79,8 @@ constexpr std::size_t count_or_none(std::integral auto count) {
     return count > 0 ? static_cast<std::size_t>(count) : 0;
 }
 
-/// After the first argument, a host range that is plain bytes, such as a `std::array`, is a value.
+/// Host data, as an argument after the first. A trivially copyable range, such as a `std::array`, counts as a value
+/// there.
 template <class T>
 concept on_host = host_iterator<std::decay_t<T>> ||
                   (host_range<T> && !std::is_trivially_copy_constructible_v<std::remove_cvref_t<T>>);
@@ -93,13 +94,13 @@ concept streamed_input = std::derived_from<std::remove_cvref_t<S>, streamed_base
 template <class OnRanges, class... Args>
 concept nests = requires(Args&... args) { run_nested(OnRanges{}, args...); };
 
-/// Adding those forms twice would hide them.
+/// `OnRanges` with the forms of `ranges_for_iterators`, unless it has them already: adding them twice would hide them.
 template <class OnRanges>
 using taking_ranges =
     std::conditional_t<requires { typename OnRanges::on_ranges; }, OnRanges, ranges_for_iterators<OnRanges>>;
 
-/// What every algorithm on ranges has: ranges in the place of iterators, and inner ranges if there is a `run_nested`
-/// for it.
+/// The forms that all algorithms on ranges have: a range may stand for an iterator, and an algorithm that has a
+/// `run_nested` may be called inside a device function.
 template <class OnRanges>
 struct range_forms : taking_ranges<OnRanges> {
     using taking_ranges<OnRanges>::operator();
@@ -114,7 +115,8 @@ struct range_forms : taking_ranges<OnRanges> {
     void operator()(R&&, Args&&...) const = delete; // rill: this call does not nest, or takes a vector for a span
 };
 
-/// Adds to the range forms of `OnRanges` the forms that take `first, last`.
+/// Adds the forms that take `first, last` or a streamed range. The deleted overloads explain common mistakes, since a
+/// compiler prints their lines.
 template <class OnRanges, bool TakesHostData = false>
 struct algorithm : range_forms<OnRanges> {
     using on_ranges = range_forms<OnRanges>;

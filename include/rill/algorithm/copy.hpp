@@ -71,10 +71,10 @@ struct to_host_function {
     }
 
 private:
-    /// Moving this many bytes that turn out not to count takes less time than a second wait.
+    /// Up to this many bytes, downloading the whole capacity is quicker than waiting for the size first.
     static constexpr std::size_t most_spare_bytes = std::size_t{16} << 10;
 
-    /// The size and the elements come with one wait.
+    /// Downloads the whole capacity along with the size, so that one wait serves both.
     template <view V>
     std::vector<value_t<V>> with_spare(const V& range, optional_queue queue) const {
         const target where = target_of(range, queue);
@@ -97,7 +97,7 @@ private:
     }
 };
 
-/// Within the device.
+/// A copy within the device.
 template <class Form>
 struct device_copy_function {
     template <indexed_device_range R, device_output_iterator Out>

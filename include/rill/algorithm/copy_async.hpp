@@ -28,7 +28,8 @@ auto range_from(const I& first, const I& last) {
     return std::span(first, last);
 }
 
-/// Calls `start`, whose commands follow `after`, and sends them to the device. It gives its last event if it has one.
+/// Calls `start` so that its commands wait for `after`, and flushes them. `start` may give the event of its last
+/// command; if it gives none, a marker takes its place.
 template <class Start>
 event started_after(const wait_list& after, const target& on, const Start& start) {
     if (!after.empty()) on.submit({}, 0, [&] { on.queue().enqueue_barrier(after); });

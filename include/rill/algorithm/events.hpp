@@ -10,7 +10,7 @@ namespace detail {
 template <class Data>
 concept device_data = device_range<Data> || is_scalar<std::remove_cvref_t<Data>>;
 
-/// All that reading it touches.
+/// All the memory that a read of `data` touches, including that of a size on the device.
 template <device_data Data>
 std::vector<storage*> memory_of(Data& data) {
     std::vector<storage*> found;

@@ -14,7 +14,8 @@ namespace detail {
 inline constexpr auto the_index = [](const auto& index, const auto& /*size*/) { return index; };
 inline constexpr auto is_at_end = [](const auto& index, const auto& size) { return index == size; };
 
-/// `finish(index, size)` of the first element that satisfies `predicate`, or else of the size.
+/// Gives `finish(index, size)`, where `index` is that of the first element that satisfies `predicate`, or else the
+/// size.
 template <class Form, class T, view V, class Predicate, class Finish>
 result_in<Form, T> find_where(const V& range, const Predicate& predicate, const Finish& finish, optional_queue queue) {
     const auto hits = make_filter{}(range, predicate);
@@ -126,7 +127,7 @@ inline constexpr detail::algorithm<detail::find_if_function<true>> find_if;
 /// `find_if_not(range, predicate)`.
 inline constexpr detail::algorithm<detail::find_if_function<false>> find_if_not;
 
-/// `all_of(range, predicate)`. Like its two kin, it takes views without a size too.
+/// `all_of(range, predicate)`. Like `any_of` and `none_of`, it also takes views without a size.
 inline constexpr detail::algorithm<detail::quantifier_function<detail::quantifier::all>> all_of;
 
 /// `any_of(range, predicate)`.

@@ -64,7 +64,8 @@ private:
     }
 };
 
-/// Calls a `Function` with as many of its last `Defaults` as its arguments leave out, and then a queue.
+/// Completes a call that leaves out some of the optional arguments of `Function`, whose types are `Defaults`. `serves`
+/// says whether that is possible, and `call` adds the missing ones before the queue.
 template <class Function, class... Defaults>
 struct completion {
     template <class...>
@@ -86,6 +87,7 @@ struct completion<Function, Default, Later...> {
     }
 };
 
+/// Whether the last of `Args` is a queue, and `Completion` can complete the `Leading` ones.
 template <class Completion, class Args, class Leading>
 inline constexpr bool completes_before_queue = false;
 
@@ -116,6 +118,7 @@ struct with_defaults : Function {
 template <class Function, class Compare = std::less<>>
 using comparing = projecting<with_defaults<Function, Compare>>;
 
+/// A function that ends in an optional test of equality and a queue.
 template <class Function>
 using equating = with_defaults<Function, std::equal_to<>>;
 

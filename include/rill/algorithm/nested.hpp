@@ -1,5 +1,5 @@
-// The algorithms inside a device function, on inner ranges. Each is a loop of the one work-item that calls it, in a
-// block of its own, so it adds no paths to its caller. A position is a traced `std::size_t`.
+// The algorithms inside a device function, on inner ranges. Each is traced in a block of its own, so it adds no paths
+// to its caller. The engine decides whether one work-item or a team runs it. A position is a traced `std::size_t`.
 #pragma once
 
 #include <rill/algorithm/extremum.hpp>
@@ -22,7 +22,8 @@ inline interval bounds_of(const traced<std::size_t>& count) {
     return recorder::active().interval_of(use_as<std::size_t>(count));
 }
 
-/// It adds no path if the answer is known, so what follows can reuse what a fold has computed.
+/// Whether `range` is not empty. If the bounds of its size show that, the trace does not fork, so later code can reuse
+/// what a fold has computed.
 bool has_elements(const inner_range auto& range) {
     return bounds_of(length_of(range)).low > 0 || length_of(range) != fixed(std::size_t{0});
 }
@@ -57,7 +58,8 @@ traced_t<typename R::value_type> value_at(const R& range, const traced<std::size
     return convert<typename R::value_type>(range.element(index));
 }
 
-// These name no type that `T` decides. Clang would form it before it has checked `R`, and fail for any other call.
+// These return `auto`, not a type made from `T`: Clang would form that type before it has checked `R`, and so fail on
+// calls that are meant for other overloads.
 
 template <inner_range R, class T = sum_t<typename R::value_type>, class Operator = std::plus<>>
 auto run_nested(reduce_function<>, const R& range, const T& init = {}, const Operator& op = {}) {
@@ -129,8 +131,9 @@ traced<bool> run_nested(quantifier_function<Which>, const R& range, const Predic
     return Which == quantifier::any ? first < range.size() : first == range.size();
 }
 
-/// The index of the element that `beats(later, earlier)` all others. One that does not beat the first is replaced by
-/// that, so a NaN counts only there, as on the host.
+/// The index of the best element, where `beats(later, earlier)` says whether a later one is better. Each element is
+/// first compared with element 0, and replaced by it unless it wins. So a NaN is the result only if it is element 0, as
+/// on the host.
 template <inner_range R, class Beats>
 traced<std::size_t> winner_of(const R& range, const Beats& beats) {
     using leader = std::pair<typename R::value_type, std::size_t>;

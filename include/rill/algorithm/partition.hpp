@@ -1,4 +1,4 @@
-// Algorithms that part the elements that satisfy a predicate from the rest, in one pass and keeping their order.
+// Algorithms that separate the elements that satisfy a predicate from the rest, in one pass and keeping their order.
 #pragma once
 
 #include <rill/algorithm/algorithm.hpp>

@@ -1,4 +1,5 @@
-// The predicates that turn an `_if` algorithm into its kin. Each refers to the function that it is made from.
+// The predicates that make `find` of `find_if`, `remove_if` of `copy_if`, and so on. Those that wrap a function hold it
+// by reference.
 #pragma once
 
 #include <rill/range/iterator.hpp>
@@ -17,7 +18,7 @@ typename View::value_type fetched(const element_reference<View>& element) {
     return element;
 }
 
-/// What a device function has for a value from `fetched`.
+/// The traced form of a value from `fetched`, for use in a device function.
 template <class T>
 auto lifted(const T& value) {
     if constexpr (is_scalar<T>) return *value;

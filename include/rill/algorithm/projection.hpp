@@ -18,7 +18,8 @@ struct projected {
     Projection key_of;
 };
 
-/// The two parts of any comparator, for an algorithm that compares elements with values that have no key.
+/// Takes any comparator apart into an order and a projection. A binary search projects the elements, but not its
+/// needle.
 template <class Compare>
 projected<Compare, std::identity> parts_of(const Compare& compare) {
     return {compare, {}};
@@ -59,6 +60,7 @@ struct projected_call<Function, std::tuple<Args...>, std::index_sequence<I...>> 
     }
 };
 
+/// How many of `Args` come before the comparator, if they end in a comparator, a projection and perhaps a queue.
 template <class... Args>
 inline constexpr std::size_t before_comparator = [] {
     const bool is_queue[] = {false, queue_like<std::remove_cvref_t<Args>>...};
@@ -69,6 +71,7 @@ inline constexpr std::size_t before_comparator = [] {
 /// What `{}` is in the place of a comparator.
 struct ascending_order {};
 
+/// Adds to `Function` the forms with a projection.
 template <class Function>
 struct projecting : Function {
     using Function::operator();

@@ -12,7 +12,8 @@ decltype(auto) begin_if(T& argument) {
     else return argument;
 }
 
-/// The algorithms take their ranges first, so the first `kept` arguments stay as they are.
+/// Calls `Function` with its first `kept()` arguments as they are, and with each later range replaced by its `begin()`.
+/// That is enough because every algorithm takes its ranges before its iterators.
 template <class Function, class Indices, class... Args>
 struct with_iterators;
 
@@ -25,7 +26,7 @@ struct with_iterators<Function, std::index_sequence<I...>, Args...> {
         else return false;
     }
 
-    /// The most that can be kept, or 0.
+    /// The largest number of kept arguments with which the call compiles, or 0 if there is none.
     template <std::size_t Kept = sizeof...(Args) - 1>
     static constexpr std::size_t kept() {
         if constexpr (Kept == 0) return 0;

@@ -37,7 +37,7 @@ struct rotate_function {
         if (!is_none(middle) && !is_none(rest)) {
             reverse_function{}(views::take(range, middle), queue);
             reverse_function{}(views::drop(range, middle), queue);
-            reverse_function{}(views::drop(range, 0), queue);
+            reverse_function{}(views::drop(range, 0), queue); // of the same type as the call before
         }
         return rest;
     }

@@ -24,7 +24,7 @@ struct accumulate_function {
     }
 };
 
-/// 16 bits are too few for a sum of reals.
+/// The type in which `reduce` sums if it is given no initial value. 16-bit reals are summed as `float`s.
 template <class T>
 using sum_t = std::conditional_t<is_short_real<T>, float, T>;
 

@@ -11,7 +11,7 @@
 namespace rill {
 namespace detail {
 
-/// How an element stands to a needle, which is not projected.
+/// Compares an element with a needle. Only the element is projected.
 template <class Compare, class Projection>
 struct needle_order {
     traced<bool> is_before(const auto& x, const auto& needle) const {
@@ -110,7 +110,7 @@ private:
         else return position_at(first, found);
     }
 
-    /// They will be written as `Written`s.
+    /// A view of the answer for each needle. An index that the output type `Written` cannot hold is an error.
     template <class Written>
     static auto answers(const auto& sorted, const auto& needles, const auto& compare) {
         finite(length_of(sorted));
@@ -143,13 +143,13 @@ using search_algorithm = two_range_algorithm<comparing<search_function<Find, For
 /// `lower_bound(range, needles, out, compare = std::less<>{})` writes an index for each needle, and gives the end.
 inline constexpr detail::search_algorithm<detail::find_lower_bound> lower_bound;
 
-/// As `lower_bound`.
+/// `upper_bound` has the forms of `lower_bound`, and finds the first element that is greater than the needle.
 inline constexpr detail::search_algorithm<detail::find_upper_bound> upper_bound;
 
-/// As `lower_bound`, with a pair of iterators or of indices.
+/// `equal_range` has the forms of `lower_bound`, and gives both bounds as a pair of iterators or of indices.
 inline constexpr detail::search_algorithm<detail::find_equal_range> equal_range;
 
-/// As `lower_bound`, with a `bool`.
+/// `binary_search` has the forms of `lower_bound`, and gives a `bool`: whether the needle is in the range.
 inline constexpr detail::search_algorithm<detail::find_any_equal> binary_search;
 
 /// `partition_point(range, predicate)`: the end of the elements that satisfy it, which must all come first.

@@ -11,14 +11,15 @@
 namespace rill {
 namespace detail {
 
-/// Where the segments start, how many elements they have, and the most that one has.
+/// The part of the range that the segments cover, and the length of the longest segment.
 template <any_length Length>
 struct offsets_survey {
     Length first, count;
     std::size_t longest;
 };
 
-/// Offsets that do not ascend within `size` elements are an error, and then there are no elements.
+/// Checks that the offsets ascend within `size` elements. If they do not, a call that waits throws; any other notes an
+/// error on the device and gives a `count` of zero.
 template <class Form, view Offsets, any_length Length>
 offsets_survey<typename Form::length> survey_offsets(const Offsets& offsets, const Length& size, optional_queue queue) {
     using limits = std::numeric_limits<std::int64_t>;
@@ -60,6 +61,7 @@ offsets_survey<typename Form::length> survey_offsets(const Offsets& offsets, con
 }
 
 /// Sorts each segment of `data`. If only one has elements, that may be left to `sort_part(first, count)`.
+/// `has_alike_ties` says that elements which compare equal are identical, so their order does not matter.
 template <class Form, view V, view Offsets, class Compare, class SortPart>
 void sort_segments(const V& data, const Offsets& offsets, const Compare& compare, const SortPart& sort_part,
                    bool has_alike_ties, optional_queue queue) {
@@ -122,7 +124,7 @@ struct segmented_top_k_function {
         const auto ends = scratch_copy(view_of(offsets), where); // the output may overlap them
         segmented_sort_function<Form>{}(sorted, ends, compare, where.queue());
 
-        const auto count = [&](const auto& begin, const auto& end) { // bad offsets may not have been heard of yet
+        const auto count = [&](const auto& begin, const auto& end) { // bad offsets may get this far
             const auto first = cast<std::size_t>(begin), last = cast<std::size_t>(end);
             return rill::where((first <= last) & (last <= value_of(length_of(sorted))), rill::min(last - first, most),
                                std::size_t{0});

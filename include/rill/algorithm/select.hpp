@@ -17,7 +17,8 @@ namespace detail {
 /// Below this size, sorting everything takes less time than the launches of a selection.
 inline constexpr std::size_t least_selected_size = std::size_t{1} << 16;
 
-/// A sorted sample, in which two pivots enclose the element of some rank, but for a chance of four standard deviations.
+/// A sorted sample with two pivots that enclose the element of some rank. Each lies four standard deviations from where
+/// that element is expected, so they rarely miss it.
 template <class T, any_length Length>
 struct bracket {
     buffer_view<T> values;
@@ -145,7 +146,7 @@ struct top_k_function {
     }
 
 private:
-    /// A copy of some of `in`, in order, that has the first `count` of its sorted elements among them.
+    /// A copy of some elements of `in`, in their order, among which are the `count` that a sort would put first.
     template <view V, class Compare>
     static auto candidates(const V& in, const typename Form::length& count, const Compare& compare,
                            const target& where) {

@@ -1,5 +1,5 @@
 // Sorted ranges as multisets. The nth of several equal elements is the partner of the nth in the other range, as in
-// `std::`. These calls wait, and give the end of what they wrote.
+// `std::`. The `set_` algorithms wait, and give the end of what they wrote.
 #pragma once
 
 #include <rill/algorithm/sort.hpp>

@@ -20,7 +20,8 @@ auto by_key(const Compare& compare) {
     return [&compare](const auto& a, const auto& b) { return holds(compare, std::get<0>(a), std::get<0>(b)); };
 }
 
-/// Only a kernel makes the checks of a size on the device.
+/// Whether a sort can be skipped. It cannot if the size is on the device and has checks, since only a kernel makes
+/// those.
 template <view V>
 bool needs_no_sort(const V& range) {
     return capacity_of(range) < 2 && !extent(length_of(range)).has_checks();

@@ -37,6 +37,7 @@ struct occurrence_function {
             return holds(equal, first, pattern.read({})) &
                    holds(equal, last, pattern.read({value_of(minus(length, 1))}));
         };
+        // An empty pattern has no start to try.
         const auto starts = minus(size + 1, length) * shorter(length, 1);
         const auto in_turn = [](const auto& tried) {
             if constexpr (Last) return views::reverse(tried);

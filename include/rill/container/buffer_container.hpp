@@ -138,7 +138,7 @@ protected:
 
     shared_storage memory_;
     size_type size_ = 0;
-    std::shared_ptr<bool> has_grown_; ///< for the views of a container that may get memory later
+    std::shared_ptr<bool> has_grown_; ///< tells views that were made without memory that they are out of date
 };
 
 } // namespace rill::detail

@@ -1,4 +1,5 @@
-// The one way in which a vector's elements change places, on which all of its modifiers rest.
+// The storage of a `vector`. Every modifier that adds elements comes down to `replace`, which puts them in the place of
+// some old ones.
 #pragma once
 
 #include <rill/algorithm/copy.hpp>
@@ -28,7 +29,7 @@ protected:
 
     growable_container() { this->has_grown_ = std::make_shared<bool>(); }
 
-    /// Its views and iterators see the size in its memory.
+    /// Also notes the size in the memory, where the views and iterators read it.
     void set_size(std::size_t count) noexcept {
         size_ = count;
         if (!memory_) return;
@@ -36,14 +37,15 @@ protected:
         memory_->guards_spare_bytes = true;
     }
 
-    /// Takes the elements of `other`, which is about to end. The views of its own are refused from now on.
-    void move_into(growable_container& other) noexcept {
+    /// Takes the memory of `other`, which is about to be destroyed. Views of the old memory are refused afterwards.
+    void take_over(growable_container& other) noexcept {
         this->swap_memory(other);
         if (other.memory_) other.memory_->is_abandoned = true;
         *other.has_grown_ = true;
     }
 
-    /// A copy of `elements` in their context, in this memory if it can be.
+    /// Becomes a copy of `elements` in their context. It keeps its memory if that is in the same context and large
+    /// enough.
     void assign_with_context(const buffer_view<const T>& elements) {
         const shared_storage& theirs = elements.window().memory;
         if (!theirs) {
@@ -53,7 +55,7 @@ protected:
         } else {
             growable_container made;
             made.replace_with_range({}, elements, {});
-            move_into(made);
+            take_over(made);
         }
     }
 
@@ -147,9 +149,9 @@ protected:
     }
 
 private:
-    /// Has `write` fill a view with the `count` new elements. It sees the old ones where they were, unless it says that
-    /// it `may_overwrite` them. Whatever needs memory comes before any change, so a failure loses none
-    /// of the elements that are to stay.
+    /// Replaces `old` by `count` new elements, which `write` puts into the view that it is given. `write` may read the
+    /// old elements unless `may_overwrite` lets it write in their place. All memory is allocated before anything
+    /// changes, so a failure loses none of the elements that are to stay.
     template <class Write>
     void replace(gap old, std::size_t count, const target& on, const Write& write, bool may_overwrite = true) {
         const std::size_t after = size_ - old.last, kept = old.first + after;
@@ -169,7 +171,7 @@ private:
         set_size(size);
     }
 
-    /// The same into a new buffer for `room` elements.
+    /// Does what `replace` does, into a new buffer for `room` elements.
     template <class Write>
     void rebuild(std::size_t room, gap old, std::size_t count, const target& on, const Write& write) {
         const std::size_t after = size_ - old.last;
@@ -179,10 +181,10 @@ private:
         if (count > 0) write(made.part(old.first, count));
         copy_elements(part(0, old.first), made.part(0, old.first), on.queue());
         copy_elements(part(old.last, after), made.part(old.first + count, after), on.queue());
-        move_into(made);
+        take_over(made);
     }
 
-    /// At least half as much again as there is now, so that growing in small steps takes linear time.
+    /// The capacity for `size` elements. It grows by at least half, so that growing in small steps takes linear time.
     std::size_t roomy(std::size_t size) const {
         return capacity() == 0 ? size : std::max(size, std::min(capacity() + capacity() / 2, max_size()));
     }

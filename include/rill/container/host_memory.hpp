@@ -10,7 +10,7 @@ namespace rill::detail {
 /// While a claim lives, it refuses others that overlap it, unless both only read.
 std::shared_ptr<void> claim_host_memory(const host_region& wanted);
 
-/// A buffer that is the host's memory. It does not end before the host has what Rill's work wrote.
+/// A buffer on the host's own memory. Its destructor waits until the host has what Rill's work wrote.
 class host_storage : public storage, public std::enable_shared_from_this<host_storage> {
 public:
     host_storage(context_state& owner, const void* start, std::size_t size, bool writes);
@@ -25,8 +25,8 @@ public:
     /// Waits until the device has what the host wrote. After that no work is left to follow.
     void unmap(const command_queue& queue);
 
-    /// Gives the memory back to the host for good. A view may outlive that, so each call that uses one borrows the
-    /// memory anew, and returns it when it ends.
+    /// Gives the memory back to the host for good. An iterator or a view may outlive the loan, so each call that uses
+    /// one borrows the memory anew, and returns it at the end of the call.
     void end_loan() noexcept;
 
 private:

@@ -31,7 +31,8 @@ struct map_to_host_function {
     }
 
 private:
-    /// To map it, a driver would write its own copy over the original, which may lie in read-only pages.
+    /// A read-only `mapped_view` gives the host's original. To map the buffer, a driver would write its own copy over
+    /// that, which may lie in read-only pages.
     template <class T>
     static mapping<const T> original_of(const memory_window<T>& window) {
         mapping<const T> direct;

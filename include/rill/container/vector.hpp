@@ -92,7 +92,7 @@ public:
     vector& operator=(vector&& other) noexcept {
         if (this == &other) return *this;
         vector taken(std::move(other));
-        this->move_into(taken);
+        this->take_over(taken);
         return *this;
     }
 

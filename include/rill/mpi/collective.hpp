@@ -61,9 +61,9 @@ struct parcels {
 
 /// The ranks of a communicator, for the length of one call.
 ///
-/// Before each message, and at the end, all ranks vote on whether any has failed. So wherever one throws, what the
-/// others do next is a vote, which it joins from its handler. All messages are collective operations, which never
-/// match a program's own sends and receives.
+/// Before each message, and at the end, all ranks vote on whether any has failed. So if one rank throws, the next thing
+/// that the others do is a vote, and it joins that vote from its exception handler. All messages are collective
+/// operations, so they never match a program's own sends and receives.
 class rank_group {
 public:
     rank_group(MPI_Comm communicator, const char* call, std::size_t piece_bytes = mpi_piece_bytes)
@@ -88,7 +88,8 @@ public:
         return std::max<std::size_t>(piece_bytes_ / sizeof(T), 1);
     }
 
-    /// What `body` gives, if it throws on no rank. All use of this object's messages must be inside it.
+    /// Gives what `body` gives, or throws on all ranks if it throws on any. Messages may be sent only from inside
+    /// `body`.
     template <class Body>
     auto run(const Body& body) {
         try {
@@ -186,7 +187,7 @@ private:
         std::uint64_t failed_rank, place, inverted_place;
     };
 
-    /// The least of each member.
+    /// The minimum of each member over all ranks. That of `inverted_place` tells the maximum of `place`.
     ballot vote(ballot own) {
         check_mpi(MPI_Allreduce(MPI_IN_PLACE, &own, 3, MPI_UINT64_T, MPI_MIN, communicator_));
         return own;
@@ -244,8 +245,8 @@ struct on_each_rank {
     }
 };
 
-/// Puts a communicator before the arguments of `OnEachRank`. Since iterators and queues are checked only as they reach
-/// that, a bad one fails on all ranks too.
+/// The function object that users call: it takes a communicator, and then the arguments of `OnEachRank`. Iterators and
+/// queues are checked only inside `rank_group::run`, so a bad one also fails on all ranks.
 template <class OnEachRank>
 class collective {
 public:

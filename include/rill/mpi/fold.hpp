@@ -90,9 +90,9 @@ protected:
                                                                        : maybe_sum<T>(false, init.second));
         const auto [seeded, seed] = fold_rank_totals<T>(start, std::span(totals).first(ranks->rank()), op, where);
         const T* const first = seeded ? &seed : nullptr;
-        const auto at_stake = slice(to, 0, share_memory(in, to) ? to.size() : 0);
+        const auto overwritten_input = slice(to, 0, share_memory(in, to) ? to.size() : 0);
         const auto write = [&] { run_scan(kind, in, out, first, op, where.queue()); };
-        write_or_restore(where, write, at_stake);
+        write_or_restore(where, write, overwritten_input);
         return advanced(out, in.size());
     }
 

@@ -96,7 +96,7 @@ private:
     const Order& order_;
     const target& where_;
     std::mt19937_64 random_;
-    std::map<std::size_t, std::size_t> known_; ///< from the elements before a cut to those of them that are here
+    std::map<std::size_t, std::size_t> known_; ///< for each cut: its position in the whole, and in this run
 };
 
 /// Where parts of these sizes start, and the last ends.

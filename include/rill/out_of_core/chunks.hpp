@@ -111,7 +111,8 @@ private:
     using reader = chunk_reader<decltype(std::begin(std::declval<S&>().elements)),
                                 decltype(std::end(std::declval<S&>().elements))>;
 
-    /// A chunk's new queue waits for all that is on its old one, so this comes before either is given more work.
+    /// Moves a chunk to another queue, which then waits for all the work on the old one. So it must be called before
+    /// either queue is given more work.
     static void hand_over(const chunk_t<S>& chunk, const target& to) { to.follow(*chunk.window().memory); }
 
     void require_not_ahead(const void* out) const {

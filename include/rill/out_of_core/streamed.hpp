@@ -1,4 +1,5 @@
-// Host ranges of any size as the input of algorithms. Each `run_in_chunks` is the form that one of them takes on those.
+// Host ranges of any size as the input of algorithms. Each overload of `run_in_chunks` is the streamed form of the
+// algorithm that its first parameter names.
 #pragma once
 
 #include <rill/algorithm/compact.hpp>
@@ -13,13 +14,14 @@ namespace detail {
 template <class Out, class T>
 concept host_output = host_iterator<Out> && std::output_iterator<Out, const T&>;
 
-/// The type in which results travel. Numbers for an array of other numbers are converted before they leave the device.
+/// The type in which results are downloaded. If the output is an array of another number type, the device converts to
+/// that.
 template <class Out, class Result>
-struct travelling : std::type_identity<Result> {};
+struct downloaded_as : std::type_identity<Result> {};
 
 template <std::contiguous_iterator Out, plain_number Result>
     requires plain_number<std::iter_value_t<Out>>
-struct travelling<Out, Result> : std::type_identity<std::iter_value_t<Out>> {};
+struct downloaded_as<Out, Result> : std::type_identity<std::iter_value_t<Out>> {};
 
 /// A reduction or a sweep keeps two `Sum`s, at twice their size, for each tile of at least 32 elements.
 template <class Sum>
@@ -59,7 +61,7 @@ std::size_t run_in_chunks(count_if_function<>, S& input, const Predicate& predic
 /// Writes what the view `of(chunk)` gives, which is at most one `Result` for each element.
 template <class Result, class S, host_output<Result> Out, class ViewOf>
 Out copy_in_chunks(S& input, Out out, optional_queue queue, const ViewOf& of) {
-    using written = typename travelling<Out, Result>::type;
+    using written = typename downloaded_as<Out, Result>::type;
     const target where(queue, nullptr);
     const chunk_pipeline chunks(input, tile_sums<std::uint32_t> + chunk_needs{sizeof(written)}, where);
     return chunks.run_into(std::move(out), [&](const auto& chunk) {
@@ -91,7 +93,8 @@ Out run_in_chunks(transform_if_function<>, S& input, Out out, const F& function,
     });
 }
 
-/// Both kinds scan a chunk inclusively, from the fold of the earlier ones, which an exclusive scan then puts in front.
+/// Each chunk is scanned inclusively, starting from `carry`, the fold of the earlier chunks. An exclusive scan writes
+/// `carry` first and shifts the results by one.
 template <class T, class S, host_output<T> Out, class Operator>
 Out scan_in_chunks(scan_kind kind, S& input, Out out, std::optional<T> carry, const Operator& op,
                    optional_queue queue) {
@@ -148,7 +151,8 @@ template <class Out>
     requires requires { typename Out::container_type; }
 struct written_by<Out> : std::type_identity<typename Out::container_type::value_type> {};
 
-/// Sums what `count(chunk, first_count)` writes to `bins` counters. It keeps `per_bin` bytes for each of them itself.
+/// Adds up the `bins` counts that `count(chunk, out)` writes for each chunk. `per_bin` is the scratch memory that
+/// `count` takes for each bin, in bytes.
 template <class S, class Out, class Count>
 Out histogram_in_chunks(S& input, Out out, std::size_t bins, std::size_t per_bin, const target& where,
                         const Count& count) {

@@ -10,7 +10,7 @@ namespace detail {
 
 struct weight_table {
     std::vector<double> probabilities;
-    std::vector<std::uint64_t> thresholds; ///< of the running sums, then of certainty up to a power of two of them
+    std::vector<std::uint64_t> thresholds; ///< `threshold_of` each running sum, padded to a power of two
     vector<std::uint64_t> on_device;
 
     weight_table(std::vector<double> weights, optional_queue queue);

@@ -46,7 +46,7 @@ struct uniform_real_draw {
     }
 };
 
-/// A probability as the number of 63-bit values below it, which leaves room for certainty.
+/// A probability times 2^63. With 64 bits, a probability of 1 would not fit.
 inline std::uint64_t threshold_of(long double probability) { return static_cast<std::uint64_t>(probability * 0x1p63L); }
 
 struct bernoulli_draw {

@@ -20,12 +20,12 @@ traced_index quotient(const traced_index& index, std::size_t divisor);
 
 std::pair<traced_index, traced_index> quotient_and_remainder(const traced_index& index, std::size_t divisor);
 
-/// A size that `owner` keeps in its `slot`, as one argument however often it is used.
+/// `size` as a kernel argument. All uses with the same `owner` and `slot` share one argument.
 inline traced_index kept_size(const void* owner, std::size_t slot, std::size_t size) {
     return unpack<std::size_t>(recorder::active().emit_kept_size(owner, slot, size));
 }
 
-/// All dimensions before the last two count as planes.
+/// A shape as planes, rows and columns. All dimensions before the last two count as planes.
 template <std::size_t Rank>
 std::array<std::size_t, 3> grid_of(const shape<Rank>& extents) {
     const auto all = with_rank<4>(extents);

@@ -30,8 +30,8 @@ auto first_number(const T& value) {
 template <class T>
 using first_number_t = decltype(first_number(std::declval<T>()));
 
-/// Sizes `out` to hold the outputs of `in`, and gives their number. Its extents but the first become the last ones of
-/// `like`, and `padding` fills what is left over.
+/// Resizes `out` to hold the outputs of `in`, writes them, and gives their number. The first extent of `out` is chosen
+/// to fit, and the others are the last extents of `like`. `padding` fills the rest of the last row.
 template <view In, class T, std::size_t Rank, std::size_t Like>
 std::size_t pack_stream(const In& in, stream<T, Rank>& out, const shape<Like>& like, const T& padding,
                         optional_queue queue) {
@@ -77,7 +77,7 @@ struct stream_expand {
     }
 
 private:
-    /// An extent of 1 stretches to any other, and so also to 0.
+    /// The shape that all inputs are resized to: the largest extent in each dimension, except that 0 wins over 1.
     template <std::size_t... Ranks>
     static auto largest(const shape<Ranks>&... shapes) {
         constexpr std::size_t rank = std::max({Ranks...});
@@ -117,9 +117,10 @@ namespace streams {
 /// row-major order and then in the order of the pushes, and gives the count. With a `std::tie` of streams, `function`
 /// takes a `push` for each, and the counts come in a `std::array`.
 ///
-/// An output is sized to fit, and may be an input. Its extents but the first become the last ones of the inputs, so
-/// one of rank 2 keeps their row length. What the count leaves of the last row is infinity for real numbers and their
-/// vectors, else value-initialised. If it moves to new memory, its earlier windows are refused.
+/// An output is sized to fit, and may be an input. Its first extent follows from the count, and its others are the last
+/// extents of the inputs, so an output of rank 2 keeps their row length. The rest of the last row is filled with
+/// infinity for real numbers and their vectors, and is value-initialised for other types. If an output moves to new
+/// memory, its earlier windows are refused.
 inline constexpr detail::stream_kernel<detail::stream_expand> expand;
 
 } // namespace streams

@@ -62,7 +62,8 @@ bool take_coordinates(const std::tuple<Inputs...>& inputs, const shape<Rank>& to
         [&](const Inputs&... each) { return ((each.takes_coordinates() || each.size() != to.size()) || ...); }, inputs);
 }
 
-/// Calls `Kernel` with the shaped views of `inputs..., out, function, queue` in a tuple, and the other three.
+/// Takes the arguments `inputs..., out, function, queue` apart, and calls `Kernel` with a tuple of the inputs as shaped
+/// views, the output, the function and the queue. The queue is optional.
 template <class Kernel>
 struct stream_kernel {
     template <shaped_range First, class... Rest>

@@ -31,7 +31,7 @@ std::vector<fold_pass> fold_passes(const shape<Rank>& from, const shape<Rank>& t
     return passes;
 }
 
-/// What a pass gives, with a loop for each result. Neighbouring results read neighbouring elements.
+/// The results of a pass, as a view in which each is one loop. Neighbouring results read neighbouring elements.
 template <class T, view In, class Operator>
 auto folded_pieces(const In& in, const fold_pass& pass, const Operator& op) {
     return tabulated(in.size() / pass.length * pass.pieces(), [&](const traced_index& i) {

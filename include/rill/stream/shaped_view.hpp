@@ -1,4 +1,4 @@
-// The view that windows, reshaped ranges and computed streams all are.
+// The one view type behind windows, reshaped ranges and computed streams.
 #pragma once
 
 #include <rill/range/rows.hpp>
@@ -114,7 +114,8 @@ public:
     }
 
 private:
-    /// Without gaps, the elements still move in wide words.
+    /// Whether there are no gaps between the rows. Positions then pass to `base_` unchanged, which keeps its vector
+    /// loads.
     bool is_dense() const { return base_.size() == size(); }
 
     position in_base(const position& at) const {

@@ -136,7 +136,8 @@ struct stream_storage {
         owner.shape_ = wanted;
     }
 
-    /// The windows that it had serve to the end of the call, whose inputs they may be.
+    /// Gives `owner` the elements of `fresh`. Its old memory stays valid until the call ends, since windows of it may
+    /// be inputs of that call.
     template <class T, std::size_t Rank>
     static void replace(stream<T, Rank>& owner, stream<T, Rank> fresh) {
         const auto old = std::make_shared<stream<T, Rank>>(std::move(fresh));

@@ -22,8 +22,9 @@ struct soundness_view : rill::detail::view_interface<soundness_view<View>> {
     }
 };
 
-/// Runs the statement `make(index)` for each of `count` indices into the ranges from `firsts`. Its text names the
-/// elements themselves, where Rill's engines would pass copies. Text checks nothing, so a view guards each permutation.
+/// Runs the statement `make(index)` for each of `count` indices into the ranges that start at `firsts`. The statement
+/// names the elements themselves, where Rill's engines would pass copies. Such text checks no bounds, so the indices of
+/// a `permutation_iterator` are checked by a `soundness_view` first.
 void run_statement(size_t count, optional_queue queue, const auto& make, const auto&... firsts) {
     static constexpr size_t unit = 256; // on a prime number of work-items, a driver would make groups of one
     if (count == 0) return;

@@ -1,4 +1,4 @@
-// The string, the stack and the bitset, each of which is a vector with other members.
+// The string, the stack and the bitset, each of which is built on a vector.
 #pragma once
 
 #include <rill/compat/algorithm/same.hpp>

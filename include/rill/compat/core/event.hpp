@@ -40,7 +40,7 @@ public:
         map_image,
         unmap_mem_object,
         marker,
-        aquire_gl_objects,
+        aquire_gl_objects, // misspelt, as in Boost.Compute
         release_gl_object,
         read_buffer_rect,
         write_buffer_rect,

@@ -149,7 +149,7 @@ inline bool is_amd_device(const device& target) { return target.platform().vendo
     }
 }
 
-/// The variables count whichever of the two interfaces is called first.
+/// Makes those variables choose the default device, even if Rill's own interface is the first to ask for one.
 inline const bool environment_is_heeded = (rill::detail::shared().device_chooser = device_from_environment) != nullptr;
 
 } // namespace detail

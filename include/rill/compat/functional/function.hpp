@@ -98,7 +98,8 @@ private:
         std::unique_ptr<call_memo> memo = std::make_unique<call_memo>();
     };
 
-    /// A function from the macros is called by a name of its own, since two that share a name may meet in one kernel.
+    /// A function that the macros define is renamed with a hash of its text, since two of the same name may meet in one
+    /// kernel.
     void set(text made) {
         std::string source = made.source;
         const std::string head = concat("static inline ", type_name<Result>(), ' ', made.name, '(');

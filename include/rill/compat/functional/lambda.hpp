@@ -213,7 +213,7 @@ BOOST_PP_SEQ_FOR_EACH(RILL_DETAIL_QUICK_FUNCTION, ~,
 RILL_DETAIL_FUNCTION(~, exponent, ilogb)
 RILL_DETAIL_FUNCTION(~, real, nan)
 RILL_DETAIL_FUNCTION(~, doubled, upsample)
-RILL_DETAIL_APPLYING(singbit, detail::builtin<"signbit", detail::gives::truth>)
+RILL_DETAIL_APPLYING(singbit, detail::builtin<"signbit", detail::gives::truth>) // misspelt, as in Boost.Compute
 RILL_DETAIL_APPLYING(if_else, detail::choice)
 RILL_DETAIL_APPLYING(make_pair, detail::pair_maker)
 RILL_DETAIL_APPLYING(make_tuple, detail::tuple_maker)

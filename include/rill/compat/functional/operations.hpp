@@ -157,8 +157,8 @@ auto builtin_result() {
     else return shaped_t<First, std::make_unsigned_t<signed_t<2 * sizeof(lane)>>>{};
 }
 
-/// `Named` is the type that a function object is for. No operand is converted to less, since programs give their
-/// expressions wrong types, which does no harm in Boost.Compute.
+/// A call of the built-in function `Name`. `Named` is the `T` of a function object such as `min<T>`. An operand is
+/// never narrowed to that, since programs often declare wrong types, which does no harm in Boost.Compute.
 template <spelling Name, gives Rule, class... Named>
 struct builtin : textual_function {
     static constexpr bool writes = Rule == gives::first_and_write;
@@ -192,7 +192,7 @@ struct builtin : textual_function {
     }
 };
 
-/// `Operation`, said to give a `Result`. Text that has no type is an `Operand`.
+/// `Operation` with the result type `Result`. An argument that is text without a type is taken for an `Operand`.
 template <class Result, class Operation, class Operand = Result>
 struct typed : Operation {
     using result_type = Result;

@@ -12,7 +12,8 @@ namespace detail {
 template <class I>
 concept own_iterator = std::same_as<typename I::drop_in_iterator, I>;
 
-/// One whose view starts where it points, so that two of them share no view that Rill could compare.
+/// An iterator whose `whole()` starts where it points. Two of them have different views, so Rill cannot measure their
+/// distance, and needs the `between` below.
 template <class I>
 concept view_starter = own_iterator<I> && I::starts_its_view;
 

@@ -8,7 +8,7 @@
 
 namespace boost::compute::detail {
 
-/// It borrows all that it is made from.
+/// Builds and launches such a kernel. The text, the inputs and the options must outlive it.
 class declared_kernel {
 public:
     using setter = std::function<void(rill::kernel&)>;

@@ -13,7 +13,7 @@ namespace boost::compute::detail {
 template <class T>
 concept has_storage = requires(const T& container) { container.begin().whole().window(); };
 
-/// What of a `meta_kernel` needs no types: its definitions, parameters and body, and the way to run them.
+/// The part of a `meta_kernel` that needs no types: its definitions, parameters and body, and the way to run them.
 class kernel_program {
 public:
     /// @name The kernel's name, the definitions that come before it, and the whole program
@@ -87,7 +87,8 @@ public:
     }
     /// @}
 
-    /// What those do. It refuses a parameter without a value, which would keep that of an earlier launch.
+    /// The launch behind `exec` and `exec_1d`. It refuses a parameter without a value, which would keep that of an
+    /// earlier launch.
     void launch(size_t work_items, size_t group_size, optional_queue queue,
                 const rill::detail::launch_extras& extras = {}) const {
         for (size_t i = 0; i < arity(); ++i)
@@ -136,7 +137,8 @@ private:
                                  concat("rill: the kernel ", name_, " has no parameter ", index, " among ", arity()));
     }
 
-    /// A line that is continued after each `$` hides the word there from Rill, but not from the compiler.
+    /// Puts a line continuation after each `$`, so that Rill sees no hole there and the compiler still sees the same
+    /// text.
     static std::string without_holes(std::string text) {
         for (auto at = text.find('$'); at != std::string::npos; at = text.find('$', at + 1))
             text.insert(at + 1, "\\\n");

@@ -272,7 +272,7 @@ public:
     /// A check of the first `count` elements of some range that the text changes.
     using change_check = std::function<void(size_t count, optional_queue)>;
 
-    /// @name What an assignment's left side asks to have checked. Other text asks in vain
+    /// @name Checks that the left side of an assignment asks for. In any other text, the request is ignored
     /// @{
     void insert_assigned(const auto& place) {
         const rill::detail::scoped_value assigned(is_assigned_, true);

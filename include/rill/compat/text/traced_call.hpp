@@ -53,8 +53,8 @@ struct result_of<F(Args...)> {
 
 namespace detail {
 
-/// The functions that one unchanging text has become, one for each list of operand types. With it, a later call writes
-/// no text.
+/// Remembers the OpenCL function that a function object has become for each list of operand types, so that a later call
+/// need not write its text again.
 class call_memo {
 public:
     const rill::detail::opencl_function* find(const void* types) const {
