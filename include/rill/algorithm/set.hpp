@@ -24,8 +24,8 @@ inline constexpr set_operation differing{
 template <const set_operation& Operation, class Form, view A, view B, view Out, class Before>
 typename Form::length combine_sets(const A& a, const B& b, const Out& out, const Before& before, optional_queue queue) {
     const auto combine = [&](const auto& first, const auto& second, const auto& to, auto of_first, auto of_second) {
-        const auto is_less = [&](auto second_is_left, const auto& x, const auto& y) {
-            if constexpr (second_is_left) return holds(before, of_second(y), of_first(x));
+        const auto is_less = [&](auto flip, const auto& x, const auto& y) {
+            if constexpr (flip) return holds(before, of_second(y), of_first(x));
             else return holds(before, of_first(x), of_second(y));
         };
         return run_set<Form, value_t<decltype(first)>>(first, second, to, is_less, Operation.kept, queue);
