@@ -24,11 +24,12 @@ auto range_from(const I& first, const I& last) {
 
 template <std::contiguous_iterator I>
 auto range_from(const I& first, const I& last) {
-    if (last < first) refuse("first is ", first - last, " elements after last");
+    if (last < first) refuse("copy_async: first is ", first - last, " elements after last");
     return std::span(first, last);
 }
 
-/// Calls `start`, whose commands follow `after`, and sends them to the device. It gives its last event if it has one.
+/// Calls `start` so that its commands wait for `after`, and flushes them. `start` may give the event of its last
+/// command; if it gives none, a marker takes its place.
 template <class Start>
 event started_after(const wait_list& after, const target& on, const Start& start) {
     if (!after.empty()) on.submit({}, 0, [&] { on.queue().enqueue_barrier(after); });

@@ -12,7 +12,8 @@ decltype(auto) begin_if(T& argument) {
     else return argument;
 }
 
-/// The algorithms take their ranges first, so the first `kept` arguments stay as they are.
+/// Calls `Function` with its first `kept()` arguments as they are, and with each later range replaced by its `begin()`.
+/// That is enough because every algorithm takes its ranges before its iterators.
 template <class Function, class Indices, class... Args>
 struct with_iterators;
 
@@ -25,7 +26,7 @@ struct with_iterators<Function, std::index_sequence<I...>, Args...> {
         else return false;
     }
 
-    /// The most that can be kept, or 0.
+    /// The largest number of kept arguments with which the call compiles, or 0 if there is none.
     template <std::size_t Kept = sizeof...(Args) - 1>
     static constexpr std::size_t kept() {
         if constexpr (Kept == 0) return 0;
@@ -42,11 +43,11 @@ struct ranges_for_iterators : Function {
     using Function::operator();
 
     template <class First, class... Rest,
-              class Form = with_iterators<Function, std::index_sequence_for<First, Rest...>, First, Rest...>>
+              class Call = with_iterators<Function, std::index_sequence_for<First, Rest...>, First, Rest...>>
         requires(indexed_device_range<Rest> || ...) && (!std::invocable<const Function&, First, Rest...>) &&
-                (Form::kept() > 0)
+                (Call::kept() > 0)
     auto operator()(First&& first, Rest&&... rest) const {
-        return Form::call(*this, first, rest...);
+        return Call::call(*this, first, rest...);
     }
 };
 

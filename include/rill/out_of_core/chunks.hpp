@@ -111,14 +111,16 @@ private:
     using reader = chunk_reader<decltype(std::begin(std::declval<S&>().elements)),
                                 decltype(std::end(std::declval<S&>().elements))>;
 
-    /// A chunk's new queue waits for all that is on its old one, so this comes before either is given more work.
+    /// Moves a chunk to another queue, which then waits for all the work on the old one. So it must be called before
+    /// either queue is given more work.
     static void hand_over(const chunk_t<S>& chunk, const target& to) { to.follow(*chunk.window().memory); }
 
     void require_not_ahead(const void* out) const {
         const auto all = reader(std::begin(input_.elements), std::end(input_.elements)).take(unbounded);
         const auto ahead = reinterpret_cast<std::uintptr_t>(out) - reinterpret_cast<std::uintptr_t>(all.data());
         if (ahead > 0 && ahead < all.size_bytes())
-            refuse("the output starts ", ahead, " bytes into the input, and would overwrite what has yet to be read");
+            refuse_call("the output starts ", ahead,
+                        " bytes into the input, and would overwrite what has yet to be read");
     }
 
     S& input_;
