@@ -124,6 +124,15 @@ BOOST_AUTO_TEST_CASE(merges_and_sets_take_two_sizes) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(merges_and_sets_take_two_types) {
+    const rill::vector<int> odd{1, 3, 5, 7};
+    const rill::vector<short> even{2, 4, 6};
+    rill::vector<int> out(8, -1);
+    BOOST_TEST(holds(rill::merge(first_on_device(odd, 2), even, out), out, {1, 2, 3, 4, 6}));
+    rill::fill(out, -1);
+    BOOST_TEST(holds(async::set_union(odd, first_on_device(even, 1), first_on_device(out, 6)), out, {1, 2, 3, 5, 7}));
+}
+
 BOOST_AUTO_TEST_CASE(histograms_segments_and_rows) {
     for_each_size(random_values<int>(capacity, 0, 9), [](const auto& in, const ints& host, auto& out) {
         ints counts(10), sums, offsets{0};

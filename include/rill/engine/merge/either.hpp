@@ -13,13 +13,13 @@ using either_t = std::tuple<bool, value_t<A>, value_t<B>>;
 
 /// An output for those, which converts each from its own type.
 template <class Either, class Out, bool TakesSecond>
-struct either_output : view_base {
+struct either_output : view_interface<either_output<Either, Out, TakesSecond>> {
     using value_type = Either;
     static constexpr bool writable = true;
 
     Out base;
 
-    std::size_t size() const { return base.size(); }
+    auto length() const { return length_of(base); }
     auto read(const position&) const { return blank<Either>(); }
 
     void write(const position& at, const auto& x) const {
