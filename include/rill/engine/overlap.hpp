@@ -20,7 +20,7 @@ struct overlap {
     static const overlap none, possible, certain;
 
     kinds kind = kinds::none;
-    std::int64_t bytes = 0; ///< of the stretch that both reach into, which comparisons ignore
+    std::int64_t bytes = 0; ///< the length of the stretch that both reach into. `==` ignores it
 
     bool operator==(const overlap& other) const { return kind == other.kind; }
 };

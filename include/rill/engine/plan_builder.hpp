@@ -30,6 +30,11 @@ inline const device_type* word_of_size(std::size_t size) {
     }
 }
 
+/// The narrowest type that can count `most` things.
+inline const device_type* counter_type(std::size_t most) {
+    return with_counter(most, []<class Count>(Count) { return type_of<Count>(); });
+}
+
 /// All holes are filled before the first launch is added.
 class plan_builder : public kernel_description {
 public:
@@ -125,8 +130,7 @@ public:
 
     tile_shape shape_for(tuning_row row, const tile_needs& needs) const {
         tile_tuning wanted = device_.tile(row);
-        const std::size_t busy =
-            traits().compute_units * device_.tuned.busy_work_items[static_cast<std::size_t>(hardware_of(traits()))];
+        const std::size_t busy = traits().compute_units * device_.pick(device_.tuned.busy_work_items);
         // Each number of elements is another program, so they go in powers of four.
         if (size_ < 4 * busy * wanted.items && has_heavy_work(row))
             wanted.items = std::min(wanted.items, std::size_t{1} << (std::bit_width(size_ / busy | 1) - 1) / 2 * 2);

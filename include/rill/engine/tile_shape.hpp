@@ -11,9 +11,9 @@
 namespace rill::detail {
 
 enum class tile_layout : std::uint8_t {
-    runs,        ///< as long as 16 bytes of the widest element
+    runs,        ///< a run holds up to 16 bytes of the widest element
     singles,     ///< runs of one element
-    odd_singles, ///< and an odd number of them
+    odd_singles, ///< runs of one element, in an odd number of rows
 };
 
 /// Without wide words, as in a gather or at an address that is not aligned, memory is served best when neighbouring

@@ -174,6 +174,11 @@ public:
         }
     }
 
+    template <class Job>
+    void run(planner<Job> plan_of, const Job& job, optional_queue queue, void* result = nullptr) {
+        run(plan_of, job, target_for(queue), result);
+    }
+
     /// What `plan_of` makes of the job, for groups that its kernels allow. How large those may be can depend on a
     /// kernel's registers, and so shows only once it is built.
     template <class Plan, class Job>
@@ -182,11 +187,6 @@ public:
         for (group_fitter groups(where);;)
             if (Plan planned = plan_of(groups.copy_of(*this), job, groups.profile()); groups.accept(planned))
                 return planned;
-    }
-
-    template <class Job>
-    void run(planner<Job> plan_of, const Job& job, optional_queue queue, void* result = nullptr) {
-        run(plan_of, job, target_for(queue), result);
     }
 
 private:

@@ -19,10 +19,10 @@ enum class tuning_row : std::uint8_t {
     compact,
     expand,
     radix,
-    radix_long,         ///< of 8 bytes
-    radix_wide,         ///< of more
+    radix_long,         ///< elements of 8 bytes
+    radix_wide,         ///< elements of more than 8 bytes
     radix_numbers,      ///< many elements of 4 bytes that are their own keys, without values
-    radix_long_numbers, ///< of 8, unless the memory is fast
+    radix_long_numbers, ///< the same of 8 bytes, unless the device `has_fast_memory`
     radix_pairs,
     radix_byte_pairs,
     radix_long_pairs,
@@ -79,7 +79,7 @@ struct tile_tuning {
     std::size_t group; ///< work-items in a group
     std::size_t bytes; ///< that each work-item holds at once
     std::size_t items; ///< the most elements that each work-item holds, however narrow they are
-    std::size_t waves; ///< that a kernel which loops over tiles launches, or that one which does not prefetches ahead
+    std::size_t waves; ///< launched by a kernel that loops over tiles; for any other, how far ahead it prefetches
 };
 
 struct row_tuning {
@@ -242,9 +242,13 @@ struct device_profile {
     const device_traits& traits;
     const tuning& tuned = tuning_table;
 
-    const tile_tuning& tile(tuning_row row) const {
-        return tuned[row].tiles[static_cast<std::size_t>(hardware_of(traits))];
+    /// The device's own entry in a table that has one for each kind of `hardware`.
+    template <class T>
+    const T& pick(const std::array<T, 3>& by_hardware) const {
+        return by_hardware[static_cast<std::size_t>(hardware_of(traits))];
     }
+
+    const tile_tuning& tile(tuning_row row) const { return pick(tuned[row].tiles); }
 };
 
 } // namespace rill::detail

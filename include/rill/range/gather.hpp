@@ -56,7 +56,8 @@ public:
     /// One of two changes to an element would be lost, so an index that repeats is an error.
     void write_back(const position& at, const auto& before, const auto& after) const {
         const auto walk = std::min(at.walk, position::walks::in_order);
-        const traced<std::size_t> index(indices_.read({at.i, walk, at.offset, at.step, false, nullptr, at.is_mapped}));
+        const position again{.i = at.i, .walk = walk, .offset = at.offset, .step = at.step, .is_mapped = at.is_mapped};
+        const traced<std::size_t> index(indices_.read(again));
         const auto store = [&] { detail::write_back(base_, {index}, before, after); };
         if (trusted_) return store();
         if_inside(base_, index, fault::gather_index, [&] {

@@ -104,12 +104,13 @@ public:
     friend constexpr view_iterator operator+(difference_type n, view_iterator at) { return at += n; }
     friend constexpr view_iterator operator-(view_iterator at, difference_type n) { return at -= n; }
     friend constexpr difference_type operator-(const view_iterator& a, const view_iterator& b) {
-        if (!a.is_beside(b)) refuse("these are iterators of different ranges, or one is from before its vector grew");
+        if (!a.is_in_range_of(b))
+            refuse("these are iterators of different ranges, or one is from before its vector grew");
         return a.place() - b.place();
     }
 
     friend constexpr bool operator==(const view_iterator& a, const view_iterator& b) {
-        return a.is_beside(b) && a.place() == b.place();
+        return a.is_in_range_of(b) && a.place() == b.place();
     }
 
     friend constexpr auto operator<=>(const view_iterator& a, const view_iterator& b) { return a - b <=> 0; }
@@ -117,7 +118,7 @@ public:
 private:
     constexpr difference_type place() const { return start_of(view_) + index_; }
 
-    constexpr bool is_beside(const view_iterator& other) const {
+    constexpr bool is_in_range_of(const view_iterator& other) const {
         if constexpr (contiguous_device_range<View>) return in_one_buffer(view_, other.view_);
         else return true;
     }

@@ -29,17 +29,30 @@ struct position {
     bool lags = false;                           ///< `i` is one less than the index that walks
     std::shared_ptr<const grid> cells = nullptr; ///< the values that `i` takes, if it walks through a window
     bool is_mapped = false;                      ///< its offset is an argument even if it is 0, since it may change
-    const grid_place* place = nullptr;           ///< of `i`, if the kernel has it at hand
+    const grid_place* place = nullptr;           ///< the coordinates of `i`, if the kernel has them
     std::uint64_t rows = 0;                      ///< if `i` is in a row: the key of `access::rows`
 
     /// The position of element `first + stride * this` of an underlying range.
     position mapped(std::size_t first, std::int64_t stride = 1) const {
-        return {i,       walk, static_cast<std::int64_t>(first) + stride * offset, stride * step, lags, cells, true,
-                nullptr, rows};
+        return {.i = i,
+                .walk = walk,
+                .offset = static_cast<std::int64_t>(first) + stride * offset,
+                .step = stride * step,
+                .lags = lags,
+                .cells = cells,
+                .is_mapped = true,
+                .rows = rows};
     }
 
     /// The position before this one, which must have been read already. It may be read only where `i` is not zero.
-    position previous() const { return {i - fixed(std::size_t{1}), walk, offset, step, true, nullptr, is_mapped}; }
+    position previous() const {
+        return {.i = i - fixed(std::size_t{1}),
+                .walk = walk,
+                .offset = offset,
+                .step = step,
+                .lags = true,
+                .is_mapped = is_mapped};
+    }
 
     /// Whether no other value of the kernel's index leads here.
     bool is_own() const { return walk != walks::anyhow && !lags; }
@@ -134,9 +147,6 @@ struct inner_base {
 
 template <class R>
 concept inner_range = std::derived_from<std::remove_cvref_t<R>, inner_base>;
-
-template <class R>
-concept writable_inner_range = inner_range<R> && std::remove_cvref_t<R>::writable;
 
 /// A view as it is, or a container's view of its elements. Views share the memory that they look at.
 template <class R>

@@ -46,23 +46,23 @@ void write_back(const V& target, const position& at, const Traced& before, const
 /// A tuple as `for_each` hands it over. If it is a zip's, a copy of it would still be references on the host, so a
 /// change to one is refused rather than dropped.
 template <class Tuple>
-struct row_in_place : Tuple {
+struct tuple_in_place : Tuple {
     using rill_host_type = host_t<Tuple>;
 
-    explicit row_in_place(const Tuple& values) : Tuple(values) {}
+    explicit tuple_in_place(const Tuple& values) : Tuple(values) {}
 
-    row_in_place(const row_in_place& other) : Tuple(static_cast<const Tuple&>(other)) {
+    tuple_in_place(const tuple_in_place& other) : Tuple(static_cast<const Tuple&>(other)) {
         for_each_symbol(static_cast<Tuple&>(*this), [](symbol& each) { each.lose_column(); });
     }
 
-    ~row_in_place() = default;
+    ~tuple_in_place() = default;
 
-    row_in_place& operator=(const row_in_place&) = default;
+    tuple_in_place& operator=(const tuple_in_place&) = default;
     using Tuple::operator=;
 };
 
 template <class Tuple>
-inline constexpr bool is_tuple<row_in_place<Tuple>> = is_tuple<Tuple>;
+inline constexpr bool is_tuple<tuple_in_place<Tuple>> = is_tuple<Tuple>;
 
 template <class... T>
 void takes_tuple(const std::tuple<T...>&);
@@ -70,12 +70,12 @@ void takes_tuple(const std::tuple<T...>&);
 /// The type in which a function that may change it gets a traced `Element`.
 template <class Element>
 using in_place_t =
-    std::conditional_t<requires(const Element& x) { detail::takes_tuple(x); }, row_in_place<Element>, Element>;
+    std::conditional_t<requires(const Element& x) { detail::takes_tuple(x); }, tuple_in_place<Element>, Element>;
 
 } // namespace rill::detail
 
 template <class Tuple>
-struct std::tuple_size<rill::detail::row_in_place<Tuple>> : std::tuple_size<Tuple> {};
+struct std::tuple_size<rill::detail::tuple_in_place<Tuple>> : std::tuple_size<Tuple> {};
 
 template <std::size_t I, class Tuple>
-struct std::tuple_element<I, rill::detail::row_in_place<Tuple>> : std::tuple_element<I, Tuple> {};
+struct std::tuple_element<I, rill::detail::tuple_in_place<Tuple>> : std::tuple_element<I, Tuple> {};

@@ -9,8 +9,8 @@ namespace rill::detail {
 
 /// The tracer's size is the number of sources and outputs together.
 struct flat_map_job {
-    traced_function end;      ///< of a source: the number of outputs that it and the earlier ones have
-    traced_function_at write; ///< of a source, the number of one of its outputs, and that one's place
+    traced_function end;      ///< gives the number of outputs that a source and the earlier ones have
+    traced_function_at write; ///< takes a source, the number of one of its outputs, and where that goes
     extent sources;
 };
 

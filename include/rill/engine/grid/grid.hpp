@@ -7,7 +7,7 @@ namespace rill::detail {
 
 /// Both functions take a position and its three coordinates.
 struct grid_job {
-    traced_function_at read;  ///< also takes whether they are in the interior, which only the planner knows of
+    traced_function_at read;  ///< also takes whether they are in the interior, where no clamp is needed
     traced_function_at write; ///< also takes the element
     std::array<std::size_t, 3> extents;
 };

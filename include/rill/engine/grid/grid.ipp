@@ -24,7 +24,7 @@ inline std::size_t use_grid_tiles(plan_builder& kernel, const grid_job& job) {
     const std::size_t work_items = planes * divide_up(rows, kernel.tile() / kernel.group()) * columns;
     const std::size_t groups = divide_up(work_items, kernel.group());
     kernel.append(grid_tile_text).constant("has_planes", planes > 1);
-    kernel.type("count", with_counter(groups * kernel.group(), []<class Count>(Count) { return type_of<Count>(); }));
+    kernel.type("count", counter_type(groups * kernel.group()));
     return groups;
 }
 

@@ -37,7 +37,7 @@ typename Form::length fold_groups(const Heads& heads, const Values& values, cons
         return std::pair(std::pair(head.first, values.read(at)), head.second);
     };
     // Real values pad the last tile and seed the first, since the operator may not be able to take any others.
-    const auto real_sum = [&](Count count) { return std::pair(fixed(count), values.read({})); };
+    const auto first_value_with = [&](Count count) { return std::pair(fixed(count), values.read({})); };
 
     tracer kernel(shorter(length_of(heads), length_of(values)));
     const group_fold_job job{
@@ -45,9 +45,9 @@ typename Form::length fold_groups(const Heads& heads, const Values& values, cons
             {
                 .in = kernel.input_by<item>(item_at),
                 .combine = kernel.function<sum, sum, sum>(restarting<value, std::plus<>>(op)),
-                .seed = kernel.value<sum>([&] { return real_sum(0); }),
+                .seed = kernel.value<sum>([&] { return first_value_with(0); }),
                 .is_seeded = true,
-                .padding = kernel.value<item>([&] { return std::pair(real_sum(1), traced_t<key>{}); }),
+                .padding = kernel.value<item>([&] { return std::pair(first_value_with(1), traced_t<key>{}); }),
             },
         .keys = kernel.output<key>(keys),
         .folds = kernel.output<value>(folds),

@@ -14,7 +14,7 @@ struct knockout_job {
     traced_input in;
     traced_output out;
     traced_function entrant; ///< pairs a number, which is zero for one that takes no part, with an element
-    traced_function winner;  ///< of two entrants. The first wins a tie
+    traced_function winner;  ///< gives the better of two entrants. The first wins a tie
     extent count;
 
     void add_to(call_signature& signature) const {

@@ -28,9 +28,11 @@ RILL_BODY plan plan_knockout(tracer& traced, const knockout_job& job, const devi
     // A later tile has the winners of whole earlier ones, so each stands for a `span` of the input.
     const number_argument round = kernel.argument("round", std::uint32_t{0});
     std::size_t before = 0, span = kernel.tile();
-    for (std::uint32_t k = 0; before < kernel.size(); before = std::exchange(span, span * (kernel.tile() / most))) {
-        kernel.set(round, k++);
+    for (std::uint32_t k = 0; before < kernel.size(); ++k) {
+        kernel.set(round, k);
         kernel.launch("play_round", divide_up(kernel.length(), span) * one_if_below(before, kernel.length()));
+        before = span;
+        span *= kernel.tile() / most;
     }
     return kernel.finish();
 }

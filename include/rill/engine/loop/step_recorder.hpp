@@ -96,7 +96,7 @@ private:
     }
 
     std::vector<bool> lent_blocks() const {
-        std::vector<bool> lent(most_told_blocks);
+        std::vector<bool> lent(most_compared_blocks);
         for (std::size_t k = 0; k < std::min(blocks_.size(), lent.size()); ++k)
             lent[k] = blocks_[k].memory.use_count() > 1;
         return lent;
@@ -154,7 +154,7 @@ private:
         return made;
     }
 
-    static constexpr std::size_t most_told_blocks = 256;
+    static constexpr std::size_t most_compared_blocks = 256;
 
     std::vector<std::shared_ptr<context_state>> homes_; ///< outlive their blocks
     std::vector<block> blocks_;

@@ -10,7 +10,7 @@ namespace rill::detail {
 /// How elements are ordered, and which of them may pass each other.
 struct merge_order {
     traced_function compare;
-    traced_function offset; ///< of a segment
+    traced_function offset; ///< gives the start of segment k
     extent segments;
     std::size_t longest_segment;
     key_chain keys = {}; ///< what `compare` amounts to in a sort. NaNs among them go where a radix sort puts them

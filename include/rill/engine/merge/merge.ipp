@@ -38,7 +38,7 @@ public:
         kernel_.append(merge_paths_text).append(places).append(merge_chunk_text);
         kernel_.scratch("splits", type_of<std::uint64_t>(), pieces() + 1);
         kernel_.set(piece_size_, std::uint64_t{piece_});
-        searching_groups_ = one_if_below(1, real_pieces());
+        searching_groups_ = one_if_below(1, actual_pieces());
     }
 
     void use_tiles(tuning_row row) {
@@ -57,9 +57,10 @@ public:
 
     /// How many elements one group sorts or merges.
     std::size_t piece() const { return piece_; }
+    /// The most pieces that there may be. With a size on the device, `actual_pieces` may be fewer.
     std::size_t pieces() const { return divide_up(kernel_.size(), piece_); }
 
-    extent real_pieces() const { return divide_up(kernel_.length(), piece_); }
+    extent actual_pieces() const { return divide_up(kernel_.length(), piece_); }
 
     /// Has each piece that is sorted alone start with the first segment from a multiple of `spacing` on.
     void keep_segments_whole(std::size_t spacing) {
@@ -73,7 +74,7 @@ public:
         kernel_.set(period_mask_, std::uint64_t{period < kernel_.size() ? ~(period / piece_ - 1) : 0});
         kernel_.set(pass_, passes_++);
         kernel_.launch("find_splits", is_needed * searching_groups_);
-        kernel_.launch("merge_runs", is_needed * real_pieces());
+        kernel_.launch("merge_runs", is_needed * actual_pieces());
     }
 
 private:
@@ -93,7 +94,7 @@ private:
             kernel_.append(own_splits_text);
         } else {
             searching_groups_ =
-                divide_up(real_pieces(), group / use_probes(probes_per_unit * traits.compute_units / pieces()) - 1);
+                divide_up(actual_pieces(), group / use_probes(probes_per_unit * traits.compute_units / pieces()) - 1);
             use_flag(kernel_, kernel_.status(2, most_passes));
             kernel_.use_prefetch(row);
             kernel_.append(splits_beforehand_text);
@@ -179,7 +180,7 @@ RILL_BODY plan plan_merge_sort(tracer& traced, const merge_sort_job& job, const 
 
     bool in_spare = std::bit_width(passes.pieces() - 1) % 2 == 1;
     kernel.set(to_spare, in_spare);
-    kernel.launch("sort_pieces", passes.real_pieces());
+    kernel.launch("sort_pieces", passes.actual_pieces());
 
     // A pass that the size turns out not to need only moves the data to the other side, so two of those are left out.
     extent is_needed = one_if_below(0, kernel.length());

@@ -115,11 +115,14 @@ public:
     /// `sort` adds the launches that sort by one word.
     template <class Sort>
     void for_each_word(const Sort& sort) {
-        for (auto word = static_cast<std::uint32_t>(words()); word-- > 0; sort()) kernel_.set(word_, word);
+        for (auto word = static_cast<std::uint32_t>(words()); word-- > 0;) {
+            kernel_.set(word_, word);
+            sort();
+        }
     }
 
     const device_type *element, *value_word;
-    traced_function add; ///< of counts
+    traced_function add; ///< adds two counts
     std::size_t value_size;
     bool is_plain, has_alike_ties;
 

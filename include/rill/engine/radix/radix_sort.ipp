@@ -14,6 +14,12 @@ RILL_BODY bool suits_radix_sort(const key_chain& chain, std::size_t size, const 
     return words == 1 || (words <= most_key_words && size >= profile_of(where).tuned.least_size_for_long_keys);
 }
 
+inline void sort_in_passes(plan_builder& kernel, radix_data& data) {
+    radix_passes passes(kernel, data);
+    if (kernel.may_join_launches()) small_sort(kernel, data).sort_if_in_one_merge();
+    data.for_each_word([&] { passes.sort_by_word(); });
+}
+
 RILL_BODY plan plan_radix_sort(tracer& traced, const radix_job& job, const device_profile& device) {
     const device_traits& traits = device.traits;
     if (!traits.is_on(schedule::cpu) && traits.max_group_size < 32)

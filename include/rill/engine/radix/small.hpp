@@ -73,7 +73,7 @@ KERNEL merge_runs($parameters) {
 
 /// The most keys for which `sort_small` is quicker than the passes of a radix sort, which wider keys need more of.
 inline std::size_t most_small_keys(const device_profile& device, std::size_t key_size) {
-    const std::size_t waves = device.tuned.small_sort_waves[static_cast<std::size_t>(hardware_of(device.traits))];
+    const std::size_t waves = device.pick(device.tuned.small_sort_waves);
     return waves * device.traits.compute_units * device.tile(tuning_row::lone_radix).group * key_size;
 }
 
@@ -137,12 +137,6 @@ inline void sort_small(plan_builder& kernel, radix_data& data) {
     small_sort sorter(kernel, data);
     if (kernel.size() > sorter.most_in_one_merge() && kernel.may_join_launches()) sorter.sort_if_in_one_merge();
     sorter.sort(kernel.size());
-}
-
-inline void sort_in_passes(plan_builder& kernel, radix_data& data) {
-    radix_passes passes(kernel, data);
-    if (kernel.may_join_launches()) small_sort(kernel, data).sort_if_in_one_merge();
-    data.for_each_word([&] { passes.sort_by_word(); });
 }
 
 } // namespace rill::detail

@@ -68,7 +68,10 @@ public:
         if (is_long_) kernel_.launch("choose_shortcut", any);
         // The earlier portions of a pass may have overwritten elements.
         if (!std::exchange(is_rescued_, true)) kernel_.rescue_with("bring_home", copying_groups);
-        for (std::uint32_t byte = 0; byte < passes; kernel_.set(pass_, ++byte)) launch_pass();
+        for (std::uint32_t byte = 0; byte < passes; ++byte) {
+            launch_pass();
+            kernel_.set(pass_, byte + 1);
+        }
         if (cut_ > 0) {
             const extent pieces = divide_up(kernel_.length(), cut_) * 2;
             kernel_.launch("cut_pieces", divide_up(pieces, kernel_.group()));

@@ -98,14 +98,23 @@ private:
     }
 
     void append_whole_rows() {
-        if (is_on_cpu()) return static_cast<void>(kernel_.append(row_chunk_text));
-        kernel_.append(team_row_text).constant("lanes", teams_.lanes);
-        if (teams_.lanes == teams_.group) return static_cast<void>(kernel_.append(group_rows_text));
-        if (!are_uneven()) {
-            const bool shares_warp = teams_.lanes < largest_part_team(kernel_.traits());
-            kernel_.constant("in_step", shares_warp && sharing_analysis(kernel_.recorded()).runs_in_step(in_.block()));
-            return static_cast<void>(kernel_.append(even_rows_text));
+        if (is_on_cpu()) {
+            kernel_.append(row_chunk_text);
+            return;
         }
+        kernel_.append(team_row_text).constant("lanes", teams_.lanes);
+        if (teams_.lanes == teams_.group) kernel_.append(group_rows_text);
+        else if (are_uneven()) append_uneven_rows();
+        else append_even_rows();
+    }
+
+    void append_even_rows() {
+        const bool shares_warp = teams_.lanes < largest_part_team(kernel_.traits());
+        kernel_.constant("in_step", shares_warp && sharing_analysis(kernel_.recorded()).runs_in_step(in_.block()));
+        kernel_.append(even_rows_text);
+    }
+
+    void append_uneven_rows() {
         const std::size_t warp = largest_part_team(kernel_.traits());
         const std::size_t most_for_warp = warp * most_items_in_warp;
         kernel_.append(uneven_rows_text).constant("warp", warp).constant("most_for_warp", most_for_warp);
@@ -115,7 +124,7 @@ private:
 
     plan_builder& kernel_;
     const traced_input& in_;
-    std::size_t length_; ///< the mean
+    std::size_t length_; ///< the mean length of a row
     node uneven_row_;
     team_shape teams_;
     std::size_t piece_length_ = 0, slots_ = 0;

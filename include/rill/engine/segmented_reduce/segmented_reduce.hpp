@@ -12,11 +12,11 @@ struct segments_job {
     traced_input in;
     traced_output out;
     traced_function offset, op;
-    traced_function sum_of;   ///< pairs whether a segment starts with an element
-    traced_function combine;  ///< of such pairs
-    traced_function finish;   ///< of the fold of a segment that has elements
+    traced_function sum_of;   ///< makes a pair of whether a segment starts, and an element
+    traced_function combine;  ///< folds two such pairs
+    traced_function finish;   ///< gives the result for a segment that has elements, from its fold
     traced_value filler;      ///< the result for one that has none
-    traced_function_at check; ///< of the offsets of a segment, once they are suspect
+    traced_function_at check; ///< reports what is wrong with a segment's offsets, if anything is
     extent elements, segments;
 };
 

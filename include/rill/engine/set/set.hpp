@@ -15,7 +15,7 @@ struct kept_elements {
 struct set_job {
     traced_input first, second;
     traced_output out;
-    traced_function first_is_less, second_is_less; ///< of an element of each range, in that order
+    traced_function first_is_less, second_is_less; ///< both take an element of `first` and one of `second`
     extent first_size, room;
     kept_elements kept;
     std::optional<traced_function> count{};

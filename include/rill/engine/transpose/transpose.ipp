@@ -58,7 +58,7 @@ RILL_BODY plan plan_transpose(tracer& traced, const transpose_job& job, const de
     const std::size_t patches = divide_up(x.extent, width) * divide_up(y.extent, height) * inner.extent * outer.extent;
 
     kernel.fill("out", job.out).constant("width", width).constant("height", height).constant("turns", y.in == 1);
-    kernel.type("count", with_counter(patches, []<class Count>(Count) { return type_of<Count>(); }));
+    kernel.type("count", counter_type(patches));
     kernel.argument("patches", std::uint64_t{patches});
     for (const auto& [name, axis] : {std::pair("x", x), {"y", y}, {"inner", inner}, {"outer", outer}}) {
         kernel.argument(concat(name, "_extent"), std::uint64_t{axis.extent});
