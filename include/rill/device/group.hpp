@@ -10,13 +10,14 @@ inline constexpr library_text group_text = R"(
 #define GROUP $group
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
-// Ends a kernel that a whole group may also leave before a barrier. Without it, PoCL takes the first work-item's
-// branches after the last barrier for those of all.
+// Put it at the end of a kernel from which a whole group may return before a barrier. Without it, PoCL makes all
+// work-items take the first one's branches after the last barrier.
 #define LAST_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 )";
 
 /// PoCL 7 moves loads across barriers, and garbles the code that follows conditional ones. It compiles a kernel by
-/// another, sound method if a loop with a barrier has two exits. Launches have one dimension, so this one ends at once.
+/// another, sound method if a loop with a barrier has two exits, so `barrier` is made such a loop. Launches have one
+/// dimension, so the loop ends in its first turn.
 inline constexpr library_text work_item_text = R"(
 #define EACH(index, count) RILL_UNROLL for (uint index = 0; index < (count); ++index)
 

@@ -107,7 +107,7 @@ RILL_INLINE sum_t group_total($parameters, const sum_t own, __local group_memory
 }
 )";
 
-/// For text that has `sum_t`, `sum_words` and `COMBINE`.
+/// Appends the group scan in the form that `form` names. The text before it defines `sum_t`, `sum_words` and `COMBINE`.
 inline void append_group_scan(kernel_description& kernel, exchange form) {
     if (form == exchange::khr_shuffle) kernel.append(khr_shuffle_text);
     if (form == exchange::intel_shuffle) kernel.append(intel_shuffle_text);

@@ -1,8 +1,9 @@
 // How work-groups pass values on to each other.
 //
-// While groups run, they do it through status words. Each holds a payload under the epoch of the launch. A word vouches
-// for itself, so no fence is needed, and the words that earlier launches left are simply not yet valid, so nothing is
-// cleared. The first word is a counter, which is zero between launches.
+// Within one launch, they do it through status words. Each holds a payload and the *epoch* of the launch, a number that
+// no earlier launch has used. A reader that sees the right epoch has the payload too, so no fence is needed. The words
+// that earlier launches left have other epochs, so nothing is cleared. The first word is a counter, which is zero
+// between launches.
 #pragma once
 
 #include <rill/device/group_scan.hpp>
@@ -80,8 +81,8 @@ RILL_INLINE void store_word(__global ulong* at, const ulong word) {
 }
 )";
 
-/// Elsewhere, and where a group takes several, tiles are handed out as their work starts. So a group only ever waits
-/// for one that is already running.
+/// For other devices, and where a group takes several tiles: they are drawn from a counter as their work starts. So a
+/// group only ever waits for one that is already running.
 inline constexpr library_text drawn_tiles_text = R"(
 RILL_INLINE uint claim_tile($parameters, __local group_memory* memory) {
     if (ID == 0) {
@@ -129,8 +130,8 @@ constexpr std::size_t status_words_for(std::size_t slots, std::size_t sum_size) 
     return 1 + slots * ((sum_size + 3) / 4);
 }
 
-/// Also gives `poll`, and `poll_word` and `store_word` for protocols of an engine's own. On `gpu-portable`, nothing
-/// promises that a sum ever comes.
+/// Gives `claim_tile`, `publish`, `await` and `poll`, and also `poll_word` and `store_word` for an engine's own
+/// protocols. On `gpu-portable`, nothing promises that a sum ever comes, so poll there instead of waiting.
 inline void use_published_sums(kernel_description& kernel, const device_traits& traits, const traced_function& combine,
                                const status_words& status) {
     use_group_scan(kernel, traits, combine);
@@ -147,7 +148,8 @@ RILL_INLINE void publish($parameters, const uint slot, const sum_t sum) { $total
 RILL_INLINE sum_t await($parameters, const uint slot) { return $totals[slot]; }
 )";
 
-/// On `gpu-portable`, where only a later launch may await a slot of `$totals`.
+/// Gives `claim_tile`, `publish` and `await` through plain memory at `$totals`, for `gpu-portable`. Only a later launch
+/// may await a slot.
 inline void use_stored_sums(kernel_description& kernel, const device_traits& traits, const traced_function& combine,
                             const pointer_argument& totals) {
     use_group_scan(kernel, traits, combine);

@@ -25,7 +25,7 @@ RILL_INLINE sum_t of_group($parameters, const sum_t own, const sum_t init, __loc
 }
 )";
 
-/// The text before a fold's own, which gives that its names.
+/// The macros that give a fold's identifiers the prefix `rill_<name>_`. They go before its text.
 [[gnu::cold]] inline std::string opening_of_fold(std::string_view name, std::size_t group_size) {
     const std::string prefix = concat("rill_", name, '_');
     std::string text = concat("#define GROUP ", group_size, "\n#define group_memory ", prefix, "memory\n");

@@ -5,7 +5,8 @@
 
 namespace rill::detail {
 
-/// Folds `term_t`s in order, but pair by pair. It holds a fold for each bit that is set in their count.
+/// Folds `term_t`s in order, but as a balanced tree. It works as a binary counter does: `parts` holds one partial fold
+/// for each bit that is set in the number of terms.
 inline constexpr library_text pairwise_text = R"(
 typedef $pairwise_term term_t;
 typedef struct { term_t parts[48]; ulong count; uint size; } pairwise_t;

@@ -28,9 +28,9 @@ inline constexpr std::string_view ptx_prefetch_macro = R"(
                  : : "l"(((ulong)(start) + 15) & ~15ul), "r"((uint)((bytes) - 15) & ~15u))
 )";
 
-/// NVIDIA's compiler would add up a pointer's parts anew for each index unless it is `RILL_OPAQUE`, would keep the
-/// halves of a word in two registers unless it is a `RILL_OPAQUE_WORD`, and would put off loads to save registers
-/// unless the lanes of a warp meet at `RILL_ISSUE_LOADS`.
+/// The first three steer NVIDIA's compiler. `RILL_OPAQUE` keeps it from computing a pointer anew for each index,
+/// `RILL_OPAQUE_WORD` from holding the halves of a word in two registers, and `RILL_ISSUE_LOADS` from putting off loads
+/// to save registers.
 inline constexpr std::string_view ptx_macros = R"(
 #define RILL_OPAQUE(pointer) asm("" : "+l"(pointer))
 #define RILL_OPAQUE_WORD(word) asm volatile("" : "+r"(word))

@@ -86,7 +86,8 @@ RILL_INLINE void rill_team_barrier(const rill_team team) {
 /// The largest team that is not a whole group.
 inline std::size_t largest_part_team(const device_traits& traits) { return traits.runs_ptx() ? 32 : 1; }
 
-/// Gives `team_of`, `all_in_group`, and what `$input_in_team` needs. With PTX it gives `lanes_where` too.
+/// Gives `team_of`, `all_in_group`, and the functions that an input's `_in_team` form calls. With PTX it gives
+/// `lanes_where` too.
 inline void use_teams(kernel_description& kernel, const device_traits& traits) {
     kernel.append(group_team_text).append(traits.runs_ptx() ? ptx_team_text : local_team_text);
 }

@@ -11,7 +11,8 @@ namespace rill::detail {
 // `await_count` gives a counter's value once that has reached `count`, and the stores that it counts are then seen.
 // `count_one` adds one after all stores of the caller's group. A barrier joins each to the rest of the group.
 
-/// A load that acquires would empty the cache of all groups of its compute unit at each try.
+/// The wait polls with relaxed loads and ends with one fence, since each load that acquires would empty the cache of
+/// the whole compute unit.
 inline constexpr library_text ptx_counts_text = R"(
 RILL_INLINE uint await_count(__global uint* at, const uint count) {
     uint seen;
@@ -70,7 +71,7 @@ inline void use_tickets(kernel_description& kernel, const device_traits& traits,
 /// With PTX, up to this many parts of a group can each act as a smaller group, with a barrier of its own.
 inline constexpr std::size_t most_group_parts = 8;
 
-/// `source` for parts of `size` work-items.
+/// Wraps `source` so that each `size` neighbouring work-items run it as a group of their own.
 inline std::string in_parts_of(std::size_t size, std::string_view source) {
     constexpr std::string_view macros = R"(
 #define get_local_id(axis) (get_local_id(axis) % PART_SIZE)

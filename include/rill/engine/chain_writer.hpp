@@ -1,4 +1,4 @@
-// Writes the keys of a chain into another trace.
+// Writes the keys of a `key_chain`, which `order_analysis` has found in a comparator, into another trace.
 #pragma once
 
 #include <rill/ir/order_analysis.hpp>

@@ -22,7 +22,8 @@ public:
             plan::copy{original_, copy_, bytes(first_), bytes(first_ % 16), count_ * element_size_});
     }
 
-    /// Its elements keep their place in a 16-byte word, so the kernel's shape still suits them.
+    /// Points `used` at the copy. The elements keep their place in a 16-byte word, so the kernel's shape still suits
+    /// them.
     void serve(access& used) const {
         const std::int64_t shift = first_ - first_ % 16;
         used.memory = copy_;
@@ -59,7 +60,8 @@ inline bool race_through_a_span(const access& in, const access& out) {
            out.use != access::uses::unchecked && shared_reach(in, out) > 0;
 }
 
-/// A copy of what a kernel reads through spans, or beside spans that it writes, if it also writes that.
+/// Where a kernel reads and writes the same memory, and does either through a span, the reads are pointed at a copy.
+/// Writes that overlap each other are refused.
 [[gnu::cold]] inline void isolate_spans(plan& planned) {
     std::vector<access>& accesses = planned.traced.accesses;
     for (const access& span : accesses) {
@@ -77,7 +79,8 @@ inline bool race_through_a_span(const access& in, const access& out) {
             stand_in(in, planned).serve(in);
 }
 
-/// The one output that spans read, if copying it out and back costs less than copying those. Otherwise null.
+/// An output that spans also read, if writing it to a copy and copying that back costs less than copying what they
+/// read. Otherwise null.
 [[gnu::cold]] inline access* cheaper_to_stage(std::vector<access>& accesses) {
     const auto bytes = [](const access& used) {
         return byte_of(used, used.reach.last) - byte_of(used, used.reach.first);
@@ -95,8 +98,8 @@ inline bool race_through_a_span(const access& in, const access& out) {
     return nullptr;
 }
 
-/// For a kernel that changes the `count` elements that it reads: a copy of those that another position may change. A
-/// gather that is read only once needs none, since its ledger refuses that.
+/// For a kernel that changes the `count` elements that it reads: points at a copy each read of elements that another
+/// position may change. A gather that is read only once needs none, since its ledger refuses an index that repeats.
 [[gnu::cold]] inline void isolate_changes(plan& planned, std::size_t count) {
     const trace& traced = planned.traced;
     std::vector<access>& accesses = planned.traced.accesses;
@@ -114,8 +117,8 @@ inline bool race_through_a_span(const access& in, const access& out) {
     }
 }
 
-/// Gives a ledger cleared memory: a bit for each place, or a hash table if that is smaller for `most_claims`. It has no
-/// offset, so that word of its access carries the table's mask.
+/// Gives a ledger cleared memory: a bit for each place, or a hash table if that is smaller for `most_claims`. A ledger
+/// needs no offset, so `used.offset` carries the table's mask, or zero for a bitmap.
 [[gnu::cold]] inline void open_ledger(const ledger& wanted, std::size_t most_claims, access& used, plan& planned) {
     const std::size_t bit_words = wanted.places / 32 + 1;
     const bool hashes = wanted.places < UINT32_MAX && most_claims < bit_words / 4;

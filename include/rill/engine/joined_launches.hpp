@@ -1,6 +1,6 @@
-// Makes one launch of all of a short plan's, whose size is on the device. It needs PTX.
+// Joins the launches of a short plan, whose size is on the device, into one. It needs PTX.
 //
-// The host must enqueue every launch that the capacity could need, and each takes it longer than a GPU needs for a
+// The host must enqueue every launch that the capacity could need, and enqueueing one takes longer than running it on a
 // small size. Joined, they are stages that groups draw tickets for, and those without work cost next to nothing.
 #pragma once
 

@@ -9,7 +9,7 @@
 
 namespace rill::detail {
 
-/// Runs of `size` bytes. One is at `start`, and each axis repeats all others.
+/// Runs of `size` bytes, which start at `start` plus 0 to `count - 1` times the stride of each axis.
 struct lattice {
     std::int64_t start, size;
     std::array<grid::axis, 4> axes;
@@ -20,11 +20,11 @@ struct lattice {
     std::int64_t end() const;
 };
 
-/// The length of the stretch that both reach into, if it is positive.
+/// The bytes by which the ranges from `lowest()` to `end()` overlap. It is zero or negative if they do not.
 std::int64_t shared_stretch(const lattice& a, const lattice& b);
 
-/// Walks up from the lowest run of `a` and down from the highest of `b`, and asks whether the two can meet. Equal
-/// strides become one axis, so windows of one matrix take only a few steps.
+/// Whether they have a byte in common. It looks for steps up from the lowest run of `a` and down from the highest of
+/// `b` that meet. Equal strides become one axis, so windows of one matrix take only a few steps.
 bool intersect(const lattice& a, const lattice& b);
 
 } // namespace rill::detail

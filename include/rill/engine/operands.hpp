@@ -8,7 +8,7 @@
 
 namespace rill::detail {
 
-/// What making the outputs of `range` touches.
+/// A trace whose accesses are those that making the outputs of `range` needs.
 template <view V>
 trace accesses_of(const V& range) {
     recorder probe;
@@ -112,7 +112,8 @@ void require_outputs_apart(const A& a, const extent& a_outputs, const B& b, cons
         for (const access& y : second.accesses) require_outputs_apart(x, a_count, y, b_count, false);
 }
 
-/// What an algorithm gives for `count` keys and as many values.
+/// The ends of `count` keys and as many values that have been written. It refuses outputs that were too short or
+/// overlap.
 template <class Keys, class Values, any_length Length>
 auto ends_of_columns(const Keys& keys, const Values& values, const Length& count) {
     std::pair ends(end_of_written(keys, count, "the output of keys"),
@@ -121,6 +122,7 @@ auto ends_of_columns(const Keys& keys, const Values& values, const Length& count
     return ends;
 }
 
+/// Uninitialised elements in the scratch memory of `where`, which last as long as the view.
 template <class T>
 buffer_view<T> scratch_view(const target& where, std::size_t size) {
     return buffer_view<T>(memory_window<T>{where.scratch(size, sizeof(T)), 0, size});

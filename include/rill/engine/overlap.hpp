@@ -8,7 +8,7 @@
 
 namespace rill::detail {
 
-/// Where one of its elements lies in the allocation that holds it, in bytes.
+/// Where an element of an access lies in the allocation that holds it, in bytes.
 std::int64_t byte_of(const access& used, std::int64_t element);
 
 /// The bytes that `count` consecutive indices touch.
@@ -31,7 +31,8 @@ inline bool in_one_allocation(const access& a, const access& b) {
     return a.memory && b.memory && a.memory->shares_allocation_with(*b.memory);
 }
 
-/// With `in_step`, the two may be the very same elements, since one work-item deals with both, one after the other.
+/// How `a_count` indices of `a` overlap `b_count` of `b`. With `in_step`, one work-item does both accesses of an index,
+/// one after the other. It is then no overlap if they are the very same elements in the same order.
 overlap overlap_of(const access& a, std::size_t a_count, const access& b, std::size_t b_count, bool in_step);
 
 /// The worst overlap of `reads` elements that are read with `writes` that are written.
@@ -43,7 +44,7 @@ inline bool overlaps(const trace& traced, std::size_t reads, std::size_t writes)
 
 [[noreturn]] void refuse_overlap(const overlap& found);
 
-/// Two outputs must not be written over each other. Only a scatter's may, since the data decides that.
+/// Refuses two outputs that overlap. A scatter is never refused, since only its indices can tell.
 void require_outputs_apart(const access& a, std::size_t a_count, const access& b, std::size_t b_count, bool in_step);
 
 /// Calls `visit` with each two of the trace's outputs.
@@ -54,13 +55,14 @@ void for_each_two_outputs(const trace& traced, const Visit& visit) {
             if (b->use == access::uses::write) visit(*a, *b);
 }
 
-/// The same for the columns of a zipped output.
+/// Refuses a trace in which two outputs overlap, as the columns of a zip may.
 void require_columns_apart(const trace& traced, std::size_t writes);
 
 /// How many of `room` outputs can be written before they reach what is being read.
 std::size_t room_before_overlap(const trace& traced, std::size_t reads, std::size_t room);
 
-/// Refuses `count` outputs if, of those for which there is `room`, more than the `safe` ones were to be written.
+/// Refuses a call whose `count` outputs ran into its input. Only `room` of them fit the output, and only the first
+/// `safe` lie clear of the input.
 void require_short_of_input(std::size_t count, std::size_t room, std::size_t safe);
 
 } // namespace rill::detail

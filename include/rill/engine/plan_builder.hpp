@@ -35,7 +35,8 @@ inline const device_type* counter_type(std::size_t most) {
     return with_counter(most, []<class Count>(Count) { return type_of<Count>(); });
 }
 
-/// All holes are filled before the first launch is added.
+/// A planner chooses a shape with `use_tiles` or `use_chunks`, appends text, fills all holes, adds its launches, and
+/// calls `finish`, in that order.
 class plan_builder : public kernel_description {
 public:
     /// The text knows the tracer's length as `$size`.
@@ -78,6 +79,7 @@ public:
         return made;
     }
 
+    /// A number that may be on the device. It is then a traced function, and else an argument.
     template <std::unsigned_integral T = std::uint64_t>
     filling count(const extent& value) {
         if (!value.is_on_device()) return number(static_cast<T>(value.most()));
@@ -128,10 +130,12 @@ public:
     }
     /// @}
 
+    /// The shape in a row of the tuning table, fitted to this kernel and this device.
     tile_shape shape_for(tuning_row row, const tile_needs& needs) const {
         tile_tuning wanted = device_.tile(row);
         const std::size_t busy = traits().compute_units * device_.pick(device_.tuned.busy_work_items);
-        // Each number of elements is another program, so they go in powers of four.
+        // A heavy function gets fewer elements for each work-item until the device is full. Each number of them is
+        // another program, so they go in powers of four.
         if (size_ < 4 * busy * wanted.items && has_heavy_work(row))
             wanted.items = std::min(wanted.items, std::size_t{1} << (std::bit_width(size_ / busy | 1) - 1) / 2 * 2);
         return fit_tile(wanted, needs, recorded(), traits());
@@ -216,10 +220,11 @@ public:
         return parts_.most();
     }
 
-    /// It may write an output more than once, which a ledger would take for an index that repeats.
+    /// Notes that the plan may write an output more than once. A ledger would take that for an index that repeats, so
+    /// none is kept.
     void note_rewriting() { rewrites_ = true; }
 
-    /// It changes the elements that it reads, some of which other positions may read too.
+    /// Notes that the plan changes the elements that it reads, some of which other positions may read too.
     void note_crossed_changes() { has_crossed_changes_ = true; }
 
     /// Gives an argument another value for the launches that follow.
@@ -232,13 +237,14 @@ public:
 
     void clear(const shared_memory& memory, std::size_t bytes) { plan_.steps.emplace_back(plan::clear{memory, bytes}); }
 
-    /// If the number of `groups` is on the device, its formula must have one shape in all launches of the kernel.
+    /// Adds a launch, unless it has no groups. If their number is on the device, its formula must have one shape in all
+    /// launches of the kernel.
     void launch(std::string_view kernel, const extent& groups) {
         if (!has_launched_) isolate(unbounded);
         if (groups.most() > 0) plan_.steps.emplace_back(launch_of(kernel, groups));
     }
 
-    /// A plan's only launch, in which each position writes one element of each output at most.
+    /// Adds a plan's only launch, in which each position writes at most one element of each output.
     void launch_once(std::string_view kernel, const extent& groups) {
         access* const staged = recorded().has_spans ? cheaper_to_stage(plan_.traced.accesses) : nullptr;
         std::optional<stand_in> output;
@@ -311,6 +317,7 @@ private:
 
     bool has_heavy_work(tuning_row row) const { return spreads_heavy_work(row) && is_heavy(recorded()); }
 
+    /// Runs before the first launch: points the accesses that would race at copies, and gives the ledgers their memory.
     void isolate(std::size_t most_writes) {
         has_launched_ = true;
         trace& traced = plan_.traced;

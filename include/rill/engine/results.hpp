@@ -33,14 +33,15 @@ using result_in = typename Form::template result<T>;
 constexpr std::size_t as_length(std::size_t count, std::size_t /*most*/) { return count; }
 inline extent as_length(const scalar<std::size_t>& count, std::size_t most) { return extent_of(count, most); }
 
-/// A length that a `Form` can compute with, beside its own results.
+/// A length in the form of a `Form`'s own results: a host number if it waits, and else as it is.
 template <class Form, any_length Length>
 auto usable_in(const Length& length, optional_queue queue) {
     if constexpr (Form::waits) return known(length, queue);
     else return length;
 }
 
-/// The one `T` that a kernel gives. Its place is traced last, when it is known in which context that must lie.
+/// Delivers the one `T` that a kernel gives. Ask for `output` or `setter` after all else is traced, since the other
+/// operands decide in which context the result must lie.
 template <class Form, class T>
 class delivery {
 public:
@@ -87,7 +88,8 @@ private:
     memory_window<T> place_;
 };
 
-/// How many of `count` outputs fit `room`, which is a fault unless all do. There are at most `most`.
+/// The lesser of `count` and `room`, with a fault if `count` exceeds that. No check is made if `most`, the most that
+/// `count` may be, surely fits.
 traced<std::size_t> fitting(const traced<std::size_t>& count, std::size_t most, const extent& room);
 
 /// Runs a job that ends by calling its `count` with the number of its outputs, of which there are at most `most`. A
@@ -122,13 +124,15 @@ result_in<Form, T> evaluate(const Body& body, optional_queue queue, const extent
     return result.run(plan_value, value_job{value, result.output()});
 }
 
-/// What `body` makes of the `value_of` of results and lengths: on the host if those are there.
+/// What `body` computes from the `value_of` of earlier results. It runs on the host for a `Form` that waits, and else
+/// in a kernel.
 template <class Form, class T, class Body>
 result_in<Form, T> derive(const Body& body, optional_queue queue) {
     if constexpr (Form::waits) return body();
     else return evaluate<Form, T>(body, queue);
 }
 
+/// A length as a scalar. It takes a launch unless the length is a host number or one cell.
 scalar<std::size_t> scalar_of(const extent& length, optional_queue queue);
 
 /// @name What an algorithm gives for a position in the range that starts at `first`: an iterator, or its index

@@ -19,7 +19,7 @@ traced<Index> partition_index(const V& sorted, const traced<Index>& size, const 
     return std::get<0>(while_loop(std::tuple(traced<Index>(), size), any_left, halve));
 }
 
-/// The size of a sorted range, which is traced already if that is an inner one.
+/// The size of a sorted range as a traced number, wherever that size lies.
 template <view V>
 traced<std::size_t> searched_size(const V& sorted) {
     if constexpr (sized_device_range<V>) return traced<std::size_t>(sorted.size());

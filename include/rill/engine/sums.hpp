@@ -6,7 +6,7 @@
 
 namespace rill::detail {
 
-/// Whether it holds anything yet, and if so the fold.
+/// A fold that may be empty: whether it has a term yet, and if so its value.
 template <class T>
 using maybe_sum = std::pair<bool, T>;
 
@@ -15,7 +15,7 @@ traced_t<maybe_sum<T>> just(const auto& value) {
     return {fixed(true), convert<T>(value)};
 }
 
-/// The operator sees only folds that exist.
+/// Joins two of those. `op` is called only if neither is empty.
 template <class T, class Operator>
 traced_t<maybe_sum<T>> join_present(const Operator& op, const traced_t<maybe_sum<T>>& a,
                                     const traced_t<maybe_sum<T>>& b) {
@@ -25,8 +25,9 @@ traced_t<maybe_sum<T>> join_present(const Operator& op, const traced_t<maybe_sum
     });
 }
 
-/// Joins pairs of the groups that start in a stretch, which `Tally` joins, and the fold from the last start on. The
-/// operator sees only values of one group.
+/// The operator of a fold that restarts at each group of elements. Its operands stand for stretches of the input. Each
+/// is a pair of a tally of the groups that start in it, which `Tally` joins, and the fold from the last start on. `op`
+/// sees only values of one group.
 template <class T, class Tally, class Operator>
 auto restarting(const Operator& op) {
     using checked [[maybe_unused]] = result_t<Operator, T, T>;

@@ -16,8 +16,8 @@ enum class tile_layout : std::uint8_t {
     odd_singles, ///< runs of one element, in an odd number of rows
 };
 
-/// Without wide words, as in a gather or at an address that is not aligned, memory is served best when neighbouring
-/// work-items take neighbouring elements.
+/// `singles` if an access of this `use` cannot move in 16-byte words, as in a gather or at an address that is not
+/// aligned. Memory is then served best when neighbouring work-items take neighbouring elements.
 inline tile_layout layout_for(const trace& traced, access::uses use) {
     const auto is_ragged = [&](const access& each) { return each.use == use && !each.wide(); };
     return has_any(traced.accesses, is_ragged) ? tile_layout::singles : tile_layout::runs;

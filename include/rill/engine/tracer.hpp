@@ -44,7 +44,8 @@ using planner = plan (*)(tracer&, const Job&, const device_profile&);
 
 device_profile profile_of(const target& where);
 
-/// Lowers a device's limit on a group until a plan's kernels keep theirs.
+/// A kernel may allow fewer work-items in a group than its device does. This lowers the limit that planners see until
+/// the kernels of their plan accept its groups.
 class group_fitter {
 public:
     explicit group_fitter(const target& where);
@@ -52,12 +53,13 @@ public:
     group_fitter& operator=(const group_fitter&) = delete;
     ~group_fitter();
 
-    /// A planner uses up its tracer.
+    /// A fresh copy for each attempt, since a planner takes the trace out of its tracer.
     tracer& copy_of(const tracer& original);
 
     device_profile profile() const;
 
-    /// It is also true if no lower limit can help. The launch then says what is wrong.
+    /// Whether the plan's kernels accept its groups. If not, it lowers the limit for another attempt. It is also true
+    /// if no lower limit can help, and the launch then says what is wrong.
     bool accept(const plan& planned);
 
     template <class Plan>
@@ -71,16 +73,17 @@ private:
     std::unique_ptr<device_traits> lowered_;
 };
 
-/// A job whose `add_to` gives a signature each of its members. With its trace and its size, it can then be known again
-/// without being planned.
+/// A job whose `add_to` adds each of its members to a signature. A call that repeats an earlier one can then be
+/// recognised without being planned.
 template <class Job>
 concept recognisable = requires(const Job& job, call_signature& signature) { job.add_to(signature); };
 
-/// An engine's text keeps its indices in range, so the inputs and outputs that this makes check none.
+/// Records the functions of one kernel, and runs a planner on them. An engine's text keeps its indices in range, so the
+/// inputs and outputs that this makes check none.
 class tracer {
 public:
-    /// `length` is the number of input positions. No input is read from there on, unless the host knows that it is
-    /// zero.
+    /// `length` is the number of input positions, and no input is read at or beyond it. A length that the host knows to
+    /// be zero sets no such bound, which `meta_kernel` relies on.
     explicit tracer(const extent& length) : length_(length.with_room_for_one()), size_(finite(length_.most())) {}
 
     const extent& length() const { return length_; }
@@ -154,7 +157,7 @@ public:
         });
     }
 
-    /// Of the outputs with the inputs, other than element for element. Outputs that overlap each other are refused.
+    /// How the outputs overlap the inputs, other than element for element. It refuses outputs that overlap each other.
     overlap hazard() const;
 
     /// Where a kernel on what has been traced so far runs.

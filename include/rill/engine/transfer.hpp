@@ -76,14 +76,15 @@ event start_upload(const T* from, const V& to, const target& on) {
     }
 }
 
-/// What a copy spares. The driver's own command builds no program, but a GPU starts a kernel sooner.
+/// What a copy should save. The driver's copy command builds no program, but a GPU starts a kernel sooner than that
+/// command.
 enum class sparing : std::uint8_t { builds, time };
 
 /// Copies bytes as `memmove` does.
 void copy_bytes(const memory_window<std::byte>& from, const memory_window<std::byte>& to, optional_queue queue,
                 sparing spared = sparing::builds);
 
-/// Writes each element of `from` to `to`, which is no longer. They may overlap in any way.
+/// Fills `to` from the start of `from`, which is at least as long. They may overlap in any way.
 template <view From, view To>
 void copy_elements(const From& from, const To& to, optional_queue queue, sparing spared = sparing::builds) {
     if constexpr (contiguous_device_range<From> && contiguous_device_range<To> &&

@@ -4,8 +4,8 @@
 
 namespace rill::detail {
 
-/// On a CPU, drivers copy on one core. On a GPU, they are better than a kernel at bytes that are not aligned. A loop
-/// records only kernels.
+/// Whether a kernel copies, rather than the driver's command. On a CPU, drivers copy on one core. On a GPU, they are
+/// quicker than a kernel for bytes that are not aligned. A loop can record only kernels.
 inline bool copies_by_kernel(const memory_window<std::byte>& from, const memory_window<std::byte>& to,
                              const device_traits& traits, sparing spared) {
     constexpr std::size_t worth_all_cores = std::size_t{1} << 22;

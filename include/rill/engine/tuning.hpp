@@ -123,16 +123,16 @@ struct tuning {
     /// Keys of several words take a radix sort for each, so fewer elements than this are merged.
     std::size_t least_size_for_long_keys = std::size_t{1} << 20;
 
-    /// By `hardware`: a heavy function gets fewer elements for each work-item, until a compute unit has this many of
-    /// those.
+    /// By `hardware`: a heavy function gets fewer elements for each work-item, until each compute unit has this many
+    /// work-items.
     std::array<std::size_t, 3> busy_work_items{1024, 1024, 0};
 
-    /// A compaction works in place only where its count has two ways to the host, since the elements would be
-    /// lost without it. Tests lift this rule to run the kernel on other devices.
+    /// A compaction works in place only on a device that `has_host_buffers`. Its count then has a second way to the
+    /// host, and without the count the elements would be lost. Tests lift this rule to run the kernel on other devices.
     bool packs_in_place_anywhere = false;
 
-    /// On `gpu-portable`, a group does the work of one that it has looked for this often. Tests make one tile in each
-    /// `stall_period` keep its sums to itself.
+    /// On `gpu-portable`, a group that has polled this often for another's sums does that one's work itself. To provoke
+    /// that, tests make one tile in each `stall_period` keep its sums to itself.
     std::size_t most_polls = 256, stall_period = 0;
 
     /// The loop in which a sweep does that work takes registers, so its work-items hold no more than this.
@@ -195,8 +195,8 @@ inline constexpr std::size_t counting_waves = 4, copying_waves = 8;
 /// A tile of the radix sort needs room for an element for each work-item.
 inline constexpr std::size_t widest_radix_element = 256;
 
-/// A launch whose size is on the device has at most this many waves, whose groups take turns. However many of them fit
-/// a compute unit, that number is likely to divide this one.
+/// A launch whose size is on the device has at most this many waves, and each group takes several turns. The number of
+/// groups that fit one compute unit is likely to divide 24.
 inline constexpr std::size_t looping_waves = 24;
 
 /// One launch of a fused loop has at most these many steps and stages, and takes at most these many nanoseconds.
@@ -225,10 +225,10 @@ inline constexpr std::size_t small_team_group = 128, runs_in_batch = 4, runs_in_
 /// The terms of a plain fold are staged if the rows are shorter than this in the mean, and the terms no wider.
 inline constexpr std::size_t least_unstaged_row = 64, widest_staged_term = 32;
 
-/// No uneven row is cut among fewer elements than this many pieces have, and no even row that is shorter than that.
+/// Uneven rows are cut into pieces only if all of them together fill this many, and even rows only if each does.
 inline constexpr std::size_t least_uneven_pieces = 64, least_even_pieces = 16;
 
-/// On the `cpu` schedule, a heavy function's chunks may be this many times shorter than a row's least.
+/// On the `cpu` schedule, a heavy function's chunks may be this many times shorter than `least_chunk`.
 inline constexpr std::size_t heavy_chunk_divisor = 64;
 
 /// The most rows of a stream that one work-item folds. Rows that are a power of two apart share a set of a CPU's cache,

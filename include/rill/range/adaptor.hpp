@@ -8,7 +8,8 @@
 
 namespace rill::detail {
 
-/// Clang works out a result's type before it checks a constraint, and would so make views of a container itself.
+/// A `const R&` that exists only for inner ranges. Clang works out a result's type before it checks a constraint, and
+/// would otherwise instantiate a view on a container rather than on the container's view.
 template <inner_range R>
 using inner_argument = const R&;
 

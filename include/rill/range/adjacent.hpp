@@ -1,4 +1,5 @@
-// Views whose elements depend on the element before. A tile loads no more for them than one element for each run.
+// Views whose elements depend on the element before. That one comes from the registers, so it costs only one more load
+// for each run.
 #pragma once
 
 #include <rill/range/iterator.hpp>

@@ -20,7 +20,8 @@ public:
     explicit buffer_view(const buffer& memory)
         : window_{detail::context_state::adopt(memory), 0, memory.size() / sizeof(T)} {}
 
-    /// A vector that has no memory yet sets `has_grown` when it gets some.
+    /// `has_grown` is for the view of a vector that has no memory yet. The vector sets it when it gets some, which
+    /// makes this view stale.
     explicit buffer_view(detail::memory_window<value_type> window, std::shared_ptr<const bool> has_grown = nullptr)
         : window_(std::move(window)), has_grown_(std::move(has_grown)) {}
 
@@ -29,7 +30,7 @@ public:
     buffer_view(const buffer_view<Mutable>& other)
         : window_(other.window_), has_grown_(other.has_grown_), follows_size_(other.follows_size_) {}
 
-    /// It is refused once the container has moved to new memory, or has lost some of these elements.
+    /// Throws if the container has moved to new memory since this view was made, or has lost some of these elements.
     std::size_t size() const {
         if (window_.memory ? window_.memory->is_abandoned : has_grown_ && *has_grown_) detail::refuse_stale_view();
         if (follows_size_) return (window_.memory->bytes - window_.memory->spare_bytes) / sizeof(T);
@@ -42,8 +43,8 @@ public:
     auto read(const detail::position& at) const { return window_.load(at); }
     void write(const detail::position& at, const auto& value) const { window_.store(at, value); }
 
-    /// What the iterators of a vector hold: they stay valid while it grows and shrinks in its memory. Only its parts
-    /// may be read.
+    /// This view with a size that follows the vector's. A vector's iterators hold one, and so stay valid while it grows
+    /// and shrinks within its capacity. Read it only through `part`.
     buffer_view following_size() && {
         follows_size_ = window_.memory && window_.memory->guards_spare_bytes;
         return std::move(*this);

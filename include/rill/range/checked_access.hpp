@@ -7,6 +7,8 @@
 
 namespace rill::detail {
 
+/// Emits the check that `index` is below a size that may be on the device. It always gives a node, while the overload
+/// for a host size gives `no_node` if the check cannot fail.
 inline node check_index(node index, const extent& size, fault kind) {
     recorder& tape = recorder::active();
     const node limit = size.write(tape);
@@ -31,7 +33,7 @@ traced_t<T> read_checked(const V& range, const traced<std::size_t>& index, fault
                        [&] { return is_inside ? convert<T>(range.read({index})) : blank<T>(); });
 }
 
-/// The same for a row, which is then empty.
+/// The row at `index`. If there is none, it notes a fault of this `kind` and gives an empty row.
 template <view V>
     requires inner_range<typename V::value_type>
 auto read_checked_row(const V& rows, const traced<std::size_t>& index, fault kind) {

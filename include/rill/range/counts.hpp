@@ -22,7 +22,8 @@ void require_counts_fit(const auto& counts) {
             refuse(noted_fault{fault::count_overflow, count, most_count<Written>(), noted_fault::no_position}.what());
 }
 
-/// Has a traced count, or a tuple of them, checked against a `Written` unless that holds `most`.
+/// Makes the device check that a traced count, or each of a tuple of them, fits a `Written`. No count exceeds `most`,
+/// so nothing is checked if that fits.
 template <class Written, class Count>
 void check_fits(const Count& count, std::uint64_t most) {
     if constexpr (is_tuple<Written> && is_tuple<Count>) {

@@ -44,30 +44,31 @@ public:
 
     bool has_checks() const;
 
-    /// The same number, once a kernel has made its checks.
+    /// The same number without its checks, for use after a kernel has made them.
     extent unchecked() const;
 
-    /// The same number, for which a plan has room for at least one element.
+    /// The same number, with an upper bound of at least 1 if it is on the device.
     extent with_room_for_one() const;
 
-    /// What it reads, if that is all that it does. Otherwise null.
+    /// The cell, if it is nothing but one `std::size_t` cell. Otherwise null.
     const access* plain_cell() const;
 
     /// Calls `visit` with each cell that it reads.
     void for_each_cell(const std::function<void(const access&)>& visit) const;
 
-    /// The memory of one of those, or null.
+    /// The memory of one of its cells, or null if it has none.
     const memory_handle* memory() const;
 
-    /// Waits, if it is on the device.
+    /// Its value. It waits if that is on the device.
     std::size_t get(optional_queue queue = {}) const;
 
     void add_to(call_signature& signature) const;
 
-    /// Its value, as a `std::size_t`. `Tape` is a `recorder` or a `trace_appender`.
+    /// Emits the instructions that compute it as a `std::size_t`. `Tape` is a `recorder` or a `trace_appender`.
     template <class Tape>
     node write(Tape& tape) const;
 
+    /// Emits its checks: that no count is negative, and those of `fitted_into`.
     template <class Tape>
     void write_checks(Tape& tape) const;
 
@@ -171,19 +172,20 @@ inline extent divide_up(const extent& count, const extent& unit) { return (count
 constexpr std::size_t one_if_below(std::size_t a, std::size_t b) { return a < b; }
 inline extent one_if_below(const extent& a, const extent& b) { return b.less_by(a).at_most(1); }
 
-/// What a device function computes with.
+/// A length as a value that a device function can compute with.
 constexpr std::size_t value_of(std::size_t length) { return length; }
 inline traced<std::size_t> value_of(const extent& length) {
     return traced_from<std::size_t>(length.write(recorder::active()));
 }
 
-/// Waits for one that is on the device.
+/// A length as a host number. It waits for one that is on the device.
 inline std::size_t known(std::size_t length, optional_queue = {}) { return length; }
 inline std::size_t known(const extent& length, optional_queue queue = {}) { return length.get(queue); }
 
-/// Still true after a `drop`.
+/// Whether a view of this size never ends. The test leaves a margin, so it still holds after a `drop`.
 constexpr bool is_unbounded(std::size_t size) { return size > unbounded / 2; }
 
+/// Gives `length`, but refuses that of a view that never ends.
 template <any_length Length>
 Length finite(Length length) {
     if (is_unbounded(most_of(length))) refuse("the input never ends. Give it a size, for example with views::take");

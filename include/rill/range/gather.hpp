@@ -67,6 +67,7 @@ public:
     }
 
 private:
+    /// Notes in the gather's ledger that this place is written. The result tells whether it is the first time.
     node claim(const traced<std::size_t>& index) const {
         ledger wanted{this, 0, capacity_of(base_), 0};
         if constexpr (contiguous_device_range<Base>)
@@ -90,7 +91,7 @@ inline constexpr bool may_repeat<View<Parts...>> = (may_repeat<Parts> || ...);
 template <class Base, class Indices>
 inline constexpr bool may_repeat<gather_view<Base, Indices>> = true;
 
-/// For indices that Rill has made itself.
+/// A gather without checks, for indices that Rill has made itself.
 template <indexed_device_range R, indexed_device_range Indices>
 auto trusted_gather(R&& range, Indices&& indices) {
     return gather_view<view_t<R>, view_t<Indices>>(view_of(range), view_of(indices), true);

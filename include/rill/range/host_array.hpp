@@ -12,7 +12,7 @@ concept lasting_host_array = requires(R&& range) {
     std::ranges::size(range);
 };
 
-/// With its `const`.
+/// The type of its elements, which is const if they are.
 template <lasting_host_array R>
 using host_element_t = std::remove_pointer_t<decltype(std::ranges::data(std::declval<R&>()))>;
 

@@ -9,7 +9,7 @@ namespace rill::detail {
 template <class I>
 concept index_number = numeric<I> && std::integral<decltype(+plain_t<I>{})>;
 
-/// The element at `index` of an access, as a reference. It is left alone if there is a `check` that has failed.
+/// The element at `index` of an access, as a reference. If there is a `check` and that fails, no memory is touched.
 template <class T>
 auto& reference_to(const access& used, node index, node check) {
     using type = traced_t<std::remove_const_t<T>>;
@@ -20,8 +20,9 @@ auto& reference_to(const access& used, node index, node check) {
     return static_cast<std::conditional_t<std::is_const_v<T>, const type, type>&>(found);
 }
 
-/// An element that is computed. It is const, since a change to it would reach no range. A structured binding drops
-/// that, so where `std::views::zip` would write its range, a change is refused when it is traced.
+/// An element that is computed, as a const value, since a change to it would reach no range. A structured binding drops
+/// the const. So if it is a tuple of a writable range, which `std::views::zip` would change, a change is refused when
+/// it is traced.
 template <class T, bool IsOfWritable = false>
 std::add_const_t<traced_t<T>> read_only(const auto& value) {
     traced_t<T> made = convert<T>(value);
@@ -30,7 +31,8 @@ std::add_const_t<traced_t<T>> read_only(const auto& value) {
     return made;
 }
 
-/// Whether `holds`, and all checks before it did. If not, a fault of this `kind` is noted.
+/// Emits a check, which notes a fault of this `kind` unless `holds`. It gives whether this and all earlier checks
+/// passed.
 inline traced<bool> checked(const traced<bool>& holds, fault kind, const traced<std::size_t>& value,
                             const traced<std::size_t>& limit) {
     const node test = use_as<bool>(holds), noted = use_as<std::size_t>(value);
@@ -106,7 +108,7 @@ public:
 
     traced<std::size_t> size() const { return size_; }
 
-    /// It has the same type, so a loop can shrink a window.
+    /// A part of a part has the same type, so a loop can assign it to shrink a window.
     inner_part part(const traced<std::size_t>& first, const traced<std::size_t>& count) const {
         return {whole_, first_ + first, count};
     }

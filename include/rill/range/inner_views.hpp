@@ -59,7 +59,8 @@ private:
     std::tuple<Bases...> bases_;
 };
 
-/// Elements `first`, `first + stride`, ... of `Base`. A stride that goes back wraps around.
+/// Elements `first`, `first + stride`, ... of `Base`. A negative stride is given as its unsigned value, and wraps
+/// around.
 template <class Base>
 class inner_strided : public inner_interface<inner_strided<Base>> {
 public:
@@ -101,7 +102,7 @@ private:
     traced<std::size_t> size_;
 };
 
-/// `count`, which must not be negative, but no more than the size of `range`.
+/// The lesser of `count` and the size of `range`. A negative count is an error.
 template <index_number Count>
 traced<std::size_t> count_within(const inner_range auto& range, const Count& count) {
     require(!is_negative(count), "the count of views::take or views::drop is negative");

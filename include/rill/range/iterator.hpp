@@ -8,8 +8,8 @@
 namespace rill {
 namespace detail {
 
-/// Moves single elements between the host and a view, and gives its `count()`. Those may take a launch, so an engine
-/// defines it.
+/// Moves single elements between the host and a view, and gives its `count()`. Those may take a launch, so
+/// `engine/transfer.hpp` defines it.
 template <class View>
 struct host_access;
 

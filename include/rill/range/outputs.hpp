@@ -1,5 +1,6 @@
-// One way to walk all views. A view without a size has a source that has one, and each position of that source gives
-// any number of outputs: `source_size()`, `emit(position, sink)`, and whether that is `at_most_one`.
+// One way to walk all views. A view without a size, such as a filter, has a *source* that has one. Each position of
+// that source gives any number of *outputs*. Such a view has `source_size()`, `emit(position, sink)`, and the constant
+// `at_most_one`, which says whether no position has several. A view with a size is its own source.
 #pragma once
 
 #include <rill/range/view.hpp>

@@ -1,4 +1,4 @@
-// The two views from which all others get a size, or a start, that is on the device.
+// `prefix_view` and `shifted_view`, which give any view a size, or a start, that is on the device.
 #pragma once
 
 #include <rill/range/iterator.hpp>
@@ -7,7 +7,7 @@
 
 namespace rill::detail {
 
-/// The first elements of `Whole`, whose size the host knows.
+/// The first `length` elements of `Whole`. The host knows the size of `Whole`, and the device that of the prefix.
 template <class Whole>
 class prefix_view : public view_interface<prefix_view<Whole>> {
 public:
@@ -17,7 +17,7 @@ public:
     prefix_view() = default;
     prefix_view(Whole whole, extent length) : whole_(std::move(whole)), length_(std::move(length)) {}
 
-    /// The whole is asked too, since it refuses that if it is stale.
+    /// Asking for the size of the whole throws if that is stale.
     const extent& length() const { return static_cast<void>(whole_.size()), length_; }
 
     const Whole& whole() const { return whole_; }
@@ -55,7 +55,7 @@ const Whole& whole_of(const prefix_view<Whole>& range) {
 template <view V>
 using whole_t = std::remove_cvref_t<decltype(whole_of(std::declval<const V&>()))>;
 
-/// Its elements lie side by side in one buffer, wherever its size is.
+/// A view whose elements lie side by side in one buffer. Its size may be on the device.
 template <class V>
 concept lies_in_buffer = contiguous_device_range<whole_t<V>>;
 

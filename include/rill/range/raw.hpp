@@ -45,7 +45,8 @@ decltype(auto) raw_of(const V& range) {
 template <view V>
 using raw_t = std::remove_cvref_t<decltype(raw_of(std::declval<const V&>()))>;
 
-/// Elements that move between these views need no conversion, and must and can move as words.
+/// Whether elements move between these views as words: the device does not know their members, they need no conversion,
+/// and each view has a `raw()` form.
 template <class First, class... Rest>
 concept moves_as_words = !std::same_as<raw_t<First>, First> && (std::same_as<value_t<First>, value_t<Rest>> && ...) &&
                          (std::same_as<value_t<raw_t<First>>, value_t<raw_t<Rest>>> && ...);

@@ -13,7 +13,7 @@ namespace detail {
 template <class T>
 concept integer_scalar = is_scalar<T> && std::integral<typename T::value_type>;
 
-/// A count that a view takes.
+/// What `take` and `drop` accept as their count.
 template <class T>
 concept any_count = std::integral<T> || integer_scalar<T> || std::same_as<T, extent>;
 

@@ -40,7 +40,8 @@ struct row_bounds {
     traced<std::size_t> first, length;
 };
 
-/// The bounds of a row that is no longer than its cut's `shared_length()`. See `trace::row_grain`.
+/// The bounds of a row of a cut whose rows all have one length, but for a shorter last one. `grain` is for
+/// `trace::row_grain`.
 inline row_bounds even_row(const traced<std::size_t>& first, const traced<std::size_t>& length, std::size_t grain) {
     const node start = use_as<std::size_t>(first), count = use_as<std::size_t>(length);
     recorder::active().note_even_row(count, start, grain);
@@ -61,7 +62,7 @@ public:
     rows_view() = default;
     rows_view(Base base, Cut cut) : base_(std::move(base)), cut_(std::move(cut)) {}
 
-    /// The base is asked too, since it refuses that if it is stale.
+    /// Asking for the length of the base throws if that is stale.
     auto length() const { return static_cast<void>(length_of(base_)), cut_.size(); }
 
     value_type read(const position& at) const {

@@ -14,7 +14,7 @@ inline constexpr bool is_scalar = false;
 template <class T>
 inline constexpr bool is_scalar<scalar<T>> = true;
 
-/// A kernel's way to the one element of a window.
+/// The access through which a kernel reads a scalar's cell.
 template <class T>
 access cell_access(const memory_window<T>& cell) {
     return cell.anywhere(access::uses::scalar);
@@ -93,7 +93,7 @@ auto value_of(const scalar<T>& value) {
     return *value;
 }
 
-/// A count that is known to be at most `most`.
+/// A scalar count as an extent. The caller knows that it is at most `most`.
 template <std::integral T>
 extent extent_of(const scalar<T>& count, std::size_t most = SIZE_MAX) {
     if (count.cell().memory) return {cell_access(count.cell()), most};

@@ -17,7 +17,7 @@ public:
     strided_view(Base base, std::size_t first, std::int64_t stride, std::size_t size)
         : base_(std::move(base)), first_(first), stride_(stride), size_(size) {}
 
-    /// The base is asked too, since it refuses that if it is stale.
+    /// Asking for the length of the base throws if that is stale.
     std::size_t size() const { return static_cast<void>(length_of(base_)), size_; }
 
     std::ptrdiff_t start() const {
@@ -63,8 +63,8 @@ auto slice(const V& whole, const extent& first, const extent& count) {
     return shifted_view<whole_t<V>>(whole_of(whole), first, false, count);
 }
 
-/// A range that is made from the last one again and again would have a longer formula for its size each time. So a
-/// launch puts the value of a long one in a cell.
+/// The same range, with a short formula for its size. Where each range is made from the one before, as in a loop, the
+/// formula would grow without end. So a launch puts the value of a long one in a cell.
 template <view V>
 V with_short_formula(V range) {
     if constexpr (device_sized_range<V>) {
@@ -83,7 +83,7 @@ auto settled(const V& range, optional_queue queue) {
     else return slice(range, 0, known(length_of(range), queue));
 }
 
-/// What reading an element of a view with a size does, which tells what the view is made of.
+/// The trace of reading one element. Its buffers and numbers tell which range this is.
 template <view V>
 trace trace_of_reading(const V& range) {
     recorder probe;
@@ -94,7 +94,7 @@ trace trace_of_reading(const V& range) {
     return probe.recorded();
 }
 
-/// Whether the iterators of the two may form a range.
+/// Whether these are views of one range, so that an iterator of each may form a range.
 template <view V>
 bool same_range(const V& a, const V& b) {
     if constexpr (contiguous_device_range<V>) {
@@ -133,8 +133,9 @@ void require_room(const I& first, std::size_t count, const char* role) {
     require_room(known(room_at(first)), count, role);
 }
 
-/// The `count` elements from `first`. Where only the device can tell that there are fewer, it gives those, and the
-/// kernel that has their size reports that.
+/// The `count` elements from `first`. Where only the device can tell that there are fewer, it gives those that there
+/// are, and the kernel that runs on them reports the error. `role` names the range in the error, and the device's error
+/// speaks of an output if `role` contains that word.
 template <device_iterator I, any_length Length>
 auto counted(const I& first, const Length& count, const char* role) {
     const auto room = room_at(first);
@@ -160,6 +161,7 @@ auto onward(const I& first, std::size_t most = unbounded) {
     return slice(first.whole(), static_cast<std::size_t>(first.index()), shorter(room_at(first), most));
 }
 
+/// The elements from `first` up to `last`. It refuses iterators that are stale, of two ranges or in the wrong order.
 template <device_iterator I>
 auto between(const I& first, const I& last) {
     room_at(first); // which refuses one that is stale
@@ -189,7 +191,7 @@ auto end_after(const I& out, const extent& count) {
 template <class I, class... Lengths>
 using end_t = decltype(end_after(std::declval<const I&>(), std::declval<std::common_type_t<Lengths...>>()));
 
-/// The same for a count from `run_counting`.
+/// `end_after` for a count from `run_counting`. One on the host may exceed the room at `out`, which is refused here.
 template <device_iterator I, any_length Length>
 end_t<I, Length> end_of_written(const I& out, const Length& count, const char* role = "the output") {
     if constexpr (std::same_as<Length, extent>) return slice(out.whole(), static_cast<std::size_t>(out.index()), count);

@@ -9,6 +9,7 @@
 namespace rill {
 namespace detail {
 
+/// What all views that run a function on the elements of `Base` share.
 template <class Base, class F>
 class function_view {
 public:

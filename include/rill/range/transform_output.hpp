@@ -18,7 +18,7 @@ public:
     auto length() const { return length_of(base_); }
     std::ptrdiff_t start() const { return start_of(base_); }
 
-    /// Only to learn which memory it is made of.
+    /// It is traced only to learn which memory the view is made of. A kernel that would run it is refused.
     traced_t<T> read(const position& at) const {
         recorder::active().forbid_running("a transform_output can only be written. Read the range under it");
         base_.read(at);

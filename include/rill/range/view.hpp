@@ -54,7 +54,7 @@ struct position {
                 .is_mapped = is_mapped};
     }
 
-    /// Whether no other value of the kernel's index leads here.
+    /// Whether `i` is the kernel's own index, so that no other work-item has this position.
     bool is_own() const { return walk != walks::anyhow && !lags; }
 
     traced<std::size_t> index() const {

@@ -5,6 +5,7 @@
 
 namespace rill::detail {
 
+/// Whether each number of `a` is the very same traced value as in `b`.
 template <class Traced>
 bool same_symbols(const Traced& a, const Traced& b) {
     std::vector<tagged_node> first, second;
@@ -34,7 +35,8 @@ private:
     std::vector<std::size_t> found_, known_;
 };
 
-/// A view that is made of others has a `write_back` of its own, so that only the parts that changed are written.
+/// Writes `after` to the element at `at`, unless it is `before`. A view that is made of others has a `write_back` of
+/// its own, so that only the parts that changed are written.
 template <view V, class Traced>
 void write_back(const V& target, const position& at, const Traced& before, const Traced& after) {
     if (same_symbols(before, after)) return;
@@ -43,8 +45,8 @@ void write_back(const V& target, const position& at, const Traced& before, const
     else refuse("for_each's function changed an element of a range that is read-only");
 }
 
-/// A tuple as `for_each` hands it over. If it is a zip's, a copy of it would still be references on the host, so a
-/// change to one is refused rather than dropped.
+/// A tuple as `for_each` hands it to its function. With `std::views::zip`, a copy of the tuple would still refer to the
+/// elements. Here it does not, so a change to a copy is refused rather than lost.
 template <class Tuple>
 struct tuple_in_place : Tuple {
     using rill_host_type = host_t<Tuple>;

@@ -27,8 +27,8 @@ struct split_job {
 
 struct expand_job {
     traced_input counts; ///< gives the number of a position's outputs
-    /// Of a position, a place, the room and whether that is known to be enough: writes its outputs, and gives the place
-    /// after them.
+    /// Writes the outputs of a position, and gives the place after them. It takes the position, the place of its first
+    /// output, the room, and whether that is known to be enough.
     traced_function write;
     extent room;
     std::optional<traced_function> count{};
@@ -37,10 +37,13 @@ struct expand_job {
 plan plan_split(tracer& traced, const split_job& job, const device_profile& device);
 plan plan_expand(tracer& traced, const expand_job& job, const device_profile& device);
 
+/// Whether this device compacts in place. See `tuning::packs_in_place_anywhere`.
 bool may_pack_in_place(const target& where);
+/// Whether the traced `split_job` can write over its own input.
 bool can_split_in_place(const tracer& kernel);
 
-/// Runs one of those jobs, which has at most `most` outputs, and stops them short of its input.
+/// Runs a `split_job` or an `expand_job` that has at most `most` outputs. It writes none where that would overwrite its
+/// input.
 template <class Form, class Job>
 typename Form::length run_packing(tracer& kernel, planner<Job> plan_of, Job job, std::size_t most,
                                   optional_queue queue) {
@@ -79,7 +82,7 @@ typename Form::length run_split(const extent& size, const Judge& judge, const Ke
     return run_packing<Form>(kernel, plan_split, trace_split<Value>(kernel, judge, kept, rejected), size.most(), queue);
 }
 
-/// The judge that keeps the outputs of `in`.
+/// A judge for `trace_split` that keeps the output of each position of `in` that has one.
 template <class Value, view In>
 auto outputs_of(const In& in) {
     return [&in](const position& at) {

@@ -8,12 +8,13 @@ namespace rill::detail {
 // With at most one output for each position, `$in` gives a pair of whether there is one, and its value. If the
 // kernel `$splits`, the values of the other positions go to `$rejected`.
 
-/// Survivors are packed in local memory while the prefix is on its way, so they leave in whole cache lines.
+/// The values that are kept are packed in local memory while the prefix is on its way, so they leave in whole cache
+/// lines.
 ///
-/// `$in_place`, a tile announces its total only once its values have arrived: numbers by a sum that needs them all, and
-/// others, later, in local memory. So when a tile has its prefix, all that it will overwrite has been read. The element
-/// before a tile, which `unique` reads, changes only if the tile that holds it stays as it is, and that one writes
-/// nothing.
+/// With `$in_place`, a tile announces its total only once its loads have ended. For numbers it waits by storing their
+/// sum, and for other types it announces late, after they are in local memory. So when a tile has its prefix, all that
+/// it will overwrite has been read. The element before a tile, which `unique` reads, can be written early only by the
+/// tile that holds it, and only if that tile stays as it is. Such a tile writes nothing.
 inline constexpr library_text compact_tile_text = R"(
 typedef struct {
     sweep_memory sweep;

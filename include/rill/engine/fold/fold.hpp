@@ -23,7 +23,7 @@ fold_job trace_fold(tracer& kernel, const In& in, const State& init, const Step&
     };
 }
 
-/// Writes every state of that fold to `out`, which is no longer than `in`.
+/// Folds `in` from left to right, and writes every state to `out`, which is no longer than `in`.
 template <class State, view In, class Step, view Out>
 void run_left_scan(const In& in, const State& init, const Step& step, bool is_real_sum, const Out& out,
                    optional_queue queue) {
@@ -38,7 +38,7 @@ void run_left_scan(const In& in, const State& init, const Step& step, bool is_re
     });
 }
 
-/// The last state of that fold, found in parallel where that is sure to give the same.
+/// The result of folding `in` from left to right. It is found in parallel where that is sure to give the same bits.
 template <class Form, class State, view In, class Step>
 result_in<Form, State> run_fold(const In& in, const State& init, const Step& step, optional_queue queue) {
     const auto traced_step = [&](const auto& state, const auto& x) { return detail::invoke(step, state, x); };

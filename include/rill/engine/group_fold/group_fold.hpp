@@ -9,7 +9,7 @@
 namespace rill::detail {
 
 /// An item is a pair of a sum and a key. A sum is a pair of a number of heads and the fold of the values since the last
-/// one. It counts the groups.
+/// one. The job is for `run_counting`, and its count is the number of groups.
 struct group_fold_job {
     sweep sums;
     traced_output keys, folds;
@@ -36,7 +36,8 @@ typename Form::length fold_groups(const Heads& heads, const Values& values, cons
         const auto head = heads.read(at);
         return std::pair(std::pair(head.first, values.read(at)), head.second);
     };
-    // Real values pad the last tile and seed the first, since the operator may not be able to take any others.
+    // A value of the input pads the last tile and seeds the first, since the operator may not be able to take any
+    // other.
     const auto first_value_with = [&](Count count) { return std::pair(fixed(count), values.read({})); };
 
     tracer kernel(shorter(length_of(heads), length_of(values)));

@@ -11,7 +11,8 @@
 
 namespace rill::detail {
 
-/// None if the operator has no atomic instruction, and a GPU's local memory cannot serve either.
+/// Gives no plan on a GPU schedule if the operator has no atomic instruction and local memory cannot hold a table
+/// either.
 std::optional<plan> plan_tally(tracer& traced, const tally_job& job, const device_profile& device);
 
 /// An operator that `kind_of_fold` has recognised.
@@ -31,7 +32,7 @@ struct known_bin_fold {
     }
 };
 
-/// Any other. It sees only values that have a bin.
+/// Any other operator. It is called only with values that have a bin.
 template <class T, class Operator>
 struct any_bin_fold {
     using sum = maybe_sum<T>;
@@ -98,7 +99,7 @@ private:
             });
     }
 
-    /// Only the planner knows their size.
+    /// The tables, as a span without checks, since only the planner knows their size.
     template <class Cell>
     span<Cell> tables_of() const {
         return unchecked(span(buffer_view<Cell>(memory_window<Cell>{job_.tables, 0, 1})));

@@ -7,7 +7,8 @@
 
 namespace rill::detail {
 
-/// A tile of such elements holds at least twice as many on any device.
+/// The most elements that a knockout picks, and their largest size in bytes. On any device, a tile holds at least twice
+/// as many as are picked.
 inline constexpr std::size_t most_in_knockout = 16, widest_in_knockout = 64;
 
 struct knockout_job {

@@ -227,8 +227,9 @@ private:
         return true;
     }
 
-    /// A ticket is for as many of the launch's groups as fit side by side, and for every so many after those. A group
-    /// that may wait for a lower number, and does not draw its own, must not come after another.
+    /// Adds one launch as a stage. A ticket stands for as many of the launch's groups as fit side by side in a fused
+    /// group, and its holder may go on to later ones. With `needs_own_place` it must not: those groups wait for lower
+    /// numbers without drawing their own, so each needs a ticket of its own.
     void add_stage(const plan::launch& launch, const plan& planned, bool needs_own_place, const std::string& suffix,
                    const std::string& arguments) {
         const std::size_t group = launch.group_size, groups = launch.work_items / group;

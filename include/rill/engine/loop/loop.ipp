@@ -40,11 +40,12 @@ private:
 
     optional_queue queue() const { return recorder_.queue() ? optional_queue(recorder_.queue()) : optional_queue(); }
 
-    /// Reading it waits for the loop's work.
+    /// The number of steps done, as a scalar whose `get` waits for the loop's work.
     scalar<std::size_t> when_done() const { return recorder_.queue() ? scalar(done_, queue()) : scalar(done_); }
 
-    /// The steps since the latest one that `step` repeats, or none. Only other memory can excuse work that is new, but
-    /// for one step, since the first may start from other values.
+    /// The steps since the latest one that `step` repeats, or none. A step that does new work on the memory of an
+    /// earlier one shows a body that changes, which is refused. It may happen once, since the first step may start from
+    /// other values.
     loop_cycle cycle_closed_by(const loop_step& step) {
         if (!step.condition && !recorder_.condition().get()) return {};
         bool has_old_memory = false;
@@ -61,7 +62,8 @@ private:
         return {};
     }
 
-    /// The memory of its steps never comes up again, as when the body keeps each step's scalar.
+    /// Ends the recording, since no step has used the memory of an earlier one. That happens when the body keeps each
+    /// step's scalar.
     void give_up() {
         const auto is_like_last = [&](const loop_step& each) { return each.does_the_work_of(steps_.back()); };
         if (count_where(steps_, is_like_last) == 1) refuse_changing_body();
@@ -127,7 +129,7 @@ RILL_BODY scalar<std::size_t> run_loop(std::size_t most_steps, const std::functi
     if (tracing()) refuse("iterate is for the host. In a device function, use `for (auto i : rill::loop(n))`");
     if (!call_recorder::active()) return loop_run(most_steps, body).run();
 
-    // In another loop's body, its steps are calls of that.
+    // In another loop's body, each step is run as plain calls, which the outer loop records.
     for (std::size_t done = 1; done <= most_steps; ++done) {
         const scalar<bool> goes_on = body();
         if (goes_on.cell().memory)

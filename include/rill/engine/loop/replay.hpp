@@ -74,8 +74,9 @@ public:
             for (replayed_call& each : calls_[turn]) each.put_behind_gate(stop_, condition_before(cycle_, turn));
     }
 
-    /// How many steps to enqueue at once, when `done` are behind. The host follows a batch with a condition only once
-    /// that has ended. Call by call, the root balances a read for each batch with the wasted launches of the last one.
+    /// How many steps to enqueue at once, after `done` of them. The host follows a batch with a condition only once
+    /// that has ended. Call by call, each batch costs a read and the last one wastes launches, and the square root of
+    /// `done` balances the two.
     std::size_t batch_after(std::size_t done) const {
         if (!has_condition()) return fused_ ? fused_->most_steps : 1;
         return fused_ ? std::min(fused_->most_steps, std::max<std::size_t>(16, done / 8))

@@ -18,7 +18,7 @@ struct loop_step {
     shared_memory condition; ///< holds a `bool`: whether another step follows. Null if one always does
     std::vector<bool> lent;  ///< which of the loop's blocks of memory were in use before it, and which after it
 
-    /// But for the memory.
+    /// Whether it makes the same calls, on whatever memory.
     bool does_the_work_of(const loop_step& other) const {
         return has_the_same(&call_signature::work, other) && !condition == !other.condition;
     }

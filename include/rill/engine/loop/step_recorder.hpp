@@ -67,10 +67,11 @@ public:
         blocks_.clear();
     }
 
-    /// Of the latest step. It is held through the next, which so leaves its memory alone.
+    /// The condition of the latest step. It is held until the next step has ended, so that step cannot reuse its
+    /// memory.
     const scalar<bool>& condition() const { return condition_; }
 
-    /// That of the first call, if there has been one.
+    /// The queue of the first call, if there has been one.
     const command_queue& queue() const { return queue_; }
     target where() const { return {queue_, nullptr}; }
 
@@ -102,7 +103,7 @@ private:
         return lent;
     }
 
-    /// A record must not count as a use of a block.
+    /// A pointer that does not own a block, so that a recorded step does not make it look in use.
     shared_memory unowned(const shared_memory& memory) const {
         const bool is_block = has_any(blocks_, [&](const block& each) { return each.memory == memory; });
         return is_block ? shared_memory(shared_memory(), memory.get()) : memory;
@@ -127,7 +128,8 @@ private:
         return true;
     }
 
-    /// A program's own kernel cannot be skipped, and its text need not outlive the call.
+    /// Records a call. A `meta_kernel` ends the recording, since it cannot be skipped and its text need not outlive the
+    /// call. So does a call on another queue.
     void take(const plan& planned, const target& where) {
         if (!planned.program.is_an_engines || where.queue() != queue_) give_up();
         if (has_given_up_) {

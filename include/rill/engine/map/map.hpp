@@ -20,13 +20,14 @@ struct map_job {
 
 plan plan_map(tracer& traced, const map_job& job, const device_profile& device);
 
-/// Runs an input that does all the `work`.
+/// Evaluates `work` once at each position, for what it writes. Its value is dropped.
 void run_for_effects(tracer& kernel, const traced_input& work, optional_queue queue);
 
-/// The same for one that changes the elements that it reads.
+/// As `run_for_effects`, for `work` that changes the elements that it reads.
 void run_changes(tracer& kernel, const traced_input& work, optional_queue queue);
 
-/// Writes what `read(position)` gives to each position of `out`, unless there is a hazard.
+/// Writes what `read(position)` gives to each position of `out`. If `out` overlaps what is read, other than element for
+/// element, it does nothing and gives that overlap.
 template <class Read, view Out>
 overlap try_map_reading(const Read& read, const Out& out, optional_queue queue) {
     using item = value_t<Out>;
@@ -39,7 +40,7 @@ overlap try_map_reading(const Read& read, const Out& out, optional_queue queue) 
     return overlap::none;
 }
 
-/// The same for the elements of `in`, which is at least as long.
+/// As `try_map_reading`, for the elements of `in`, which is at least as long as `out`.
 template <view In, view Out>
 overlap try_map(const In& in, const Out& out, optional_queue queue) {
     if constexpr (moves_as_words<In, Out>) return try_map(raw_of(in), raw_of(out), queue);
@@ -104,7 +105,7 @@ void require_distinct(const V& range, optional_queue queue) {
     }
 }
 
-/// The view of a range whose elements are about to change places.
+/// The view of a range whose elements are about to change places, once it has passed `require_distinct`.
 template <writable_indexed_range R>
 view_t<R> to_rearrange(R&& range, optional_queue queue) {
     auto elements = view_of(range);

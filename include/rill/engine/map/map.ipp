@@ -7,7 +7,7 @@
 
 namespace rill::detail {
 
-/// Stores that only some elements have cannot be joined into words.
+/// Whether `function` branches and stores. Stores that only some elements make cannot be joined into words.
 inline bool writes_some_elements(const trace& traced, node function) {
     const auto writes = [&](const instruction& in) {
         return in.code == op::element && traced.accesses[in.detail].use == access::uses::write;
@@ -32,8 +32,9 @@ inline void store_in_runs(trace& traced, node function) {
     }
 }
 
-/// Ranges that all start equally far from a 16-byte boundary can move in words from a later one on. That takes another
-/// program, so only long ones do. The lead also reaches a cache line of the output.
+/// Fills `$lead`, the number of elements that are mapped one by one before the tiles start. If all ranges are equally
+/// far from a 16-byte boundary, a lead lets the rest move in words, from a cache line of the output on. That takes
+/// another program, so only long inputs get one.
 inline void use_lead(plan_builder& kernel) {
     std::vector<access>& accesses = kernel.recorded().accesses;
     const auto aligns_all = [&](std::uint8_t lead) {
@@ -104,7 +105,8 @@ RILL_BODY void run_for_effects(tracer& kernel, const traced_input& work, optiona
     if (kernel.size() > 0) kernel.run(plan_map, {work, kernel.output<bool>(discard_view{})}, queue);
 }
 
-/// Gathers of one source share a ledger. Nothing could tell other changes to the same memory from theirs.
+/// Refuses a changed gather that overlaps another changed range. A ledger finds the indices that repeat among the
+/// gathers of one source, but nothing would find this.
 inline void require_changes_apart(const trace& traced, std::size_t count) {
     for_each_two_outputs(traced, [&](const access& a, const access& b) {
         if (const overlap found = overlap_of(a, count, b, count, true); found != overlap::none)

@@ -11,7 +11,7 @@ namespace rill::detail {
 template <class A, class B>
 using either_t = std::tuple<bool, value_t<A>, value_t<B>>;
 
-/// An output for those, which converts each from its own type.
+/// An output that takes an `either_t`, and converts the element in it from its own type.
 template <class Either, class Out, bool TakesSecond>
 struct either_output : view_interface<either_output<Either, Out, TakesSecond>> {
     using value_type = Either;
@@ -28,8 +28,9 @@ struct either_output : view_interface<either_output<Either, Out, TakesSecond>> {
     }
 };
 
-/// Calls `use(first, second, out, of_first, of_second)` with views of one type, and two functions that give the element
-/// which one of that type stands for. Unless the output `TakesSecond`, the second range's type need not convert to it.
+/// Calls `use(first, second, out, of_first, of_second)` with views that all have one type of element. `of_first` and
+/// `of_second` turn such an element back into one of `a` or of `b`. Unless the output `TakesSecond`, the type of `b`
+/// need not convert to that of `out`.
 template <bool TakesSecond = true, view A, view B, view Out, class Use>
 auto in_one_type(const A& a, const B& b, const Out& out, const Use& use) {
     if constexpr (std::same_as<value_t<A>, value_t<B>>) {

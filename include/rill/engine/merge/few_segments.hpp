@@ -98,7 +98,7 @@ inline tile_needs few_segments_needs(std::size_t item_size) {
     return {.held_per_element = item_size, .local_per_element = item_size + 8, .layout = tile_layout::singles};
 }
 
-/// It is known before anything is traced.
+/// The shape does not depend on the trace, so a caller can ask whether a range fits before it traces anything.
 inline tile_shape few_segments_shape(std::size_t item_size, const device_profile& device) {
     return fit_tile(device.tile(tuning_row::few_segments), few_segments_needs(item_size), {}, device.traits);
 }

@@ -30,7 +30,8 @@ struct merge_sort_job {
     untyped_elements whole_data = {}, whole_spare = {}; ///< the same two places, if the elements lie side by side
 };
 
-/// It gives the host whether the offsets ascend within the data, and if not, it changes nothing.
+/// Sorts the segments of a short range. It tells the host through `is_sound` whether the offsets ascend within the
+/// data, and if not, it changes nothing.
 struct few_segments_job {
     traced_input data;
     traced_output data_out;

@@ -68,7 +68,7 @@ public:
         kernel_.set(whole_segments_, true);
     }
 
-    /// `is_needed` is 1 or 0.
+    /// Adds one pass, which merges the two runs in each `period` of elements. `is_needed` is 1, or 0 to skip it.
     void merge_runs(std::size_t period, const extent& is_needed) {
         kernel_.set(period_, std::uint64_t{period});
         kernel_.set(period_mask_, std::uint64_t{period < kernel_.size() ? ~(period / piece_ - 1) : 0});

@@ -44,7 +44,7 @@ KERNEL sort_by_network($parameters) {
 }
 )";
 
-/// Plans that and gives true, if the segments fill enough of a network that fits the registers.
+/// Plans a sort by networks and gives true, if the segments fill enough of a network that fits the registers.
 inline bool sort_by_network(plan_builder& kernel, const merge_sort_job& job) {
     const merge_order& order = job.order;
     const device_type* const item = job.sides.data.type;

@@ -6,7 +6,7 @@
 
 namespace rill::detail {
 
-/// Its elements either lie side by side, with values of any type or none, or are those of a view.
+/// The elements either lie side by side at `elements`, with or without `values` of any type, or are `viewed`.
 struct radix_job {
     const key_chain& chain;
     untyped_elements elements = {}, values = {};

@@ -6,7 +6,7 @@
 
 namespace rill::detail {
 
-/// A word holds whole keys of 64 bits in all, and a chain may fill this many.
+/// The most words that the keys of a chain may fill. A word holds whole keys, of up to 64 bits together.
 inline constexpr std::size_t most_key_words = 4;
 
 class key_words {

@@ -71,7 +71,7 @@ RILL_INLINE void put_element($parameters, const side_t side, const ulong i, cons
 #define IDLE_MEMORY $idle
 )";
 
-/// Writes that text for a job, and tells the planner of each form what it needs to know.
+/// Gives a kernel a job's keys and sides, and tells the planner of each form what it needs to know about them.
 class radix_data {
 public:
     radix_data(plan_builder& kernel, const radix_job& job, const traced_function& add_counts)
@@ -140,7 +140,8 @@ private:
         kernel_.constant("words", words()).constant("has_one_key_function", has_builtins && kernel_.traits().is_cpu);
     }
 
-    /// Its own side counts as written, so that a key which reads it through a span gets a copy.
+    /// Fills the pointers to the elements or the values, and to their spare side. If a key reads a span, the data
+    /// counts as written, so that a span of it gets a copy.
     void use_column(std::string_view name, std::string_view spare_name, const untyped_elements& column,
                     const device_type* word, bool needs_spare) {
         const std::size_t words = column.element_size / word->size, first = column.offset * words;

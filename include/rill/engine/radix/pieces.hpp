@@ -5,8 +5,9 @@
 
 namespace rill::detail {
 
-/// The data is cut at every CUT-th element. The run that has a cut makes a piece, and so do the runs between it and the
-/// next such run. If the two fit local memory together, they are one.
+/// A run is a stretch of keys that agree in the bits that the passes have sorted. The data is cut at every CUT-th
+/// element. The run that has a cut makes a piece, and so do the runs between it and the next such run. If the two fit
+/// local memory together, they are one piece.
 inline constexpr library_text radix_cuts_text = R"(
 #define CUT $cut
 #define CUTS (($size + CUT - 1) / CUT)
@@ -204,7 +205,7 @@ RILL_INLINE void sort_piece($parameters, __local piece_memory* memory) {
     barrier(CLK_LOCAL_MEM_FENCE);
     sort_blocks($arguments, size, memory);
 #if $marks_are_keys
-    // The key of such a key is the element.
+    // Here the function from an element to its key is its own inverse.
     if (has_marks) EACH(r, HELD) {
         const element_t x = KEY_OF(least + (MARKS[OWN(r)] >> unused_bits));
         if (HAS(r)) PUT(to, OWN(r), x);

@@ -30,7 +30,7 @@ inline tuning_row radix_tuning_for(const plan_builder& kernel, const radix_data&
     return element_size == 8 && value_size == 8 ? tuning_row::radix_long_pairs : tuning_row::radix_pairs;
 }
 
-/// For an input that has room for a histogram.
+/// Plans the passes, for an input whose spare side can hold at least one histogram.
 class radix_passes {
 public:
     radix_passes(plan_builder& kernel, radix_data& data)
@@ -118,7 +118,7 @@ private:
         kernel_.use_prefetch(row);
     }
 
-    /// A large input is at least ten times the size of the words of one portion.
+    /// Cuts a pass into portions, so that the status words of one take at most a tenth of the size of a large input.
     void use_portions() {
         const std::size_t tiles = divide_up(kernel_.size(), kernel_.tile());
         const std::size_t word_bytes = radix_digits * sizeof(std::uint64_t);
@@ -133,7 +133,8 @@ private:
         use_published_sums(kernel_, kernel_.traits(), data_.add, kernel_.status(1 + slots, launches));
     }
 
-    /// A sample as large as the root of the size has one pair of mates for every two that a key has.
+    /// The sample is as large as the square root of the size. If a key shares its top bits with n others, its *mates*,
+    /// the sample then has about n / 2 pairs that do.
     void use_shortcuts() {
         const std::size_t room = kernel_.traits().local_memory - kernel_.group() * group_memory() - 256;
         const std::size_t slots = std::min<std::size_t>(std::bit_floor(room / 8), 4096), batch = 8 * kernel_.group();

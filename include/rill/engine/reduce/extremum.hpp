@@ -8,7 +8,7 @@
 
 namespace rill::detail {
 
-/// A sum is the leaders so far.
+/// The sums of its reduction are the *leaders*: for each rule, the best element so far and its index.
 struct contest_job {
     traced_input in;
     traced_function upsets;    ///< whether an element beats one of the leaders
@@ -46,7 +46,7 @@ auto run_contests_counting(const In& in, optional_queue queue, const Rules&... r
         }(std::index_sequence_for<Rules...>{});
     };
 
-    // The first element can stand for none, since it cannot win a contest that it should lose.
+    // The first element serves as the identity: it takes part anyway, so meeting it again changes no winner.
     const auto identity = [&] {
         auto first = std::pair(first_or_blank(in), traced<Index>());
         return each([&](const auto&, auto) { return first; });

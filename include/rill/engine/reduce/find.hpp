@@ -22,7 +22,8 @@ struct find_job {
 
 plan plan_find(tracer& traced, const find_job& job, const device_profile& device);
 
-/// Errors behind the position that it gives are dropped, since the host would never have come there.
+/// Runs a find and waits for its position. Errors at later positions are dropped, since a loop on the host would never
+/// have come there.
 std::size_t await_find(delivery<to_caller, std::size_t>& result, const find_job& job);
 
 /// One kernel of a find, whose result is a `T`.

@@ -8,7 +8,7 @@
 
 namespace rill::detail {
 
-/// The last group publishes no total, so its slot is free.
+/// The hint lies in the status word of the last group, which publishes no total.
 inline constexpr library_text stamped_hint_text = R"(
 #define LEAVE_HINT(bound) store_word(WORDS_OF($groups - 1), stamped($epoch, bound))
 #define TAKE_HINT() hint_in(load_word(WORDS_OF($groups - 1)), $epoch)

@@ -55,7 +55,7 @@ auto run_known_fold(fold_kind kind, const In& in, T init, const Step& step, cons
     return deliver_fold<Result>(kernel, job, to, queue);
 }
 
-/// The same for any associative and commutative `op`.
+/// `init` folded with every output of `in` by any associative and commutative `op`.
 template <class T, view In, class Operator, class To>
 auto run_any_reduce(const In& in, const T& init, const Operator& op, const To& to, optional_queue queue) {
     using sum = maybe_sum<T>;

@@ -75,13 +75,15 @@ public:
     }
 
 private:
-    /// In a loop, the number of nests would not be known.
+    /// Whether an instruction outside the shared nests may run again in each launch of the pieces. A loop may not,
+    /// since the number of nests in it would not be known.
     bool can_be_repeated(const instruction& in) const {
         if (in.code == op::element) return !trace_.accesses[in.detail].is_span_written;
         return in.code != op::counter && in.code != op::nest && in.code != op::claim;
     }
 
-    /// Lanes read a span for themselves unless it is written, so two spans of one memory could tell them apart.
+    /// Whether a span is written that overlaps another. Each lane reads that other one for itself, so the lanes could
+    /// see different values and fall out of step.
     bool reads_a_written_span_elsewhere() const {
         const auto is_plain_span = [](const access& each) { return each.use == access::uses::spanned && !each.rows; };
         for (const access& out : trace_.accesses)
@@ -92,6 +94,7 @@ private:
         return false;
     }
 
+    /// Whether the lanes can share the nest at `start`. If not, it marks the nest's `last` instruction as in order.
     bool keeps_shared(node start, instruction& last) const {
         auto form = from_bits<nest_form>(last.detail);
         const node end = trace_.after(start);

@@ -1,4 +1,4 @@
-// The part of the rows' plan that is for staged ones.
+// Plans staged rows: short uneven ones whose terms a group computes together. See `staged_kernels.hpp`.
 #pragma once
 
 #include <rill/engine/plan_builder.hpp>
@@ -43,7 +43,8 @@ inline void append_staged_rows(plan_builder& kernel) {
     kernel.constant("pieces_follow", false).constant("row_groups", 0);
 }
 
-/// With a size on the device, groups take turns, and so would not start in order.
+/// Whether the pieces of huge rows can share the launch of the other rows. That needs groups that start in order, which
+/// they do not if they take turns for a size on the device.
 inline bool lets_pieces_follow(const plan_builder& kernel) {
     return kernel.traits().runs_ptx() && !kernel.length().is_on_device();
 }

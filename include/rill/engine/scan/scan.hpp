@@ -44,7 +44,7 @@ void run_item_scan(tuning_row row, const In& in, const Out& out, const Sum* seed
             .row = row,
         };
         const target where = kernel.target_for(queue);
-        // A real element pads the last tile, since the operator may not be able to take any other value.
+        // An element of the input pads the last tile, since the operator may not be able to take any other value.
         if (!where.traits().is_on(schedule::cpu))
             job.prefixes.padding = kernel.value<Item>([&] { return in.read({value_of(minus(size, 1))}); });
         kernel.run(plan_scan, job, where);

@@ -47,9 +47,8 @@ void run_segments(const In& in, const Out& out, const Operator& op, const Offset
     kernel.run(plan_segments, job, queue);
 }
 
-/// Writes `init` folded with each segment of `in` to `out`, which has no more elements than there are
-/// segments between the
-/// `offsets`. Offsets that do not ascend within `in` are an error of the device.
+/// Writes `init` folded with each segment of `in` to `out`, which has no more elements than there are segments between
+/// the `offsets`. Offsets that do not ascend within `in` are an error of the device.
 template <class T, view In, view Offsets, view Out, class Operator>
 void run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, const T& init, const Operator& op,
                           optional_queue queue) {

@@ -73,7 +73,8 @@ RILL_INLINE sum_t fold_tile($parameters, const sum_t carry, const uint alone, __
     return $combine(carry, total);
 }
 
-// Every GROUP-th segment is a work-item's own, to mark and to write. One that the share does not close ends nowhere.
+// Every GROUP-th segment is a work-item's own, to mark and to write. One that the share does not close has the end
+// ULONG_MAX.
 typedef struct { ulong segment, end; bool has_elements, is_faulty; } own_t;
 
 RILL_INLINE own_t own_segment($parameters, const share_t share, const ulong k) {

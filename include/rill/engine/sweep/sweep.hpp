@@ -46,7 +46,7 @@ inline void sweep_chunks(plan_builder& kernel, const sweep& job, const sweep_tex
     kernel.launch("sweep", kernel.parts());
 }
 
-/// A group can stand in for a late one only while that one's input stays as it is.
+/// On `gpu-portable`, one pass needs a group to read a late tile's input again, which must then not be overwritten.
 inline bool sweeps_in_one_pass(const plan_builder& kernel) {
     return kernel.is_on(schedule::gpu) || !overlaps(kernel.recorded(), kernel.size(), kernel.size());
 }

@@ -22,7 +22,7 @@ plan plan_transpose(tracer& traced, const transpose_job& job, const device_profi
 /// Whether the two axes along which it would read and write span enough elements for a group.
 bool suits_patches(const std::array<moved_axis, 4>& axes);
 
-/// The two must not overlap, and their axes must suit patches.
+/// Copies `in` to `out`, which must not overlap it. `suits_patches` must hold for the axes.
 template <view In, view Out>
 void run_transpose(const In& in, const Out& out, const std::array<moved_axis, 4>& axes, optional_queue queue) {
     tracer kernel(out.size());

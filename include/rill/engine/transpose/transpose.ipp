@@ -31,7 +31,7 @@ RILL_BODY bool suits_patches(const std::array<moved_axis, 4>& axes) {
     return x.extent * y.extent >= least_area && inner.extent * outer.extent > 0;
 }
 
-/// The most elements in a patch, which are a power of two.
+/// Chooses the tile, and gives the most elements in a patch, which is a power of two.
 inline std::size_t use_patch_tiles(plan_builder& kernel, std::size_t item_size) {
     const std::size_t padded = item_size + divide_up(item_size, 2);
     kernel.use_tiles(tuning_row::transpose,
