@@ -56,7 +56,8 @@ public:
     /// One of two changes to an element would be lost, so an index that repeats is an error.
     void write_back(const position& at, const auto& before, const auto& after) const {
         const auto walk = std::min(at.walk, position::walks::in_order);
-        const traced<std::size_t> index(indices_.read({at.i, walk, at.offset, at.step, false, nullptr, at.is_mapped}));
+        const position again{.i = at.i, .walk = walk, .offset = at.offset, .step = at.step, .is_mapped = at.is_mapped};
+        const traced<std::size_t> index(indices_.read(again));
         const auto store = [&] { detail::write_back(base_, {index}, before, after); };
         if (trusted_) return store();
         if_inside(base_, index, fault::gather_index, [&] {
@@ -66,6 +67,7 @@ public:
     }
 
 private:
+    /// Notes in the gather's ledger that this place is written. The result tells whether it is the first time.
     node claim(const traced<std::size_t>& index) const {
         ledger wanted{this, 0, capacity_of(base_), 0};
         if constexpr (contiguous_device_range<Base>)
@@ -89,7 +91,7 @@ inline constexpr bool may_repeat<View<Parts...>> = (may_repeat<Parts> || ...);
 template <class Base, class Indices>
 inline constexpr bool may_repeat<gather_view<Base, Indices>> = true;
 
-/// For indices that Rill has made itself.
+/// A gather without checks, for indices that Rill has made itself.
 template <indexed_device_range R, indexed_device_range Indices>
 auto trusted_gather(R&& range, Indices&& indices) {
     return gather_view<view_t<R>, view_t<Indices>>(view_of(range), view_of(indices), true);

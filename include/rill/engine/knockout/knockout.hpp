@@ -7,14 +7,15 @@
 
 namespace rill::detail {
 
-/// A tile of such elements holds at least twice as many on any device.
+/// The most elements that a knockout picks, and their largest size in bytes. On any device, a tile holds at least twice
+/// as many as are picked.
 inline constexpr std::size_t most_in_knockout = 16, widest_in_knockout = 64;
 
 struct knockout_job {
     traced_input in;
     traced_output out;
     traced_function entrant; ///< pairs a number, which is zero for one that takes no part, with an element
-    traced_function winner;  ///< of two entrants. The first wins a tie
+    traced_function winner;  ///< gives the better of two entrants. The first wins a tie
     extent count;
 
     void add_to(call_signature& signature) const {

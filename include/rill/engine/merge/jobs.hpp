@@ -10,7 +10,7 @@ namespace rill::detail {
 /// How elements are ordered, and which of them may pass each other.
 struct merge_order {
     traced_function compare;
-    traced_function offset; ///< of a segment
+    traced_function offset; ///< gives the start of segment k
     extent segments;
     std::size_t longest_segment;
     key_chain keys = {}; ///< what `compare` amounts to in a sort. NaNs among them go where a radix sort puts them
@@ -30,7 +30,8 @@ struct merge_sort_job {
     untyped_elements whole_data = {}, whole_spare = {}; ///< the same two places, if the elements lie side by side
 };
 
-/// It gives the host whether the offsets ascend within the data, and if not, it changes nothing.
+/// Sorts the segments of a short range. It tells the host through `is_sound` whether the offsets ascend within the
+/// data, and if not, it changes nothing.
 struct few_segments_job {
     traced_input data;
     traced_output data_out;

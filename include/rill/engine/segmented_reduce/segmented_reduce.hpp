@@ -12,11 +12,11 @@ struct segments_job {
     traced_input in;
     traced_output out;
     traced_function offset, op;
-    traced_function sum_of;   ///< pairs whether a segment starts with an element
-    traced_function combine;  ///< of such pairs
-    traced_function finish;   ///< of the fold of a segment that has elements
+    traced_function sum_of;   ///< makes a pair of whether a segment starts, and an element
+    traced_function combine;  ///< folds two such pairs
+    traced_function finish;   ///< gives the result for a segment that has elements, from its fold
     traced_value filler;      ///< the result for one that has none
-    traced_function_at check; ///< of the offsets of a segment, once they are suspect
+    traced_function_at check; ///< reports what is wrong with a segment's offsets, if anything is
     extent elements, segments;
 };
 
@@ -47,9 +47,8 @@ void run_segments(const In& in, const Out& out, const Operator& op, const Offset
     kernel.run(plan_segments, job, queue);
 }
 
-/// Writes `init` folded with each segment of `in` to `out`, which has no more elements than there are
-/// segments between the
-/// `offsets`. Offsets that do not ascend within `in` are an error of the device.
+/// Writes `init` folded with each segment of `in` to `out`, which has no more elements than there are segments between
+/// the `offsets`. Offsets that do not ascend within `in` are an error of the device.
 template <class T, view In, view Offsets, view Out, class Operator>
 void run_segmented_reduce(const In& in, const Offsets& offsets, const Out& out, const T& init, const Operator& op,
                           optional_queue queue) {
