@@ -67,13 +67,6 @@ using mapped_t = end_t<Out, length_t<R>...>;
 template <class Form, class Out>
 using packed_t = end_t<Out, typename Form::length>;
 
-/// `refuse`, after the name of the algorithm that the user has called, if there is one.
-template <class... Parts>
-[[noreturn, gnu::cold]] void refuse_call(const Parts&... parts) {
-    const char* const name = call_scope::current_name();
-    refuse(name, *name ? ": " : "", parts...);
-}
-
 /// The count of an `_n` algorithm, which does nothing if that is negative.
 constexpr std::size_t count_or_none(std::integral auto count) {
     return count > 0 ? static_cast<std::size_t>(count) : 0;

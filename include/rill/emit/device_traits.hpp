@@ -28,7 +28,8 @@ struct device_traits {
     bool has_double = false;
     bool has_long_atomics = true, has_long_bit_atomics = true; ///< OpenCL's base set for 64 bits, and the extended one
     bool flushes_denormals = false;                            ///< of `float`s
-    bool has_host_buffers = false;
+    bool has_host_buffers =
+        false; ///< its kernels can write to a buffer in the host's memory, with `cl_nv_create_buffer`
     bool shares_host_memory = false;
     std::size_t compute_units = 1;
     std::size_t max_group_size = 1;

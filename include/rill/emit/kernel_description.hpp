@@ -41,7 +41,7 @@ struct kernel_description {
     bool shares_pointers = false;          ///< functions get one pointer for accesses that are alike
     bool has_no_aliases = false;           ///< nothing that one pointer writes is touched through another
     bool packs_words = false;              ///< offsets and numbers travel many to a parameter, where there is room
-    bool is_an_engines = false;            ///< its text is Rill's, and shares no names with the functions that it calls
+    bool is_from_engine = false;           ///< its text is Rill's, and shares no names with the functions that it calls
     bool reads_ahead = false;              ///< it may run on positions that turn out not to count
     bool mutes_faults = false;             ///< its checks keep it safe, but report nothing
     std::optional<std::size_t> fused_call; ///< if it is a part of a loop's one kernel: which of the body's calls

@@ -22,14 +22,14 @@ public:
         for (const kernel_text& each : description_.texts)
             text += filled(has_stages() ? stages.staged(each.text()) : each.text()) + '\n';
         const std::string parameters = parameter_macros();
-        if (!description_.is_an_engines) types_.require_aligned_local_members(text);
+        if (!description_.is_from_engine) types_.require_aligned_local_members(text);
         text = concat(traits_.has_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
                       "#pragma OPENCL FP_CONTRACT OFF\n"
                       "#define RILL_INLINE static inline __attribute__((always_inline))\n"
                       "#define RILL_UNROLL _Pragma(\"unroll\")\n",
                       in_order_macro, vectors_macro(), halves_macro(), description_.prelude[0], description_.prelude[1],
                       fault_reporter(), shares_rows_ ? sharing_text : "", types_.definitions(), parameters,
-                      helpers_.definitions(description_.is_an_engines ? text : ""), functions_, text);
+                      helpers_.definitions(description_.is_from_engine ? text : ""), functions_, text);
         return traits_.overlooks_struct_copies ? with_volatile_members(text) : text;
     }
 
@@ -110,7 +110,7 @@ private:
 
     bool has_stages() const {
         const auto is_scalar = [](const access& each) { return each.use == access::uses::scalar; };
-        return description_.is_an_engines &&
+        return description_.is_from_engine &&
                (description_.fused_call || find("gate") || has_any(trace_.accesses, is_scalar));
     }
 

@@ -42,7 +42,7 @@ public:
     /// The text knows the tracer's length as `$size`.
     plan_builder(tracer& traced, const device_profile& device)
         : device_(device), length_(traced.length()), size_(traced.size()), plan_({}, traced.tape().take()) {
-        is_an_engines = true;
+        is_from_engine = true;
         use_prelude(*this, device.traits);
         plan_.positions = size_;
         count("size", length_);
@@ -321,10 +321,8 @@ private:
     void isolate(std::size_t most_writes) {
         has_launched_ = true;
         trace& traced = plan_.traced;
-        if (traced.divides_by_zero && length_.least() > 0) {
-            const std::string_view name = call_scope::current_name();
-            refuse(name, name.empty() ? "" : ": ", "an integer is divided by zero, on every path of a function");
-        }
+        if (traced.divides_by_zero && length_.least() > 0)
+            refuse_call("an integer is divided by zero, on every path of a function");
         if (has_crossed_changes_) isolate_changes(plan_, size_);
         if (traced.has_spans) isolate_spans(plan_);
         if (rewrites_) return;

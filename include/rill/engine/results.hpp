@@ -110,7 +110,10 @@ struct value_job {
     traced_value value;
     traced_output out;
 
-    void add_to(call_signature& signature) const { signature.add_holes({value, out}); }
+    void add_to(call_signature& signature) const {
+        const auto& [value, out] = *this;
+        signature.add_holes({value, out});
+    }
 };
 
 plan plan_value(tracer& traced, const value_job& job, const device_profile& device);

@@ -74,7 +74,7 @@ private:
 };
 
 /// A job whose `add_to` adds each of its members to a signature. A call that repeats an earlier one can then be
-/// recognised without being planned.
+/// recognised without being planned. `add_to` starts by binding all members, so it stops compiling when one is added.
 template <class Job>
 concept recognisable = requires(const Job& job, call_signature& signature) { job.add_to(signature); };
 

@@ -89,8 +89,7 @@ RILL_BODY const memory_handle* extent::memory() const {
 RILL_BODY std::size_t extent::get(optional_queue queue) const {
     if (!term_) return most_;
     const auto refuse_for = [](fault kind, std::uint64_t value, std::uint64_t limit) {
-        const std::string_view name = call_scope::current_name();
-        refuse(name, name.empty() ? "" : ": ", noted_fault{kind, value, limit, noted_fault::no_position}.what());
+        refuse_call(noted_fault{kind, value, limit, noted_fault::no_position}.what());
     };
     if (term_->kind != kinds::cell) {
         const std::size_t a = term_->a.get(queue), b = term_->b.get(queue);

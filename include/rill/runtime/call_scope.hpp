@@ -1,6 +1,7 @@
 // What a thread is doing in Rill at the moment.
 #pragma once
 
+#include <rill/core/message.hpp>
 #include <rill/core/waits.hpp>
 
 #include <algorithm>
@@ -48,6 +49,13 @@ private:
     std::int64_t start_ = 0; ///< in the profile
     std::vector<std::pair<const void*, std::shared_ptr<void>>> held_;
 };
+
+/// `refuse`, after the name of the algorithm that the user has called, if there is one.
+template <class... Parts>
+[[noreturn, gnu::cold]] void refuse_call(const Parts&... parts) {
+    const char* const name = call_scope::current_name();
+    refuse(name, *name ? ": " : "", parts...);
+}
 
 } // namespace rill::detail
 

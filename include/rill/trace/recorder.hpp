@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/core/message.hpp>
+#include <rill/core/scoped_value.hpp>
 #include <rill/core/shared_state.hpp>
 #include <rill/ir/interval_analysis.hpp>
 #include <rill/ir/path_analysis.hpp>
@@ -37,21 +38,6 @@ struct birth {
     tagged_node block;
     node before = 0;           ///< the node that was to be recorded next
     std::uint32_t ordinal = 0; ///< among those that were made before the same node
-};
-
-/// Gives a variable another value while it lives.
-template <class T>
-class scoped_value {
-public:
-    scoped_value(T& variable, std::type_identity_t<T> value)
-        : variable_(variable), outer_(std::exchange(variable, value)) {}
-    scoped_value(const scoped_value&) = delete;
-    scoped_value& operator=(const scoped_value&) = delete;
-    ~scoped_value() { variable_ = outer_; }
-
-private:
-    T& variable_;
-    T outer_;
 };
 
 /// The paths of a block form a tree, explored depth first. A later run of the function first replays the nodes that

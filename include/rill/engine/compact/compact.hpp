@@ -19,6 +19,7 @@ struct split_job {
     std::optional<traced_function> count{};
 
     void add_to(call_signature& signature) const {
+        const auto& [in, padding, kept, rejected, room, rejected_room, splits, in_place, count] = *this;
         signature.add_holes({in, padding, kept, rejected, count});
         room.add_to(signature), rejected_room.add_to(signature);
         signature.add_words(splits, in_place);

@@ -18,6 +18,7 @@ struct group_fold_job {
     std::optional<traced_function> count{};
 
     void add_to(call_signature& signature) const {
+        const auto& [sums, keys, folds, room, head, count] = *this;
         signature.add_holes({sums.in, sums.combine, sums.seed, sums.padding, keys, folds, count});
         signature.add_words(sums.is_seeded, head), room.add_to(signature);
     }

@@ -19,6 +19,7 @@ struct knockout_job {
     extent count;
 
     void add_to(call_signature& signature) const {
+        const auto& [in, out, entrant, winner, count] = *this;
         signature.add_holes({in, out, entrant, winner}), count.add_to(signature);
     }
 };

@@ -131,7 +131,7 @@ private:
     /// Records a call. A `meta_kernel` ends the recording, since it cannot be skipped and its text need not outlive the
     /// call. So does a call on another queue.
     void take(const plan& planned, const target& where) {
-        if (!planned.program.is_an_engines || where.queue() != queue_) give_up();
+        if (!planned.program.is_from_engine || where.queue() != queue_) give_up();
         if (has_given_up_) {
             const scoped_value unobserved(this_thread().observer, nullptr);
             return run_plan(planned, where);

@@ -14,6 +14,7 @@ struct map_job {
     bool has_crossed_changes = false; ///< `in` changes elements that other positions may read
 
     void add_to(call_signature& signature) const {
+        const auto& [in, out, has_crossed_changes] = *this;
         signature.add_holes({in, out}), signature.add_words(has_crossed_changes);
     }
 };

@@ -13,6 +13,7 @@ struct radix_job {
     std::optional<traced_sides> viewed = {};
 
     void add_to(call_signature& signature) const {
+        const auto& [chain, elements, values, viewed] = *this;
         if (viewed) signature.add_holes({viewed->data, viewed->spare, viewed->data_out, viewed->spare_out});
         signature.add(chain.terms);
         for (const key_chain::key& each : chain.keys) signature.add_words(each.value, each.order);

@@ -16,6 +16,7 @@ struct contest_job {
     reduction fold;
 
     void add_to(call_signature& signature) const {
+        const auto& [in, upsets, challenge, fold] = *this;
         signature.add_holes({in, upsets, challenge}), fold.add_to(signature);
     }
 };

@@ -16,6 +16,7 @@ struct find_job {
     bool mutes_faults = false;
 
     void add_to(call_signature& signature) const {
+        const auto& [in, screen, finish, out, mutes_faults] = *this;
         signature.add_holes({in, screen, finish, out}), signature.add_words(mutes_faults);
     }
 };

@@ -12,7 +12,10 @@ struct reduction {
     traced_value identity;
     traced_output out;
 
-    void add_to(call_signature& signature) const { signature.add_holes({combine, finish, identity, out}); }
+    void add_to(call_signature& signature) const {
+        const auto& [combine, finish, identity, out] = *this;
+        signature.add_holes({combine, finish, identity, out});
+    }
 };
 
 } // namespace rill::detail

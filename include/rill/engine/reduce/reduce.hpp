@@ -13,7 +13,10 @@ struct reduce_job {
     traced_input in; ///< gives sums
     reduction fold;
 
-    void add_to(call_signature& signature) const { signature.add_holes({in}), fold.add_to(signature); }
+    void add_to(call_signature& signature) const {
+        const auto& [in, fold] = *this;
+        signature.add_holes({in}), fold.add_to(signature);
+    }
 };
 
 plan plan_reduce(tracer& traced, const reduce_job& job, const device_profile& device);
