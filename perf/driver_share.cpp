@@ -1,4 +1,5 @@
-// How much of a short call's time on a CPU is the driver's: a sum of 2^24 integers, and less and less of it.
+// Shows how much of a short call's time on a CPU is the driver's. It times `rill::accumulate` on 2^24 integers, a
+// hand-written kernel for the same sum, and an empty kernel.
 #include <rill/rill.hpp>
 
 #include <chrono>

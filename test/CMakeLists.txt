@@ -1,4 +1,5 @@
-# Much of the time that a source takes goes on what they all instantiate. Two cannot define the same name.
+# Sources are joined into batches, since much of their compile time goes on templates that they all instantiate. So no
+# two sources may define the same name.
 set(RILL_TEST_BATCH 7 CACHE STRING "How many test sources are joined into one translation unit")
 
 find_package(Boost REQUIRED CONFIG COMPONENTS unit_test_framework)

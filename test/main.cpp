@@ -1,3 +1,4 @@
-// The entry point of the test binary. Every test case belongs in the top-level suite `host` or `device`.
+// The entry point of the test programs. In rill_tests, every case belongs in the top-level suite `host`, `device` or
+// `checked`.
 #define BOOST_TEST_MODULE rill
 #include <boost/test/unit_test.hpp>

@@ -24,7 +24,8 @@ std::string thrust_device();
 // The case that measures the driver's own buffer copy, with which each case's bandwidth is compared.
 inline constexpr std::string_view yardstick = "device_copy";
 
-// A static one announces the function that adds a backend's contenders for one family of cases.
+// Registers the function that adds a backend's contenders for one family of cases. Each source file of cases/ defines
+// one at namespace scope.
 struct entry {
     entry(std::string_view backend, void (*add)(roster&)) : backend(backend), add(add) { all().push_back(*this); }
 

@@ -1,4 +1,4 @@
-// The device, and the yardstick of its bandwidth.
+// Rill's device, and the driver's buffer copy that every case's bandwidth is compared with.
 #include "backend/rill.hpp"
 
 namespace perf {

@@ -93,7 +93,7 @@ inline caching_allocator cache;
 
 inline auto policy() { return thrust::cuda::par_nosync(cache); }
 
-// Cached memory, for as long as this lives.
+// An array on the device, borrowed from the cache for this object's lifetime.
 template <class T>
 struct temporary {
     explicit temporary(std::size_t size)
@@ -104,7 +104,7 @@ struct temporary {
     T* const data;
 };
 
-// CUB's first call gives the bytes that its second one needs.
+// Calls a CUB algorithm twice, as CUB requires: first to learn the size of its scratch memory, and then to run it.
 template <class Call>
 void call_twice(Call call) {
     std::size_t bytes = 0;

@@ -16,7 +16,7 @@
 
 namespace perf {
 
-// Stands for a sequence. The checksum depends on each element's bytes and on its position.
+// A summary by which sequences are compared. The checksum depends on each element's bytes and on its position.
 struct digest {
     std::size_t size = 0;
     std::uint64_t checksum = 0;

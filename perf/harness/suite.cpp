@@ -16,7 +16,7 @@ suite::suite(const roster& contenders, std::string_view yardstick, seconds budge
 }
 
 void suite::register_size(int log2_size, bool is_odd) {
-    // An odd size is twice an odd number, since some cases have two halves.
+    // With --odd, the size is twice an odd number, since some cases need two equal halves.
     const std::size_t whole = std::size_t{1} << log2_size, size = is_odd ? 2 * (whole * 3 / 7 | 1) : whole;
     for (const roster& entrants : cases_) {
         if (is_odd && !entrants.front().subject.takes_any_size) continue;

@@ -22,7 +22,7 @@ void succeeds(auto status) {
 
 double sum_of(const floats& x) { return thrust::reduce(x.begin(), x.end(), 0.0); }
 
-// Its steps can be enqueued one by one, or as a graph.
+// An iterative program, whose steps can be enqueued one by one or as a CUDA graph.
 struct stepper {
     stepper() { check(cudaStreamCreate(&stream)); }
     stepper(const stepper&) = delete;

@@ -2,8 +2,9 @@
 //
 //     rill_tune [LOG2_SIZE] [WORKLOAD[:GROUP,BYTES,ITEMS,WAVES]]...
 //
-// For a workload alone it searches from the table's shape. Each of the four numbers may be a list, as in
-// scan:128/256,128/256,64,0, and then every combination is timed. Without workloads it searches for all that lead.
+// Given a workload without numbers, it searches for the best shape, starting from the table's. Each of the four numbers
+// may be a list, as in scan:128/256,128/256,64,0, and then every combination is timed. Given no workload, it searches
+// for each one that has `leads` set in workloads.hpp.
 #include "workloads.hpp"
 
 #include <rill/engine/retuned.hpp>

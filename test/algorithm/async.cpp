@@ -1,5 +1,5 @@
-// Scalars, and the algorithms that are made of several engines, without a wait. `range/device_sizes.cpp` has the
-// engines.
+// `rill::scalar`, and the algorithms of `rill::async` that combine several engines. `range/device_sizes.cpp` tests each
+// engine alone.
 #include "../support/device_sizes.hpp"
 
 #include <future>
@@ -29,7 +29,7 @@ using support::refuses;
 using support::same;
 using ints = std::vector<int>;
 
-/// Calls `trial(device, host)` with some of `values`.
+/// For each size, calls `trial(device, host)` with that many of `values`. The size of `device` is on the device.
 void for_sizes(const ints& values, std::initializer_list<std::size_t> sizes, const auto& trial) {
     for (const std::size_t size : sizes) {
         BOOST_TEST_CONTEXT("size " << size) {

@@ -14,10 +14,10 @@ struct reading {
 };
 RILL_ADAPT_STRUCT(reading, (level, sensor))
 
-/// A value below 1 comes about twice, so at some sizes never.
+/// Random values among which zero occurs about twice, and so at some sizes not at all.
 std::vector<int> rare_hits(std::size_t size) { return uniform(0, static_cast<std::int64_t>(size / 2))(size); }
 
-/// Ascending, with a repeat or a descent at about as many places.
+/// Ascending, but for a few repeats and descents at random places.
 std::vector<int> nearly_sorted(std::size_t size) {
     auto values = rare_hits(size);
     for (int i = 0; int& x : values) x = x == 0 ? i : x == 1 ? i - 1 : ++i;

@@ -116,7 +116,7 @@ constexpr auto compose = [](auto f, auto g) {
     return rill::make<affine>(f.scale * g.scale, rill::cast<u32>(f.shift * g.scale + g.shift));
 };
 
-/// Odd scales never forget what came before them.
+/// The scales are odd, so every map of a composition affects its result.
 sample<affine> affine_maps() {
     std::vector<affine> maps;
     maps.reserve(large);

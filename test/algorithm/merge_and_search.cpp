@@ -182,7 +182,7 @@ BOOST_AUTO_TEST_CASE(set_operations_at_tile_edges_and_with_runs_of_every_length)
 }
 
 BOOST_AUTO_TEST_CASE(set_operations_on_unsorted_ranges_are_refused_or_repeat_nothing) {
-    const rill::detail::retuned with_several_warps([](auto& all) { // only then do some walk without bounds
+    const rill::detail::retuned with_several_warps([](auto& all) { // so that some run without bounds checks
         all[rill::detail::tuning_row::set].tiles.back() = {.group = 64, .bytes = 248, .items = 31, .waves = 0};
     });
     for (const std::ptrdiff_t size : {5, 61, 3001, 50'000}) {
@@ -235,7 +235,7 @@ BOOST_AUTO_TEST_CASE(includes_counts_duplicates) {
         BOOST_TEST(rill::includes(part, all, ascending) == (each.size < 2));
         if (each.size == 0) continue;
 
-        // As many elements as the whole, but one of them is wanted once more than it has.
+        // `greedy` is as long as `whole`, but has one more copy of the largest key.
         auto greedy = whole;
         greedy.front() = whole.back();
         std::rotate(greedy.begin(), greedy.begin() + 1, greedy.end());

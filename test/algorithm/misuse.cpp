@@ -1,4 +1,5 @@
-// Each kind of misuse against each kind of algorithm: an error with its numbers, and the data as it was.
+// Each kind of misuse against each kind of algorithm. The error must give the sizes or positions at fault, and the data
+// must stay unchanged.
 #include "../support/support.hpp"
 
 #include <functional>

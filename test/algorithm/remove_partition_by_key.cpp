@@ -53,7 +53,7 @@ auto unique_by_key(auto first, auto last, auto values, auto equal) {
 
 } // namespace model
 
-/// Drops what lies behind `end`, of which `std::` says nothing.
+/// Drops the elements from `end` on, whose values the standard leaves unspecified.
 void cut(auto& vector, auto end) { vector.resize(static_cast<std::size_t>(end - vector.begin())); }
 
 const auto numbers = uniform(-1000, 1000);

@@ -43,7 +43,8 @@ std::vector<T> folds_of(const std::vector<Element>& data, const offsets& ends, T
     return folds;
 }
 
-/// The output is followed by a guard.
+/// Compares the folds of the segments between `ends` with the host's, and checks that nothing is written past them. The
+/// input has `spare` more elements after the last segment.
 void check(const offsets& ends, std::size_t spare = 0) {
     BOOST_TEST_INFO_SCOPE(ends.size() - 1 << " segments from " << ends.front() << " to " << ends.back());
     const auto maps = random_maps(static_cast<std::size_t>(ends.back()) + spare);

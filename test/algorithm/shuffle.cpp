@@ -99,7 +99,8 @@ BOOST_AUTO_TEST_CASE(all_subsets_and_elements_are_equally_likely) {
 }
 
 BOOST_AUTO_TEST_CASE(large_orders_forget_their_grid) {
-    // The last row has one element. Indices one apart share a row, and those 256 apart a column.
+    // The permutation works on a grid of indices. At this size its last row has one element, indices one apart share a
+    // row, and those 256 apart share a column.
     constexpr std::size_t size = (1 << 16) + 1, bins = 16;
     const auto order = order_of(size, 1);
     const auto bin = [](auto index) { return static_cast<std::size_t>(index) * bins / size; };

@@ -8,7 +8,8 @@ namespace sort_support {
 using namespace ordering;
 using rill::detail::tuning_row;
 
-/// `others`, and the least sizes that a GPU schedule sorts by radix: each shape, and the edge of each possible tile.
+/// Gives `others`, and trials that are just large enough for a GPU schedule to sort in radix passes: one for each shape
+/// of keys, and those at the edge of each possible tile.
 template <class Key>
 std::vector<trial> with_radix_passes(const std::vector<trial>& others, tuning_row row) {
     const std::size_t small = rill::detail::most_small_keys({device_traits()}, sizeof(Key));
@@ -70,10 +71,11 @@ pixel pixel_of(u32 i) {
     return {static_cast<std::uint8_t>(i), static_cast<std::uint8_t>(i >> 8), static_cast<std::uint8_t>(i >> 16)};
 }
 
-/// It compares no keys, and so takes the merge sort.
+/// Rill cannot read this comparator as a comparison of keys, so it takes the merge sort.
 inline constexpr auto by_low_byte = [](auto a, auto b) { return (a & 255) - (b & 255) < 0; };
 
-/// Sorts `size` zeros, with as many of each `Value`, and counts the bytes of every block that this leaves in the pool.
+/// Checks how much scratch memory a sort of `size` keys takes, with as many of each `Value`. It counts the bytes that
+/// the sort leaves in the pool.
 template <class Key, class... Value>
 void check_scratch(std::size_t size, auto compare) {
     const std::size_t row = (sizeof(Key) + ... + sizeof(Value));

@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(look_alikes_are_no_chains) {
     BOOST_TEST(
         is_none([](auto a, auto b) { return a.weight != a.weight ? b.weight == b.weight : a.weight < b.weight; }));
 
-    // Their second keys may not be computed for every element.
+    // Computing the second key of these for every element could fail, or read out of bounds.
     BOOST_TEST(is_none([](auto a, auto b) { return a.tag != b.tag ? a.tag < b.tag : 9 / a.id < 9 / b.id; }));
     BOOST_TEST(is_none([t = rill::unchecked(rill::span(table))](auto a, auto b) {
         return a.tag != b.tag ? a.tag < b.tag : t[a.id] < t[b.id];

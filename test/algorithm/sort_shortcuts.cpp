@@ -10,7 +10,7 @@ struct always_long {
     rill::detail::retuned tuned{[](rill::detail::tuning& all) { all.least_long_sort = all.most_short_size = 0; }};
 };
 
-/// Calls `check(keys)` for keys of 64 bits, whose top halves are telling too.
+/// Calls `check(keys)` for each pattern of 64-bit keys. The tests of 32-bit keys take their top halves.
 void for_each_input(const auto& check) {
     const auto size = static_cast<std::size_t>(device_traits().is_gpu ? 600'011 : 40'009);
     const std::size_t piece = device_traits().is_gpu ? 8000 : 320;

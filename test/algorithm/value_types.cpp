@@ -12,7 +12,7 @@ struct reading {
     int place, level;
 };
 
-/// It is not adapted.
+/// It has no RILL_ADAPT_STRUCT, so the device can move it but cannot read its members.
 struct cargo {
     bool operator==(const cargo&) const = default;
     int number;

@@ -1,5 +1,5 @@
-// What real projects rely on, beyond Boost.Compute's own tests. It comes first in its unit, to see what each path
-// declares.
+// What real projects rely on, beyond Boost.Compute's own tests. This file must come first in its translation unit,
+// since it checks what <boost/compute/core.hpp> alone declares.
 namespace boost::compute {
 
 class buffer;
@@ -223,7 +223,7 @@ BOOST_AUTO_TEST_CASE(distributions_give_the_same_values) {
     BOOST_TEST(normal[0] == 2.16961813F, close);
     BOOST_TEST(normal[2] == 0.599215984F, close);
 
-    // Half of the words are dropped for the first, and one cannot serve the second.
+    // The first range rejects half of the engine's 32-bit words, and the second needs more than one word for a value.
     for (const std::int64_t most : {std::int64_t{1} << 31, std::int64_t{1} << 40}) {
         const auto wide = drawn(most, bc::uniform_int_distribution<std::int64_t>(5, most + 5));
         BOOST_TEST((std::ranges::min(wide) > most / 1000 && std::ranges::max(wide) <= most + 5));

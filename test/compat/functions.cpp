@@ -68,7 +68,8 @@ struct odd_iterator {
     difference_type operator-(const odd_iterator& other) const { return at - other.at; }
 };
 
-/// Function objects and iterators that name the types of their expressions, as older programs do.
+/// A function object that spells out the type of its expression, as some Boost.Compute programs do. `element_of` does
+/// the same for an iterator.
 struct halve : bc::function<int(int)> {
     halve() : function("abs") {}
 

@@ -1,5 +1,5 @@
-// Programs that must not compile, each with patterns that the first lines of the error must match. control.cpp has
-// the fix for each. common.hpp is included from the command line.
+// Programs that must not compile, each with patterns that the first lines of the error must match. control.cpp checks
+// that the commonest fixes do compile. common.hpp is included from the command line.
 
 #ifdef PLAIN_PARAMETER
 // says: Declare its parameters `auto`

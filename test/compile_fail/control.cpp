@@ -1,4 +1,4 @@
-// The programs of cases.cpp, fixed as their errors say. This must compile.
+// Some programs of cases.cpp, fixed as their errors say. This must compile.
 
 struct segment {
     point from, to;

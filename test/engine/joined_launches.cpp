@@ -1,4 +1,4 @@
-// Short plans whose size is on the device, which are one launch with PTX.
+// Short calls whose size is on the device. Where the device runs PTX, their kernels are joined into one launch.
 #include "../support/device_sizes.hpp"
 #include "../support/plans.hpp"
 

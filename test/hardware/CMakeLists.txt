@@ -1,4 +1,4 @@
-# Trials for a real GPU, which `hardware --full` runs. CTest only rehearses them.
+# Trials for a real GPU, which `hardware --full` runs. CTest runs only a small version of them.
 add_executable(hardware main.cpp)
 target_link_libraries(hardware PRIVATE rill::compiled)
 

@@ -92,7 +92,7 @@ private:
         expect(holds(out_, sorted_at()));
     }
 
-    /// The commands that are the driver's own.
+    /// Tests the driver's own fill, read, write and copy commands.
     void transfer() {
         for (const std::size_t size : {size_ / 2 | 1, size_}) {
             rill::fill(out_, byte{255});

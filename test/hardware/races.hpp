@@ -52,7 +52,8 @@ private:
             sums, [salt](auto i) { return scrambled(i, salt); }, queue_));
     }
 
-    /// Indices that ascend, all pass, and are as many as pass, are the right ones.
+    /// The kept indices are the right ones if they ascend, all pass the predicate, and are as many as pass it in the
+    /// input.
     void compact(std::size_t size, word salt, word share) {
         const auto indices = first_ | views::take(size);
         const auto passes = [=](auto i) { return i < size && scrambled(i, salt) < share; };
@@ -90,7 +91,7 @@ private:
     rill::vector<word> first_, second_;
 };
 
-/// Runs `count` of each kind, on up to `largest` elements.
+/// Runs `count` scans, and as many compactions and sorts, on up to `largest` elements.
 inline void race(std::size_t count, std::size_t largest) {
     std::cout << count << " each of scans, compactions and sorts, from two queues" << std::endl;
     const auto compete = [=](unsigned seed) {

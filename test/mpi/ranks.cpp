@@ -123,7 +123,7 @@ boost::test_tools::assertion_result fails_on(int culprit, const std::string& wor
     });
 }
 
-/// With padding. As a key, only `first` counts; as a function, it is `x -> first * x + second`.
+/// A struct with padding. As a sort key, only `first` counts. As a function, it is `x -> first * x + second`.
 struct record {
     u32 first;
     u64 second;
@@ -141,7 +141,7 @@ record then_on_host(record f, record g) { return {f.first * g.first, (f.second *
 
 RILL_FUNCTION(u32, unbuildable, (u32 x), { return no_such_function(x); });
 
-/// Odd, so that as functions they forget nothing, and each with a `second` of its own.
+/// Each `first` is odd, so every record affects a composition by `then`. No two records have the same `second`.
 std::vector<record> own_records(std::size_t size, std::int64_t high = 1'000'000'000) {
     std::vector<record> records;
     records.reserve(size);

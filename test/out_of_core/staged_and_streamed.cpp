@@ -28,7 +28,7 @@ constexpr auto compose = [](auto f, auto g) {
 constexpr auto is_odd = [](auto x) { return x % 2U == 1U; };
 constexpr auto halved = [](auto x) { return x / 2U; };
 
-/// With odd factors, nothing is forgotten along a scan.
+/// The factors are odd, so every function affects all later results of a scan.
 words random_functions(std::size_t size) {
     words functions = random_words(size);
     for (word& each : functions) each |= 1U << 16U;

@@ -20,7 +20,7 @@ namespace {
 
 void print_sum() { std::printf("%d\n", rill::reduce(rill::vector<int>{1, 2, 3})); }
 
-/// Made before anything of the driver's, and so destroyed after it.
+/// Its one object is constructed before the driver's static objects, and so is destroyed after them.
 struct farewell {
     rill::vector<int> numbers;
     rill::event last_work;

@@ -1,5 +1,5 @@
-// Rows, and the algorithms that nest on them. On the GPU schedules, the lengths here give rows one work-item, a part of
-// a warp, a warp and a group.
+// Rows, and the algorithms that nest on them. The lengths are chosen so that a GPU schedule gives a row to each size of
+// team: one work-item, a part of a warp, a warp and a group.
 #include "../support/agreement.hpp"
 #include "../support/plans.hpp"
 
@@ -151,7 +151,7 @@ BOOST_AUTO_TEST_CASE(rows_in_registers_follow_their_changes) {
         const int weighted = std::inner_product(row.begin(), row.end(), weights.begin(), sum);
         for (int& x : row) *to++ = static_cast<std::int16_t>((x = x % 3 == 0 ? 0 : x) + weighted);
     };
-    // Whole words in one batch and in several, and a start or an end that cuts a word.
+    // Rows of whole wide loads, read in one batch or in several, and rows whose start or end falls inside a load.
     for (const auto [length, size, skipped] : {std::array{36, 400, 0}, {36, 400, 1}, {200, 998, 4}, {3000, 9000, 0}}) {
         auto numbers = random_values<int>(skipped + size, 1, 9), weights = random_values<int>(length, 0, 3);
         weights[0] = 5, weights[1] = length - 2;

@@ -1,4 +1,5 @@
-// A call whose size is on the device may run an earlier call's plan. It must do so only where that is its own too.
+// A call whose size is on the device may reuse an earlier call's plan, but only if it would have made the same plan
+// itself.
 #include "../support/device_sizes.hpp"
 
 #include <future>

@@ -11,7 +11,7 @@ using rill::_1, rill::_2;
 using rill::detail::schedule;
 using support::random_values, support::refuses, support::same;
 
-/// The default device in a guise, in a context of its own.
+/// The default device, made to look like a lesser one, in a context of its own.
 struct disguised {
     explicit disguised(const layer::guise& worn) : mask(worn) {}
 

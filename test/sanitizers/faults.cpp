@@ -10,11 +10,12 @@ using rill::system;
 using support::same;
 namespace views = rill::views;
 
-/// The driver gives no such status by itself, and it is none that Rill tries again after.
+/// A status that the driver never gives by itself, and after which Rill does not retry.
 constexpr cl_int injected = CL_COMPILER_NOT_AVAILABLE;
 
-/// Calls `attempt(strike)` once for each call of a kind, and once more. `strike(work)` runs `work` with that call
-/// failing, and gives whether `work` threw. Gives the number of faults.
+/// Fails each driver call of one kind in turn, and gives the number of faults. It calls `attempt(strike)` for each
+/// fault, and a last time in which none is left. `strike(work)` runs `work` with that fault armed, and gives whether it
+/// threw.
 std::size_t for_each_fault(call kind, const auto& attempt) {
     std::size_t faults = 0;
     bool has_struck = true;
@@ -62,8 +63,8 @@ rill::command_queue out_of_order_queue() {
             offered & rill::command_queue::enable_out_of_order_execution};
 }
 
-/// Has `change(vector, queue)` fail in every way, on a queue that must first wait for another. Then the vector
-/// `is_kept(before, after)`, and otherwise it holds the same as after a call without faults.
+/// Makes `change(vector, queue)` fail in every way, on a queue that must first wait for another. If it throws,
+/// `is_kept(before, after)` must hold. If not, the vector must be as it is after a call without faults.
 template <class T>
 void check_failures(const std::vector<T>& before, const auto& is_kept, const auto& change) {
     const rill::command_queue queue = out_of_order_queue();

@@ -73,7 +73,7 @@ auto device_results(const std::vector<T>& inputs, const F& function) {
     return rill::to_host(results);
 }
 
-/// It compiles only if both sides give the same type.
+/// Whether `function` gives the same results on the device as on the host. It compiles only if both give the same type.
 template <class T, class F>
 boost::test_tools::assertion_result agrees(const std::vector<T>& inputs, const F& function, double tolerance = 0) {
     return identical(device_results(inputs, function), host_results(inputs, function), tolerance);

@@ -22,7 +22,7 @@ std::vector<T> first_on_host(std::vector<T> values, std::size_t count) {
     return values;
 }
 
-/// None, one, those around the tiles and chunks that fit, and all.
+/// Sizes to try: 0, 1, 2, `capacity`, and those around each size of tile or chunk below it.
 inline std::vector<std::size_t> sizes_within(std::size_t capacity) {
     std::vector<std::size_t> sizes{0, 1, 2, capacity};
     for (const std::size_t tile : {96, 256, 1024, 4096, 8192, 8448, 65536})

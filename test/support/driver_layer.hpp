@@ -9,16 +9,17 @@
 
 namespace layer {
 
-/// Since the program began.
+/// These three count from the start of the program.
 std::size_t builds();
 std::size_t allocations();
 std::size_t allocated_bytes();
 
-/// Of the objects to which the program holds a reference.
+/// These three count the OpenCL objects to which the program holds a reference.
 std::size_t live_objects();
 std::size_t live_contexts();
 std::size_t live_bytes();
 
+/// Has the next build of a program call `pause` first, on the thread that builds.
 void before_next_build(std::function<void()> pause);
 
 enum class call : std::uint8_t {
@@ -37,7 +38,7 @@ public:
 
     bool has_struck() const { return seen_ > skipped_; }
 
-    /// What a call of this kind is to give.
+    /// Counts a call of this kind, and gives the status that it must fail with, or CL_SUCCESS.
     cl_int verdict(call kind);
 
 private:
@@ -53,11 +54,12 @@ struct guise {
     std::size_t kernel_group_limit = SIZE_MAX;
 };
 
-/// What Apple's GPUs and those of phones are like. With `RILL_TEST_MODEST` set, all devices start in it.
+/// The limits of Apple's GPUs and those of phones. With `RILL_TEST_MODEST` set, every device has them by default.
 inline constexpr guise modest{
     .lacks_double = true, .lacks_long_atomics = true, .flushes_denormals = true, .kernel_group_limit = 64};
 
-/// While it lives, all devices wear a guise. Rill asks a device what it is once for each context.
+/// While it lives, every device has the limits of a guise. Rill queries a device once for each context, so a test must
+/// make a new context to see them.
 class disguise {
 public:
     explicit disguise(const guise& worn);

@@ -1,4 +1,5 @@
-// A case that comes to something which the device lacks ends there, and says so.
+// Ends a test case with a message instead of a failure, if Rill refuses a call because the device lacks double
+// precision or 64-bit atomics.
 #include "support.hpp"
 
 #include <boost/test/unit_test_monitor.hpp>

@@ -42,7 +42,8 @@ inline std::vector<trial> all_shapes(std::initializer_list<std::ptrdiff_t> sizes
 
 inline rill::detail::device_traits device_traits() { return rill::detail::traits_of(rill::system::default_device()); }
 
-/// `size`, or a tenth of it under a GPU schedule that is forced on a CPU. Tiles are far smaller than a tenth there.
+/// `size`, or a tenth of it under a GPU schedule that is forced on a CPU. Tiles there are less than a tenth of a GPU's,
+/// so the input still spans as many.
 inline std::ptrdiff_t scaled(std::ptrdiff_t size) {
     const auto traits = device_traits();
     return traits.is_gpu || traits.chosen_schedule == rill::detail::schedule::cpu ? size : size / 10;
@@ -80,7 +81,7 @@ struct treated_as_long {
     rill::detail::retuned tuned{[](rill::detail::tuning& all) { all.most_short_size = 0; }};
 };
 
-/// Sizes so close that some fall to each way of finding a merge's splits.
+/// Sizes spaced so closely that each way of finding a merge's split points gets some of them.
 inline std::vector<std::ptrdiff_t> sizes_for_every_split_search() {
     std::vector<std::ptrdiff_t> sizes;
     for (std::ptrdiff_t size = 200; std::cmp_less(size, 2000 * device_traits().compute_units); size += size / 4)
@@ -165,7 +166,7 @@ inline auto linear_order(int p, int q, int r) {
 
 inline const auto ascending = linear_order(1, -1, 0), descending = linear_order(-1, 1, 0);
 
-/// No strict weak orders: `<=`, always true, "less by a margin", and one with no pattern at all.
+/// Comparators that are not strict weak orders: `<=`, always true, "less by a margin", and one with no pattern at all.
 inline const std::array broken_orders{linear_order(1, -1, -1), linear_order(0, 0, -1), linear_order(1, -1, 1 << 28),
                                       linear_order(0x5bd1'e995, 0x2545'f491, 7)};
 

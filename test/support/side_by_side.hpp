@@ -9,7 +9,7 @@
 #define STANDARD(name) pick(rill::name, [](auto... args) { return std::name(args...); })
 #define MODELLED(name) pick(rill::name, [](auto... args) { return model::name(args...); })
 
-/// The same for the two iterators of a whole vector.
+/// The two iterators of a whole vector.
 #define ALL(vector) (vector).begin(), (vector).end()
 
 namespace side_by_side {
@@ -22,7 +22,7 @@ inline std::vector<std::size_t> sizes() {
     return all;
 }
 
-// An input makes a vector of any size.
+// Each function below gives an input for `agree`: a function that makes a vector of a given size.
 
 template <class T = int>
 auto uniform(std::int64_t low, std::int64_t high, unsigned seed = 1) {

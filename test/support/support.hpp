@@ -52,13 +52,13 @@ boost::test_tools::assertion_result refuses(std::string_view words, const Call& 
     return result;
 }
 
-/// The same for an error of the device, which `call` or the wait after it throws.
+/// Like `refuses`, for an error that the device finds. Either `call` or the wait after it may throw it.
 template <class Call>
 boost::test_tools::assertion_result fails(std::string_view words, const Call& call) {
     return refuses(words, [&] { static_cast<void>(call()), rill::system::finish(); });
 }
 
-/// For a case's `precondition`. Boost.Test would skip the case in silence.
+/// For a case's `precondition`: gives `is_there`, and prints why the case is skipped, which Boost.Test does not.
 inline boost::test_tools::assertion_result needs(bool is_there, const char* what, boost::unit_test::test_unit_id id) {
     using namespace boost::unit_test;
     if (!is_there)

@@ -46,7 +46,7 @@ constexpr auto join_wide = [](auto a, const auto& b) {
 
 constexpr auto is_odd = [](auto x) { return x % 2 == 1; };
 
-/// It compares no keys, and so takes the merge sort.
+/// Rill cannot read this comparator as a comparison of keys, so it takes the merge sort.
 constexpr auto by_high_bits = [](auto a, auto b) { return a / 16 - b / 16 >= 1U << 31; };
 
 void map(const command_queue& queue) {
@@ -453,7 +453,7 @@ void merge_sort_without_order(const command_queue& queue) {
     expect(std::ranges::is_permutation(rill::to_host(data, queue), host));
 }
 
-/// Segments of any length, or all of one.
+/// Segments of `Length` elements each, or of mixed lengths if `Length` is zero.
 template <u32 Size, u32 Length>
 void segmented_sort(const command_queue& queue) {
     words want = random_values(Size, 3000), offsets = Length ? words{} : offsets_in(Size);

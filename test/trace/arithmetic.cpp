@@ -213,7 +213,7 @@ BOOST_AUTO_TEST_CASE(real_builtins_agree_to_rounding) {
     BOOST_TEST(agrees(integers(1, 20), native, 1e-2));
 }
 
-// The standard library's global templates for integers and for mixed types must not answer.
+// Overload resolution must not choose the standard library's global templates for integers and for mixed types.
 BOOST_AUTO_TEST_CASE(unqualified_builtins_take_integers_and_mixed_types) {
     const auto all = [](auto n) {
         using namespace math;

@@ -18,7 +18,7 @@ class generator {
 public:
     explicit generator(unsigned seed) : engine_(seed) {}
 
-    /// Only a branch ends in a jump, and forks are rationed, since their paths multiply.
+    /// Only a branch may end in a jump. The number of branches and loops is limited, since their paths multiply.
     std::vector<statement> block(int loops, bool is_branch = false) {
         std::vector<statement> made;
         for (std::size_t count = 1 + below(3); count > 0; --count) {

@@ -108,15 +108,15 @@ constexpr words_to_words inclusive_scan({"inclusive_scan", model::inclusive_scan
 constexpr words_to_words copy_if({"copy_if", model::copy_if});
 constexpr words_to_words transform_if({"transform_if", model::transform_if});
 
-// Rows of 16 bytes come in a quarter of the number, and so fill as much memory as the others' inputs.
+// A row has 16 bytes, so a quarter as many rows fill as much memory as the other cases' inputs.
 constexpr case_of<ship_dates, discounts, quantities, prices> query6({
     .name = "query6",
     .model = model::query6,
     .size_divisor = 4,
 });
 
-// A gather of consecutive indices is the fastest, so the check of its indices shows most. A close race has no CUDA in
-// it, since each turn would start with a change of GPU context.
+// Consecutive indices make a gather fastest, so the cost of checking them shows most. `checked_gather` leaves Thrust
+// out: its contenders alternate call by call, and each switch to CUDA would change the GPU's context.
 constexpr case_of<positions, words, output<word>> gather({"gather", model::copy});
 constexpr case_of<positions, words, output<word>>
     checked_gather({.name = "checked_gather", .model = model::copy, .close_race = true});

@@ -20,7 +20,8 @@ struct points : input<point> {
     }
 };
 
-// Stars at the corners of a tetrahedron, whose edges and softening add up to a distance of 2. So the pulls are exact.
+// Stars at the corners of a tetrahedron. With the softening, any two corners are exactly 2 apart, so no pull is
+// rounded.
 struct stars : input<point> {
     static constexpr float softening = 2;
     point operator()(std::size_t i) const {
@@ -30,7 +31,7 @@ struct stars : input<point> {
     }
 };
 
-// The sum of the parts of the pull on `own`, as in example/n_body.cpp. A point's fourth number is its mass.
+// The gravitational pull of `all` on `own`, as in example/n_body.cpp, with its three components folded into one number.
 #ifdef __CUDACC__
 __host__ __device__
 #endif
@@ -68,7 +69,7 @@ struct filter_weights {
     float at[side][side];
 };
 
-// They are made at run time, so no compiler knows them.
+// The weights are computed at run time, so that no compiler can fold them into the code.
 inline const filter_weights weights = [] {
     static volatile int period = 11;
     filter_weights made{};
@@ -77,7 +78,8 @@ inline const filter_weights weights = [] {
     return made;
 }();
 
-// A source's low half is its number of outputs: 32768 for one in 4096, and 8 for the rest.
+// The inputs of an expansion. The low 16 bits of each give its number of outputs: 32768 for one input in 4096, and 8
+// for the rest.
 struct sources : input<word> {
     static constexpr std::size_t length(std::size_t rows) { return rows / 16 + (rows < 16); }
     word operator()(std::size_t i, std::size_t rows) const {
@@ -88,8 +90,8 @@ struct sources : input<word> {
 constexpr auto outputs_of(auto source) { return source & 0xffffU; }
 constexpr auto output_of(auto source, auto k) { return (source >> 16) + k; }
 
-// A loop of up to 255 turns, with jumps. `turns` makes its range. Its statements fix the order of the operations, which
-// C++ and OpenCL C would choose differently.
+// A loop of up to 255 iterations, with `continue` and `break`. `turns(count)` makes the range that it runs over. Each
+// step is a statement of its own, since C++ and OpenCL C would order the operations of one expression differently.
 auto stirred(auto x, auto turns) {
     decltype(x) sum = 0U;
     for (auto k : turns(x % 256U)) {
@@ -111,7 +113,8 @@ struct row_offsets : input<std::int32_t> {
     std::int32_t operator()(std::size_t i, std::size_t) const { return static_cast<std::int32_t>(i * row_length); }
 };
 
-// The same number of rows. One in 2^b has 2^b entries more than the least, 4, so the longest has a 16th of them all.
+// As many rows as `row_offsets` has, but of very uneven lengths. About one row in 2^(b+1) has 4 + 2^b entries, so the
+// longest has about a 16th of all entries.
 struct power_law_offsets : row_offsets {
     std::int32_t operator()(std::size_t i, std::size_t entries) const {
         std::size_t offset = 4 * i;

@@ -165,7 +165,7 @@ private:
     thrust::device_vector<char> scratch_;
 };
 
-// Each trial has its own copy, whose warm-up makes the matrix.
+// Each trial has its own copy of this object. The warm-up call builds the matrix, so that is not timed.
 struct sparse_product {
     std::shared_ptr<sparse_matrix> matrix;
 

@@ -66,7 +66,8 @@ outcome counts_by_bin(std::size_t n, std::size_t bins, auto bin_of) {
     return sums_by_bin<word>(n, bins, bin_of, [](std::size_t) { return word{1}; });
 }
 
-// The products are exact, and the quotients too coarse to round to a whole number.
+// The bin is computed in double precision. The product is exact, and a quotient that is not whole lies too far from a
+// whole number to round to one.
 template <class Samples, std::size_t Bins, std::int32_t High>
 outcome histogram(std::size_t n) {
     const std::size_t bins = bins_for(Bins, n);

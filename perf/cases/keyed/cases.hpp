@@ -7,7 +7,7 @@
 
 namespace perf {
 
-// Each place once, with neighbours in one stretch of 64.
+// A permutation of the positions that moves each only within its block of 64.
 struct jumbled_positions : input<word> {
     word operator()(std::size_t i, std::size_t rows) const {
         return static_cast<word>(i < rows / 64 * 64 ? i ^ random_word(40, i / 64) % 64 : i);
@@ -93,7 +93,8 @@ struct keyed_model {
     }
 
 private:
-    // For ranges in which no key repeats. `OfBoth` is how many of two equal keys are kept.
+    // Merges two sorted ranges, in each of which no key repeats. `OfFirst` and `OfSecond` say whether to keep a key
+    // that only that range has. `OfBoth` is how many copies to keep of a key that both have.
     template <bool OfFirst, bool OfSecond, int OfBoth>
     static std::pair<word*, word*> walk(in a, in a_end, in b, in b_end, in a_values, in b_values, word* keys,
                                         word* out) {

@@ -18,7 +18,8 @@ struct scores : input<float> {
     }
 };
 
-// Libraries round an exponential or a root differently, so only the first ten bits of each result are compared.
+// Libraries round an exponential or a root differently, so only the ten leading significant bits of each result are
+// compared.
 struct rounded_floats : output<float> {
     static word compared(float x) { return std::bit_cast<word>(x) >> 14; }
 };

@@ -1,4 +1,4 @@
-// Hand-written kernels for one length of row, which they load into registers once, in words of 16 bytes.
+// Hand-written kernels, each compiled for one length of row. They load a row into registers once, 16 bytes at a time.
 #include "backend/thrust.cuh"
 #include "cases.hpp"
 

@@ -68,16 +68,16 @@ constexpr T prefixed(std::size_t rank, std::size_t n) {
     return ascending_key<T>(rank / each, 64) >> half << half | ascending_key<T>(rank % each, each) >> half;
 }
 
-// The values that belong to `words`.
+// The value that `sort_by_key` pairs with each key of `words`.
 constexpr word payloads(std::size_t rank, std::size_t n) { return random_word(12, words(rank, n)); }
 
-// By a, then by b.
+// Sorted by the member `a`, and then by `b`.
 constexpr record records(std::size_t rank, std::size_t n) {
     const std::uint64_t key = ascending_key<std::uint64_t>(rank, n);
     return {static_cast<word>(key >> 32), static_cast<word>(key), random_word(13, key), random_word(14, key)};
 }
 
-// By a alone.
+// Sorted by the member `a` alone.
 constexpr record keyed_records(std::size_t rank, std::size_t n) {
     const word key = words(rank, n);
     return {key, random_word(12, key), random_word(13, key), random_word(14, key)};

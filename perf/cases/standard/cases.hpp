@@ -8,7 +8,7 @@
 
 namespace perf {
 
-// In each case, `call(library, vectors...)` runs it.
+// Each case is a lambda that takes a library and then the operands' vectors. Thrust has the "contested" algorithms too.
 // clang-format off
 #define PERF_CONTESTED_ALGORITHMS(each) \
     each(adjacent_difference) each(all_of) each(any_of) each(copy_n) each(count) each(equal) each(fill_n) each(find) \
@@ -120,7 +120,7 @@ void add_folds_and_compactions(auto& c) {
         const auto [yes_end, no_end] = l.partition_copy(PERF_ALL(in), yes.begin(), no.begin(), even);
         return no.begin() + std::min(yes_end - yes.begin(), no_end - no.begin());
     });
-    // The order within each part is open, so only the boundary is compared.
+    // The order within each part is unspecified, so only the boundary is compared.
     enter<L, in_place<words>>(c, "partition",
                               [](auto l, auto& data) { return l.partition(PERF_ALL(data), even) - data.begin(); });
 }
@@ -140,7 +140,7 @@ void add_orderings(auto& c) {
     enter<L, in_place<words>>(c, "stable_sort", [](auto l, auto& data) { l.stable_sort(PERF_ALL(data)); });
 }
 
-// Those that Thrust has too.
+// Adds the cases that Thrust can run too.
 template <class Library>
 void add_contested_cases(auto& c) {
     add_searches<Library>(c);

@@ -15,7 +15,7 @@ struct odd_words : input<word> {
 // Equal to odd_words, in other memory.
 struct odd_words_again : odd_words {};
 
-// The same but for one zero, a hundredth of the way in.
+// Equal to odd_words but for one zero, a hundredth of the way in.
 struct early_zero : input<word> {
     word operator()(std::size_t i, std::size_t rows) const { return i == rows / 100 ? 0 : odd_words{}(i); }
 };
@@ -24,12 +24,12 @@ struct ascending_words : input<word> {
     word operator()(std::size_t i) const { return static_cast<word>(i); }
 };
 
-// A value repeats the one before it half of the time.
+// Random zeros and ones, so half of the values repeat the one before.
 struct bits : input<word> {
     word operator()(std::size_t i) const { return words{}(i) >> 31; }
 };
 
-// One of each two numbers.
+// Ascending: element i is 2 * i or 2 * i + 1, at random.
 struct doubled_words : input<word> {
     word operator()(std::size_t i) const { return static_cast<word>(2 * i + bits{}(i)); }
 };

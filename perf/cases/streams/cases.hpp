@@ -12,12 +12,12 @@ namespace perf {
 constexpr std::size_t columns_of(std::size_t n) { return std::size_t{1} << std::bit_width(n) / 2; }
 constexpr std::size_t rows_of(std::size_t n) { return n / columns_of(n); }
 
-// They fill whole rows.
+// Their number must be a power of two, so that they fill whole rows.
 struct stream_floats : floats {
     static constexpr bool needs_power_of_two = true;
 };
 
-// Half of them are holes.
+// Half of them are infinite, which marks a hole for `streams::compact` to remove.
 struct holey_floats : stream_floats {
     static bool is_value(std::size_t i) { return words{}(i) % 2 == 0; }
     float operator()(std::size_t i) const { return is_value(i) ? floats{}(i) : std::numeric_limits<float>::infinity(); }

@@ -20,7 +20,7 @@ inline outcome streamed_transform(std::size_t n) {
 
 namespace cases {
 
-// Its bytes cross the bus once, so they count once.
+// A case that moves data in one direction. Each byte crosses the bus once, so it counts as read but not as written.
 constexpr auto one_way(std::string_view name) {
     case_of<words, output<word>> transfer({name, model::transferred});
     transfer.written_width = 0;

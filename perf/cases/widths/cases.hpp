@@ -1,5 +1,5 @@
-// The main cases again: on 8-bit and 64-bit elements, and on ranges that start one element past an aligned address.
-// Each is written once, for any library.
+// The main cases on 8-bit and 64-bit elements, and on ranges that start one element past an aligned address. Each is
+// written once, for any library.
 #pragma once
 
 #include "../groups/cases.hpp"
