@@ -5,6 +5,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <algorithm>
 #include <future>
 
 namespace thread_tests {
@@ -41,11 +42,14 @@ BOOST_AUTO_TEST_CASE(eight_threads_take_the_tour) {
 }
 
 BOOST_AUTO_TEST_CASE(contexts_come_and_go_and_are_trimmed_while_threads_work) {
-    BOOST_CHECK_NO_THROW(run_threads(4, [](std::size_t thread) {
+    const auto stops = tour::stops();
+    const auto reduce = std::ranges::find(stops, "reduce", &tour::stop::name); // it borrows scratch memory
+    BOOST_REQUIRE(reduce != stops.end());
+    BOOST_CHECK_NO_THROW(run_threads(4, [&](std::size_t thread) {
         for (int round = 0; round < 6; ++round) {
             const rill::command_queue queue =
                 thread == 3 ? system::default_queue(rill::context(system::default_device())) : queue_of(thread);
-            tour::stops()[1].visit(queue);
+            reduce->visit(queue);
             if (thread == 0) system::trim();
         }
     }));
