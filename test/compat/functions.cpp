@@ -129,7 +129,7 @@ struct boost::compute::detail::set_kernel_arg<compat_functions::handle> {
 
 namespace compat_functions {
 
-using bc::lambda::_1, bc::lambda::_2;
+using bc::lambda::_1;
 using support::has, support::ints;
 
 BOOST_AUTO_TEST_SUITE(device)

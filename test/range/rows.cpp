@@ -11,7 +11,7 @@
 namespace rows_tests {
 
 namespace views = rill::views;
-using rill::_1, rill::_2, rill::to_host;
+using rill::_1, rill::to_host;
 using support::fails;
 using support::random_values;
 using support::refuses;

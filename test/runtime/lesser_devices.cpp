@@ -7,7 +7,7 @@
 
 namespace lesser {
 
-using rill::_1, rill::_2;
+using rill::_1;
 using rill::detail::schedule;
 using support::random_values, support::refuses, support::same;
 

@@ -136,9 +136,9 @@ inline auto nans_last(auto compare) {
     return [compare](auto a, auto b) { return compare(a, b) || (!std::isnan(a) && std::isnan(b)); };
 }
 
-inline std::vector<u32> positions(std::ptrdiff_t size, u32 first = 0) {
+inline std::vector<u32> positions(std::ptrdiff_t size) {
     std::vector<u32> all(size);
-    std::iota(all.begin(), all.end(), first);
+    std::iota(all.begin(), all.end(), 0U);
     return all;
 }
 

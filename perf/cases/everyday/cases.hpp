@@ -8,7 +8,7 @@
 #include <ranges>
 
 struct alignas(16) point {
-    float x, y, z, unused;
+    float x, y, z, mass; // only n_body uses the mass
 };
 
 namespace perf {
@@ -42,7 +42,7 @@ __host__ __device__
     for (const auto& other : all) {
         const auto dx = other.x - own.x, dy = other.y - own.y, dz = other.z - own.z;
         const auto square = dx * dx + dy * dy + dz * dz + stars::softening;
-        const auto scale = other.unused / (square * sqrt(square));
+        const auto scale = other.mass / (square * sqrt(square));
         x += dx * scale, y += dy * scale, z += dz * scale;
     }
     return x + 2 * y + 4 * z;

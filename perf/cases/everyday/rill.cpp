@@ -1,7 +1,7 @@
 #include "backend/rill.hpp"
 #include "cases.hpp"
 
-RILL_ADAPT_STRUCT(point, (x, y, z, unused))
+RILL_ADAPT_STRUCT(point, (x, y, z, mass))
 
 namespace perf {
 namespace {

@@ -5,7 +5,7 @@
 
 namespace perf {
 
-inline constexpr auto stirred = [](auto x) { return 3U * x + 1U; };
+inline constexpr auto mapped_word = [](auto x) { return 3U * x + 1U; };
 
 namespace model {
 
@@ -13,7 +13,7 @@ inline outcome transferred(std::size_t n) { return tabulated(n, words{}); }
 inline outcome streamed_reduce(std::size_t n) { return number(total<word>(n, words{})); }
 
 inline outcome streamed_transform(std::size_t n) {
-    return tabulated(n, [](std::size_t i) { return stirred(words{}(i)); });
+    return tabulated(n, [](std::size_t i) { return mapped_word(words{}(i)); });
 }
 
 } // namespace model

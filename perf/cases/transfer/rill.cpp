@@ -90,10 +90,10 @@ void add(roster& contenders) {
     whole.add(cases::streamed_reduce, upload_and_reduce);
 
     own.add(cases::streamed_transform,
-            [](operand& in, operand& out) { rill::transform(rill::streamed(in.host), out.host.begin(), stirred); });
+            [](operand& in, operand& out) { rill::transform(rill::streamed(in.host), out.host.begin(), mapped_word); });
     whole.add(cases::streamed_transform, [](operand& in, operand& out) {
         rill::copy(in.host, in.device.begin());
-        rill::transform(in.device, out.device.begin(), stirred);
+        rill::transform(in.device, out.device.begin(), mapped_word);
         rill::copy(out.device, out.host.begin());
     });
 }
