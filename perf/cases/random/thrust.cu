@@ -16,11 +16,26 @@ struct philox_block {
     __device__ uint4 operator()(word index) const { return curand_Philox4x32_10({index, 0, 0, 0}, {key, 0}); }
 };
 
+// The words that follow the last whole block.
+struct philox_tail {
+    philox_block block_of;
+    word block;
+
+    __device__ word operator()(word index) const {
+        const uint4 words = block_of(block);
+        return index == 0 ? words.x : index == 1 ? words.y : words.z;
+    }
+};
+
 void add(roster& contenders) {
     column c(contenders, "Thrust", cuda_platform{});
     c.add(cases::philox, [](auto& out) {
         auto* const blocks = reinterpret_cast<uint4*>(raw(out));
         thrust::tabulate(policy(), blocks, blocks + out.size() / 4, philox_block{random_seed});
+        const auto whole = static_cast<word>(out.size() / 4);
+        if (out.size() % 4 != 0)
+            thrust::tabulate(policy(), raw(out) + out.size() / 4 * 4, raw(out) + out.size(),
+                             philox_tail{{random_seed}, whole});
     });
 
     column shuffles(contenders, "Thrust", unshuffling<cuda_platform>{});
