@@ -184,6 +184,26 @@ BOOST_AUTO_TEST_CASE(segments_are_sorted_without_a_survey_on_the_host) {
     BOOST_TEST(same(to_host(v), host));
 }
 
+BOOST_AUTO_TEST_CASE(overlaps_are_named_and_lose_nothing) {
+    const std::vector<int> start{1, 2, 3, 4};
+    rill::vector<int> keys{1, 1, 2, 2}, v(start), both(start);
+    const auto is_odd = [](auto x) { return x % 2 != 0; };
+    const auto refuses_overlap = [](const auto& call) {
+        return support::refuses("overlap", [&] { call(), rill::system::finish(); });
+    };
+    const auto tail = both | rill::views::drop(1);
+    BOOST_TEST(refuses_overlap([&] { async::copy_if(both, both, is_odd); }));
+    BOOST_TEST(refuses_overlap([&] { async::set_union(both, v, both); }));
+    BOOST_TEST(refuses_overlap([&] { async::partition_copy(v, both, both, is_odd); }));
+    BOOST_TEST(refuses_overlap([&] { async::reduce_by_key(keys, both, both, both); }));
+    BOOST_TEST(refuses_overlap([&] { async::run_length_encode(keys, both, tail); }));
+    BOOST_TEST(refuses_overlap([&] { async::set_union_by_key(keys, v, v, v, both, tail); }));
+    BOOST_TEST(refuses_overlap([&] {
+        async::copy_if(rill::views::zip(keys, v), rill::views::zip(both, tail), [](auto, auto x) { return x > 0; });
+    }));
+    BOOST_TEST(same(rill::to_host(both), start));
+}
+
 BOOST_AUTO_TEST_CASE(events_order_work_both_ways) {
     const rill::command_queue own(rill::system::default_context(), rill::system::default_device());
     rill::vector<int> v(1000, 1);

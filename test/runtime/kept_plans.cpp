@@ -58,7 +58,8 @@ BOOST_AUTO_TEST_CASE(each_difference_between_two_calls_counts) {
         BOOST_TEST(query_is_right(other));
     }
     BOOST_TEST(query_is_right({}));
-    BOOST_TEST(support::refuses("copy_if", [] { query_is_right({.is_in_place = true}); }));
+    BOOST_TEST(
+        support::refuses("copy_if: the output overlaps the input", [] { query_is_right({.is_in_place = true}); }));
 }
 
 BOOST_AUTO_TEST_CASE(operands_that_were_one_may_be_two) {

@@ -76,6 +76,7 @@ template <class Form, view Keys, view Values, view Heads, view Folds, class Oper
 typename Form::length fold_by_key(const Keys& keys, const Values& values, const Heads& heads, const Folds& folds,
                                   const Operator& op, const Equal& equal, optional_queue queue) {
     if (is_none(length_of(keys))) return 0;
+    require_room_apart<Form>(heads, folds, capacity_of(keys));
     const target where = target_among(queue, keys, values, heads, folds);
     const auto with_keys = [&](const auto& intact_keys) {
         const auto with_values = [&](const auto& terms) {

@@ -33,6 +33,7 @@ struct partition_copy_function {
         const auto no = onward(out_false, most_of(size));
         if (is_none(size))
             return {end_after(out_true, typename Form::length{}), end_after(out_false, typename Form::length{})};
+        if constexpr (!Form::waits) require_outputs_apart(yes, size, no, size);
         const target where = target_among(queue, view_of(range), yes, no);
         const auto split = [&](const auto& in) { return split_by<Form>(in, predicate, yes, no, where); };
         const auto count = with_input_apart(view_of(range), where, split, yes, no);
@@ -40,7 +41,7 @@ struct partition_copy_function {
             Form::waits ? minus(size, count) : shorter(minus(size, count), usable_in<Form>(length_of(no), queue));
         std::pair ends(end_of_written(out_true, count, "the first output"),
                        end_of_written(out_false, rest, "the second output"));
-        require_outputs_apart(yes, count, no, rest);
+        if constexpr (Form::waits) require_outputs_apart(yes, count, no, rest);
         return ends;
     }
 };

@@ -41,10 +41,12 @@ struct set_function {
                                    optional_queue queue = {}) const {
         const call_scope call(Operation.name);
         const auto room = onward(out);
+        if constexpr (!Form::waits)
+            require_columns_apart(room, most_set_outputs(Operation.kept, view_of(first), view_of(second)));
         const auto count =
             combine_sets<Operation, Form>(view_of(first), view_of(second), room, sort_order_of(compare), queue);
         auto end = end_of_written(out, count);
-        require_columns_apart(room, count);
+        if constexpr (Form::waits) require_columns_apart(room, count);
         return end;
     }
 };
@@ -85,6 +87,8 @@ private:
     static std::pair<packed_t<Form, Keys>, packed_t<Form, Values>>
     combine(auto& a, auto& b, const auto& a_values, const auto& second_values, const Keys& keys, const Values& values,
             const auto& compare, optional_queue queue) {
+        require_room_apart<Form>(onward(keys), onward(values),
+                                 most_set_outputs(Operation.kept, view_of(a), view_of(b)));
         const auto before = sort_order_of(compare);
         const auto combine_rows = [&](const auto& first, const auto& second, const auto& room) {
             const auto rows = views::zip(as_column<value_t<decltype(a)>>(onward(keys)), room);

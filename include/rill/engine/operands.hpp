@@ -112,13 +112,21 @@ void require_outputs_apart(const A& a, const extent& a_outputs, const B& b, cons
         for (const access& y : second.accesses) require_outputs_apart(x, a_count, y, b_count, false);
 }
 
+/// For two outputs that get the same number of elements, at most `most`. A call that does not wait never learns that
+/// number, so it refuses them before it writes if they could run into each other.
+template <class Form, view A, view B>
+void require_room_apart(const A& a, const B& b, std::size_t most) {
+    const std::size_t count = std::min({most, capacity_of(a), capacity_of(b)});
+    if constexpr (!Form::waits) require_outputs_apart(a, count, b, count);
+}
+
 /// The ends of `count` keys and as many values that have been written. It refuses outputs that were too short or
 /// overlap.
 template <class Keys, class Values, any_length Length>
 auto ends_of_columns(const Keys& keys, const Values& values, const Length& count) {
     std::pair ends(end_of_written(keys, count, "the output of keys"),
                    end_of_written(values, count, "the output of values"));
-    require_outputs_apart(onward(keys), count, onward(values), count);
+    if constexpr (std::same_as<Length, std::size_t>) require_outputs_apart(onward(keys), count, onward(values), count);
     return ends;
 }
 

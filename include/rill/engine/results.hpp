@@ -92,6 +92,9 @@ private:
 /// `count` may be, surely fits.
 traced<std::size_t> fitting(const traced<std::size_t>& count, std::size_t most, const extent& room);
 
+/// What `require_short_of_input` does on the host, as a check of the device's.
+void check_short_of_input(const traced<std::size_t>& count, std::size_t room, std::size_t safe);
+
 /// Runs a job that ends by calling its `count` with the number of its outputs, of which there are at most `most`. A
 /// caller that waits gets that number, also if they did not all fit `room`. Any other gets the number that did, and the
 /// device reports the rest, once `check` has seen the number.

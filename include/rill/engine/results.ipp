@@ -27,6 +27,10 @@ RILL_BODY traced<std::size_t> fitting(const traced<std::size_t>& count, std::siz
     return rill::min(count, limit);
 }
 
+RILL_BODY void check_short_of_input(const traced<std::size_t>& count, std::size_t room, std::size_t safe) {
+    if (safe < room) check_at_most(use_as<std::size_t>(count), use_as<std::size_t>(safe), fault::overlapping_output);
+}
+
 RILL_BODY scalar<std::size_t> scalar_of(const extent& length, optional_queue queue) {
     if (!length.is_on_device()) return length.most();
     if (const access* const cell = length.plain_cell())

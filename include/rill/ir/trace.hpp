@@ -118,6 +118,7 @@ enum class fault : std::uint8_t {
     short_inner_range,
     short_input,
     short_output,
+    overlapping_output,
     negative_count,
 };
 

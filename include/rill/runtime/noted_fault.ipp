@@ -36,6 +36,8 @@ RILL_BODY std::string noted_fault::cause() const {
         return concat("a row or span has ", limit, " elements, but the algorithm in the function needs ", value);
     case fault::short_input: return concat("an input has ", limit, " elements, but ", value, " are needed");
     case fault::short_output: return concat("the output has ", limit, " elements, but ", value, " are needed");
+    case fault::overlapping_output:
+        return concat("the output overlaps the input after ", limit, " of its ", value, " elements");
     case fault::negative_count:
         return concat("a scalar that is used as a count is ", static_cast<std::int64_t>(value),
                       ", but must not be negative");

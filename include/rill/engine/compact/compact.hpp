@@ -50,7 +50,8 @@ typename Form::length run_packing(tracer& kernel, planner<Job> plan_of, Job job,
                                   optional_queue queue) {
     const std::size_t room = job.room.most(), safe = room_before_overlap(kernel.recorded(), kernel.size(), room);
     job.room = shorter(job.room, safe);
-    const auto check = [&]([[maybe_unused]] const traced<std::size_t>& count) {
+    const auto check = [&](const traced<std::size_t>& count) {
+        check_short_of_input(count, room, safe);
         if constexpr (std::same_as<Job, split_job>)
             if (job.splits) fitting(value_of(kernel.length()) - count, most, job.rejected_room);
     };
@@ -143,11 +144,12 @@ end_t<Out, typename Form::length> run_compact(const In& in, const Out& out, opti
     const auto room = onward(out);
     typename Form::length count = 0;
     if (is_none(source_size(in))) return end_after(out, count);
+    if constexpr (!Form::waits) require_columns_apart(room, most_outputs(in));
     if constexpr (std::same_as<typename Out::value_type, anything>)
         count = as_length(run_count<Form>(in, queue), most_outputs(in));
     else count = pack_outputs<Form>(in, room, queue);
     auto end = end_of_written(out, count);
-    require_columns_apart(room, count);
+    if constexpr (Form::waits) require_columns_apart(room, count);
     return end;
 }
 

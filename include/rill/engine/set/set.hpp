@@ -23,6 +23,11 @@ struct set_job {
 
 plan plan_set(tracer& traced, const set_job& job, const device_profile& device);
 
+template <view First, view Second>
+std::size_t most_set_outputs(kept_elements kept, const First& first, const Second& second) {
+    return finite(capacity_of(first)) + (kept.lone_second ? finite(capacity_of(second)) : 0);
+}
+
 /// Gives the number of outputs, also if `out` is too short for them. `is_less(flip, a, b)` says whether an element of
 /// `first` goes before one of `second` or, if `flip` is `std::true_type`, after it.
 template <class Form, class T, view First, view Second, view Out, class IsLess>
@@ -31,7 +36,7 @@ typename Form::length run_set(const First& first, const Second& second, const Ou
     constexpr bool only_counts = std::same_as<value_t<Out>, anything>;
     const auto size = finite(length_of(first)) + finite(length_of(second));
     if (is_none(size)) return 0;
-    const std::size_t most = kept.lone_second ? most_of(size) : capacity_of(first);
+    const std::size_t most = most_set_outputs(kept, first, second);
     const std::size_t room = only_counts ? 0 : std::min(capacity_of(out), most_of(size));
     const auto room_beside = [&](const auto& in) {
         return room_before_overlap(accesses_of(in, out), capacity_of(in), room);
@@ -48,7 +53,9 @@ typename Form::length run_set(const First& first, const Second& second, const Ou
         .room = shorter(length_of(out), safe),
         .kept = kept,
     };
-    const auto count = run_counting<Form>(kernel, plan_set, job, most, only_counts ? unbounded : job.room, queue);
+    const auto check = [&](const traced<std::size_t>& outputs) { check_short_of_input(outputs, room, safe); };
+    const auto count =
+        run_counting<Form>(kernel, plan_set, job, most, only_counts ? unbounded : job.room, queue, check);
     if constexpr (Form::waits) require_short_of_input(count, room, safe);
     return count;
 }
