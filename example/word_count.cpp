@@ -118,8 +118,8 @@ int main(int argc, char** argv) try {
     };
     std::cout << found << '\n';
     finish_output();
-    std::cerr << rill::system::default_device().name() << ": " << std::fixed << std::setprecision(1)
-              << gb_per_second(found.busy()) << " GB/s, or " << gb_per_second(in_all) << " GB/s with the upload\n";
+    std::cerr << rill::system::default_device().name() << ": " << std::setprecision(3) << gb_per_second(found.busy())
+              << " GB/s, or " << gb_per_second(in_all) << " GB/s with the upload\n";
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;
