@@ -1,6 +1,10 @@
 // All of Rill.
 #pragma once
 
+#ifndef __cpp_concepts
+#error "rill: compile with -std=c++20 or later"
+#endif
+
 // These come first because compilers print the chain of includes before an error, and theirs are meant to be read.
 // clang-format off
 #include <rill/trace/layout.hpp>

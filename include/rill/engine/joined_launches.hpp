@@ -57,7 +57,7 @@ inline bool gains_from_joining(const plan& planned, const kernel_description& pr
     std::size_t launches = 0;
     for (const plan::step& each : planned.steps) {
         const auto* const launch = std::get_if<plan::launch>(&each);
-        if (launch && !program.find(std::string(launch->kernel) += "_groups")) return false;
+        if (launch && !program.find(concat(launch->kernel, "_groups"))) return false;
         if (!launch && launches > 0 && !std::holds_alternative<plan::set>(each)) return false;
         launches += launch != nullptr;
     }

@@ -293,7 +293,7 @@ private:
         if (known == formulas_.end()) {
             if (formulas_.empty()) formulas_.reserve(8);
             formulas_.push_back({kernel, plan_.traced.numbers.size(), groups});
-            count<std::uint32_t>(std::string(kernel) += "_groups", groups);
+            count<std::uint32_t>(concat(kernel, "_groups"), groups);
         } else if (!groups.is_copy_of(known->groups)) {
             const auto before = std::exchange(known->groups, groups).numbers(), now = groups.numbers();
             if (before.size() != now.size()) refuse("the groups of ", kernel, " have two formulas");
