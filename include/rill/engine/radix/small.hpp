@@ -10,7 +10,7 @@ namespace rill::detail {
 
 /// A merge reads runs of `$width` keys from the side that `$from_spare` names, and writes runs of `$span` to the other.
 inline constexpr library_text small_sort_text = R"(
-#define SEARCHES 8
+#define SEARCHES $searches
 
 // Each group makes one run for the first merge. It may do so in place.
 KERNEL make_runs($parameters) {
@@ -88,7 +88,9 @@ public:
         : kernel_(kernel), data_(data), from_spare_(kernel.argument("from_spare", false)),
           width_(kernel.argument("width", std::uint32_t{0})), span_(kernel.argument("span", std::uint32_t{0})) {
         use_warps(kernel, kernel.traits());
-        kernel.append(small_sort_text);
+        // A joined sort usually has one merge of many runs. Any other has too few runs in a merge to keep its warps
+        // busy.
+        kernel.append(small_sort_text).constant("searches", kernel.may_join_launches() ? 8 : 4);
     }
 
     /// Adds the launches that sort up to `size` elements.
