@@ -152,6 +152,12 @@ BOOST_AUTO_TEST_CASE(tiles_in_two_uneven_windows) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(values_in_the_place_of_the_bins) {
+    const rill::detail::retuned crowded([](rill::detail::tuning& all) { all.most_window_bytes = 0; });
+    for (const trial& each : with_radix_passes<u32>({}, tuning_row::radix_pairs))
+        check_sort_by_key<u32>(each, std::less<>{}, std::less<>{}, position_of);
+}
+
 BOOST_AUTO_TEST_CASE(narrow_keys_in_several_portions) {
     const auto tile = rill::detail::device_profile{device_traits()}.tile(tuning_row::radix);
     const auto size =

@@ -107,8 +107,8 @@ struct tuning {
     /// idle.
     std::size_t most_undivided_tiles = 1024;
 
-    /// A radix pass takes its tile through local memory in two halves if the whole needs more than the device has, or
-    /// than this. Tests lower it.
+    /// A radix pass saves local memory, at some cost, if its tile needs more than the device has, or than this. Tests
+    /// lower it.
     std::size_t most_window_bytes = SIZE_MAX;
 
     /// By `hardware`: a sort takes no radix passes while its keys fill only this many waves for each of their bytes.

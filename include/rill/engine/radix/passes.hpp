@@ -87,25 +87,37 @@ typedef ushort staged_t;
 // Only plain elements get their digits twice.
 #define DIGIT(r) ($is_plain ? digit_of(KEY_OF(x[r]), pass) : digits[r])
 
+// With `$overlays_bins`, the elements take the place of the bins once all are ranked.
 typedef struct {
     group_memory group;
     sum_t shifts[DIGITS];
+#if !$overlays_bins
+    rank_memory rank;
+#define RANK_MEMORY memory->rank
+#endif
     union {
-        rank_memory rank;
         struct { element_t elements[WINDOW]; uchar digits[$is_plain ? 1 : WINDOW]; } sorted;
         staged_t values[$has_values ? TILE : 1];
+#if $overlays_bins
+        rank_memory rank;
+#define RANK_MEMORY memory->staged.rank
+#endif
     } staged;
 } tile_memory;
-#define BINS_OF(warp) memory->staged.rank.bins[warp]
+#define BINS_OF(warp) RANK_MEMORY.bins[warp]
+
+RILL_INLINE void fill_slot(const uint slot, const uint r, const element_t* x, const uint* digits,
+                           __local tile_memory* memory) {
+    memory->staged.sorted.elements[slot] = x[r];
+    if (!$is_plain) memory->staged.sorted.digits[slot] = digits[r];
+}
 
 RILL_INLINE void fill_window(const uint window, const element_t* x, const uint* digits, const uint* ranks,
                              __local tile_memory* memory) {
     barrier(CLK_LOCAL_MEM_FENCE);
     EACH(r, ROWS) {
         const uint slot = WINDOWS == 1 ? ranks[r] : (ranks[r / 2] >> r % 2 * 16 & 0xffff) - window * WINDOW;
-        if (WINDOWS > 1 && slot >= WINDOW) continue;
-        memory->staged.sorted.elements[slot] = x[r];
-        if (!$is_plain) memory->staged.sorted.digits[slot] = digits[r];
+        if (WINDOWS == 1 || slot < WINDOW) fill_slot(slot, r, x, digits, memory);
     }
 }
 
@@ -141,7 +153,7 @@ RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, cons
 #endif
 
     // Counting comes before ranking, so that later tiles rarely wait.
-    clear_bins(&memory->staged.rank);
+    clear_bins(&RANK_MEMORY);
     EACH(r, ROWS) atomic_inc(&BINS_OF(WARP)[DIGIT(r)]);
     barrier(CLK_LOCAL_MEM_FENCE);
     uint counts[SHARE];
@@ -163,11 +175,14 @@ RILL_INLINE void sort_tile($parameters, const side_t from, const side_t to, cons
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint ranks[RANK_WORDS] = {0};
-    EACH(r, ROWS) ranks[r / WINDOWS] |= next_rank(DIGIT(r), &memory->staged.rank) << r % WINDOWS * 16;
+    EACH(r, ROWS) {
+        ranks[r / WINDOWS] |= next_rank(DIGIT(r), &RANK_MEMORY) << r % WINDOWS * 16;
+        if (!$overlays_bins) fill_slot(ranks[r], r, x, digits, memory);
+    }
 #ifdef RILL_OPAQUE_WORD
     if (WINDOWS > 1) EACH(w, RANK_WORDS) RILL_OPAQUE_WORD(ranks[w]);
 #endif
-    fill_window(0, x, digits, ranks, memory);
+    if ($overlays_bins) fill_window(0, x, digits, ranks, memory);
     staged_t values[ROWS];
     if ($has_values) EACH(r, ROWS) values[r] = STAGED(min(own + 32 * r, size - 1));
     EACH_OWN_DIGIT(k, digit) {

@@ -125,7 +125,8 @@ RILL_INLINE ulong run_beside($parameters, const side_t side, const ulong i, cons
     return inside;
 }
 
-#define SWAPS (sizeof(element_t) > 4 ? 4 : 8) // that a work-item has under way
+// That a work-item has under way. More would take registers from the pieces, which share the kernel.
+#define SWAPS (sizeof(element_t) > 16 ? 1 : sizeof(element_t) > 8 ? 2 : sizeof(element_t) > 4 ? 4 : 8)
 
 // TURNED keys change places. MIRRORED ones go to the spare side, where equal ones keep their order.
 RILL_INLINE void turn_around($parameters) {

@@ -93,28 +93,35 @@ private:
 
     std::size_t group_memory() const { return group_memory_per_item(kernel_.traits(), data_.add.type->size); }
 
-    /// A larger tile writes longer stretches of each digit, which is worth a second window. Values leave no
-    /// registers for such a tile.
+    /// A larger tile writes longer stretches of each digit. To fit, its elements take the place of the bins, which
+    /// costs a barrier and registers, and then pass through in two windows. Values leave no registers for a second
+    /// window.
     void use_tiles() {
+        const device_traits& traits = kernel_.traits();
         const bool stages_values = data_.value_size <= 8;
         const std::size_t staged = std::max(data_.element->size, stages_values ? data_.value_size : 2);
+        const tile_needs overlaid{.held_per_element = std::max<std::size_t>(staged, 4) + (data_.is_plain ? 0 : 4),
+                                  .local_per_element = staged + !data_.is_plain,
+                                  .local_per_item = group_memory(),
+                                  .local_per_group = radix_digits * data_.add.type->size,
+                                  .local_per_item_before = rank_memory_per_item(traits),
+                                  .layout = tile_layout::singles,
+                                  .largest_group = traits.runs_ptx() ? SIZE_MAX : radix_digits};
+        tile_needs roomy = overlaid, tight = overlaid;
+        roomy.local_per_item += std::exchange(roomy.local_per_item_before, 0);
+        if (data_.value_size == 0) tight.windows = 2;
+
+        // With fast memory, wide elements gain less from a larger tile than it costs.
         const tuning_row row = radix_tuning_for(kernel_, data_);
-        const std::size_t most_windows = data_.value_size == 0 ? 2 : 1;
-        tile_needs needs{.held_per_element = std::max<std::size_t>(staged, 4) + (data_.is_plain ? 0 : 4),
-                         .local_per_element = staged + !data_.is_plain,
-                         .local_per_item = group_memory(),
-                         .local_per_group = radix_digits * data_.add.type->size,
-                         .local_per_item_before = rank_memory_per_item(kernel_.traits()),
-                         .windows = most_windows,
-                         .layout = tile_layout::singles,
-                         .largest_group = kernel_.traits().runs_ptx() ? SIZE_MAX : radix_digits};
-        const tile_shape shape = kernel_.shape_for(row, needs);
-        needs.windows = 1;
-        if (shape.local_bytes(needs) >
-            std::min(kernel_.traits().local_memory, kernel_.device().tuned.most_window_bytes))
-            needs.windows = most_windows;
+        const bool stays_roomy = row == tuning_row::radix_wide && has_fast_memory(traits);
+        const tile_shape shape = kernel_.shape_for(row, stays_roomy ? roomy : tight);
+        const auto fits = [&](const tile_needs& tried) {
+            return shape.local_bytes(tried) <= std::min(traits.local_memory, kernel_.device().tuned.most_window_bytes);
+        };
+        const tile_needs& needs = fits(roomy) ? roomy : fits(overlaid) ? overlaid : tight;
         kernel_.use_tiles(shape, needs);
-        kernel_.constant("stages_values", stages_values).constant("window_rows", shape.window_rows(needs));
+        kernel_.constant("stages_values", stages_values).constant("overlays_bins", !fits(roomy));
+        kernel_.constant("window_rows", shape.window_rows(needs));
         kernel_.use_prefetch(row);
     }
 
