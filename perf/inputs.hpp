@@ -61,4 +61,6 @@ using discounts = uniform<9, 0, 10>;    // Percent.
 using quantities = uniform<10, 1, 50>;
 using prices = uniform<11, 90'000, 10'495'000>; // Cents.
 
+auto middle_of(auto& vector) { return vector.begin() + static_cast<std::ptrdiff_t>(vector.size() / 2); }
+
 } // namespace perf

@@ -151,14 +151,14 @@ void add_keyed_cases(auto& c) {
 #define PERF_BY_KEY(name, ...)                                                                                         \
     enter_keyed<L, sorted_sets, words, out, other_out>(                                                                \
         c, #name, [](auto l, auto& in, auto& values, auto& keys, auto& to) {                                           \
-            return l.name(in.begin(), half_of(in), half_of(in), in.end(), __VA_ARGS__, keys.begin(), to.begin())       \
+            return l.name(in.begin(), middle_of(in), middle_of(in), in.end(), __VA_ARGS__, keys.begin(), to.begin())   \
                 .second;                                                                                               \
         })
-    PERF_BY_KEY(merge_by_key, values.begin(), half_of(values));
-    PERF_BY_KEY(set_union_by_key, values.begin(), half_of(values));
+    PERF_BY_KEY(merge_by_key, values.begin(), middle_of(values));
+    PERF_BY_KEY(set_union_by_key, values.begin(), middle_of(values));
     PERF_BY_KEY(set_intersection_by_key, values.begin());
-    PERF_BY_KEY(set_difference_by_key, values.begin(), half_of(values));
-    PERF_BY_KEY(set_symmetric_difference_by_key, values.begin(), half_of(values));
+    PERF_BY_KEY(set_difference_by_key, values.begin(), middle_of(values));
+    PERF_BY_KEY(set_symmetric_difference_by_key, values.begin(), middle_of(values));
 #undef PERF_BY_KEY
 }
 

@@ -13,10 +13,6 @@ inline constexpr word random_seed = 2011;
 // std::shuffle takes seconds for each call beyond this many rows.
 inline constexpr std::size_t host_shuffle_limit = std::size_t{1} << 24;
 
-struct row_numbers : input<word> {
-    word operator()(std::size_t i) const { return static_cast<word>(i); }
-};
-
 // Each library shuffles into an order of its own. This platform reads shuffled row numbers back in ascending order,
 // so they match the model only if none was lost, and it throws if they have hardly moved.
 template <class Platform>
@@ -48,7 +44,7 @@ outcome philox(std::size_t n);
 outcome normal(std::size_t n);
 outcome mt19937(std::size_t n);
 
-inline outcome shuffle(std::size_t n) { return tabulated(n, row_numbers{}); }
+inline outcome shuffle(std::size_t n) { return tabulated(n, positions{}); }
 
 } // namespace model
 
@@ -57,7 +53,7 @@ namespace cases {
 constexpr case_of<output<word>> philox({"philox", model::philox});
 constexpr case_of<output<float>> normal({"normal", model::normal});
 constexpr case_of<output<word>> mt19937({"mt19937", model::mt19937});
-constexpr case_of<in_place<row_numbers>> shuffle({"shuffle", model::shuffle});
+constexpr case_of<in_place<positions>> shuffle({"shuffle", model::shuffle});
 
 } // namespace cases
 } // namespace perf

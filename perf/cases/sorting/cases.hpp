@@ -17,8 +17,6 @@ inline constexpr std::size_t host_sort_limit = std::size_t{1} << 24;
 // The k of top_k.
 constexpr std::size_t top_count(std::size_t n) { return std::min<std::size_t>(n, 1000); }
 
-auto middle_of(auto& vector) { return vector.begin() + static_cast<std::ptrdiff_t>(vector.size() / 2); }
-
 auto end_of_top(auto& vector) { return vector.begin() + static_cast<std::ptrdiff_t>(top_count(vector.size())); }
 
 namespace model {

@@ -45,8 +45,8 @@ void add_searches(auto& c) {
     enter<L, words>(c, "max_element", [](auto l, auto& in) { return l.max_element(PERF_ALL(in)) - in.begin(); });
     enter<L, odd_words>(c, "find", [](auto l, auto& in) { return l.find(PERF_ALL(in), word{0}) - in.begin(); });
     enter<L, early_zero>(c, "find_early", [](auto l, auto& in) { return l.find(PERF_ALL(in), word{0}) - in.begin(); });
-    enter<L, ascending_words>(c, "is_sorted_until",
-                              [](auto l, auto& in) { return l.is_sorted_until(PERF_ALL(in)) - in.begin(); });
+    enter<L, positions>(c, "is_sorted_until",
+                        [](auto l, auto& in) { return l.is_sorted_until(PERF_ALL(in)) - in.begin(); });
     enter<L, odd_words>(c, "partition_point",
                         [](auto l, auto& in) { return l.partition_point(PERF_ALL(in), odd) - in.begin(); });
     enter<L, words>(c, "min_element", [](auto l, auto& in) { return l.min_element(PERF_ALL(in)) - in.begin(); });
@@ -65,7 +65,7 @@ void add_searches(auto& c) {
         c, "mismatch", [](auto l, auto& a, auto& b) { return l.mismatch(PERF_ALL(a), b.begin()).first - a.begin(); });
     enter<L, odd_words, odd_words_again>(c, "equal",
                                          [](auto l, auto& a, auto& b) { return l.equal(PERF_ALL(a), b.begin()); });
-    enter<L, ascending_words>(c, "is_sorted", [](auto l, auto& in) { return l.is_sorted(PERF_ALL(in)); });
+    enter<L, positions>(c, "is_sorted", [](auto l, auto& in) { return l.is_sorted(PERF_ALL(in)); });
 }
 
 template <class L>
@@ -130,7 +130,7 @@ void add_orderings(auto& c) {
     using out = output<word>;
 #define PERF_SET_OPERATION(name)                                                                                       \
     enter<L, sorted_sets, out>(c, #name, [](auto l, auto& in, auto& to) {                                              \
-        return l.name(in.begin(), half_of(in), half_of(in), in.end(), to.begin());                                     \
+        return l.name(in.begin(), middle_of(in), middle_of(in), in.end(), to.begin());                                 \
     })
     PERF_SET_OPERATION(set_union);
     PERF_SET_OPERATION(set_intersection);
@@ -167,18 +167,18 @@ void add_all_cases(auto& c) {
     enter<L, odd_words, odd_words_again>(c, "lexicographical_compare", [](auto l, auto& a, auto& b) {
         return l.lexicographical_compare(PERF_ALL(a), PERF_ALL(b));
     });
-    enter<L, ascending_words>(c, "adjacent_find",
-                              [](auto l, auto& in) { return l.adjacent_find(PERF_ALL(in)) - in.begin(); });
+    enter<L, positions>(c, "adjacent_find",
+                        [](auto l, auto& in) { return l.adjacent_find(PERF_ALL(in)) - in.begin(); });
     enter<L, words, out>(c, "rotate_copy", [](auto l, auto& in, auto& to) {
         return l.rotate_copy(in.begin(), third_of(in), in.end(), to.begin());
     });
     enter<L, in_place<words>>(c, "rotate",
                               [](auto l, auto& data) { l.rotate(data.begin(), third_of(data), data.end()); });
-    enter<L, ascending_words, doubled_words>(c, "includes", [](auto l, auto& whole, auto& part) {
-        return l.includes(PERF_ALL(whole), part.begin(), half_of(part));
+    enter<L, positions, doubled_words>(c, "includes", [](auto l, auto& whole, auto& part) {
+        return l.includes(PERF_ALL(whole), part.begin(), middle_of(part));
     });
     enter<L, in_place<sorted_sets>>(
-        c, "inplace_merge", [](auto l, auto& data) { l.inplace_merge(data.begin(), half_of(data), data.end()); });
+        c, "inplace_merge", [](auto l, auto& data) { l.inplace_merge(data.begin(), middle_of(data), data.end()); });
     enter<L, in_place<words>>(c, "partial_sort", [](auto l, auto& data) {
         auto end = data.begin() + static_cast<std::ptrdiff_t>(data.size() / 100);
         l.partial_sort(data.begin(), end, data.end());

@@ -20,10 +20,6 @@ struct early_zero : input<word> {
     word operator()(std::size_t i, std::size_t rows) const { return i == rows / 100 ? 0 : odd_words{}(i); }
 };
 
-struct ascending_words : input<word> {
-    word operator()(std::size_t i) const { return static_cast<word>(i); }
-};
-
 // Random zeros and ones, so half of the values repeat the one before.
 struct bits : input<word> {
     word operator()(std::size_t i) const { return words{}(i) >> 31; }
@@ -63,8 +59,6 @@ inline constexpr has_parity<1> odd;
 inline constexpr times_three tripled;
 
 auto third_of(auto& data) { return data.begin() + static_cast<std::ptrdiff_t>(data.size() / 3); }
-auto half_of(auto& data) { return data.begin() + static_cast<std::ptrdiff_t>(data.size() / 2); }
-
 template <class Library, class Call>
 struct with_library {
     auto operator()(auto&... vectors) const { return Call{}(Library{}, vectors...); }

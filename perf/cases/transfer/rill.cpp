@@ -1,4 +1,5 @@
-// Rill's transfers against the driver's own, and streamed ranges against moving the whole range at once.
+// Rill's transfers against the driver's own and against pinned memory, and streamed ranges against moving the whole
+// range at once.
 #include "backend/rill.hpp"
 #include "cases.hpp"
 
@@ -15,13 +16,24 @@ struct mirrored {
     rill::vector<T> device;
 };
 
+template <class T>
+struct pinned_mirror {
+    explicit pinned_mirror(std::size_t n) : pinned(n), host(rill::map_to_host(pinned)), device(n) {}
+
+    std::size_t bytes() const { return host.size() * sizeof(T); }
+
+    rill::vector<T, rill::pinned_allocator<T>> pinned;
+    rill::mapping<T> host;
+    rill::vector<T> device;
+};
+
 enum class side : std::uint8_t { host, device };
 
 // Keeps each operand on both sides, and takes results from one.
-template <side Results>
+template <side Results, template <class> class Mirror = mirrored>
 struct mirror_platform {
     template <class T>
-    using vector = mirrored<T>;
+    using vector = Mirror<T>;
     static constexpr bool is_host = false;
 
     template <class T>
@@ -77,6 +89,11 @@ void add(roster& contenders) {
     column own(contenders, rill_column, to_host), driver(contenders, "driver", to_host);
     own.add(cases::download, [](operand& in, operand& out) { rill::copy(in.device, out.host.begin()); });
     driver.add(cases::download, [](operand& in, operand& out) { driver_read(in, out.host); });
+
+    column(contenders, "pinned", mirror_platform<side::device, pinned_mirror>())
+        .add(cases::upload, [](auto& in, auto& out) { rill::copy_async(in.host, out.device.begin()).wait(); });
+    column(contenders, "pinned", mirror_platform<side::host, pinned_mirror>())
+        .add(cases::download, [](auto& in, auto& out) { rill::copy_async(in.device, out.host.begin()).wait(); });
 
     // Both times include freeing the result of the call before.
     own.add(cases::to_host, [](operand& in, operand& out) { out.host = rill::to_host(in.device); });
