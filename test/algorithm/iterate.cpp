@@ -207,7 +207,8 @@ BOOST_AUTO_TEST_CASE(changes_and_waits_are_refused) {
         for (int k = 0; k <= ++turn / 150; ++k) rill::fill(v, 1);
     }));
     BOOST_TEST(changes([&] { return rill::fill(v, 1), scalar<bool>(++turn < 50); }));
-    BOOST_TEST(refuses("the body waits", [&] { iterate(9, [&] { turn += rill::reduce(v); }); }));
+    BOOST_TEST(refuses("the body waits for the device, in a call of reduce.",
+                       [&] { iterate(9, [&] { turn += rill::reduce(v); }); }));
     BOOST_TEST(refuses("the body waits", [&] { iterate(9, [&] { turn += async::reduce(v).get(); }); }));
     BOOST_TEST(
         refuses("another's body", [&] { iterate(9, [&] { iterate(9, [&] { return async::reduce(v) > 0; }); }); }));

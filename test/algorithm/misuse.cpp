@@ -120,6 +120,11 @@ BOOST_AUTO_TEST_CASE(a_refusal_names_the_algorithm_that_was_called) {
     std::vector<int> one(1);
     const rill::vector<int> none;
     BOOST_TEST(refuses("rill: copy: the output has 1 elements", [&] { rill::copy(in, one); }));
+    rill::vector<int> single(1);
+    BOOST_TEST(
+        refuses("rill: transform: the output has 1 elements", [&] { rill::transform(in, single, std::negate<>{}); }));
+    BOOST_TEST(refuses("rill: copy_if: the output has 1 elements", [&] { rill::copy_if(in, single, rill::_1 > 0); }));
+    BOOST_TEST(refuses("rill: sort_by_key: the range of values has 1", [&] { rill::sort_by_key(in, single.begin()); }));
     BOOST_TEST(refuses("rill: copy: first is 1 elements after", [&] { rill::copy(one.end(), one.begin(), in); }));
     BOOST_TEST(refuses("rill: first is 1 elements after", [&] { return rill::vector<int>(one.end(), one.begin()); }));
     BOOST_TEST(refuses("rill: segmented_inclusive_scan: there are no offsets",

@@ -300,3 +300,28 @@ void f() {
     rill::for_each(ints | rill::views::chunk(2), [](auto row) { rill::sort(row); });
 }
 #endif
+
+#ifdef MAX_OF_TYPES_WITH_NO_ORDER
+// says: max
+auto larger = rill::max(std::complex(1.0f), std::complex(2.0f));
+#endif
+
+#ifdef LOCAL_BUFFER_OF_A_TYPE_THAT_OWNS_MEMORY
+// says: constraint
+rill::local_buffer<std::string> words(4);
+#endif
+
+#ifdef ARGUMENTS_IN_ANOTHER_ORDER
+// says: these arguments do not fit
+auto end = rill::inclusive_scan(ints.begin(), ints.end(), ints.begin(), 10, std::plus<int>());
+#endif
+
+#ifdef SORT_OF_A_READ_ONLY_VIEW
+// says: a range to be written is read-only
+void f() { rill::sort(ints | rill::views::transform(rill::_1 + 1)); }
+#endif
+
+#ifdef EQUALITY_IN_THE_PLACE_OF_THE_OPERATOR
+// says: the operator for the values first
+auto ends = rill::reduce_by_key(ints, floats, ints, floats, std::equal_to<int>(), std::plus<float>());
+#endif

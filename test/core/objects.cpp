@@ -88,6 +88,8 @@ BOOST_AUTO_TEST_CASE(a_device_is_divided_if_it_can_be) {
     const auto parts = whole.partition_by_counts({1});
     BOOST_TEST_REQUIRE(parts.size() == 1U);
     BOOST_TEST((parts[0].is_subdevice() && parts[0].compute_units() == 1));
+    const auto compiled = rill::program::build_with_source(add_source, system::default_context());
+    BOOST_TEST(refuses("not one of its devices", [&] { compiled.binary(parts[0]); }));
 }
 
 BOOST_AUTO_TEST_CASE(devices_are_found_by_part_of_their_name) {

@@ -363,7 +363,7 @@ BOOST_AUTO_TEST_CASE(misuse_on_one_rank_fails_on_all) {
     rill::vector v(records), out(records);
     const auto scan_to = [&](const auto& to) { return [&, to] { mpi::inclusive_scan(world, v, to, then); }; };
     BOOST_CHECK(fails_on(last, "the output has 99 elements, but 100", scan_to(out.begin() + is_last())));
-    BOOST_CHECK(fails_on(0, "the output has 99 elements, but 100", scan_to(out.begin() + 1)));
+    BOOST_CHECK(fails_on(0, "mpi::inclusive_scan failed on rank 0: the output has 99", scan_to(out.begin() + 1)));
     BOOST_CHECK(same(rill::to_host(out), records));
 
     rill::vector numbers(own_values(100));

@@ -3,7 +3,7 @@
 
 #include <rill/algorithm/ranges_for_iterators.hpp>
 #include <rill/engine/results.hpp>
-#include <rill/range/slice.hpp>
+#include <rill/range/bounds.hpp>
 #include <rill/runtime/call_scope.hpp>
 #include <rill/trace/invoke.hpp>
 
@@ -106,6 +106,9 @@ struct range_forms : taking_ranges<OnRanges> {
     template <inner_range R, class... Args>
         requires(!nests<OnRanges, R, Args...>)
     void operator()(R&&, Args&&...) const = delete; // rill: this call does not nest, or takes a vector for a span
+
+    /// Any other form is a better match. Without this one, a compiler would list the advice of all that do not apply.
+    void operator()(...) const = delete; // rill: these arguments do not fit, or a range to be written is read-only
 };
 
 /// Adds the forms that take `first, last` or a streamed range. The deleted overloads explain common mistakes, since a
@@ -128,7 +131,7 @@ struct algorithm : range_forms<OnRanges> {
     }
 
     template <streamed_input S, class... Args>
-    void operator()(S&&, Args&&...) const = delete; // rill: this call has no streamed form. See rill::streamed
+    void operator()(S&&, Args&&...) const = delete; // rill: no streamed form takes this. Outputs are host data
 
     template <class First, class... Args>
         requires(!TakesHostData && !streamed_input<First> &&

@@ -35,7 +35,7 @@ template <class T, view Keys, device_iterator Values, device_output_iterator Out
 mapped_t<Out, Keys> scan_by_key(const Keys& keys, const Values& first_value, const Out& out, const T* init,
                                 const Equal& equal, const Operator& op, optional_queue queue) {
     const auto values = counted(first_value, length_of(keys), "the range of values");
-    const auto written = counted(out, length_of(views::zip(keys, values)), "the output");
+    const auto written = output_at(out, length_of(views::zip(keys, values)));
     if (is_none(length_of(keys))) return end_after(out, length_of(keys));
 
     const target where = target_among(queue, keys, values, written);
@@ -87,6 +87,11 @@ typename Form::length fold_by_key(const Keys& keys, const Values& values, const 
     return with_input_apart(keys, where, with_keys, heads, folds);
 }
 
+template <class F>
+inline constexpr bool is_equality = false;
+template <class T>
+inline constexpr bool is_equality<std::equal_to<T>> = true;
+
 template <class Form = to_caller>
 struct reduce_by_key_function {
     template <indexed_device_range R, device_iterator Values, device_output_iterator KeysOut,
@@ -95,6 +100,8 @@ struct reduce_by_key_function {
     std::pair<packed_t<Form, KeysOut>, packed_t<Form, ValuesOut>>
     operator()(R&& range, const Values& first_value, const KeysOut& keys_out, const ValuesOut& values_out,
                const Operator& op = {}, const Equal& equal = {}, optional_queue queue = {}) const {
+        static_assert(!is_equality<Operator> || std::same_as<typename Values::value_type, bool>,
+                      "rill: reduce_by_key takes the operator for the values first, and then the equality of keys");
         const call_scope call("reduce_by_key");
         const auto size = size_of(range);
         const auto values = counted(first_value, size, "the range of values");

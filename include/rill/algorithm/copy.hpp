@@ -105,7 +105,7 @@ struct device_copy_function {
                                                               optional_queue queue = {}) const {
         const call_scope call("copy");
         const auto in = view_of(range);
-        copy_elements(in, counted(out, length_of(in), "the output"), queue, sparing::time);
+        copy_elements(in, output_at(out, length_of(in)), queue, sparing::time);
         return end_after(out, std::common_type_t<length_t<R>, typename Form::length>(length_of(in)));
     }
 
@@ -152,7 +152,7 @@ struct copy_function : device_copy_function<to_caller> {
         using type = typename Out::value_type;
         std::size_t copied = 0;
         with_host_array<type>(std::move(first), last, [&](const type* elements, std::size_t size) {
-            upload(elements, settled(counted(out, copied = size, "the output"), queue), queue);
+            upload(elements, settled(output_at(out, copied = size), queue), queue);
         });
         return advanced(out, copied);
     }

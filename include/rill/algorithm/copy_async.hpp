@@ -45,7 +45,7 @@ struct copy_async_function {
     future<Out> operator()(R&& range, Out out, const wait_list& after, optional_queue queue = {}) const {
         const call_scope call("copy_async");
         if constexpr (lasting_host_array<R>) {
-            const auto to = counted(out, std::ranges::size(range), "the output");
+            const auto to = output_at(out, std::ranges::size(range));
             const target on = target_of(to, queue);
             return {advanced(out, to.size()),
                     started_after(after, on, [&] { return start_upload(std::ranges::data(range), to, on); })};
@@ -56,7 +56,7 @@ struct copy_async_function {
                     started_after(after, on, [&] { return start_download(from, std::to_address(out), on); })};
         } else {
             const auto from = view_of(range);
-            const auto to = counted(out, from.size(), "the output");
+            const auto to = output_at(out, from.size());
             const target on = target_of(to, queue);
             return {advanced(out, to.size()),
                     started_after(after, on, [&] { return copy_elements(from, to, on.queue()), event(); })};

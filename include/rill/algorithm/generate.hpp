@@ -12,7 +12,7 @@ struct fill_n_function {
         requires std::convertible_to<const T&, typename Out::value_type>
     Out operator()(const Out& out, Count count, const T& value, optional_queue queue = {}) const {
         const call_scope call("fill_n");
-        fill_function{}(counted(out, count_or_none(count), "the output"), value, queue);
+        fill_function{}(output_at(out, count_or_none(count)), value, queue);
         return advanced(out, count_or_none(count));
     }
 };
@@ -44,7 +44,7 @@ struct generate_n_function {
     template <device_output_iterator Out, std::integral Count, std::invocable Generator>
     Out operator()(const Out& out, Count count, Generator generator, optional_queue queue = {}) const {
         const call_scope call("generate_n");
-        generate_function{}(counted(out, count_or_none(count), "the output"), std::move(generator), queue);
+        generate_function{}(output_at(out, count_or_none(count)), std::move(generator), queue);
         return advanced(out, count_or_none(count));
     }
 };

@@ -35,7 +35,7 @@ template <device_output_iterator Out>
 auto bins_at(const Out& out, std::integral auto bins) {
     const std::size_t count = checked_count(bins, "the number of bins");
     if (count > most_bins) refuse_call("there are ", +bins, " bins, and the most is ", most_bins);
-    return settled(counted(out, count, "the output"), {});
+    return settled(output_at(out, count), {});
 }
 
 struct histogram_function {

@@ -13,7 +13,7 @@ namespace detail {
 
 template <view In, device_output_iterator Out>
 mapped_t<Out, In> map_to(const In& in, const Out& out, optional_queue queue) {
-    run_map(in, counted(out, length_of(in), "the output"), queue);
+    run_map(in, output_at(out, length_of(in)), queue);
     return end_after(out, length_of(in));
 }
 
@@ -99,7 +99,7 @@ struct adjacent_difference_function {
     mapped_t<Out, R> operator()(R&& range, const Out& out, const Operator& op = {}, optional_queue queue = {}) const {
         const call_scope call("adjacent_difference");
         using checked [[maybe_unused]] = result_t<Operator, value_t<R>, value_t<R>>;
-        const auto written = counted(out, size_of(range), "the output");
+        const auto written = output_at(out, size_of(range));
         const auto difference = [&](const auto& previous, const auto& x) { return detail::invoke(op, x, previous); };
         copy_elements(adjacent<typename Out::value_type>(view_of(range), std::identity{}, difference), written, queue);
         return end_after(out, size_of(range));

@@ -15,7 +15,7 @@ struct merge_function {
                                    optional_queue queue = {}) const {
         const call_scope call("merge");
         using checked [[maybe_unused]] = result_t<Compare, value_t<B>, value_t<A>>;
-        const auto written = counted(out, size_of(a) + size_of(b), "the output");
+        const auto written = output_at(out, size_of(a) + size_of(b));
         const auto before = sort_order_of(compare);
         const auto merge = [&](const auto& first, const auto& second, const auto& to, auto of_first, auto of_second) {
             // The engine only ever asks whether an element of the second range goes before one of the first.
@@ -36,13 +36,13 @@ struct merge_by_key_function {
         const call_scope call("merge_by_key");
         const auto size = size_of(a) + size_of(b);
         const auto merge = [&](const auto& first, const auto& second, const auto& merged) {
-            const auto out = views::zip(counted(keys, size, "the output of keys"), merged);
+            const auto out = views::zip(output_at(keys, size, "the output of keys"), merged);
             merge_function{}(views::zip(a, first), views::zip(b, second), out.begin(), by_key(sort_order_of(compare)),
                              queue);
         };
         with_moved(merge, counted(a_values, size_of(a), "the first range of values"),
                    counted(b_values, size_of(b), "the second range of values"),
-                   counted(values, size, "the output of values"));
+                   output_at(values, size, "the output of values"));
         return {end_after(keys, size), end_after(values, size)};
     }
 };

@@ -47,7 +47,7 @@ struct rotate_copy_function {
     template <indexed_device_range V, any_length Length, device_output_iterator Out>
     mapped_t<Out, V> operator()(const V& range, const Length& middle, const Out& out, optional_queue queue = {}) const {
         const call_scope call("rotate_copy");
-        const auto written = counted(out, length_of(range), "the output");
+        const auto written = output_at(out, length_of(range));
         const auto rest = minus(length_of(range), middle);
         require_apart(range, written);
         copy_elements(views::drop(range, middle), views::take(written, rest), queue);

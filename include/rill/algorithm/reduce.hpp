@@ -56,7 +56,7 @@ struct reduce_into_function {
     void operator()(R&& range, const Out& out, T init, const Operator& op, optional_queue queue = {}) const {
         const call_scope call("reduce_into");
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
-        auto first = settled(counted(out, 1, "the output"), queue);
+        auto first = settled(output_at(out, std::size_t{1}), queue);
         run_reduce(view_of(range), init, op, to_view<decltype(first)>{first}, queue);
     }
 

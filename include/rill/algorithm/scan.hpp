@@ -96,7 +96,7 @@ struct partial_sum_function {
                 return run_scan<T>(scan_kind::inclusive, make_transform{}(entries, term), out, nullptr, join, queue);
             }
         }
-        const auto written = counted(out, size_of(range), "the output");
+        const auto written = output_at(out, size_of(range));
         T unused = zeroed<T>();
         if constexpr (std::floating_point<T>) unused = identity_of<T>(fold_kind::sum); // a sum adds the first to it
         run_left_scan(entries, unused, step, adds_reals<T, T>(op), written, queue);

@@ -18,7 +18,7 @@ struct gather_function {
         requires std::integral<value_t<Map>>
     mapped_t<Out, Map> operator()(Map&& map, const In& in, const Out& out, optional_queue queue = {}) const {
         const call_scope call("gather");
-        copy_elements(views::gather(onward(in), map), counted(out, size_of(map), "the output"), queue);
+        copy_elements(views::gather(onward(in), map), output_at(out, size_of(map)), queue);
         return end_after(out, size_of(map));
     }
 };
@@ -30,7 +30,7 @@ struct gather_if_function {
     mapped_t<Out, Map> operator()(Map&& map, const Stencil& stencil, const In& in, const Out& out,
                                   const Predicate& predicate = {}, optional_queue queue = {}) const {
         const call_scope call("gather_if");
-        const auto written = counted(out, size_of(map), "the output");
+        const auto written = output_at(out, size_of(map));
         const auto mask = mask_of(stencil, length_of(written), predicate);
         const auto from = [&](const auto& source) { run_masked_map(mask, views::gather(source, map), written, queue); };
         with_input_apart(onward(in), target_of(written, queue), from, written);

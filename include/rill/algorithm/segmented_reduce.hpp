@@ -19,7 +19,7 @@ struct segmented_reduce_function {
         const auto ends = view_of(offsets);
         const auto segments = minus(size_of(ends), 1);
         if (is_none(segments)) return end_after(out, segments);
-        const auto folds = counted(out, segments, "the output");
+        const auto folds = output_at(out, segments);
         require_apart(in, folds);
         require_apart(ends, folds, "the output overlaps the offsets");
         run_segmented_reduce(in, ends, folds, init, op, queue);

@@ -31,7 +31,7 @@ mapped_t<Out, In> scan_segments(const In& in, const Offsets& offsets, const Out&
                                 optional_queue queue) {
     using checked [[maybe_unused]] = result_t<Operator, T, T>;
     const auto size = length_of(in);
-    const auto written = counted(out, size, "the output");
+    const auto written = output_at(out, size);
     if (is_none(length_of(offsets)) && extent(size).least() > 0)
         refuse_call("there are no offsets for the ", most_of(size), " elements of the range");
     if (is_none(length_of(offsets)) && is_none(size)) return end_after(out, size);

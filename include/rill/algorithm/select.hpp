@@ -129,7 +129,7 @@ struct top_k_function {
         const auto in = view_of(range);
         const typename Form::length count =
             usable_in<Form>(shorter(size_of(in), length_from(k, "the k of top_k")), queue);
-        const auto written = counted(out, count, "the output");
+        const auto written = output_at(out, count);
         if (is_none(count)) return end_after(out, count);
 
         const target where = target_among(queue, in, written);

@@ -32,7 +32,7 @@ struct sample_function {
         const call_scope call("sample");
         const auto in = view_of(range);
         const auto taken = shorter(size_of(in), checked_count(count, "the count of sample"));
-        require_apart(in, counted(out, taken, "the output"));
+        require_apart(in, output_at(out, taken));
 
         const keyed_permutation order(length_of(in), static_cast<std::uint64_t>(seed));
         const auto is_taken = [&](const auto& entry) { return order(std::get<0>(entry)) < value_of(taken); };
@@ -40,7 +40,7 @@ struct sample_function {
             run_compact<to_scalar>(views::enumerate(from) | views::filter(is_taken) | views::transform(member<1>),
                                    to.begin(), queue);
         };
-        if (!is_none(taken)) with_moved(pick, in, counted(out, taken, "the output"));
+        if (!is_none(taken)) with_moved(pick, in, output_at(out, taken));
         return end_after(out, std::common_type_t<length_t<R>, typename Form::length>(taken));
     }
 };

@@ -13,8 +13,7 @@ namespace rill {
 /// results to the host: after `rill::sort(rill::mapped_view(numbers));` the numbers are sorted. Meanwhile the host may
 /// use it only between `map` and `unmap`, except that it may always read a read-only one. A second view of the same
 /// bytes is refused unless both are read-only.
-template <class T>
-    requires detail::storable<std::remove_const_t<T>>
+template <detail::viewable T>
 class mapped_view : public detail::buffer_container<T> {
 public:
     /// Empty. Touches no device.

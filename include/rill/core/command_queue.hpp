@@ -32,7 +32,7 @@ public:
 #pragma GCC diagnostic pop
 
     /// The answer of `clGetCommandQueueInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_command_queue_info name) const {
         return detail::info<T>("clGetCommandQueueInfo", clGetCommandQueueInfo, get(), name);
     }

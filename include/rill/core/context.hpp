@@ -17,7 +17,7 @@ public:
     explicit context(const std::vector<device>& targets, const cl_context_properties* properties = nullptr);
 
     /// The answer of `clGetContextInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_context_info name) const {
         return detail::info<T>("clGetContextInfo", clGetContextInfo, get(), name);
     }

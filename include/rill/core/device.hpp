@@ -52,7 +52,7 @@ public:
     using handle::handle;
 
     /// The answer of `clGetDeviceInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_device_info name) const {
         return detail::info<T>("clGetDeviceInfo", clGetDeviceInfo, get(), name);
     }
@@ -155,7 +155,7 @@ public:
     using handle::handle;
 
     /// The answer of `clGetPlatformInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_platform_info name) const {
         return detail::info<T>("clGetPlatformInfo", clGetPlatformInfo, get(), name);
     }

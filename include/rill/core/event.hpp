@@ -31,7 +31,7 @@ public:
     using handle::handle;
 
     /// The answer of `clGetEventInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_event_info name) const {
         return detail::info<T>("clGetEventInfo", clGetEventInfo, get(), name);
     }
@@ -43,7 +43,7 @@ public:
     }
 
     /// One of the moments of a finished command, in nanoseconds. Its queue must have profiling on.
-    template <class T>
+    template <detail::info_answer T>
     T get_profiling_info(cl_profiling_info name) const {
         if (status() != complete) // NVIDIA's driver would answer all the same
             throw opencl_error(CL_PROFILING_INFO_NOT_AVAILABLE,

@@ -104,7 +104,10 @@ template <class T>
 concept info_list = requires(T list) { list.resize(1); };
 
 /// The answer of a `clGet...Info` function: a plain value, a `std::string` or a `std::vector`.
-template <class T, class Query, class... Subject>
+template <class T>
+concept info_answer = std::is_trivially_copyable_v<T> || info_list<T>;
+
+template <info_answer T, class Query, class... Subject>
 T info(const char* call, Query query, Subject... subject) {
     T answer{};
     if constexpr (info_list<T>) {

@@ -14,7 +14,7 @@ public:
     using memory_object::memory_object;
 
     /// The answer of `clGetImageInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_image_info(cl_image_info name) const {
         return detail::info<T>("clGetImageInfo", clGetImageInfo, get(), name);
     }
@@ -70,7 +70,7 @@ public:
         : basic_image(owner, dim(width, height, depth), format, flags, host_ptr, row_pitch, slice_pitch) {}
 
     /// The answer of `clGetImageInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_image_info name) const {
         return get_image_info<T>(name);
     }

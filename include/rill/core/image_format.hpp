@@ -94,7 +94,7 @@ public:
 #pragma GCC diagnostic pop
 
     /// The answer of `clGetSamplerInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_sampler_info name) const {
         return detail::info<T>("clGetSamplerInfo", clGetSamplerInfo, get(), name);
     }

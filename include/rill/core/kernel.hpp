@@ -3,6 +3,7 @@
 
 #include <rill/core/buffer.hpp>
 #include <rill/core/image_format.hpp>
+#include <rill/core/storable.hpp>
 #include <rill/core/svm.hpp>
 
 #include <type_traits>
@@ -12,7 +13,7 @@ namespace rill {
 class program;
 
 /// The argument for a `__local T*` parameter.
-template <class T>
+template <detail::storable T>
 class local_buffer {
 public:
     /// Each work-group gets `count` elements.
@@ -38,7 +39,7 @@ public:
     static kernel create_with_source(const std::string& source, const std::string& name, const context& owner);
 
     /// The answer of `clGetKernelInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_kernel_info name) const {
         return detail::info<T>("clGetKernelInfo", clGetKernelInfo, get(), name);
     }
@@ -50,13 +51,13 @@ public:
     }
 
     /// The answer of `clGetKernelArgInfo`. The program must have been built with `-cl-kernel-arg-info`.
-    template <class T>
+    template <detail::info_answer T>
     T get_arg_info(std::size_t index, cl_kernel_arg_info name) const {
         return detail::info<T>("clGetKernelArgInfo", clGetKernelArgInfo, get(), static_cast<cl_uint>(index), name);
     }
 
     /// The answer of `clGetKernelWorkGroupInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_work_group_info(const device& target, cl_kernel_work_group_info name) const {
         return detail::info<T>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, get(), target.get(), name);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rill/core/command_queue.hpp>
+#include <rill/core/storable.hpp>
 
 namespace rill {
 namespace detail {
@@ -12,7 +13,7 @@ struct map_to_host_function;
 ///
 /// Making one waits for the queue, and so does destroying it, after which every queue sees what the host wrote.
 /// `map_to_host` makes one of a container.
-template <class T>
+template <detail::viewable T>
 class mapping {
 public:
     using value_type = std::remove_const_t<T>;

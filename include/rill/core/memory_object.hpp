@@ -26,7 +26,7 @@ public:
     using handle::handle;
 
     /// The answer of `clGetMemObjectInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_mem_info name) const {
         return detail::info<T>("clGetMemObjectInfo", clGetMemObjectInfo, get(), name);
     }
@@ -38,7 +38,7 @@ public:
     }
 
     /// The answer of `clGetMemObjectInfo` for an image too, whose `get_info` asks `clGetImageInfo` instead.
-    template <class T>
+    template <detail::info_answer T>
     T get_memory_info(cl_mem_info name) const {
         return get_info<T>(name);
     }

@@ -50,7 +50,7 @@ public:
     static program link(const std::vector<program>& parts, const context& owner, const std::string& options = {});
 
     /// The answer of `clGetProgramInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_info(cl_program_info name) const {
         return detail::info<T>("clGetProgramInfo", clGetProgramInfo, get(), name);
     }
@@ -62,7 +62,7 @@ public:
     }
 
     /// The answer of `clGetProgramBuildInfo`.
-    template <class T>
+    template <detail::info_answer T>
     T get_build_info(cl_program_build_info name, const device& target) const {
         return detail::info<T>("clGetProgramBuildInfo", clGetProgramBuildInfo, get(), target.get(), name);
     }

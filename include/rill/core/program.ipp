@@ -123,11 +123,13 @@ RILL_BODY std::vector<unsigned char> program::binary(const device& target) const
     const auto sizes = get_info<std::vector<std::size_t>>(CL_PROGRAM_BINARY_SIZES);
     std::vector<std::vector<unsigned char>> binaries(sizes.begin(), sizes.end());
     std::vector<unsigned char*> places(sizes.size());
-    std::size_t wanted = 0;
+    std::size_t wanted = target.get() ? sizes.size() : 0;
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         places[i] = binaries[i].data();
         if (devices[i] == target) wanted = i;
     }
+    if (wanted == sizes.size())
+        detail::refuse("the program has no binary for ", target.name(), ", which is not one of its devices");
     detail::check(clGetProgramInfo(get(), CL_PROGRAM_BINARIES, places.size() * sizeof(void*), places.data(), nullptr),
                   "clGetProgramInfo");
     return std::move(binaries[wanted]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rill/core/context.hpp>
+#include <rill/core/storable.hpp>
 
 #ifdef CL_VERSION_2_0
 
@@ -41,7 +42,7 @@ private:
 
 /// Memory for `count` elements, which lasts until `svm_free`. It is coarse-grained unless `flags` has
 /// `CL_MEM_SVM_FINE_GRAIN_BUFFER`. With no elements the address is null.
-template <class T>
+template <detail::storable T>
 [[nodiscard]] svm_ptr<T> svm_alloc(const context& owner, std::size_t count, cl_svm_mem_flags flags = CL_MEM_READ_WRITE,
                                    unsigned alignment = 0) {
     if (count == 0) return {nullptr, owner};

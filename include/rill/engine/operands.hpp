@@ -2,8 +2,8 @@
 #pragma once
 
 #include <rill/engine/overlap.hpp>
+#include <rill/range/bounds.hpp>
 #include <rill/range/outputs.hpp>
-#include <rill/range/slice.hpp>
 #include <rill/runtime/target.hpp>
 
 namespace rill::detail {

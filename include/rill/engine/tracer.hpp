@@ -2,76 +2,19 @@
 #pragma once
 
 #include <rill/emit/filling.hpp>
+#include <rill/engine/group_fitter.hpp>
+#include <rill/engine/job_data.hpp>
 #include <rill/engine/overlap.hpp>
-#include <rill/engine/tuning.hpp>
-#include <rill/range/buffer_view.hpp>
 #include <rill/range/slice.hpp>
-#include <rill/runtime/run_plan.hpp>
 #include <rill/trace/invoke.hpp>
 
 namespace rill::detail {
-
-/// Calls `use` with a zero of the narrowest type that can count `most` things.
-template <class Use>
-auto with_counter(std::size_t most, const Use& use) {
-    return most <= std::numeric_limits<std::uint32_t>::max() ? use(std::uint32_t{}) : use(std::uint64_t{});
-}
-
-/// Elements that a plan borrows for as long as it runs.
-template <class T>
-buffer_view<T> temporary_view(std::size_t size, scratch_kind kind = scratch_kind::plain) {
-    return buffer_view<T>(memory_window<T>{make_temporary(size, sizeof(T), kind), 0, size});
-}
-
-/// Elements of `element_size` bytes, from element `offset` on. A size of zero means that there are none.
-struct untyped_elements {
-    shared_storage memory;
-    std::size_t offset = 0;
-    std::size_t element_size = 0;
-
-    untyped_elements() = default;
-
-    template <class T>
-    explicit untyped_elements(const memory_window<T>& window)
-        : memory(window.memory), offset(window.offset), element_size(sizeof(T)) {}
-};
 
 class tracer;
 
 /// An engine's planner. It takes the trace from the tracer, and may first add functions of its own.
 template <class Job>
 using planner = plan (*)(tracer&, const Job&, const device_profile&);
-
-device_profile profile_of(const target& where);
-
-/// A kernel may allow fewer work-items in a group than its device does. This lowers the limit that planners see until
-/// the kernels of their plan accept its groups.
-class group_fitter {
-public:
-    explicit group_fitter(const target& where);
-    group_fitter(const group_fitter&) = delete;
-    group_fitter& operator=(const group_fitter&) = delete;
-    ~group_fitter();
-
-    /// A fresh copy for each attempt, since a planner takes the trace out of its tracer.
-    tracer& copy_of(const tracer& original);
-
-    device_profile profile() const;
-
-    /// Whether the plan's kernels accept its groups. If not, it lowers the limit for another attempt. It is also true
-    /// if no lower limit can help, and the launch then says what is wrong.
-    bool accept(const plan& planned);
-
-    template <class Plan>
-    bool accept(const std::optional<Plan>& planned) {
-        return !planned || accept(*planned);
-    }
-
-private:
-    const target& where_;
-    std::unique_ptr<tracer> attempt_;
-    std::unique_ptr<device_traits> lowered_;
-};
 
 /// A job whose `add_to` adds each of its members to a signature. A call that repeats an earlier one can then be
 /// recognised without being planned. `add_to` starts by binding all members, so it stops compiling when one is added.
@@ -188,8 +131,7 @@ public:
     Plan fitted_plan(Plan (*plan_of)(tracer&, const Job&, const device_profile&), const Job& job, const target& where) {
         if (!where.traits().limits_groups_by_kernel()) return plan_of(*this, job, profile_of(where));
         for (group_fitter groups(where);;)
-            if (Plan planned = plan_of(groups.copy_of(*this), job, groups.profile()); groups.accept(planned))
-                return planned;
+            if (Plan planned = plan_of(*copy(), job, groups.profile()); groups.accept(planned)) return planned;
     }
 
 private:
@@ -198,6 +140,9 @@ private:
         function_ref<void(call_signature&)> describe;
         function_ref<plan()> make_plan;
     };
+
+    /// A planner takes the trace out of its tracer, so each attempt needs its own.
+    std::shared_ptr<tracer> copy() const;
 
     void sign(const erased_job& job, call_signature& signature) const;
 

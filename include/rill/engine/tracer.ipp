@@ -5,28 +5,7 @@
 
 namespace rill::detail {
 
-RILL_BODY device_profile profile_of(const target& where) {
-    return {where.traits(), where.state().own_tuning ? *where.state().own_tuning : tuning_table};
-}
-
-RILL_BODY group_fitter::group_fitter(const target& where) : where_(where) {}
-RILL_BODY group_fitter::~group_fitter() = default;
-
-RILL_BODY tracer& group_fitter::copy_of(const tracer& original) {
-    return *(attempt_ = std::make_unique<tracer>(original));
-}
-
-RILL_BODY device_profile group_fitter::profile() const {
-    return {lowered_ ? *lowered_ : where_.traits(), profile_of(where_).tuned};
-}
-
-RILL_BODY bool group_fitter::accept(const plan& planned) {
-    const std::size_t limit = broken_group_limit(planned, where_);
-    if (limit == 0 || limit >= profile().traits.max_group_size) return true;
-    lowered_ = std::make_unique<device_traits>(where_.traits());
-    lowered_->max_group_size = limit;
-    return false;
-}
+RILL_BODY std::shared_ptr<tracer> tracer::copy() const { return std::make_shared<tracer>(*this); }
 
 RILL_BODY const memory_handle* tracer::first_memory() const {
     const memory_handle* const traced = recorded().first_memory();

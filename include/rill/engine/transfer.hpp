@@ -1,17 +1,13 @@
 // Moves elements between the host and any view, and between buffers.
 #pragma once
 
+#include <rill/core/storable.hpp>
 #include <rill/engine/map/map.hpp>
 #include <rill/engine/results.hpp>
 #include <rill/range/factories.hpp>
 #include <rill/runtime/staging.hpp>
 
 namespace rill::detail {
-
-/// A type whose bytes are its value. The standard's tuples and pairs are, though they do not say so.
-template <class T>
-concept storable = std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T> &&
-                   std::same_as<T, std::remove_cv_t<T>>;
 
 /// Blocks until the elements of `from` are in `to`.
 template <view V>

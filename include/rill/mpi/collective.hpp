@@ -204,7 +204,11 @@ private:
         constexpr std::string_view prefix = "rill: ";
         const auto sender = static_cast<int>(failed_rank);
         std::array<char, 8192> cause{};
-        own_cause.copy(cause.data(), cause.size() - 1, own_cause.starts_with(prefix) ? prefix.size() : 0);
+        for (const std::string_view said_below : {prefix, std::string_view(call_), std::string_view(": ")}) {
+            if (!own_cause.starts_with(said_below)) break;
+            own_cause.remove_prefix(said_below.size());
+        }
+        own_cause.copy(cause.data(), cause.size() - 1);
         check_mpi(MPI_Bcast(cause.data(), static_cast<int>(cause.size()), MPI_CHAR, sender, communicator_));
         return {sender, concat(prefix, "mpi::", call_, " failed on rank ", sender, ": ", cause.data())};
     }

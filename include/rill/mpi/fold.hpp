@@ -81,7 +81,7 @@ protected:
     Out scan(scan_kind kind, const In& in, const Out& out, const maybe_sum<T>& init, const Operator& op,
              optional_queue queue) const {
         using checked [[maybe_unused]] = result_t<Operator, T, T>;
-        const auto to = counted(out, in.size(), "the output");
+        const auto to = output_at(out, in.size());
         const target where = target_among(queue, in, to);
 
         const maybe_sum<T> start = ranks->broadcast(init);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <rill/engine/random/counter.hpp>
+#include <rill/range/bounds.hpp>
 #include <rill/range/factories.hpp>
-#include <rill/range/slice.hpp>
 #include <rill/range/transform.hpp>
 
 namespace rill {

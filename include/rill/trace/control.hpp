@@ -21,6 +21,13 @@ struct common_of<std::tuple<A...>, std::tuple<B...>> {
 template <class A, class B>
 using common_t = typename common_of<host_t<A>, host_t<B>>::type;
 
+/// Values that have a common type, or placeholders, whose types are not known yet.
+template <class A, class B>
+concept alternatives = any_expression<A, B> || requires { typename common_t<A, B>; };
+
+template <class A, class B>
+concept ordered_alternatives = alternatives<A, B> && requires(const A& a, const B& b) { a < b; };
+
 /// Whether a negative number of one of these types would turn into a huge one in their comparison.
 template <class... T>
 inline constexpr bool mixes_signs = false;
@@ -78,6 +85,7 @@ constexpr auto cast(const U& value) {
 
 /// `condition ? a : b` in the common type of `a` and `b`, without a fork. Both are evaluated.
 template <class Condition, class A, class B>
+    requires detail::alternatives<A, B>
 constexpr auto where(const Condition& condition, const A& a, const B& b) {
     if constexpr (detail::any_expression<Condition, A, B>)
         return detail::deferred([](const auto&... x) { return where(x...); }, condition, a, b);
@@ -88,6 +96,7 @@ constexpr auto where(const Condition& condition, const A& a, const B& b) {
 
 /// `std::min` on mixed types, without a fork.
 template <class A, class B>
+    requires detail::ordered_alternatives<A, B>
 constexpr auto min(const A& a, const B& b) {
     detail::require_like_signs<A, B>();
     if constexpr (detail::any_expression<A, B>)
@@ -97,6 +106,7 @@ constexpr auto min(const A& a, const B& b) {
 
 /// `std::max` on mixed types, without a fork.
 template <class A, class B>
+    requires detail::ordered_alternatives<A, B>
 constexpr auto max(const A& a, const B& b) {
     detail::require_like_signs<A, B>();
     if constexpr (detail::any_expression<A, B>)
@@ -106,6 +116,7 @@ constexpr auto max(const A& a, const B& b) {
 
 /// `std::clamp` on mixed types, without a fork.
 template <class T, class Low, class High>
+    requires detail::ordered_alternatives<T, Low> && detail::ordered_alternatives<High, T>
 constexpr auto clamp(const T& value, const Low& low, const High& high) {
     detail::require_like_signs<T, Low, High>();
     if constexpr (detail::any_expression<T, Low, High>)
@@ -125,6 +136,7 @@ constexpr auto bit_cast(const U& value) {
 
 /// An adapted struct, a complex number or an OpenCL vector from its members, which convert as on assignment.
 template <class T, class... Parts>
+    requires(!detail::any_number<T>)
 auto make(const Parts&... parts) {
     using whole = detail::host_t<T>;
     constexpr bool is_traced = detail::any_traced<T, Parts...>;
@@ -162,7 +174,7 @@ auto lift(const T& value, const Like& /*like*/) {
 /// Replaces `state` by `step(state)` while `condition(state)` holds, and gives the last state. It is a value or a
 /// tuple, and keeps its type: what `step` returns is converted. If any part of it is traced, the loop runs on the
 /// device.
-template <class State, class Condition, class Step>
+template <class State, detail::function_object Condition, detail::function_object Step>
 auto while_loop(const State& state, const Condition& condition, const Step& step) {
     using host = detail::host_t<State>;
     constexpr bool is_traced = detail::any_traced<State>;

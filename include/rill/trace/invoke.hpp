@@ -156,8 +156,9 @@ struct checked_call {
                   "`auto` or `const auto&`, not `int` or another plain type");
     static_assert(
         somehow || !is_operator,
-        "rill: these elements lack this operator on the device, where a struct has only its data members. Pass "
-        "a lambda that works on those, or make the struct a template and use RILL_ADAPT_TEMPLATE");
+        "rill: these elements lack this operator on the device. If the call takes two functions, check their order. A "
+        "struct has only its data members there: pass a lambda that works on those, or make the struct a template and "
+        "use RILL_ADAPT_TEMPLATE");
     static_assert(
         somehow || is_plain || is_operator,
         "rill: this function does not compile for traced values. If there is an error above, mend that. If not, "

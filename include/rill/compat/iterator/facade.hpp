@@ -53,13 +53,13 @@ template <rill::device_iterator I>
 auto read_element(const I& at, optional_queue queue) {
     using T = typename I::value_type;
     auto element = rill::detail::zeroed<T>();
-    rill::detail::download(rill::detail::counted(at, 1, "the range"), std::addressof(element), queue);
+    rill::detail::download(rill::detail::counted(at, std::size_t{1}, "the range"), std::addressof(element), queue);
     return element;
 }
 
 template <rill::device_iterator I>
 void write_element(const I& at, const typename I::value_type& value, optional_queue queue) {
-    rill::detail::upload(std::addressof(value), rill::detail::counted(at, 1, "the range"), queue);
+    rill::detail::upload(std::addressof(value), rill::detail::counted(at, std::size_t{1}, "the range"), queue);
 }
 
 /// Stands for one element on the host. Making one reads the element, and assigning to it writes: each is a blocking

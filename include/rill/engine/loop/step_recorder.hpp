@@ -9,17 +9,19 @@ namespace rill::detail {
 
 using loop_body = std::function<scalar<bool>()>;
 
-[[noreturn, gnu::cold]] inline void refuse_changing_body() {
-    refuse(
-        "iterate: the body did something else in a later step. From step to step, it may only swap vectors, and assign "
-        "the scalars and ranges that its calls give. Keep a counter on the device, as in `turn = turn + 1` on a "
-        "rill::scalar");
+[[noreturn, gnu::cold]] inline void refuse_body(const char* fault, const char* advice) {
+    const char* const call = call_scope::current_name();
+    refuse("iterate: the body ", fault, *call ? ", in a call of " : "", call, ". ", advice);
 }
 
-[[noreturn, gnu::cold]] inline void refuse_waiting_body() {
-    refuse(
-        "iterate: the body waits for the device. Use the algorithms of rill::async, and return a scalar<bool> to end "
-        "the loop");
+[[noreturn]] inline void refuse_changing_body() {
+    refuse_body("did something else in a later step",
+                "From step to step, it may only swap vectors, and assign the scalars and ranges that its calls give. "
+                "Keep a counter on the device, as in `turn = turn + 1` on a rill::scalar");
+}
+
+[[noreturn]] inline void refuse_waiting_body() {
+    refuse_body("waits for the device", "Use the algorithms of rill::async, and return a scalar<bool> to end the loop");
 }
 
 inline void run_calls(const std::vector<recorded_call>& calls, const target& where) {

@@ -3,8 +3,8 @@
 
 #include <rill/engine/operands.hpp>
 #include <rill/engine/tracer.hpp>
+#include <rill/range/bounds.hpp>
 #include <rill/range/gather.hpp>
-#include <rill/range/slice.hpp>
 
 namespace rill::detail {
 

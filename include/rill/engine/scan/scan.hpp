@@ -62,8 +62,8 @@ end_t<Out, length_t<In>> run_scan(scan_kind kind, const In& in, const Out& out, 
     const auto outcome = [&](const auto&, const auto& before, const auto& after) {
         return kind == scan_kind::exclusive ? before : after;
     };
-    run_item_scan<T, T, T>(tuning_row::scan, in, counted(out, length_of(in), "the output"), seed, std::identity{},
-                           combine, outcome, queue);
+    run_item_scan<T, T, T>(tuning_row::scan, in, output_at(out, length_of(in)), seed, std::identity{}, combine, outcome,
+                           queue);
     return end_after(out, length_of(in));
 }
 
