@@ -107,6 +107,18 @@ BOOST_AUTO_TEST_CASE(keys_with_values_of_several_words) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(wide_elements) {
+    using row = std::array<u32, 4>;
+    const auto by_first = [](const auto& a, const auto& b) { return a[0] < b[0]; };
+    for_each_input([&](const std::vector<u64>& wide) {
+        auto rows = made_of<row>(wide, [](u64 key, u32 i) { return row{static_cast<u32>(key >> 32), i, ~i, 7}; });
+        rill::vector data(rows);
+        rill::sort(data, by_first);
+        std::stable_sort(rows.begin(), rows.end(), by_first);
+        BOOST_TEST(same(rill::to_host(data), rows));
+    });
+}
+
 BOOST_AUTO_TEST_CASE(structs_in_a_view) {
     for_each_input([](const std::vector<u64>& wide) {
         auto entries = made_of<entry>(wide, [](u64 key, u32 i) { return entry{static_cast<u32>(key >> 32), i}; });

@@ -138,6 +138,7 @@ bool write_sources(const device_traits& traits, const std::string& folder) {
                                                 "write_sums",
                                                 "sort_left_pieces",
                                                 "end_shortcut",
+                                                "turn_keys",
                                                 "sort_few_segments",
                                                 "sort_by_network",
                                                 "play_round"};

@@ -111,13 +111,14 @@ struct tuning {
     /// lower it.
     std::size_t most_window_bytes = SIZE_MAX;
 
-    /// By `hardware`: a sort takes no radix passes while its keys fill only this many waves for each of their bytes.
+    /// By `hardware`: a sort takes no radix passes while its keys fill only this many waves for each of their first
+    /// three bytes.
     std::array<std::size_t, 3> small_sort_waves{1, 1, 8};
 
     /// A left fold of fewer reals than this runs on one work-item. A CPU needs 8 times as many, and this many cores.
     std::size_t least_exact_sum = 1 << 15, least_cores_for_exact_sum = 8;
 
-    /// From this many bytes on, a radix sort looks for shortcuts, which takes five more launches.
+    /// From this many bytes on, a radix sort looks for shortcuts, which takes five or six more launches.
     std::size_t least_long_sort = std::size_t{1} << 25;
 
     /// Keys of several words take a radix sort for each, so fewer elements than this are merged.

@@ -125,8 +125,7 @@ RILL_INLINE ulong run_beside($parameters, const side_t side, const ulong i, cons
     return inside;
 }
 
-// That a work-item has under way. More would take registers from the pieces, which share the kernel.
-#define SWAPS (sizeof(element_t) > 16 ? 1 : sizeof(element_t) > 8 ? 2 : sizeof(element_t) > 4 ? 4 : 8)
+#define SWAPS (sizeof(element_t) > 4 ? 4 : 8) // that a work-item has under way
 
 // TURNED keys change places. MIRRORED ones go to the spare side, where equal ones keep their order.
 RILL_INLINE void turn_around($parameters) {
@@ -159,18 +158,20 @@ RILL_INLINE void turn_around($parameters) {
 }
 )";
 
-/// Both endings share a launch, since a GPU takes long even to start the groups of all pieces.
+/// Both endings share a launch, since a GPU takes long even to start the groups of all pieces. With `$turns_apart`,
+/// turning has a kernel of its own.
 inline constexpr library_text radix_ending_text = R"(
-KERNEL end_shortcut($parameters) {
 #if $has_pieces
+KERNEL end_shortcut($parameters) {
     __local piece_memory memory;
-    if (ENDING == IN_PIECES) {
-        sort_piece($arguments, &memory);
-        return;
-    }
-#endif
-    turn_around($arguments);
+    if (ENDING == IN_PIECES) sort_piece($arguments, &memory);
+    else if (!$turns_apart) turn_around($arguments);
 }
+#endif
+
+#if $turns_apart
+KERNEL turn_keys($parameters) { turn_around($arguments); }
+#endif
 )";
 
 } // namespace rill::detail

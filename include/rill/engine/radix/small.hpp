@@ -71,10 +71,12 @@ KERNEL merge_runs($parameters) {
 }
 )";
 
-/// The most keys for which `sort_small` is quicker than the passes of a radix sort, which wider keys need more of.
+/// The most keys for which `sort_small` is quicker than the passes of a radix sort. Wider keys need more passes,
+/// but beyond three bytes the searches slow down faster.
 inline std::size_t most_small_keys(const device_profile& device, std::size_t key_size) {
     const std::size_t waves = device.pick(device.tuned.small_sort_waves);
-    return waves * device.traits.compute_units * device.tile(tuning_row::lone_radix).group * key_size;
+    return waves * device.traits.compute_units * device.tile(tuning_row::lone_radix).group *
+           std::min<std::size_t>(key_size, 3);
 }
 
 inline bool is_small_sort(const plan_builder& kernel, const radix_data& data) {

@@ -77,9 +77,8 @@ public:
             kernel_.launch("cut_pieces", divide_up(pieces, kernel_.group()));
             kernel_.launch("end_shortcut", pieces);
             kernel_.launch("sort_left_pieces", copying_groups);
-        } else if (is_long_) {
-            kernel_.launch("end_shortcut", copying_groups);
         }
+        if (turns_apart_) kernel_.launch("turn_keys", copying_groups);
         if (is_long_) kernel_.set(pass_, passes + 1);
         kernel_.launch("bring_home", copying_groups);
     }
@@ -156,7 +155,9 @@ private:
         kernel_.scratch("survey", type_of<std::uint32_t>(), 8 * data_.key_size() * shares_);
         kernel_.note_local_memory(room);
         use_pieces(room);
-        kernel_.append(radix_ending_text);
+        // In one kernel, turning wide elements would take registers from their pieces.
+        turns_apart_ = cut_ == 0 || data_.element->size > 8;
+        kernel_.append(radix_ending_text).constant("turns_apart", turns_apart_);
     }
 
     /// A mark takes four bytes of local memory, and its share of the bins one or two more.
@@ -198,7 +199,7 @@ private:
     plan_builder& kernel_;
     radix_data& data_;
     number_argument pass_, portion_;
-    bool is_long_, is_rescued_ = false;
+    bool is_long_, is_rescued_ = false, turns_apart_ = false;
     extent histograms_;
     std::size_t portions_ = 1, portion_size_ = 0;
     std::size_t shares_ = 0, cut_ = 0; ///< without pieces, `cut_` is zero
