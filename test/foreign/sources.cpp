@@ -63,6 +63,7 @@ void call_every_engine(operands& all) {
     const retuned with_shortcuts([](tuning& each) { each.least_long_sort = 0; }, queue.get_context());
     rill::sort(in);
     rill::sort_by_key(reals, in.begin());
+    rill::sort(rill::views::zip(in, reals, out), {}, [](const auto& row) { return std::get<0>(row); });
     // The public forms would wait for results that no plan has written.
     try_sort_few_segments(slice(view_of(in), 0, few), _1 < _2, view_of(offsets), target(queue, nullptr));
     run_merge_sort(view_of(in), _1 < _2, segments<rill::buffer_view<int>>{slice(view_of(out), 0, some), 32}, queue);
